@@ -1,0 +1,1 @@
+"""The conformance suite: case, backend, answer, judge, verdict, report."""

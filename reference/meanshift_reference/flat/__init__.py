@@ -1,0 +1,1 @@
+"""Flat-kernel mean shift. Start with `rules`."""

@@ -1,0 +1,152 @@
+"""The public face of flat-kernel mean shift: thin shells over the rules."""
+
+import warnings
+from collections.abc import Mapping
+from typing import ClassVar, Self
+
+from numpy.typing import ArrayLike
+
+from .. import parameters
+from ..arrays import SMALLEST_LENGTH, Counts, Indices, Points, as_points
+from ..climbing import Watcher
+from ..errors import ConvergenceWarning, InvalidInputError
+from ..estimator import Estimator
+from .bandwidth import EstimateRules
+from .profiles import ESTIMATE_PROFILES, PROFILES
+from .rules import Rules
+
+
+def estimate_bandwidth(
+    X: ArrayLike,
+    quantile: float = 0.3,
+    n_samples: int | None = None,
+    random_state: int | None = None,
+    profile: str = "standard",
+) -> float:
+    """The mean distance from a row to its k-th nearest row, where k = floor(n * quantile).
+
+    Args:
+        X: The data, one point a row.
+        quantile: The share of the rows that a typical window should hold.
+        n_samples: Use only a random subset of this many rows.
+        random_state: Fixes the subset. `None` means 0.
+        profile: `standard`, `rustyml` or `sklearn`.
+    """
+    parameters.check_choice("profile", profile, ESTIMATE_PROFILES)
+    return ESTIMATE_PROFILES[profile](quantile, n_samples, random_state).estimate(as_points(X))
+
+
+class MeanShift(Estimator):
+    """Flat-kernel mean shift.
+
+    Args:
+        bandwidth: The window's radius. `None` estimates it.
+        max_iter: The most moves that a seed may make.
+        tol: A seed stops after a shorter move. `None` means a thousandth of the bandwidth.
+        bin_seeding: Start from one row in each grid cell, and not from every row.
+        min_bin_freq: The fewest rows that a cell needs to give a seed.
+        cluster_all: If off, rows beyond the bandwidth of every centre get the label -1.
+        seeds: Start from these points.
+        profile: `standard`, `rustyml` or `sklearn`.
+
+    Attributes:
+        cluster_centers_: The centres, in rank order.
+        labels_: Each row's cluster.
+        n_samples_per_center_: The rows in each cluster.
+        n_iter_: The most moves that any seed made.
+        bandwidth_: The bandwidth that was used.
+    """
+
+    profiles: ClassVar[Mapping[str, type[Rules]]] = PROFILES
+    estimate_profiles: ClassVar[Mapping[str, type[EstimateRules]]] = ESTIMATE_PROFILES
+
+    n_samples_per_center_: Counts
+    n_iter_: int
+    bandwidth_: float
+
+    def __init__(
+        self,
+        bandwidth: float | None = None,
+        max_iter: int = 300,
+        tol: float | None = None,
+        bin_seeding: bool = False,
+        min_bin_freq: int = 1,
+        cluster_all: bool = True,
+        seeds: ArrayLike | None = None,
+        profile: str = "standard",
+    ) -> None:
+        self.bandwidth = bandwidth
+        self.max_iter = max_iter
+        self.tol = tol
+        self.bin_seeding = bin_seeding
+        self.min_bin_freq = min_bin_freq
+        self.cluster_all = cluster_all
+        self.seeds = seeds
+        self.profile = profile
+        self._check_parameters()
+
+    def fit(self, X: ArrayLike, y: object = None, *, watch: Watcher | None = None) -> Self:
+        """Cluster the rows of `X`. `watch` is called with each step of the climb."""
+        self._check_parameters()
+        points = as_points(X)
+        rules = self.rules(self._choose_bandwidth(points), points.shape[1])
+        clustering = rules.fit(points, watch)
+        self._remember_columns(X, points)
+        self.bandwidth_ = rules.bandwidth
+        self.cluster_centers_ = clustering.centers
+        self.labels_ = clustering.labels
+        self.n_samples_per_center_ = clustering.counts
+        self.n_iter_ = clustering.n_iter
+        if ran_out := int(clustering.climbs.ran_out.sum()):
+            message = f"{ran_out} of the seeds ran out of moves; raise max_iter ({self.max_iter})"
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def predict(self, X: ArrayLike) -> Indices:
+        """The cluster of each row of `X`."""
+        points = self._as_new_points(X)
+        return self.rules(self.bandwidth_, points.shape[1]).predict(points, self.cluster_centers_)
+
+    def rules(self, bandwidth: float, columns: int) -> Rules:
+        """The rules that this estimator follows, for data with this many columns."""
+        return self.profiles[self.profile](
+            bandwidth=bandwidth,
+            max_iter=int(self.max_iter),
+            tol=None if self.tol is None else float(self.tol),
+            bin_seeding=self.bin_seeding,
+            min_bin_freq=int(self.min_bin_freq),
+            cluster_all=self.cluster_all,
+            seeds=None if self.seeds is None else as_points(self.seeds, "seeds", columns),
+        )
+
+    def _check_parameters(self) -> None:
+        """MS-PARAMS."""
+        parameters.check_choice("profile", self.profile, self.profiles)
+        if self.bandwidth is not None:
+            parameters.check_positive("bandwidth", self.bandwidth)
+        if self.tol is not None:
+            parameters.check_positive("tol", self.tol)
+        if self.seeds is not None:
+            parameters.check_points("seeds", self.seeds)
+        least_max_iter = self.profiles[self.profile].least_max_iter
+        parameters.check_integer("max_iter", self.max_iter, least_max_iter)
+        parameters.check_integer("min_bin_freq", self.min_bin_freq, 1)
+        parameters.check_flag("bin_seeding", self.bin_seeding)
+        parameters.check_flag("cluster_all", self.cluster_all)
+
+    def _choose_bandwidth(self, points: Points) -> float:
+        """MS-AUTO, MS-RANGE: the given bandwidth, or else the default estimate."""
+        bandwidth = self.bandwidth
+        if bandwidth is None:
+            bandwidth = self.estimate_profiles[self.profile]().estimate(points)
+        if bandwidth == 0:
+            raise InvalidInputError(
+                "the estimated bandwidth is 0, because there are few rows or many repeated ones;"
+                " give a bandwidth, or take one from estimate_bandwidth with a larger quantile"
+            )
+        if float(bandwidth) < SMALLEST_LENGTH:
+            raise InvalidInputError(
+                f"the bandwidth is below {SMALLEST_LENGTH:g}, so its square may underflow;"
+                " rescale the data"
+            )
+        return float(bandwidth)
