@@ -1,0 +1,96 @@
+"""A case: one input, and what the specification expects of the answer."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import Meta, Struct, structs
+
+Json: TypeAlias = dict[str, Any]
+Precision: TypeAlias = Literal["float64", "float32"]
+Tier: TypeAlias = Literal["core", "robust"]
+RefusalKind: TypeAlias = Literal[
+    "invalid_parameter",
+    "not_fitted",
+    "empty_input",
+    "dimension_mismatch",
+    "non_finite",
+    "invalid_input",
+    "model_file",
+]
+
+
+class Expectation(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The right answer.
+
+    `tolerance` holds, for each precision at which the case is decided, the absolute bound on each
+    inexact output. `error` is the kind of refusal, which binds only the oracle.
+    """
+
+    output: Json | None = None
+    tolerance: dict[Precision, Json] | None = None
+    refusal: Literal["required", "allowed"] | None = None
+    error: RefusalKind | None = None
+
+
+class Again(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Ask once more, with the options in `adding`, and expect the same bytes.
+
+    `process` says who is asked: the same process, a new one, or one at each of two thread counts.
+    The outputs in `may_omit` may be missing from the later answer.
+    """
+
+    process: Literal["same", "new", "threads"] = "same"
+    adding: Json = {}
+    may_omit: list[str] = []
+
+
+class Case(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One fixture.
+
+    A wrong answer is blamed on the first of `clauses` unless the judge can tell better.
+    `overrides` holds what differs from `expect` in a profile. With `random_states`, the input is
+    sent that many times, with `random_state` = 0, 1, 2 and so on, and the answers are judged as a
+    sample. A case with neither `expect` nor `again` goes to the rounding-aware judge.
+    """
+
+    format: Literal[1]
+    id: Annotated[str, Meta(pattern=r"^[\w.-]+(/[\w-][\w.-]*)*$")]
+    operation: str
+    clauses: Annotated[list[str], Meta(min_length=1)]
+    profiles: Annotated[list[str], Meta(min_length=1)]
+    tier: Tier
+    exposes: str
+    input: Json
+    random_states: Annotated[int, Meta(ge=1, le=100_000)] | None = None
+    again: Again | None = None
+    expect: Expectation | None = None
+    overrides: dict[str, Expectation] = {}
+
+    def expectation(self, profile: str) -> Expectation | None:
+        override = self.overrides.get(profile)
+        if override is None or self.expect is None:
+            return override or self.expect
+        if override.refusal == "required":
+            return override
+        return structs.replace(
+            override,
+            output=(self.expect.output or {}) | (override.output or {}),
+            tolerance=self.expect.tolerance if override.tolerance is None else override.tolerance,
+        )
+
+    def expecting(self, by_profile: Mapping[str, Expectation]) -> "Case":
+        """This case for just these profiles, with each shared value written once."""
+        first, *_ = by_profile.values()
+        overrides = {
+            profile: _difference(first, other)
+            for profile, other in by_profile.items()
+            if other != first
+        }
+        return structs.replace(self, profiles=list(by_profile), expect=first, overrides=overrides)
+
+
+def _difference(base: Expectation, other: Expectation) -> Expectation:
+    known = base.output or {}
+    changed = {name: value for name, value in (other.output or {}).items() if known.get(name) != value}
+    tolerance = None if other.tolerance == base.tolerance else other.tolerance
+    return structs.replace(other, output=changed or None, tolerance=tolerance)

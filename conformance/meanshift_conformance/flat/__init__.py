@@ -1,0 +1,1 @@
+"""Conformance for flat-kernel mean shift and its bandwidth estimate."""
