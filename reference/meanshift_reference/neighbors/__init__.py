@@ -1,0 +1,23 @@
+"""Neighbour search: all of the oracle's speed, and none of its rules.
+
+Each search splits the query positions into small boxes and drops the rows that cannot matter to a
+box. Distances are direct differences summed in column order, and so are the distances to a box.
+Rounding is monotonic, so a dropped row is one that the unpruned search would have rejected too:
+pruning never changes a bit. No BLAS call is used, as its rounding can vary with the thread count.
+"""
+
+from .boxes import Block
+from .closest import kth_squared, nearest
+from .distinct import distinct_rows
+from .slabs import Slabs
+from .windows import blocks_within, window_means
+
+__all__ = [
+    "Block",
+    "Slabs",
+    "blocks_within",
+    "distinct_rows",
+    "kth_squared",
+    "nearest",
+    "window_means",
+]
