@@ -1,0 +1,122 @@
+"""What every suite shares: timing, peak memory, answer checks and Markdown tables."""
+
+import multiprocessing
+import platform
+import resource
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+MOST_RUNS = 9
+ENOUGH_SECONDS = 1.0
+
+
+class WrongAnswerError(Exception):
+    pass
+
+
+def require(agrees: object, claim: str) -> str:
+    """Stop the benchmark unless the claim about the answers holds. Returns it, for a table."""
+    if not agrees:
+        raise WrongAnswerError(f"expected: {claim}")
+    return claim
+
+
+@dataclass(frozen=True)
+class Timed(Generic[T]):
+    result: T
+    seconds: float
+
+
+def timed(
+    work: Callable[[], T], quick: bool = False, clock: Callable[[], float] = time.process_time
+) -> Timed[T]:
+    """The median CPU time. Slow work runs once, and so does all work in a quick run."""
+    times: list[float] = []
+    while True:
+        start = clock()
+        result = work()
+        times.append(clock() - start)
+        if quick or len(times) == MOST_RUNS or sum(times) >= ENOUGH_SECONDS:
+            return Timed(result, statistics.median(times))
+
+
+def in_child(work: Callable[[], T]) -> tuple[T, float]:
+    """The result of `work`, which must pickle, and the peak megabytes of a process that runs it."""
+    # A child that this process forked or spawned would inherit its peak.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
+        return pool.submit(_with_peak, work).result()
+
+
+def _with_peak(work: Callable[[], T]) -> tuple[T, float]:
+    result = work()
+    unit = 1 if sys.platform == "darwin" else 1024
+    return result, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+
+
+@dataclass(frozen=True)
+class Race:
+    """The oracle and one peer on the same work."""
+
+    work: str
+    peer: str
+    oracle_seconds: float
+    peer_seconds: float
+    answers: str  # what `require` returned
+    target: float | None = None  # the least ratio of the peer's time to the oracle's
+
+
+def race_table(races: Iterable[Race], quick: bool) -> str:
+    def cells(race: Race) -> list[str]:
+        ratio = race.peer_seconds / race.oracle_seconds
+        target = ""
+        if race.target is not None:
+            target = outcome(f"≥ {times(race.target)}", ratio >= race.target, quick)
+        took = [duration(race.oracle_seconds), duration(race.peer_seconds)]
+        return [race.work, race.peer, *took, times(ratio), target, race.answers]
+
+    header = ["Work", "Peer", "Oracle's time", "Peer's time", "Ratio", "Target", "Answers"]
+    return table(header, map(cells, races))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def outcome(target: str, met: bool, quick: bool) -> str:
+    """Targets are set for the full sizes, so a quick run shows none."""
+    return "" if quick else f"{target}: {'met' if met else '**missed**'}"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+
+
+def times(ratio: float) -> str:
+    figure = f"{ratio:.3g}" if ratio < 100 else f"{ratio:,.0f}"
+    return figure + "\N{MULTIPLICATION SIGN}"
+
+
+def conditions(packages: Iterable[str]) -> str:
+    """The hardware, and the versions of Python and of these packages."""
+    versions = ", ".join(f"{name} {version(name)}" for name in ["numpy", *packages])
+    return (
+        f"CPU time on one thread of {_processor()} ({platform.system()}, {platform.machine()});"
+        f" Python {platform.python_version()}, {versions}."
+    )
+
+
+def _processor() -> str:
+    details = Path("/proc/cpuinfo")
+    for line in details.read_text().splitlines() if details.exists() else []:
+        if line.startswith("model name"):
+            return line.partition(":")[2].strip()
+    return platform.processor() or "an unknown processor"
