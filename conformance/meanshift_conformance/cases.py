@@ -31,6 +31,11 @@ class Expectation(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     refusal: Literal["required", "allowed"] | None = None
     error: RefusalKind | None = None
 
+    def holds_at(self, precision: Precision) -> bool:
+        if self.output is None:
+            return self.refusal == "required"
+        return precision in (self.tolerance or {"float64": {}})
+
 
 class Again(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Ask once more, with the options in `adding`, and expect the same bytes.
@@ -91,6 +96,8 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
 
 def _difference(base: Expectation, other: Expectation) -> Expectation:
     known = base.output or {}
-    changed = {name: value for name, value in (other.output or {}).items() if known.get(name) != value}
+    changed = {
+        name: value for name, value in (other.output or {}).items() if known.get(name) != value
+    }
     tolerance = None if other.tolerance == base.tolerance else other.tolerance
     return structs.replace(other, output=changed or None, tolerance=tolerance)

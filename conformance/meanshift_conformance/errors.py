@@ -1,5 +1,17 @@
-"""The one error that a command turns into a line of text and exit status 2."""
+"""Errors that cross module boundaries."""
+
+import difflib
 
 
 class CannotJudgeError(Exception):
-    """Bad usage, an unreadable file, or a backend that will not start."""
+    """Bad usage, an unreadable file, or a backend that will not start: one line, and status 2."""
+
+
+class UnsupportedError(NotImplementedError):
+    """A Python library lacks what the input asks for."""
+
+
+def suggestion(name: str, known: list[str]) -> str:
+    """The end of a sentence about a name that does not exist."""
+    close = difflib.get_close_matches(name, known, n=1)
+    return f"; did you mean {close[0]}?" if close else "."

@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .. import neighbors, parameters
-from ..arrays import SMALLEST_LENGTH, Distances, Points
+from ..arrays import SMALLEST_LENGTH, Distances, Points, as_points
 from ..errors import InvalidInputError
 from ..splitmix import SplitMix64
 
@@ -28,9 +29,9 @@ class EstimateRules:
         if not (parameters.is_number(self.quantile) and 0 < self.quantile < 1):
             parameters.refuse("quantile", "above 0 and below 1", self.quantile)
 
-    def estimate(self, points: Points) -> float:
+    def estimate(self, X: ArrayLike) -> float:
         """BW-ESTIMATE: the mean distance from a row to its k-th nearest row."""
-        rows = self.sample(points)
+        rows = self.sample(as_points(X))
         estimate = float(self.kth_distances(rows, self.k(len(rows))).mean())
         self.check_range(rows, estimate)
         return estimate

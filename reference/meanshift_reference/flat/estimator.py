@@ -33,7 +33,7 @@ def estimate_bandwidth(
         profile: `standard`, `rustyml` or `sklearn`.
     """
     parameters.check_choice("profile", profile, ESTIMATE_PROFILES)
-    return ESTIMATE_PROFILES[profile](quantile, n_samples, random_state).estimate(as_points(X))
+    return ESTIMATE_PROFILES[profile](quantile, n_samples, random_state).estimate(X)
 
 
 class MeanShift(Estimator):

@@ -1,0 +1,1 @@
+"""Backends: they answer requests, and know no expected value."""

@@ -1,0 +1,61 @@
+"""A Python library as a backend in this process. `serve` puts it behind the protocol."""
+
+import traceback
+import warnings
+from typing import get_args
+
+import msgspec
+import numpy as np
+
+from meanshift_reference.version import SPEC_VERSION
+
+from ..algorithms import parts
+from ..bindings import Library
+from ..cases import Json, RefusalKind
+from ..json_text import spell
+from ..protocol import PROTOCOL_VERSION, Answer, Hello
+from .base import Backend
+
+
+class PythonBackend(Backend):
+    def __init__(self, library: Library) -> None:
+        members = library.members
+        self.bindings = {
+            operation: binding
+            for module in parts("binding").values()
+            for operation, binding in module.bind(library).items()
+        }
+        self.hello = Hello(
+            id=0,
+            protocol=PROTOCOL_VERSION,
+            spec=SPEC_VERSION,
+            name=str(members.get("SPEC_NAME") or members["__name__"]),
+            version=str(members.get("__version__", "")),
+            profile=library.profile or members.get("SPEC_PROFILE", "standard"),
+            precision=members.get("SPEC_PRECISION", "float64"),
+            operations={operation: b.options for operation, b in self.bindings.items()},
+        )
+
+    def start(self) -> Hello:
+        return self.hello
+
+    def ask(self, operation: str, given: Json, timeout: float = 0) -> Answer:
+        try:
+            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+                output = spell(self.bindings[operation].run(given))
+            return Answer(msgspec.to_builtins(output))
+        except NotImplementedError as error:
+            return Answer(error="unsupported", message=str(error) or "not implemented")
+        except ValueError as error:
+            code = getattr(error, "code", None)
+            kind = code if code in get_args(RefusalKind) else "refused"
+            return Answer(error=kind, message=str(error))  # type: ignore[arg-type]
+        except Exception as error:
+            message = f"{type(error).__name__}: {error}"
+            return Answer(error="internal", message=message, stderr=traceback.format_exc(-3))
+
+    def sibling(self, threads: int | None) -> Backend:
+        return self
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,46 @@
+"""The adapter for Python backends: python -m meanshift_conformance.backends.serve NAME"""
+
+import faulthandler
+import os
+import sys
+
+import msgspec
+
+from ..errors import CannotJudgeError
+from ..protocol import Greeting, Reply, Request
+from .loading import load
+from .python import PythonBackend
+
+
+def serve(name: str) -> None:
+    # The library may print or read what it likes: the protocol has the pipes to itself.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    faulthandler.enable()
+
+    def send(message: msgspec.Struct) -> None:
+        sys.stdout.flush()
+        replies.write(msgspec.json.encode(message) + b"\n")
+        replies.flush()
+
+    greeting = msgspec.json.decode(requests.readline(), type=Greeting)
+    try:
+        backend = PythonBackend(load(name, greeting.profile))
+        if not backend.bindings:
+            raise CannotJudgeError(
+                f"{name} has nothing to check, such as a MeanShift, estimate_bandwidth or KMeans;"
+                f" name a class as {name}:Class"
+            )
+    except CannotJudgeError as error:
+        return send(Reply(0, error="internal", message=str(error)))
+    send(backend.hello)
+    for line in requests:
+        request = msgspec.json.decode(line, type=Request)
+        answer = backend.ask(request.op, request.input)
+        print(answer.stderr, end="", file=sys.stderr, flush=True)
+        send(Reply(request.id, answer.output, answer.error, answer.message))
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1])

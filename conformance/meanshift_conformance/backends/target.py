@@ -1,0 +1,46 @@
+"""What the user asked to have judged: a Python backend by name, or a command."""
+
+import shlex
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..cases import Precision
+from . import bundled
+from .process import START_TIMEOUT, Launch, ProcessBackend
+
+
+@dataclass(frozen=True)
+class Target:
+    """`profile` and `precision`, if given, replace what the backend declares."""
+
+    backend: str | Sequence[str]
+    profile: str | None = None
+    precision: Precision | None = None
+    start_timeout: float = START_TIMEOUT
+
+    def open(self) -> ProcessBackend:
+        if isinstance(self.backend, str):
+            command = [sys.executable, "-P", "-m", f"{__package__}.serve", self.backend]
+            label = self.backend
+        else:
+            command, label = list(self.backend), shlex.join(self.backend)
+        return ProcessBackend(Launch(command, label, self.profile, self.start_timeout))
+
+    @property
+    def bundled_known_failures(self) -> Path | None:
+        if not isinstance(self.backend, str) or self.backend not in bundled.NAMES:
+            return None
+        path = Path(bundled.__file__).with_name(f"{self.backend}.toml")
+        return path if path.exists() else None
+
+    def command_line(self, subcommand: str, *options: str) -> str:
+        """A shell command that runs this target again."""
+        if self.profile:
+            options = ("--profile", self.profile, *options)
+        if self.precision:
+            options = ("--precision", self.precision, *options)
+        if isinstance(self.backend, str):
+            return shlex.join(["meanshift-spec", subcommand, self.backend, *options])
+        return shlex.join(["meanshift-spec", subcommand, *options, "--", *self.backend])

@@ -1,0 +1,58 @@
+"""Variants of the oracle, wrong or right: each is a small class that overrides a clause."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, TypeVar
+
+from .algorithms import parts
+from .cases import Precision
+
+Kind: TypeAlias = Literal["mistakes", "variants"]
+T = TypeVar("T", bound=type)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """`clause` is the one that a wrong variant breaks; `profile` is one in which it is wrong."""
+
+    id: str
+    algorithm: str
+    mixin: type
+    clause: str = ""
+    profile: str = "standard"
+    precision: Precision = "float64"
+
+    @property
+    def summary(self) -> str:
+        """The first paragraph of the class's docstring."""
+        return " ".join(inspect.cleandoc(self.mixin.__doc__ or "").split("\n\n")[0].split())
+
+
+class Catalogue(dict[str, Variant]):
+    def __init__(self, algorithm: str) -> None:
+        self.algorithm = algorithm
+
+    def add(
+        self, id: str, clause: str = "", profile: str = "standard", precision: Precision = "float64"
+    ) -> Callable[[T], T]:
+        def register(mixin: T) -> T:
+            if id in self:
+                raise ValueError(f"two variants have the id {id}")
+            self[id] = Variant(id, self.algorithm, mixin, clause, profile, precision)
+            return mixin
+
+        return register
+
+
+def variants(kind: Kind) -> dict[str, Variant]:
+    return {id: v for module in parts(kind).values() for id, v in module.CATALOGUE.items()}
+
+
+def overridden(base: T, family: type, mixins: Sequence[type]) -> T:
+    """`base` with those of the mixins that subclass `family` put in front of it."""
+    classes = [mixin for mixin in mixins if issubclass(mixin, family)]
+    classes.append(base)
+    # Python refuses a class that is listed before its own subclass.
+    bases = [c for c in classes if not any(o is not c and issubclass(o, c) for o in classes)]
+    return type(base)(base.__name__, tuple(dict.fromkeys(bases)), {})

@@ -1,0 +1,97 @@
+"""meanshift-spec check"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from .options import FILE, TargetCommand, selection_options, target_options
+
+if TYPE_CHECKING:
+    from ..backends.target import Target
+    from ..suite import Selection
+
+
+@click.command(cls=TargetCommand)
+@target_options
+@selection_options
+@click.option(
+    "--fixtures",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    help="Run this file or folder of fixtures in place of the golden ones.",
+)
+@click.option("--known-failures", type=FILE, help="Accept the failures that this file lists.")
+@click.option("--no-known-failures", is_flag=True, help="Ignore a bundled backend's own list.")
+@click.option(
+    "--write-known-failures", type=FILE, help="Write or update such a file from this run."
+)
+@click.option("--report", "report_file", type=FILE, help="Write the report as JSON.")
+@click.option("--junit", type=FILE, help="Write the report as JUnit XML.")
+@click.option("--markdown", type=FILE, help="Write a summary as Markdown.")
+@click.option("--no-cross-check", is_flag=True, help="Do not compare with live scikit-learn.")
+@click.option("-v", "--verbose", is_flag=True, help="Show every failure, the known ones too.")
+def check(
+    target: "Target",
+    timeout: float,
+    selection: "Selection",
+    fixtures: tuple[Path, ...],
+    known_failures: Path | None,
+    no_known_failures: bool,
+    write_known_failures: Path | None,
+    report_file: Path | None,
+    junit: Path | None,
+    markdown: Path | None,
+    no_cross_check: bool,
+    verbose: bool,
+) -> None:
+    """Judge an implementation against the fixtures.
+
+    BACKEND is a bundled name (reference, sklearn, mlpack, scipy, opencv), a Python module or .py
+    file in scikit-learn's style, or module:Class. A program in any language goes after --.
+
+    Exit status: 0 conforms, 1 does not, 2 could not judge.
+    """
+    from .. import json_text, suite
+    from ..checking import Check
+    from ..files import write_text
+    from ..known_failures import KnownFailures
+    from ..reports import console, terminal
+    from ..reports import junit as junit_report
+    from ..reports import markdown as markdown_report
+
+    # A --case may also be the path of a fixture, such as one that `fuzz` wrote.
+    files = [Path(id) for id in selection.ids if id.endswith(".json")]
+    ids = [id for id in selection.ids if not id.endswith(".json")]
+    ids += [case.id for case in suite.read_cases(files)]
+    sources = [*fixtures, *files]
+    known = KnownFailures.read(known_failures) if known_failures else None
+    earlier = KnownFailures()
+    if write_known_failures and write_known_failures.exists():
+        earlier = KnownFailures.read(write_known_failures)
+    run = Check(
+        target,
+        suite.read_cases(sources) if sources else suite.golden_cases(),
+        replace(selection, ids=ids),
+        KnownFailures() if no_known_failures else known,
+        timeout,
+        cross_check=not no_cross_check,
+        rerun_options=[word for path in sources for word in ("--fixtures", str(path))],
+    )
+    report = run.run(console.track)
+    try:
+        terminal.show(report, verbose or len(report.results) == 1)
+    finally:  # a closed pipe must not cost the files
+        for path, render in (
+            (report_file, json_text.readable),
+            (junit, junit_report.render),
+            (markdown, markdown_report.render),
+        ):
+            if path:
+                write_text(path, render(report))
+        if write_known_failures:
+            every_id = dict.fromkeys(case.id for case in (*run.cases, *suite.golden_cases()))
+            earlier.updated(report, list(every_id)).write(write_known_failures)
+    sys.exit(report.status)

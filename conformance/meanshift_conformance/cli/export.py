@@ -1,0 +1,58 @@
+"""meanshift-spec export"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..cases import Precision
+from .options import FOLDER, profile_option, selection_options
+
+if TYPE_CHECKING:
+    from ..suite import Selection
+
+
+@click.command()
+@click.argument("folder", type=FOLDER, required=False)
+@click.option("--out", type=FOLDER, help="Another way to give FOLDER.")
+@profile_option("The rules whose answers are written (standard).", "standard")
+@click.option(
+    "--precision",
+    type=click.Choice(["float64", "float32"]),
+    default="float64",
+    help="Only the cases that are decided at this precision (float64).",
+)
+@selection_options
+def export(
+    folder: Path | None,
+    out: Path | None,
+    profile: str,
+    precision: Precision,
+    selection: "Selection",
+) -> None:
+    """Write the fixtures for your own test framework.
+
+    Each file in FOLDER holds one case, with one profile's answer and its tolerances.
+    """
+    from ..algorithms import profile_for
+    from ..errors import CannotJudgeError
+    from ..files import write_text
+    from ..json_text import readable
+    from ..schemas import schemas
+    from ..suite import algorithm_of, golden_cases, in_profile
+
+    folder = folder or out
+    if folder is None:
+        raise click.UsageError("give the FOLDER to write to")
+    written = 0
+    for case in in_profile(selection.apply(golden_cases()), profile):
+        own = profile_for(algorithm_of(case), profile)
+        expectation = case.expectation(own)
+        if expectation and not case.random_states and expectation.holds_at(precision):
+            write_text(folder / f"{case.id}.json", readable(case.expecting({own: expectation})))
+            written += 1
+    if not written:
+        raise CannotJudgeError("no selected case has one right answer to write")
+    for name, schema in schemas().items():
+        write_text(folder / name, readable(schema))
+    click.echo(f"Wrote {written} fixtures and the schemas to {click.format_filename(folder)}.")

@@ -1,0 +1,111 @@
+"""Options that several commands share."""
+
+import functools
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..algorithms import ALGORITHMS, profiles
+from ..cases import Precision
+
+Command = Callable[..., Any]
+FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+class Positive(click.ParamType[float]):
+    name = "number"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        number = click.FLOAT.convert(value, param, ctx)
+        if not 0 < number < math.inf:
+            self.fail(f"{value} is not a positive finite number", param, ctx)
+        return number
+
+
+POSITIVE = Positive()
+
+
+class TargetCommand(click.Command):
+    """A command whose backend is either a name or, after `--`, a program to run."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        split = args.index("--") if "--" in args else len(args)
+        ctx.meta["program"] = args[split + 1 :]
+        return super().parse_args(ctx, args[:split])
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return ["[OPTIONS]", "BACKEND | -- COMMAND..."]
+
+
+def profile_option(help: str, default: str | None = None) -> Callable[[Command], Command]:
+    return click.option("--profile", type=click.Choice(profiles()), default=default, help=help)
+
+
+def target_options(command: Command) -> Command:
+    """Gives the command `target` and `timeout`."""
+
+    @click.argument("backend", required=False)
+    @profile_option("The rules to hold it to. By default, those that the backend declares.")
+    @click.option(
+        "--precision",
+        type=click.Choice(["float64", "float32"]),
+        help="What it computes in. By default, what the backend declares.",
+    )
+    @click.option("--timeout", type=POSITIVE, default=60, help="Seconds for each case (60).")
+    @click.option(
+        "--start-timeout", type=POSITIVE, default=25, help="Seconds for the handshake (25)."
+    )
+    @functools.wraps(command)
+    def with_target(
+        backend: str | None,
+        profile: str | None,
+        precision: Precision | None,
+        start_timeout: float,
+        **rest: Any,
+    ) -> Any:
+        from ..backends.target import Target
+
+        program = click.get_current_context().meta["program"]
+        if bool(backend) == bool(program):
+            raise click.UsageError("give either a BACKEND, such as sklearn, or a command after --")
+        return command(target=Target(backend or program, profile, precision, start_timeout), **rest)
+
+    return with_target
+
+
+def selection_options(command: Command) -> Command:
+    """Gives the command `selection`."""
+
+    @click.option(
+        "--case", "ids", multiple=True, metavar="ID", help="Only this case; * matches any text."
+    )
+    @click.option(
+        "--clause", "clauses", multiple=True, metavar="ID", help="Only cases that cite it."
+    )
+    @click.option("--tier", type=click.Choice(["core", "robust"]), help="Only this tier.")
+    @click.option(
+        "--algorithm",
+        "algorithms",
+        multiple=True,
+        type=click.Choice(ALGORITHMS),
+        help="Only this one.",
+    )
+    @functools.wraps(command)
+    def with_selection(
+        ids: tuple[str, ...],
+        clauses: tuple[str, ...],
+        tier: str | None,
+        algorithms: tuple[str, ...],
+        **rest: Any,
+    ) -> Any:
+        from ..suite import Selection
+
+        return command(selection=Selection(ids, clauses, tier, algorithms), **rest)
+
+    return with_selection

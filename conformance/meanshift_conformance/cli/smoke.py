@@ -1,0 +1,72 @@
+"""meanshift-spec smoke"""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from .options import TargetCommand, target_options
+
+if TYPE_CHECKING:
+    from ..backends.target import Target
+    from ..protocol import Hello
+
+
+@click.command(cls=TargetCommand)
+@target_options
+def smoke(target: "Target", timeout: float) -> None:
+    """Try an adapter's handshake and one case.
+
+    Exit status: 0 all is well, 1 something is wrong, 2 no handshake or nothing to try.
+    """
+    import json
+
+    from ..errors import CannotJudgeError
+    from ..operations import operations
+    from ..reports.console import say
+    from ..reports.wording import failure_text, one_line
+    from ..runner import Runner
+    from ..suite import golden_cases
+
+    with target.open() as backend:
+        runner = Runner.of(backend, target.profile, target.precision, timeout)
+        hello = backend.start()
+        about = f"{hello.name} {hello.version}, {runner.profile} profile, {runner.precision}"
+        say(f"Handshake: {one_line(about)}", "green")
+        slips = _slips(hello)
+        for slip in slips:
+            say(f"Problem: {slip}", "red")
+        cases = {case.id: case for case in golden_cases()}
+        first = [
+            cases[op.smoke_case] for op in operations().values() if op.name in hello.operations
+        ]
+        if not first:
+            raise CannotJudgeError("the hello lists none of " + ", ".join(operations()))
+        case = next((case for case in first if not runner.lacks(case)), first[0])
+        trial = runner.run(case)
+    say("Request:   " + json.dumps({"id": 1, "op": case.operation, "input": case.input}))
+    if trial.result.is_failure:
+        say(failure_text(trial.result))
+    elif trial.result.verdict != "pass":
+        raise CannotJudgeError(f"{case.id} cannot be tried: {trial.result.comparisons[0].summary}")
+    else:
+        say("Output:    " + json.dumps(trial.answers[0].output))
+    if slips or trial.result.is_failure:
+        sys.exit(1)
+    say(f"The adapter works. Next: {target.command_line('check')}", "bold green")
+
+
+def _slips(hello: "Hello") -> list[str]:
+    """Names in the hello that the suite does not know: their cases would be skipped unseen."""
+    from ..errors import suggestion
+    from ..operations import operations
+
+    slips = []
+    for name, options in hello.operations.items():
+        if name not in operations():
+            slips.append(f"there is no operation {name!r}{suggestion(name, list(operations()))}")
+            continue
+        keys = list(operations()[name].input_type.__struct_fields__)
+        unknown = [option for option in options if option not in keys]
+        slips += [f"{name} has no option {o!r}{suggestion(o, keys)}" for o in unknown]
+    return slips

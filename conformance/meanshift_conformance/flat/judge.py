@@ -1,0 +1,148 @@
+"""Judge mean shift and its bandwidth estimate against a fixture's expected values."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from .. import comparing
+from ..cases import Json
+from ..comparing import CENTERS, ITERATIONS, LABELS, compare_value
+from ..messages import Rows
+from ..operations import Operation, Question
+from ..verdicts import Comparison
+from .messages import EstimateInput, EstimateOutput, MeanShiftInput, MeanShiftOutput
+
+COUNTS = "counts"
+ESTIMATES = "bandwidth estimates"
+
+ARITHMETIC = ("MS-RANGE", "MS-TYPES")
+# A case about one of these says nothing about why its centres came out wrong.
+AFTER_CENTERS = ("MS-LABEL", "MS-NOISE", "MS-COUNTS", "MS-PREDICT", "MS-ITERATIONS", "MS-SAVE")
+
+
+class MeanShift(Operation[MeanShiftInput, MeanShiftOutput]):
+    name = "mean_shift"
+    algorithm = "flat"
+    input_type = MeanShiftInput
+    output_type = MeanShiftOutput
+    area = CENTERS
+    determinism_clause = "MS-DETERMINISM"
+    smoke_case = "example/ms-move"
+
+    def compare(
+        self, question: Question[MeanShiftInput], output: MeanShiftOutput
+    ) -> Iterator[Comparison]:
+        given, expected = question.input, question.expected
+        comparing.check_shapes(given, output)
+        if given.bandwidth is None:
+            clause, bound = question.blame("MS-AUTO", *ARITHMETIC), question.tolerance["bandwidth"]
+            yield compare_value(
+                ESTIMATES, clause, "bandwidth", output.bandwidth, expected["bandwidth"], bound
+            )
+        bounds = question.tolerance["centers"]
+        numbers = comparing.match_centers(output.centers, expected["centers"], bounds)
+        if numbers is None:
+            clause = next((c for c in question.clauses if c not in AFTER_CENTERS), "MS-MOVE")
+            yield comparing.different_centers(clause, output.centers, expected["centers"], bounds)
+            return
+        yield _compare_order(question, output, numbers)
+        labels = _compare_labels(question, "labels", given.X, output.labels, numbers)
+        yield labels
+        if given.predict is not None and output.predicted is not None:
+            yield _compare_labels(question, "predicted", given.predict, output.predicted, numbers)
+        if labels.verdict == "pass":
+            yield compare_counts(output)
+        clause = question.blame("MS-ITERATIONS", "MS-STOP", "MS-TOL", "MS-LIMIT", *ARITHMETIC)
+        yield compare_value(ITERATIONS, clause, "n_iter", output.n_iter, expected["n_iter"])
+
+    def is_quick_in_sklearn(self, given: MeanShiftInput, expected: Json) -> bool:
+        # Its time goes with the moves made: one neighbour query each.
+        return bool(len(given.seeds or given.X) * expected.get("n_iter", 1) <= 60)
+
+
+def compare_counts(output: MeanShiftOutput) -> Comparison:
+    """The counts against the answer's own labels, once those are known to be right."""
+    sizes = Counter(output.labels)
+    counts = [sizes[number] for number in range(len(output.centers))]
+    return compare_value(COUNTS, "MS-COUNTS", "counts", output.counts, counts)
+
+
+def _compare_order(
+    question: Question[MeanShiftInput], output: MeanShiftOutput, numbers: list[int]
+) -> Comparison:
+    if numbers == sorted(numbers):
+        return Comparison(CENTERS, "pass")
+    shown = {"centers": question.expected["centers"]}, {"centers": output.centers}
+    return Comparison(CENTERS, "fail", "MS-RANK", "the right centres, in another order", *shown)
+
+
+def _compare_labels(
+    question: Question[MeanShiftInput], name: str, rows: Rows, got: list[int], numbers: list[int]
+) -> Comparison:
+    expected, ours = question.expected[name], comparing.renumbered(got, numbers)
+    wrong = [row for row in range(len(rows)) if ours[row] != expected[row]]
+    if numbers != sorted(numbers):
+        # Under another numbering a tie rightly goes another way: that breaks only the ranking.
+        centers = question.expected["centers"]
+        wrong = [r for r in wrong if not _is_tie(rows[r], centers, ours[r], expected[r])]
+    if not wrong:
+        return Comparison(LABELS, "pass")
+    about_noise = any(-1 in (ours[row], expected[row]) for row in wrong)
+    usual = "MS-PREDICT" if name == "predicted" else "MS-NOISE" if about_noise else "MS-LABEL"
+    return Comparison(
+        LABELS,
+        "fail",
+        question.blame(usual, *ARITHMETIC),
+        "the predicted labels differ" if name == "predicted" else "the labels differ",
+        {name: expected},
+        {name: got},
+        comparing.rows_text(wrong),
+    )
+
+
+def _is_tie(row: list[float], centers: Rows, one: int, other: int) -> bool:
+    if not (0 <= one < len(centers) and 0 <= other < len(centers)):
+        return False
+    first, second = np.hypot.reduce(np.subtract([centers[one], centers[other]], row), 1, initial=0)
+    return bool(first == second)
+
+
+class Estimate(Operation[EstimateInput, EstimateOutput]):
+    name = "estimate_bandwidth"
+    algorithm = "flat"
+    input_type = EstimateInput
+    output_type = EstimateOutput
+    area = ESTIMATES
+    determinism_clause = "MS-DETERMINISM"
+    smoke_case = "example/bw-estimate"
+
+    def compare(
+        self, question: Question[EstimateInput], output: EstimateOutput
+    ) -> Iterator[Comparison]:
+        expected = _nearest_allowed(question, output)
+        clause, bound = question.clauses[0], question.tolerance["bandwidth"]
+        yield compare_value(ESTIMATES, clause, "bandwidth", output.bandwidth, expected, bound)
+
+    def compare_sample(
+        self, question: Question[EstimateInput], outputs: Sequence[EstimateOutput]
+    ) -> Iterator[Comparison]:
+        found = [one for output in outputs for one in self.compare(question, output)]
+        if wrong := [comparison for comparison in found if comparison.is_broken]:
+            yield wrong[0]
+        elif len({_nearest_allowed(question, output) for output in outputs}) == 1:
+            summary = "every random_state draws the same rows"
+            yield Comparison(ESTIMATES, "fail", "BW-SAMPLE", summary, got=outputs[0].bandwidth)
+        else:
+            yield Comparison(ESTIMATES, "pass")
+
+    def is_quick_in_sklearn(self, given: EstimateInput, expected: Json) -> bool:
+        return len(given.X) <= 500 and given.stream is None
+
+
+def _nearest_allowed(question: Question[EstimateInput], output: EstimateOutput) -> float:
+    allowed = question.expected.get("bandwidth_one_of") or [question.expected["bandwidth"]]
+    return float(min(allowed, key=lambda value: abs(value - output.bandwidth)))
+
+
+OPERATIONS = (MeanShift(), Estimate())

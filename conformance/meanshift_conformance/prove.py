@@ -1,0 +1,79 @@
+"""Measure the suite itself: python -m meanshift_conformance.prove"""
+
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+import click
+
+from .algorithms import ALGORITHMS
+from .backends.loading import variant_library
+from .backends.python import PythonBackend
+from .cases import Case
+from .catalogue import Kind, Variant, variants
+from .runner import Runner
+from .suite import Selection, golden_cases, in_profile, size
+from .verdicts import Result
+
+
+def runner_of(variant: Variant, profile: str | None = None) -> Runner:
+    return Runner.of(PythonBackend(variant_library([variant], profile or variant.profile)))
+
+
+@cache
+def cases_of(algorithm: str, profile: str) -> list[Case]:
+    """Smallest first."""
+    own = Selection(algorithms=[algorithm]).apply(golden_cases())
+    return sorted(in_profile(own, profile), key=size)
+
+
+def failures(runner: Runner, cases: Iterable[Case]) -> Iterator[Result]:
+    return (result for case in cases if (result := runner.run(case).result).is_failure)
+
+
+def catching_case(mistake: Variant) -> str | None:
+    """The smallest fixture of its own clause that it fails, else the smallest of any clause.
+
+    A crash does not count: it would show that the variant is broken, not that the suite is keen.
+    """
+    cases = cases_of(mistake.algorithm, mistake.profile)
+    own_first = sorted(cases, key=lambda case: mistake.clause not in case.clauses)
+    failed = failures(runner_of(mistake), own_first)
+    return next((result.case for result in failed if result.verdict == "fail"), None)
+
+
+def _chosen(kind: Kind, algorithms: tuple[str, ...]) -> list[Variant]:
+    return [v for v in variants(kind).values() if v.algorithm in (algorithms or ALGORITHMS)]
+
+
+@click.group()
+def prove() -> None:
+    """Each command exits with 1 if the suite falls short."""
+
+
+@prove.command()
+@click.argument("algorithms", nargs=-1)
+def mistakes(algorithms: tuple[str, ...]) -> None:
+    """Every wrong variant fails a fixture."""
+    caught = {mistake.id: catching_case(mistake) for mistake in _chosen("mistakes", algorithms)}
+    for id, case in caught.items():
+        click.echo(f"{id:<44} {case or 'SURVIVED'}")
+    click.echo(f"{sum(map(bool, caught.values()))} of {len(caught)} caught")
+    sys.exit(0 if all(caught.values()) else 1)
+
+
+@prove.command("variants")
+@click.argument("algorithms", nargs=-1)
+def correct_variants(algorithms: tuple[str, ...]) -> None:
+    """No correct variant fails a fixture."""
+    accused = 0
+    for variant in _chosen("variants", algorithms):
+        cases = cases_of(variant.algorithm, variant.profile)
+        failed = [result.case for result in failures(runner_of(variant), cases)]
+        click.echo(f"{variant.id:<44} {len(failed)} of {len(cases)} failed {' '.join(failed)}")
+        accused += len(failed)
+    sys.exit(1 if accused else 0)
+
+
+if __name__ == "__main__":
+    prove()

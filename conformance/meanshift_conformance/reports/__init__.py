@@ -1,0 +1,1 @@
+"""Reports: they lay out what the run found, and compute nothing."""

@@ -1,0 +1,88 @@
+"""The sentences that every kind of report shares."""
+
+import json
+from typing import Any
+
+from ..algorithms import clauses, part
+from ..verdicts import Area, Mistake, Report, Result, Tally
+
+VALUE_WIDTH = 200
+SKLEARN = {
+    "conforms": "scikit-learn gives the expected answer",
+    "departs": "scikit-learn departs from the fixture too, in another way",
+    "departs-alike": "scikit-learn gives the same wrong answer",
+}
+
+
+def printable(text: str) -> str:
+    """Text from a backend or a file, with anything that a terminal or XML would act on escaped."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def title(report: Report) -> str:
+    name = f"{report.backend.name} {report.backend.version}"
+    precision = ", at float32" * (report.backend.precision == "float32")
+    return one_line(
+        f"{name} against specification {report.spec}, {report.profile} profile{precision}"
+    )
+
+
+def area_name(area: Area) -> str:
+    return f"{part(area.algorithm, 'clauses').TITLE}: {area.area}"
+
+
+def tally_text(tally: Tally) -> str:
+    return ", ".join(f"{count} {verdict}" for verdict, count in tally.items() if count)
+
+
+def mistake_text(mistake: Mistake) -> str:
+    explains = counted(len(mistake.explains), "failure")
+    return f"Likely mistake: {mistake.summary} It breaks {mistake.clause} and explains {explains}."
+
+
+def value_text(value: Any, joiner: str = " ") -> str:
+    """A value on one line. A long one is cut, since the JSON report has it whole."""
+    if isinstance(value, dict):
+        return ", ".join(f"{name}{joiner}{value_text(item)}" for name, item in value.items())
+    text = one_line(value) if isinstance(value, str) else json.dumps(value)
+    if len(text) <= VALUE_WIDTH:
+        return text
+    length = f" ({len(value)} in all)" if isinstance(value, list) else ""
+    return f"{text[:VALUE_WIDTH]} ...{length}"
+
+
+def failure_text(result: Result, likely: str = "") -> str:
+    """A failure, with enough to fix the fault from."""
+    first = result.broken[0]
+    clause = clauses().get(first.clause or "")
+    heading = f"{clause.id}: {clause.rule}" if clause else first.summary
+    rows = [("input", value_text(result.input or {}, " = "))]
+    for found in result.broken:
+        if found.clause:
+            cited = f" ({found.clause})" * (found.clause != first.clause)
+            rows.append(("finding", found.summary + f": {found.where}" * bool(found.where) + cited))
+        rows += [("expected", value_text(found.expected))] if found.expected is not None else []
+        rows += [("got", value_text(found.got))] if found.got is not None else []
+    rows += [("stderr", line) for line in result.stderr.splitlines()[-6:]]
+    rows += [
+        ("likely", likely) if likely else ("exposes", result.exposes * bool(clause)),
+        ("known", result.reason),
+        ("peer", SKLEARN.get(result.sklearn or "", "")),
+        ("rule", clause.anchor if clause else ""),
+        ("rerun", result.rerun),
+    ]
+    lines = [f"  {name:<9} {printable(text).replace(chr(10), ' ')}" for name, text in rows if text]
+    return "\n".join([f"{result.verdict.upper()} {result.case}   {one_line(heading)}", *lines])
+
+
+def failure_in(report: Report, result: Result) -> str:
+    likely = [mistake.summary for mistake in report.mistakes if mistake.id in result.likely]
+    return failure_text(result, " ".join(likely))

@@ -1,0 +1,106 @@
+"""What a judge finds, and the report of a whole run."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+from .cases import Json
+from .protocol import Hello
+
+Verdict: TypeAlias = Literal["pass", "fail", "known", "unsupported", "inconclusive", "error"]
+Tally: TypeAlias = dict[Verdict, int]
+
+
+class Comparison(Struct, frozen=True, omit_defaults=True):
+    """One area of one answer. `summary` holds no values, so that like failures can be grouped."""
+
+    area: str
+    verdict: Verdict
+    clause: str | None = None
+    summary: str = ""
+    expected: Any = None
+    got: Any = None
+    where: str = ""
+
+    @property
+    def is_broken(self) -> bool:
+        return self.verdict in ("fail", "error")
+
+
+def verdict_of(comparisons: Iterable[Comparison]) -> Verdict:
+    """The gravest verdict. An absent output does not stop a case from passing."""
+    found = {comparison.verdict for comparison in comparisons}
+    order: tuple[Verdict, ...] = ("error", "fail", "inconclusive", "pass")
+    return next((verdict for verdict in order if verdict in found), "unsupported")
+
+
+class Result(Struct, kw_only=True, omit_defaults=True):
+    """One case. `likely` names the mistakes that reproduce the answer; `reason` excuses it.
+
+    `sklearn` is how live scikit-learn did on the case: it `conforms`, `departs` from the fixture,
+    or departs with the same answer as the backend (`departs-alike`).
+    """
+
+    case: str
+    clauses: list[str]
+    verdict: Verdict
+    algorithm: str
+    comparisons: list[Comparison]
+    likely: list[str] = []
+    reason: str = ""
+    sklearn: Literal["conforms", "departs", "departs-alike"] | None = None
+    input: Json | None = None
+    exposes: str = ""
+    stderr: str = ""
+    rerun: str = ""
+
+    @property
+    def broken(self) -> list[Comparison]:
+        return [comparison for comparison in self.comparisons if comparison.is_broken]
+
+    @property
+    def is_failure(self) -> bool:
+        return self.verdict in ("fail", "error")
+
+
+class Area(Struct, frozen=True):
+    algorithm: str
+    area: str
+    tally: Tally
+
+
+class Mistake(Struct, frozen=True):
+    """A wrong variant that gives the backend's own answers on the cases that it explains."""
+
+    id: str
+    clause: str
+    summary: str
+    explains: list[str]
+
+
+class Group(Struct, frozen=True):
+    """Cases with one verdict and one cause, the smallest first."""
+
+    verdict: Verdict
+    cause: str
+    clause: str | None
+    cases: list[str]
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """`status` is the exit status. `stale` holds known failures that no longer apply."""
+
+    format: Literal[1] = 1
+    spec: str
+    backend: Hello
+    profile: str
+    status: int
+    conclusion: str
+    summary: Tally
+    areas: list[Area]
+    mistakes: list[Mistake]
+    groups: list[Group]
+    stale: list[str]
+    notes: list[str]
+    results: list[Result]
