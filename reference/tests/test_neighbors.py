@@ -24,6 +24,7 @@ def tables():
         "lattice of tenths": (lattice * 0.1, 0.5),
         "lattice of tenths in 12 columns": (random.integers(0, 3, (120, 12)) * 0.1, 0.3),
         "duplicates": (random.integers(0, 5, (300, 2)) / 3, 1 / 3),
+        "repeated blobs": (np.tile(blobs(40, 2), (5, 1)), 2.0),
         "all equal": (np.full((150, 3), 0.1), 1.0),
         "offset": (blobs(250, 2) + 1e9, 2.0),
         "offset near the last bit": (lattice * 2 + 1e16, 3.0),
