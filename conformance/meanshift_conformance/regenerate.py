@@ -5,16 +5,17 @@ from pathlib import Path
 
 import click
 
-import meanshift_fixtures
-
 from .algorithms import ALGORITHMS, part
+from .files import write_text
 from .json_text import readable
+from .schemas import schemas
+from .suite import FIXTURES
 
 
-def fixture_texts(algorithm: str, folder: Path) -> dict[Path, str]:
+def fixture_texts(algorithm: str) -> dict[Path, str]:
     texts: dict[Path, str] = {}
     for case in part(algorithm, "golden").cases():
-        path = folder / f"{case.id.removeprefix(algorithm + '/')}.json"
+        path = FIXTURES / algorithm / f"{case.id.removeprefix(algorithm + '/')}.json"
         if path in texts:
             raise click.ClickException(f"two cases have the id {case.id}")
         texts[path] = readable(case)
@@ -25,24 +26,29 @@ def fixture_texts(algorithm: str, folder: Path) -> dict[Path, str]:
 @click.argument("algorithms", nargs=-1)
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a fixture has drifted.")
 def regenerate(algorithms: tuple[str, ...], check: bool) -> None:
-    """Write the fixtures of ALGORITHMS, or of all of them."""
-    drifted = False
+    """Write the fixtures of ALGORITHMS, or of all of them and their schema."""
+    wanted: dict[Path, str] = {}
+    found: list[Path] = []
     for algorithm in algorithms or ALGORITHMS:
-        folder = Path(meanshift_fixtures.__file__).parent / algorithm
-        wanted = fixture_texts(algorithm, folder)
-        found = {path: path.read_text(encoding="utf-8") for path in folder.rglob("*.json")}
-        changed = [p for p in sorted(wanted.keys() | found.keys()) if wanted.get(p) != found.get(p)]
-        for path in changed:
-            if check:
-                click.echo(f"drifted: {path}")
-            elif path in wanted:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(wanted[path], encoding="utf-8", newline="\n")
-            else:
-                path.unlink()
-        click.echo(f"{algorithm}: {len(wanted)} fixtures, {len(changed)} changed")
-        drifted |= bool(changed)
-    sys.exit(check and drifted)
+        wanted |= fixture_texts(algorithm)
+        found += (FIXTURES / algorithm).rglob("*.json")
+    click.echo(f"{len(wanted)} fixtures")
+    if not algorithms:
+        wanted[FIXTURES / "schema.json"] = readable(schemas()["fixture.schema.json"])
+    drifted = [
+        path
+        for path in sorted({*wanted, *found})
+        if not path.exists() or path.read_text(encoding="utf-8") != wanted.get(path)
+    ]
+    for path in drifted:
+        if check:
+            click.echo(f"drifted: {path}")
+        elif path in wanted:
+            write_text(path, wanted[path])
+        else:
+            path.unlink()
+    click.echo(f"{len(drifted)} changed")
+    sys.exit(1 if check and drifted else 0)
 
 
 if __name__ == "__main__":

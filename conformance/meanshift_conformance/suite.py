@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
+from importlib import resources
 from pathlib import Path
 
-import meanshift_fixtures
 import msgspec
 
 from .algorithms import ALGORITHMS, clauses, profile_for
@@ -14,7 +14,7 @@ from .cases import Case
 from .errors import CannotJudgeError, suggestion
 from .operations import operations
 
-FIXTURES = Path(meanshift_fixtures.__file__).parent
+FIXTURES = Path(str(resources.files("meanshift_fixtures")))
 
 
 @cache

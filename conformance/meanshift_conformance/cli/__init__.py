@@ -10,7 +10,11 @@ import click
 from ..errors import CannotJudgeError
 
 # Each is the name of a module here, and of the command in it.
-COMMANDS = ("check", "smoke", "export")
+COMMANDS = (
+    "check",
+    "smoke",
+    "export",
+)
 
 
 class Commands(click.Group):
