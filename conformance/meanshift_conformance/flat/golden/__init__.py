@@ -1,0 +1,28 @@
+"""The golden fixtures of flat mean shift and the bandwidth estimate.
+
+The modules named in `TOPICS` hold inputs only. Every expected value comes from `exact`.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from ...cases import Case
+
+TOPICS = (
+    "examples",
+    "reported",
+    "steps",
+    "outcomes",
+    "margins",
+    "estimates",
+    "sizes",
+    "scales",
+    "mixed",
+    "refusals",
+    "repeats",
+)
+
+
+def cases() -> Iterator[Case]:
+    for topic in TOPICS:
+        yield from import_module(f"{__name__}.{topic}").cases()

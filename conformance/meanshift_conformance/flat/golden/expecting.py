@@ -1,0 +1,152 @@
+"""From an input to a case: its right answer in each profile, its tolerances and its tier."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
+from itertools import pairwise
+from math import isfinite
+from typing import Any
+
+from msgspec import structs
+
+from ...cases import Again, Case, Expectation, Json, Precision, Tier
+from ...messages import Rows
+from ...samples import round_up
+from ..messages import EstimateInput, MeanShiftInput
+from .exact.refusals import Refusal
+from .exact.rounding import Arithmetic, Undecided
+from .exact.solve import Solution, Solver
+
+PROFILES = ("standard", "rustyml", "sklearn")
+NOT_SKLEARN = ("standard", "rustyml")
+# RustyML's default tolerance is absolute, so in huge units rounding alone can keep a seed moving.
+NOT_RUSTYML = ("standard", "sklearn")
+SKLEARN = ("sklearn",)
+
+# MS-RANGE: outside these an implementation may refuse.
+SAFE_RANGE = (1e-140, 1e140)
+
+
+def fit(
+    id: str,
+    clauses: str,
+    exposes: str,
+    X: Rows,
+    bandwidth: float | None = None,
+    *,
+    profiles: Sequence[str] = PROFILES,
+    **options: Any,
+) -> Case:
+    """A `mean_shift` case. Raises `Undecided` unless it is decided in each of `profiles`."""
+    given = {"X": X} | ({} if bandwidth is None else {"bandwidth": bandwidth}) | options
+    case = _case(id, "mean_shift", clauses, exposes, given)
+    return _answered(case, Solver(MeanShiftInput(**given)), profiles)
+
+
+def estimate(
+    id: str, clauses: str, exposes: str, X: Rows, random_states: int | None = None, **options: Any
+) -> Case:
+    """An `estimate_bandwidth` case."""
+    given = {"X": X} | options
+    case = _case(id, "estimate_bandwidth", clauses, exposes, given, random_states=random_states)
+    return _answered(case, Solver(EstimateInput(**given)), PROFILES)
+
+
+def repeat(
+    id: str, clauses: str, exposes: str, again: Again, operation: str = "mean_shift", **given: Any
+) -> Case:
+    """A case that compares an implementation with itself, and so need not be decided."""
+    return _case(id, operation, clauses, exposes, given, again=again)
+
+
+def _case(id: str, operation: str, clauses: str, exposes: str, given: Json, **more: Any) -> Case:
+    return Case(
+        format=1,
+        id=id,
+        operation=operation,
+        clauses=clauses.split(),
+        profiles=list(PROFILES),
+        tier="core",
+        exposes=exposes,
+        input=given,
+        **more,
+    )
+
+
+def _answered(case: Case, solver: Solver, profiles: Sequence[str]) -> Case:
+    tiers: list[Tier] = ["robust"] if _may_refuse(solver.given) else ["core", "robust"]
+    for tier in tiers:
+        try:
+            expected = {}
+            for profile in profiles:
+                expected[profile] = expectation(solver, profile, tier)
+        except Undecided as doubt:
+            reason = f"{case.id} in {profile}: {doubt}"
+        else:
+            return structs.replace(case, tier=tier).expecting(expected)
+    raise Undecided(reason)
+
+
+def expectation(solver: Solver, profile: str, tier: Tier) -> Expectation:
+    """The right answer, if it is decided in float64 under this tier's arithmetic."""
+    try:
+        right = solver.solve(profile, Arithmetic("float64", tier))
+    except Refusal as refusal:
+        return Expectation(refusal="required", error=refusal.kind)
+    output = _output(right)
+    tolerance: dict[Precision, Json] = {"float64": _tolerance(right, right)}
+    with suppress(Undecided, Refusal):
+        narrow = solver.solve(profile, Arithmetic("float32", tier))
+        if narrow.discrete == right.discrete:
+            tolerance["float32"] = _tolerance(right, narrow)
+    if _may_refuse(solver.given):
+        return Expectation(output, tolerance, refusal="allowed", error="invalid_input")
+    return Expectation(output, tolerance)
+
+
+def _output(right: Solution) -> Json:
+    output: Json = {}
+    if right.centers:
+        output["centers"] = [[float(x) for x in center] for center in right.centers]
+    output |= right.discrete
+    values = [float(length.value) for length in right.bandwidths]
+    if len(values) > 1:
+        output["bandwidth_one_of"] = sorted(set(values))
+    elif values:
+        output["bandwidth"] = values[0]
+    return output
+
+
+def _tolerance(right: Solution, computed: Solution) -> Json:
+    tolerance: Json = {}
+    pairs = list(zip(right.centers, computed.centers, strict=True))
+    if pairs:
+        tolerance["centers"] = [
+            max(_bound(a[column], b[column], error) for a, b in pairs)
+            for column, error in enumerate(computed.center_errors)
+        ]
+    if right.bandwidths:
+        lengths = zip(right.bandwidths, computed.bandwidths, strict=True)
+        tolerance["bandwidth"] = max(_bound(a.value, b.value, b.error) for a, b in lengths)
+    return tolerance
+
+
+def _bound(right: Fraction, computed: Fraction, error: Decimal) -> float:
+    """How far an answer within `error` of `computed` can be from the float that is written."""
+    return round_up(abs(Fraction(float(right)) - computed) + Fraction(error))
+
+
+def _may_refuse(given: MeanShiftInput | EstimateInput) -> bool:
+    """MS-RANGE."""
+    rows = [
+        *given.X,
+        *(getattr(given, "seeds", None) or ()),
+        *(getattr(given, "predict", None) or ()),
+    ]
+    sizes = [getattr(given, "bandwidth", None) or 0]
+    for values in zip(*rows, strict=False):
+        ordered = sorted(set(values))
+        sizes += [*ordered, ordered[-1] - ordered[0], *(b - a for a, b in pairwise(ordered))]
+    least, most = SAFE_RANGE
+    return any(size and isfinite(size) and not least <= abs(size) <= most for size in sizes)
