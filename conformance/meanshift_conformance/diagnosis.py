@@ -89,8 +89,8 @@ class Search:
         return len(explained) - self.contradictions(chosen)
 
     def contradictions(self, chosen: Combination) -> int:
-        # Only one answer is right on a decided case, so a difference there is a contradiction.
-        passes = [t for t in self.having("pass") if t.case.expect and _size(t) <= SMALL]
+        """The small cases that the backend passes and these variants fail."""
+        passes = [t for t in self.having("pass") if not t.case.again and _size(t) <= SMALL]
         return sum(
             not self.reproduces(chosen, trial)
             and self.runner(chosen).run(trial.case).result.is_failure

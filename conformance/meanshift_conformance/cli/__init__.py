@@ -12,6 +12,7 @@ from ..errors import CannotJudgeError
 # Each is the name of a module here, and of the command in it.
 COMMANDS = (
     "check",
+    "fuzz",
     "smoke",
     "export",
 )

@@ -20,7 +20,7 @@ def render(report: Report) -> str:
 
     for result in report.results:
         if result.is_failure:
-            text = wording.failure_in(report, result)
+            text = wording.failure_text(result, report.mistakes)
             add(result.algorithm, result.case, ELEMENTS[result.verdict], text.splitlines()[0], text)
         elif result.verdict == "pass":
             add(result.algorithm, result.case, None)

@@ -23,7 +23,7 @@ def render(report: Report) -> str:
             blocks.append(f"**{group.verdict.capitalize()}, {count}:** {_text(group.cause)}")
         if group.verdict in ("fail", "error"):
             # An indented block has no fence that a backend's text could close.
-            example = wording.failure_in(report, results[group.cases[0]])
+            example = wording.failure_text(results[group.cases[0]], report.mistakes)
             blocks.append(textwrap.indent(example, "    "))
     return "\n\n".join(blocks) + "\n"
 

@@ -31,7 +31,7 @@ def show(report: Report, verbose: bool = False) -> None:
     if verbose:
         for result in report.results:
             if result.broken:
-                say("\n" + wording.failure_in(report, result))
+                say("\n" + wording.failure_text(result, report.mistakes))
     else:
         _show_failures(report)
     _show_known(report, verbose)
@@ -53,7 +53,7 @@ def _show_failures(report: Report) -> None:
     results = {result.case: result for result in report.results}
     groups = _groups(report, "fail", "error")
     for group in groups[:SHOWN_IN_FULL]:
-        say("\n" + wording.failure_in(report, results[group.cases[0]]))
+        say("\n" + wording.failure_text(results[group.cases[0]], report.mistakes))
         if len(group.cases) > 1:
             say(f"  and {counted(len(group.cases) - 1, 'more case')} like it", "dim")
     if rest := groups[SHOWN_IN_FULL:]:

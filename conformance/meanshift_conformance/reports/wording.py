@@ -1,6 +1,7 @@
 """The sentences that every kind of report shares."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from ..algorithms import clauses, part
@@ -59,9 +60,10 @@ def value_text(value: Any, joiner: str = " ") -> str:
     return f"{text[:VALUE_WIDTH]} ...{length}"
 
 
-def failure_text(result: Result, likely: str = "") -> str:
+def failure_text(result: Result, mistakes: Sequence[Mistake] = ()) -> str:
     """A failure, with enough to fix the fault from."""
     first = result.broken[0]
+    likely = " ".join(mistake.summary for mistake in mistakes if mistake.id in result.likely)
     clause = clauses().get(first.clause or "")
     heading = f"{clause.id}: {clause.rule}" if clause else first.summary
     rows = [("input", value_text(result.input or {}, " = "))]
@@ -81,8 +83,3 @@ def failure_text(result: Result, likely: str = "") -> str:
     ]
     lines = [f"  {name:<9} {printable(text).replace(chr(10), ' ')}" for name, text in rows if text]
     return "\n".join([f"{result.verdict.upper()} {result.case}   {one_line(heading)}", *lines])
-
-
-def failure_in(report: Report, result: Result) -> str:
-    likely = [mistake.summary for mistake in report.mistakes if mistake.id in result.likely]
-    return failure_text(result, " ".join(likely))

@@ -1,0 +1,125 @@
+"""meanshift-spec fuzz"""
+
+import math
+import random
+import sys
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..algorithms import ALGORITHMS
+from ..cases import Tier
+from .options import FILE, FOLDER, POSITIVE, TargetCommand, target_options
+
+if TYPE_CHECKING:
+    from ..backends.target import Target
+    from ..fuzzing import Fuzzer
+
+EXAMPLES = 500
+
+
+@click.command(cls=TargetCommand)
+@target_options
+@click.option("--seed", type=int, help="Reproduce a run. By default a new one is drawn and shown.")
+@click.option("--examples", type=click.IntRange(1), help=f"Inputs to try ({EXAMPLES}).")
+@click.option("--seconds", type=POSITIVE, help="Time to search for.")
+@click.option(
+    "--out", type=FOLDER, default="fuzz-failures", help="Where failures go (fuzz-failures)."
+)
+@click.option(
+    "--algorithm", "algorithms", multiple=True, type=click.Choice(ALGORITHMS), help="Only this one."
+)
+@click.option(
+    "--tier",
+    type=click.Choice(["core", "robust"]),
+    default="robust",
+    help="With core, what the norm identity can lose is allowed for (robust).",
+)
+@click.option("--known-failures", type=FILE, help="Accept the mistakes that this file lists.")
+def fuzz(
+    target: "Target",
+    timeout: float,
+    seed: int | None,
+    examples: int | None,
+    seconds: float | None,
+    out: Path,
+    algorithms: tuple[str, ...],
+    tier: Tier,
+    known_failures: Path | None,
+) -> None:
+    """Search generated inputs for failures, and shrink them.
+
+    One witness of each kind of failure is written to --out, as a fixture that `check --fixtures`
+    replays. BACKEND is as for `check`.
+
+    Exit status: 0 nothing new was found, 1 something was, 2 could not judge.
+    """
+    from hypothesis.configuration import set_hypothesis_home_dir
+
+    from ..errors import CannotJudgeError
+    from ..fuzzing import Fuzzer
+    from ..known_failures import KnownFailures
+    from ..operations import operations
+    from ..reports import console
+    from ..runner import Runner
+
+    known = KnownFailures.read(known_failures) if known_failures else KnownFailures()
+    seed = random.randrange(10**6) if seed is None else seed
+    budget = examples or (math.inf if seconds else EXAMPLES), seconds or math.inf
+    cut_short = ""
+    with target.open() as backend, tempfile.TemporaryDirectory() as scratch:
+        set_hypothesis_home_dir(scratch)  # or it leaves a cache in the user's folder
+        runner = Runner.of(backend, target.profile, target.precision, timeout)
+        fuzzer = Fuzzer(runner, seed, *budget, tier, known)
+        names = [
+            n for n in fuzzer.fuzzable() if operations()[n].algorithm in (algorithms or ALGORITHMS)
+        ]
+        if not names:
+            raise CannotJudgeError("the backend has no such operation to fuzz")
+        console.say(
+            f"Fuzzing {', '.join(names)} in the {runner.profile} profile, with --seed {seed}"
+        )
+        try:
+            with console.progress("Fuzzing", 1) as show:
+                fuzzer.watch = lambda: show(fuzzer.spent())
+                fuzzer.run(names)
+        except KeyboardInterrupt:
+            cut_short = "interrupted"
+        except CannotJudgeError as error:
+            cut_short = str(error)
+    sys.exit(_report(fuzzer, target, out, cut_short))
+
+
+def _report(fuzzer: "Fuzzer", target: "Target", out: Path, cut_short: str) -> int:
+    from ..diagnosis import diagnose
+    from ..files import write_text
+    from ..json_text import readable
+    from ..reports import wording
+    from ..reports.console import say
+    from ..summarizing import tally
+
+    witnesses, runner = fuzzer.witnesses(), fuzzer.runner
+    for trial in witnesses:
+        path = out / f"{trial.case.id.removeprefix('fuzz/')}.json"
+        write_text(path, readable(trial.case))
+        trial.result.rerun = target.command_line("check", "--case", str(path))
+    trials = list({trial.case.id: trial for trial in (*fuzzer.evidence, *witnesses)}.values())
+    mistakes = [] if cut_short else diagnose(trials, runner.profile, runner.precision)
+    for mistake in mistakes:
+        say(wording.mistake_text(mistake), "bold red")
+    for trial in witnesses:
+        say("\n" + wording.failure_text(trial.result, mistakes))
+    new = sum(trial.result.is_failure for trial in witnesses)
+    say(f"\nExamples: {wording.tally_text(tally(fuzzer.tally.elements())) or 'none'}.")
+    if witnesses:
+        say(f"Wrote {wording.counted(len(witnesses), 'fixture')} to {out}.")
+    if new:
+        say(f"Does not conform: {wording.counted(new, 'kind')} of failure.", "bold red")
+        return 1
+    if cut_short or not fuzzer.tally["pass"] + fuzzer.tally["known"]:
+        say(f"Could not judge: {cut_short or 'no example ran to a verdict'}.", "bold red")
+        return 2
+    say("No new failure was found.", "bold green")
+    return 0

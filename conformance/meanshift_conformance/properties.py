@@ -1,0 +1,100 @@
+"""Generated inputs and the assertion that judges an answer, for your own property tests."""
+
+import hashlib
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import Any
+
+import msgspec
+from hypothesis.strategies import SearchStrategy
+
+from .algorithms import part, profile_for, profiles
+from .cases import Case, Json, Precision, Tier
+from .json_text import spell
+from .judging import judge
+from .operations import operations
+from .protocol import Answer
+from .reports.wording import failure_text
+from .suite import golden_cases
+from .verdicts import Result, Verdict, verdict_of
+
+
+def inputs(
+    operation: str, options: Collection[str], profile: str = "standard"
+) -> SearchStrategy[Json]:
+    """A Hypothesis strategy of valid inputs, as the protocol sends them.
+
+    Args:
+        operation: An operation of the protocol, such as `mean_shift`.
+        options: The optional keys that the inputs may hold, such as `["bandwidth", "predict"]`.
+        profile: The rules under which the inputs are valid.
+    """
+    algorithm = _algorithm_of(operation, profile)
+    if unknown := set(options) - set(operations()[operation].input_type.__struct_fields__):
+        raise ValueError(f"{operation} has no option {min(unknown)!r}")
+    strategy = part(algorithm, "strategies").STRATEGIES[operation]
+    drawn: SearchStrategy[Json] = strategy(options, profile_for(algorithm, profile))
+    return drawn
+
+
+def assert_conforms(
+    operation: str,
+    given: Mapping[str, Any],
+    output: Mapping[str, Any] | None,
+    profile: str = "standard",
+    precision: Precision = "float64",
+) -> Verdict:
+    """Raise `AssertionError` unless some correct implementation could have given this output.
+
+    Returns `pass`, or `inconclusive` if rounding leaves too many possibilities to follow.
+
+    Args:
+        operation: An operation of the protocol, such as `mean_shift`.
+        given: Its input. Tables may be lists or arrays.
+        output: Its output, under the protocol's names, or `None` if the input was refused.
+        profile: The rules to hold it to.
+        precision: What the implementation computes in.
+    """
+    __tracebackhide__ = True
+    case = generated_case(operation, spell(dict(given)), profile)
+    answer = Answer(error="refused") if output is None else Answer(spell(dict(output)))
+    comparisons = judge(case, [answer], profile, precision)
+    result = Result(
+        case=operation,
+        clauses=case.clauses,
+        verdict=verdict_of(comparisons),
+        algorithm=operations()[operation].algorithm,
+        comparisons=comparisons,
+        input=case.input,
+    )
+    if result.is_failure:
+        raise AssertionError(failure_text(result))
+    return result.verdict
+
+
+def generated_case(operation: str, given: Json, profile: str, tier: Tier = "robust") -> Case:
+    """A case with no expected value, which the rounding-aware judge decides. Its input names it."""
+    digest = hashlib.sha256(msgspec.json.encode(given, order="sorted")).hexdigest()
+    return Case(
+        format=1,
+        id=f"fuzz/{operation}-{digest[:10]}",
+        operation=operation,
+        clauses=[_main_clause(operation)],
+        profiles=[profile_for(_algorithm_of(operation, profile), profile)],
+        tier=tier,
+        exposes="",
+        input=given,
+    )
+
+
+def _algorithm_of(operation: str, profile: str) -> str:
+    for name, known in (operation, list(operations())), (profile, profiles()):
+        if name not in known:
+            raise ValueError(f"{name!r} is not one of {', '.join(known)}")
+    return operations()[operation].algorithm
+
+
+@cache
+def _main_clause(operation: str) -> str:
+    id = operations()[operation].smoke_case
+    return next(case.clauses[0] for case in golden_cases() if case.id == id)

@@ -1,0 +1,54 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+    report_file: Path
+
+    @property
+    def report(self):
+        return json.loads(self.report_file.read_text())
+
+    @property
+    def verdicts(self):
+        return {result["case"]: result["verdict"] for result in self.report["results"]}
+
+
+@pytest.fixture
+def program():
+    """The path of a program that the test needs. Its absence is a skip, but a failure in CI."""
+
+    def find(name):
+        path = shutil.which(name)
+        if path is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+        return path
+
+    return find
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Run meanshift-spec in an empty folder, as a user would. No command may end in a traceback."""
+
+    def run(subcommand, *arguments):
+        report = tmp_path / "report.json"
+        report.unlink(missing_ok=True)
+        options = ["--report", report] if subcommand == "check" else []
+        words = [sys.executable, "-m", "meanshift_conformance", subcommand, *options, *arguments]
+        done = subprocess.run(list(map(str, words)), cwd=tmp_path, capture_output=True, text=True)
+        assert "Traceback" not in done.stderr
+        return Run(done.returncode, done.stdout, done.stderr, report)
+
+    return run
