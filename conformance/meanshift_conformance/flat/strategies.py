@@ -1,0 +1,56 @@
+"""Generated inputs for mean shift and its bandwidth estimate."""
+
+from collections.abc import Collection
+
+from hypothesis import strategies as st
+from hypothesis.strategies import DrawFn
+
+from ..cases import Json, Precision
+from ..strategies import grids, some_of, tables
+
+ROWS_FOR_AN_ESTIMATE = 7  # with fewer, the default estimate is 0
+
+
+@st.composite
+def fits(
+    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
+) -> Json:
+    """Inputs of `mean_shift`. A few have no mode or an estimate of 0, and must be refused."""
+    grid = draw(grids(precision))
+    if "bandwidth" in options and draw(st.integers(0, 9)) < 9:
+        given = {"X": draw(tables(grid)), "bandwidth": draw(grid.lengths())}
+    else:
+        given = {"X": draw(tables(grid, ROWS_FOR_AN_ESTIMATE))}
+    choices = {
+        "max_iter": st.integers(0 if profile == "sklearn" else 1, 4),
+        "tol": grid.lengths(2).map(lambda length: length / 2),
+        "bin_seeding": st.just(True),
+        "min_bin_freq": st.integers(1, 3),
+        "cluster_all": st.just(False),
+        "seeds": grid.points(),
+        "predict": grid.points(),
+    }
+    return given | draw(some_of(options, choices))
+
+
+@st.composite
+def estimates(
+    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
+) -> Json:
+    """Inputs of `estimate_bandwidth`."""
+    given: Json = {"X": draw(tables(draw(grids(precision))))}
+    rows = len(given["X"])
+    if "quantile" in options and draw(st.integers(0, 4)) < 4:
+        ends = (0.0, 1.0) if profile == "sklearn" else ()
+        round_ones = st.sampled_from((0.5, 0.75, 0.9, 0.7, 0.6, 0.4, 0.25, 0.1, *ends))
+        given["quantile"] = draw(round_ones | st.integers(1, 99).map(lambda share: share / 100))
+    # Any subset may be drawn, so keep to sizes of which there are few subsets.
+    fewest = 1 if rows <= 10 else rows - 1
+    choices = {"n_samples": st.integers(fewest, rows + 1), "random_state": st.integers(0, 99)}
+    given |= draw(some_of(options, choices))
+    if "stream" in options and "n_samples" in given:
+        given["stream"] = "splitmix64"
+    return given
+
+
+STRATEGIES = {"mean_shift": fits, "estimate_bandwidth": estimates}
