@@ -1,0 +1,96 @@
+//! The three operations. A key that is absent leaves RustyML's default in place.
+
+use std::{env, fs, process};
+
+use rustyml::machine_learning::{self, KMeans, MeanShift};
+use serde_json::{Value, json};
+
+use crate::wire::{Failure, Input, write_float, write_table};
+
+/// Does what the keys of every fit ask, and gives the model and the output so far.
+/// It is a macro because the two models have these methods in common, but not in one trait.
+macro_rules! fit {
+    ($Model:ty, $model:expr, $input:expr) => {{
+        let (mut model, input): ($Model, &Input) = ($model, $input);
+        let mut labels = None;
+        if let Some(rows) = input.table("fit_first") {
+            let _ = model.fit(&rows).and_then(|fitted| fitted.predict(&rows));
+        }
+        if input.flag("fit_predict") == Some(true) {
+            labels = Some(model.fit_predict(&input.data())?);
+        } else if input.flag("skip_fit") != Some(true) {
+            model.fit(&input.data())?;
+        }
+        if input.flag("reload") == Some(true) {
+            let file = env::temp_dir().join(format!("rustyml-adapter-{}", process::id()));
+            let path = file.to_string_lossy();
+            let saved = model.save_to_path(&path);
+            let loaded = saved.and_then(|()| <$Model>::load_from_path(&path));
+            let _ = fs::remove_file(&file);
+            model = loaded?;
+        }
+        let predicted = input.table("predict").map(|rows| model.predict(&rows));
+        let output = json!({
+            "predicted": predicted.transpose()?.map(|labels| labels.to_vec()),
+            "labels": labels.as_ref().or(model.get_labels()).map(|labels| labels.to_vec()),
+            "n_iter": model.get_actual_iterations(),
+        });
+        (model, output)
+    }};
+}
+
+pub fn mean_shift(input: &Input) -> Result<Value, Failure> {
+    let Some(bandwidth) = input.float("bandwidth") else {
+        let message = "it does not estimate its own bandwidth";
+        return Err(Failure("unsupported", message.into()));
+    };
+    let mut model = MeanShift::new(bandwidth)?;
+    if let Some(max_iter) = input.unsigned("max_iter")? {
+        model = model.with_max_iter(max_iter)?;
+    }
+    if let Some(tol) = input.float("tol") {
+        model = model.with_tolerance(tol)?;
+    }
+    if let Some(bin_seeding) = input.flag("bin_seeding") {
+        model = model.with_bin_seeding(bin_seeding);
+    }
+    if let Some(cluster_all) = input.flag("cluster_all") {
+        model = model.with_cluster_all(cluster_all);
+    }
+    let (model, mut output) = fit!(MeanShift, model, input);
+    output["centers"] = json!(model.get_cluster_centers().map(write_table));
+    output["counts"] = json!(model.get_n_samples_per_center().map(|n| n.to_vec()));
+    output["bandwidth"] = write_float(model.get_bandwidth());
+    Ok(output)
+}
+
+pub fn estimate_bandwidth(input: &Input) -> Result<Value, Failure> {
+    let bandwidth = machine_learning::estimate_bandwidth(
+        &input.data(),
+        input.float("quantile"),
+        input.unsigned("n_samples")?,
+        input.unsigned("random_state")?,
+    )?;
+    Ok(json!({"bandwidth": write_float(bandwidth)}))
+}
+
+pub fn kmeans(input: &Input) -> Result<Value, Failure> {
+    let default = KMeans::default();
+    let n_clusters = input.unsigned("n_clusters")?;
+    let max_iter = input.unsigned("max_iter")?;
+    let mut model = KMeans::new(
+        n_clusters.unwrap_or(default.get_n_clusters()),
+        max_iter.unwrap_or(default.get_max_iterations()),
+        input.float("tol").unwrap_or(default.get_tolerance()),
+    )?;
+    if let Some(n_init) = input.unsigned("n_init")? {
+        model = model.with_n_init(n_init)?;
+    }
+    if let Some(random_state) = input.unsigned("random_state")? {
+        model = model.with_random_state(random_state);
+    }
+    let (model, mut output) = fit!(KMeans, model, input);
+    output["centers"] = json!(model.get_centroids().map(write_table));
+    output["inertia"] = json!(model.get_inertia().map(write_float));
+    Ok(output)
+}
