@@ -5,4 +5,5 @@ a TOML file of the same name."""
 NAMES = {
     "reference": "pip install numpy",
     "sklearn": "pip install scikit-learn",
+    "mlpack": "pip install mlpack",
 }
