@@ -12,6 +12,8 @@ from .errors import (
     RefusalError,
 )
 from .flat.estimator import MeanShift, estimate_bandwidth
+from .kmeans.estimator import KMeans
+from .kmeans.global_seed import clear_global_seed, set_global_seed
 from .version import SPEC_VERSION
 
 __all__ = [
@@ -21,10 +23,13 @@ __all__ = [
     "EmptyInputError",
     "InvalidInputError",
     "InvalidParameterError",
+    "KMeans",
     "MeanShift",
     "ModelFileError",
     "NonFiniteError",
     "NotFittedError",
     "RefusalError",
+    "clear_global_seed",
     "estimate_bandwidth",
+    "set_global_seed",
 ]

@@ -1,0 +1,1 @@
+"""k-means: its clauses, its operation, and how an answer is judged."""

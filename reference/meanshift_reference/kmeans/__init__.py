@@ -1,0 +1,1 @@
+"""k-means. Start with `rules`."""
