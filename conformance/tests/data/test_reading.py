@@ -1,0 +1,186 @@
+"""A file as people save it gives the clean file's numbers, or an error that locates the cause."""
+
+import io
+import sys
+
+import numpy as np
+import pytest
+
+from meanshift_conformance.data import reading
+from meanshift_conformance.errors import CannotJudgeError
+
+XY = [[1.5, 2], [3, -4.25], [5, 6]]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, columns=None):
+        path = tmp_path / "data.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return reading.read_table(path, columns)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "x,y\n1.5,2\n3,-4.25\n5,6\n",
+        "x,y\r1.5,2\r3,-4.25\r5,6",
+        "\ufeffx;y\r\n1,5;2\r\n3;-4,25\r\n5;6\r\n",
+        "x\ty\n1,5\t2\n3\t-4,25\n5\t6\n".encode("utf-16"),
+        'x,y\n"1,5",2\n3,"-4,25"\n5,6\n',
+        "x, y \n1.5, 2\n  \n,\n3, \u22124.25\n5, \uff16\n,\n",
+        "x,y,\n1.5,2,\n3,-4.25,\n5,6,\n",
+        "x,y\n1.5,2,\n3,-4.25,\n5,6,\n",
+        "Survey of 2020\n\nx,y\n1.5,2\n3,-4.25\n5,6\n\nSource: a survey\n",
+        "Survey,\nx,y\n1.5,2\n3,-4.25\n5,6\n",
+        "Rows,3\nBy,me\n\nx,y\n1.5,2\n3,-4.25\n5,6\n",
+        "sep=;\nx;y\n1.5;2\n3;-4.25\n5;6\n",
+        "name,x,y\na,1.5,2\n1984,3,-4.25\nb,5,6\n",
+        "name,x,y\na,1.5,2\nb,3,-4.25\nc,5,6\nTotal,9.5,3.75\n",
+        "x,empty,y\n1.5,,2\n3,,-4.25\n5,,6\n",
+        "id,x,y\n7,1.5,2\n8,3,-4.25\n12,5,6\n",
+        ",x,y\n0,1.5,2\n1,3,-4.25\n2,5,6\n",
+        '"","x","y"\n"1",1.5,2\n"2",3,-4.25\n"3",5,6\n',
+        '"x" "y"\n"1" 1.5 2\n"2" 3 -4.25\n"3" 5 6\n',
+        "# x y\n1.5e+00 2.0e+00\n3.0e+00 -4.25e+00\n5.0e+00 6.0e+00\n",
+        "# x,y\n1.5,2\n3,-4.25\n5,6\n",
+        "    x      y\n  1.5      2\n    3  -4.25\n    5      6\n",
+    ],
+)
+def test_spellings_of_one_table(read, content):
+    table = read(content)
+    assert table.points.tolist() == XY
+    assert table.names == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    ("content", "points"),
+    [
+        ("1.5", [[1.5]]),
+        ("0\n", [[0]]),
+        ("0,1\n", [[0, 1]]),
+        ("1.5\n2.5\n", [[1.5], [2.5]]),
+        ("0\n-1\n1\n1\n1\n2\n", [[0], [-1], [1], [1], [1], [2]]),
+        ("label\n0\n1\n", [[0], [1]]),
+        ("1.5e+00 2.5e+00\n", [[1.5, 2.5]]),
+        ("1,5;2,5\n", [[1.5, 2.5]]),
+        ("0,1\n2,3\n", [[0, 1], [2, 3]]),
+        ("a,1,2\nb,3,4\n", [[1, 2], [3, 4]]),
+        ("Title\n1.5,2\n3,4\n", [[1.5, 2], [3, 4]]),
+        (",0,1\n0,1.5,2\n1,3,4\n", [[1.5, 2], [3, 4]]),
+        (",0\n0,1\n1,0\n", [[1], [0]]),
+        ("0,1\n" + "1.5,2.0\n" * 10, [[1.5, 2]] * 10),
+        ("land,2019,2020\n" + "a,1,2\n" * 10, [[1, 2]] * 10),
+        ('x,y\n"1,234.5",2\n"12,000",3\n', [[1234.5, 2], [12000, 3]]),
+        ("x;y\n1.234,5;2\n1\xa0000;3\n", [[1234.5, 2], [1000, 3]]),
+        ("x;y\n1,234;2\n", [[1.234, 2]]),
+        ("x;y\n1.234;2\n", [[1.234, 2]]),
+    ],
+)
+def test_small_and_odd_tables(read, content, points):
+    assert read(content).points.tolist() == points
+
+
+@pytest.mark.parametrize("bad", ["#DIV/0!", "NA", "nan", "inf", "", "about 3", "1_0", "1e999"])
+@pytest.mark.parametrize("header", ["", "x,y\n"])
+@pytest.mark.parametrize("row", [0, 1, 3])
+@pytest.mark.parametrize("column", [0, 1])
+def test_a_bad_cell_is_located_wherever_it_is(read, bad, header, row, column):
+    cells = [["1.5", "2"], ["3", "4"], ["5", "6"], ["7", "8"]]
+    cells[row][column] = bad
+    with pytest.raises(
+        CannotJudgeError, match=f"line {row + 1 + bool(header)}, column {column + 1}"
+    ):
+        read(header + "\n".join(map(",".join, cells)))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("x,y\n", "no rows of numbers"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "neither text nor"),
+        ("NA,NA\n1,2\n3,4\n", "line 1, column 1"),
+        ("NA\n1\n2\n", "line 1, column 1"),
+        ("3.6.1\n1\n2\n", "line 1, column 1"),
+        ("x\noops\n1\n2\n", "line 2, column 1"),
+        ('x\n1\n""\n2\n', "line 3, column 1 .* is empty"),
+        ("x,y\nfoo,bar\n1,2\n3,4\n", "line 2, column 1"),
+        ("name,x,y\na,,\nb,1,2\nc,3,4\n", "line 2, column 2"),
+        ("a,,\nb,1,2\nc,3,4\n", "line 1, column 2"),
+        ("x,y\n1,NA\n2,NA\n3,4\n", "line 2, column 2"),
+        ("x,y\n1,2\n3,4\nx,y\n5,6\n", "line 4, column 1"),
+        ("x,y\n1,2\n3\n5,6\n", "line 3, column 2"),
+        ("x,y\n1,2\n1,234,5\n5,6\n", "line 3 has 3 cells"),
+        ("x,y\n1,2\n3,4\nTotal,6\n", "line 4, column 1"),
+        ("n,x\na,1\nb,2\nTotal,70\n", "line 4 is labelled"),
+        ("x,y\n" + "1,2\n" * 12 + "12,24\n", "line 14 holds the sum"),
+        ('x,y,n\n1,2,"a\n3,4,b\n5,6,c\n', "line 2 has a stray quote"),
+        ("0,1\n1.5,2.5\n", "line 1 .* may be column names or data"),
+        ("x\n1,5\n2,5\n", "line 2 .* decimal comma"),
+        ('x,y\n"1,234",2\n', "line 2, column 1 .* decimals or thousands"),
+        ("x;y\n3,6;2\n3.333;4\n", "line 3, column 1 .* decimals or thousands"),
+        ("x;y\n3,6;2\n3.5;4\n", "one decimal mark"),
+        ("3,6 79\n1,8 54\n", "line 1, column 2"),
+    ],
+)
+def test_refusals_name_the_cause(read, content, message):
+    with pytest.raises(CannotJudgeError, match=message):
+        read(content)
+
+
+def test_lines_cells_and_description(read):
+    table = read('Title\n\nnote;x;y\n"two\nlines";1,50;2\n\nb;3;4,0\n')
+    assert table.lines == [4, 7]
+    assert table.cells == [["1.50", "2"], ["3", "4.0"]]
+    assert table.description == (
+        "2 rows of x, y; left out note (text); skipped line 1 above the table"
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_accents_and_quotes_far_down_the_file(read, encoding):
+    table = read(("größe,note\n" + "1.5,abcdefgh\n" * 20_000 + '2.5,"é, è"\n').encode(encoding))
+    assert table.names == ["größe"]
+    assert table.rows[-1] == ["2.5", "é, è"]
+
+
+def test_columns_by_name_or_number(read):
+    content = "id,Width,gappy\n1,2,NA\n3,4,5\n"
+    assert read(content, ["width", "1"]).points.tolist() == [[2, 1], [4, 3]]
+    with pytest.raises(CannotJudgeError, match="did you mean Width"):
+        read(content, ["Widht"])
+    with pytest.raises(CannotJudgeError, match="chosen twice"):
+        read(content, ["Width", "2"])
+
+
+def as_npy(array):
+    np.save(file := io.BytesIO(), array)
+    return file.getvalue()
+
+
+def test_arrays(read):
+    assert read(as_npy(np.array(XY)), ["2"]).points.tolist() == [[2], [-4.25], [6]]
+    assert read(as_npy(np.float32([0.1, 2]))).cells == [["0.1"], ["2.0"]]
+    for content, message in [
+        (as_npy(np.array([[1, np.nan]])), "row 1, column 2"),
+        (as_npy(np.zeros((2, 2, 2))), "shape"),
+        (as_npy(np.array([{}])), "not a plain array"),
+        (as_npy(np.array(XY))[:-5], "not a plain array"),
+    ]:
+        with pytest.raises(CannotJudgeError, match=message):
+            read(content)
+
+
+def test_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(as_npy(np.array(XY)))))
+    assert reading.read_table("-").points.tolist() == XY
+
+
+@pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_LINES"])
+def test_limits(read, monkeypatch, limit):
+    monkeypatch.setattr(reading, limit, 5)
+    with pytest.raises(CannotJudgeError, match="over the limit"):
+        read("1\n" * 6)
