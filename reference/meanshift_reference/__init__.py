@@ -6,12 +6,16 @@ from .errors import (
     EmptyInputError,
     InvalidInputError,
     InvalidParameterError,
+    ManyModesWarning,
     ModelFileError,
     NonFiniteError,
     NotFittedError,
     RefusalError,
+    SingleModeWarning,
 )
 from .flat.estimator import MeanShift, estimate_bandwidth
+from .kernel.estimator import KernelMeanShift, select_bandwidth
+from .kernel.hierarchy import mode_hierarchy
 from .kmeans.estimator import KMeans
 from .kmeans.global_seed import clear_global_seed, set_global_seed
 from .version import SPEC_VERSION
@@ -24,12 +28,17 @@ __all__ = [
     "InvalidInputError",
     "InvalidParameterError",
     "KMeans",
+    "KernelMeanShift",
+    "ManyModesWarning",
     "MeanShift",
     "ModelFileError",
     "NonFiniteError",
     "NotFittedError",
     "RefusalError",
+    "SingleModeWarning",
     "clear_global_seed",
     "estimate_bandwidth",
+    "mode_hierarchy",
+    "select_bandwidth",
     "set_global_seed",
 ]

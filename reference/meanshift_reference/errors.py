@@ -53,3 +53,11 @@ class ModelFileError(RefusalError):
 
 class ConvergenceWarning(UserWarning):
     """An iteration ran out of steps before it met its stop rule."""
+
+
+class SingleModeWarning(UserWarning):
+    """A fit found only one mode."""
+
+
+class ManyModesWarning(UserWarning):
+    """A fit found at least half as many modes as rows."""

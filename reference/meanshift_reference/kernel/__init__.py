@@ -1,0 +1,1 @@
+"""Mean shift with weighted kernels, and the rules that choose its bandwidth."""
