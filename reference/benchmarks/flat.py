@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import rustyml
 from harness import (
     Race,
     Timed,
@@ -35,7 +36,12 @@ Sample = Callable[[int], tuple[Points, Points]]
 
 
 def run(quick: bool) -> Iterator[str]:
-    yield race_table([*against_sklearn(quick), against_mlpack(quick)], quick)
+    races = [*against_sklearn(quick), against_mlpack(quick)]
+    if rustyml.is_built():
+        races += against_rustyml(quick)
+    else:
+        yield rustyml.NOT_BUILT
+    yield race_table(races, quick)
     yield large_inputs(quick)
 
 
@@ -83,6 +89,27 @@ def against_mlpack(quick: bool) -> Race:
     )
     work = f"Bin-seeded fit, {shape(points)}, h = 2"
     return Race(work, "mlpack", ours.seconds, theirs.seconds, answers, 1.2)
+
+
+def against_rustyml(quick: bool) -> Iterator[Race]:
+    peer = rustyml.name()
+    fits = [(rows, columns, bandwidth, False) for rows, columns, bandwidth, _ in FITS]
+    for rows, columns, bandwidth, binned in [*fits, (BINNED_ROWS, 2, 2.0, True)]:
+        points, _ = blobs(size(rows, quick), columns)
+        model = MeanShift(bandwidth, bin_seeding=binned, profile="rustyml")
+        ours = timed(partial(model.fit, points), quick)
+        given = {"X": points.tolist(), "bandwidth": bandwidth, "bin_seeding": binned}
+        theirs = rustyml.ask("mean_shift", given, quick)
+        answers = same_fit(ours.result, np.array(theirs.result["centers"]), theirs.result["labels"])
+        work = f"{'Bin-seeded fit' if binned else 'Fit'}, {shape(points)}, h = {bandwidth:g}"
+        yield Race(work, peer, ours.seconds, theirs.seconds, answers, 1)
+
+    points, _ = blobs(size(ESTIMATE_ROWS, quick))
+    estimate = timed(partial(estimate_bandwidth, points, profile="rustyml"), quick)
+    theirs = rustyml.ask("estimate_bandwidth", {"X": points.tolist()}, quick)
+    answers = same_estimate(estimate.result, theirs.result["bandwidth"])
+    work = f"`estimate_bandwidth`, {shape(points)}"
+    yield Race(work, peer, estimate.seconds, theirs.seconds, answers, 1)
 
 
 def large_inputs(quick: bool) -> str:
