@@ -16,7 +16,7 @@ from .runner import Runner, Trial
 class CrossCheck:
     def __init__(self, cases: Sequence[Case], profile: str) -> None:
         self.cases = [case for case in cases if _is_comparable(case, profile)]
-        self.backend = Target("sklearn").open()
+        self.backend = Target("sklearn").open().sibling(threads=1)
         self.trials: dict[str, Trial] = {}
         self.version, self.trouble = "", ""
         self.thread = threading.Thread(target=self._run, daemon=True)

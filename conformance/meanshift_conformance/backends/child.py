@@ -33,7 +33,8 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=os.environ | dict(environment),
+            # Idle OpenMP threads spin by default, which on a busy machine looks like a hang.
+            env={"OMP_WAIT_POLICY": "passive", **os.environ, **environment},
             start_new_session=True,
         )
         self.outgoing: Queue[bytes] = Queue()

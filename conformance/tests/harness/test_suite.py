@@ -1,0 +1,73 @@
+"""The specification, the clause lists and the fixtures agree with each other."""
+
+import json
+import re
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from meanshift_conformance.algorithms import clauses, part, profile_for, profiles
+from meanshift_conformance.backends.loading import load
+from meanshift_conformance.backends.python import PythonBackend
+from meanshift_conformance.runner import Runner
+from meanshift_conformance.schemas import schemas
+from meanshift_conformance.suite import FIXTURES, algorithm_of, golden_cases
+
+DOCS = Path(__file__).parents[3] / "docs"
+
+
+def test_the_pages_and_the_reports_have_the_same_clauses():
+    anchored = {
+        (page.stem, id)
+        for page in (DOCS / "spec").glob("*.md")
+        for id in re.findall(r"^### \d+\.\d+ ([A-Z-]+): .* \{#\1\}$", page.read_text(), re.M)
+    }
+    assert anchored == {(clause.page, clause.id) for clause in clauses().values()}
+
+
+@pytest.mark.parametrize("clause", clauses().values(), ids=clauses())
+def test_each_clause_has_a_rule_a_reason_and_an_example_that_is_a_fixture(clause):
+    page = (DOCS / "spec" / f"{clause.page}.md").read_text()
+    section = page.split(f"{{#{clause.id}}}")[1].split("\n#")[0]
+    assert all(mark in section for mark in ("!!! rule", "**Why.**", "**Example.**"))
+    examples = [case for case in golden_cases() if case.id.endswith(f"example/{clause.id.lower()}")]
+    assert [clause.id in case.clauses for case in examples] == [True]
+
+
+def test_each_fixture_cites_clauses_and_says_what_it_exposes():
+    for case in golden_cases():
+        assert case.clauses, case.id
+        assert set(case.clauses) <= set(clauses()), case.id
+        assert set(case.profiles) <= set(part(algorithm_of(case), "clauses").PROFILES), case.id
+        assert len(case.exposes) > 10, case.id
+        assert case.expect or case.again, case.id
+
+
+def test_small_fixtures_match_the_published_schema():
+    validator = jsonschema.Draft202012Validator(json.loads((FIXTURES / "schema.json").read_text()))
+    files = [path for path in FIXTURES.glob("*/*/*.json") if path.stat().st_size < 800]
+    assert len(files) > 100
+    for path in files:
+        validator.validate(json.loads(path.read_text()))
+    assert not validator.is_valid(json.loads(files[0].read_text()) | {"input": {"x": 1}})
+
+
+def test_the_documented_exchange_matches_the_protocol_schema():
+    lines = re.findall(r"^[<>] (\{.*)$", (DOCS / "reference/protocol.md").read_text(), re.M)
+    assert len(lines) >= 8
+    for line in lines:
+        jsonschema.validate(json.loads(line), schemas()["protocol.schema.json"])
+
+
+@pytest.mark.parametrize("profile", profiles())
+def test_the_oracle_passes_every_fixture_and_refuses_with_the_stated_kind(profile):
+    runner = Runner.of(PythonBackend(load("reference", profile)))
+    own = [c for c in golden_cases() if profile == profile_for(algorithm_of(c), profile)]
+    cases = [case for case in own if profile in case.profiles]
+    assert cases
+    for case in cases:
+        trial, expectation = runner.run(case), case.expectation(profile)
+        assert trial.result.verdict == "pass", trial.result
+        if expectation and expectation.refusal == "required":
+            assert trial.answers[0].error == expectation.error, case.id
