@@ -1,6 +1,5 @@
 """Judge mean shift and its bandwidth estimate against a fixture's expected values."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -12,9 +11,9 @@ from ..messages import Rows
 from ..operations import Operation, Question
 from ..verdicts import Comparison
 from .messages import EstimateInput, EstimateOutput, MeanShiftInput, MeanShiftOutput
-
-COUNTS = "counts"
-ESTIMATES = "bandwidth estimates"
+from .undecided import judge_estimate, judge_fit
+from .undecided.answers import compare_counts
+from .undecided.estimate import ESTIMATES
 
 ARITHMETIC = ("MS-RANGE", "MS-TYPES")
 # A case about one of these says nothing about why its centres came out wrong.
@@ -56,16 +55,14 @@ class MeanShift(Operation[MeanShiftInput, MeanShiftOutput]):
         clause = question.blame("MS-ITERATIONS", "MS-STOP", "MS-TOL", "MS-LIMIT", *ARITHMETIC)
         yield compare_value(ITERATIONS, clause, "n_iter", output.n_iter, expected["n_iter"])
 
+    def judge_undecided(
+        self, question: Question[MeanShiftInput], output: MeanShiftOutput | None
+    ) -> list[Comparison]:
+        return judge_fit(question, output)
+
     def is_quick_in_sklearn(self, given: MeanShiftInput, expected: Json) -> bool:
         # Its time goes with the moves made: one neighbour query each.
         return bool(len(given.seeds or given.X) * expected.get("n_iter", 1) <= 60)
-
-
-def compare_counts(output: MeanShiftOutput) -> Comparison:
-    """The counts against the answer's own labels, once those are known to be right."""
-    sizes = Counter(output.labels)
-    counts = [sizes[number] for number in range(len(output.centers))]
-    return compare_value(COUNTS, "MS-COUNTS", "counts", output.counts, counts)
 
 
 def _compare_order(
@@ -135,6 +132,11 @@ class Estimate(Operation[EstimateInput, EstimateOutput]):
             yield Comparison(ESTIMATES, "fail", "BW-SAMPLE", summary, got=outputs[0].bandwidth)
         else:
             yield Comparison(ESTIMATES, "pass")
+
+    def judge_undecided(
+        self, question: Question[EstimateInput], output: EstimateOutput | None
+    ) -> list[Comparison]:
+        return [judge_estimate(question, output)]
 
     def is_quick_in_sklearn(self, given: EstimateInput, expected: Json) -> bool:
         return len(given.X) <= 500 and given.stream is None

@@ -1,0 +1,69 @@
+"""Input that must be refused whatever rounding does, and input that may be (MS-RANGE)."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from meanshift_reference import MeanShift, errors
+from meanshift_reference.arrays import LARGEST_LENGTH, SMALLEST_LENGTH
+from meanshift_reference.flat.profiles import ESTIMATE_PROFILES
+
+from ...judging import ERRORS
+from ...messages import Rows
+from ...verdicts import Comparison
+from ..binding import PARAMETERS
+from ..messages import EstimateInput, MeanShiftInput
+
+
+def fit_refusal(given: MeanShiftInput, profile: str) -> str | None:
+    """The clause that calls for a refusal, if one does."""
+    if not _is_table(given.X, given.X):
+        return "MS-INPUT"
+    parameters = {name: getattr(given, name) for name in PARAMETERS if name != "seeds"}
+    if _is_refused(lambda: MeanShift(**parameters, profile=profile)):
+        return "MS-PARAMS"
+    if given.seeds is not None and not _is_table(given.seeds, given.X):
+        return "MS-PARAMS"
+    if given.predict is not None and not _is_table(given.predict, given.X):
+        return "MS-PREDICT"
+    return "MS-PREDICT" if given.skip_fit else None
+
+
+def estimate_refusal(given: EstimateInput, profile: str) -> str | None:
+    if not _is_table(given.X, given.X):
+        return "MS-INPUT"
+    parameters = given.quantile, given.n_samples, given.random_state
+    return "BW-PARAMS" if _is_refused(lambda: ESTIMATE_PROFILES[profile](*parameters)) else None
+
+
+def is_extreme(tables: list[Rows | None], h: float | None = None) -> bool:
+    """MS-RANGE: a value, h, or a difference in a column is of a size that may be refused."""
+    values = np.concatenate([table for table in tables if table is not None])
+    with np.errstate(over="ignore"):
+        parts = values, np.diff(np.sort(values, axis=0), axis=0), np.ptp(values, axis=0), [h or 0]
+    sizes = np.abs(np.concatenate([np.ravel(part) for part in parts]))
+    return bool(((sizes > LARGEST_LENGTH) | ((sizes > 0) & (sizes < SMALLEST_LENGTH))).any())
+
+
+def must_refuse(clause: str, output: object) -> Comparison:
+    if output is None:
+        return Comparison(ERRORS, "pass")
+    return Comparison(ERRORS, "fail", clause, "it answers where it must refuse", "a refusal")
+
+
+def must_answer(clause: str) -> Comparison:
+    return Comparison(ERRORS, "fail", clause, "it refuses a valid input", "an answer")
+
+
+def _is_table(rows: Rows, data: Rows) -> bool:
+    """Whether the rows are finite, not empty, and as wide as the data."""
+    widths = set(map(len, rows))
+    return bool(rows and rows[0] and widths == {len(data[0])} and np.isfinite(rows).all())
+
+
+def _is_refused(construct: Callable[[], object]) -> bool:
+    try:
+        construct()
+    except errors.InvalidParameterError:
+        return True
+    return False
