@@ -9,17 +9,8 @@ from importlib import import_module
 from ...cases import Case
 
 TOPICS = (
-    "examples",
-    "reported",
-    "steps",
-    "outcomes",
-    "margins",
-    "estimates",
-    "sizes",
-    "scales",
-    "mixed",
-    "refusals",
-    "repeats",
+    *("examples", "reported", "seeding", "moving", "stopping", "ranking", "labelling"),
+    *("estimates", "margins", "sizes", "scales", "mixed", "refusals", "repeats"),
 )
 
 

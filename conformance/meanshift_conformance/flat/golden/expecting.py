@@ -39,7 +39,7 @@ def fit(
     **options: Any,
 ) -> Case:
     """A `mean_shift` case. Raises `Undecided` unless it is decided in each of `profiles`."""
-    given = {"X": X} | ({} if bandwidth is None else {"bandwidth": bandwidth}) | options
+    given: Json = {"X": X} | ({} if bandwidth is None else {"bandwidth": bandwidth}) | options
     case = _case(id, "mean_shift", clauses, exposes, given)
     return _answered(case, Solver(MeanShiftInput(**given)), profiles)
 
@@ -48,7 +48,7 @@ def estimate(
     id: str, clauses: str, exposes: str, X: Rows, random_states: int | None = None, **options: Any
 ) -> Case:
     """An `estimate_bandwidth` case."""
-    given = {"X": X} | options
+    given: Json = {"X": X} | options
     case = _case(id, "estimate_bandwidth", clauses, exposes, given, random_states=random_states)
     return _answered(case, Solver(EstimateInput(**given)), PROFILES)
 

@@ -19,6 +19,7 @@ def cases() -> Iterator[Case]:
         yield from _both_sides(f"by-1e-{digits}", _tenth_power(digits))
     yield from _default_tolerance()
     yield from _close_modes()
+    yield from _close_seeds()
 
 
 def _tenth_power(digits: int) -> float:
@@ -181,4 +182,23 @@ def _close_modes() -> Iterator[Case]:
                 0.7,
                 seeds=seeds,
                 tol=5,
+            )
+
+
+def _close_seeds() -> Iterator[Case]:
+    """Two rows all but coincide, yet only one of them sees a third and so finds the better mode."""
+    for digits in (3, 6, 9, 12):
+        gap = _tenth_power(digits)
+        rest = column(0.71 + 0.75 * gap, *[1.35] * 5)
+        for order, twins in (
+            ("first", column(0.01 + gap, 0.01)),
+            ("last", column(0.01, 0.01 + gap)),
+        ):
+            exposes = "Seeds that agree to some decimals share one climb."
+            yield fit(
+                f"seeds/apart-by-1e-{digits}-better-{order}",
+                "MS-SEEDS MS-MOVE",
+                exposes,
+                twins + rest,
+                0.7,
             )

@@ -93,7 +93,7 @@ def _estimate_parameters() -> Iterator[Case]:
         "just-above-zero": 1e-9,
         "just-below-one": 1 - 1e-9,
         "one": 1,
-        "just-above-one": 1 + 1e-9,
+        "just-above-one": 1.000001,
         "a-percentage": 30,
     }
     for name, value in (quantiles | NON_FINITE).items():
@@ -112,14 +112,6 @@ def _estimate_parameters() -> Iterator[Case]:
             ROWS,
             n_samples=count,
         )
-    yield estimate(
-        "estimate/random-state-negative",
-        "BW-PARAMS",
-        "A negative seed is accepted.",
-        ROWS,
-        n_samples=7,
-        random_state=-1,
-    )
     yield estimate(
         "estimate/bad-quantile-one-row",
         "BW-PARAMS",

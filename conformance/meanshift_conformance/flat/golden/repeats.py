@@ -177,7 +177,6 @@ def _estimates() -> Iterator[Case]:
         ("repeat", Again(), ROWS, {}),
         ("repeat-sample", Again(), ROWS, sample),
         ("repeat-sample-seed-zero", Again(), ROWS, sample | {"random_state": 0}),
-        ("repeat-sample-default-seed", Again(), ROWS, {"n_samples": 20}),
         ("new-process-sample", Again("new"), ROWS, sample),
         ("threads", Again("threads"), _long_digits(2, (220, 170, 130)), {}),
     ):

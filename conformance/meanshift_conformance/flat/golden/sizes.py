@@ -7,9 +7,12 @@ from ...cases import Case
 from ...messages import Rows
 from ...samples import Stream, column
 from .expecting import NOT_SKLEARN, PROFILES, estimate, fit
+from .ranking import crossed
 
-# scikit-learn takes milliseconds a seed, so its profile leaves out the cases with more than this.
-MOST_SKLEARN_SEEDS = 1500
+
+def _affordable(seed_count: int) -> tuple[str, ...]:
+    """scikit-learn takes milliseconds a seed, so its profile leaves out the largest cases."""
+    return PROFILES if seed_count <= 1500 else NOT_SKLEARN
 
 
 def cases() -> Iterator[Case]:
@@ -20,24 +23,28 @@ def cases() -> Iterator[Case]:
 
 
 def _crowds(count: int) -> Rows:
-    """Two nearly equal crowds, the larger at the lower place, and lone rows, one of them last."""
+    """Two nearly equal crowds, the larger at the lower place, and a few rows that each matter.
+
+    Those are lone rows, one of them last, and groups with a mode that only one of its rows reaches.
+    """
     stream = Stream(count)
-    lone = column(*range(100, 100 + 25 * 23, 25))
-    half = (count - len(lone) - 1) // 2
-    crowds = stream.blobs([[-70], [-20]], (count - len(lone) - half, half), 2)
-    return [*stream.shuffled(crowds + lone[1:]), lone[0]]
+    lone = column(*range(100, 600, 25))
+    groups = column(*(start + x for start in range(700, 1300, 53) for x in (0, 1, 11, *[20] * 5)))
+    rest = count - len(lone) - len(groups)
+    half = (rest - 1) // 2
+    crowds = stream.blobs([[-70], [-20]], (rest - half, half), 1)
+    return [*stream.shuffled(crowds + groups + lone[1:]), lone[0]]
 
 
 def _many_rows() -> Iterator[Case]:
     for count in (301, 1103, 2203, 5203):
-        profiles = PROFILES if count <= MOST_SKLEARN_SEEDS else NOT_SKLEARN
         yield fit(
             f"size/{count}-rows",
             "MS-SEEDS MS-WINDOW",
             "Past some size, rows are left out of the seeds, the windows or the labels.",
             _crowds(count),
-            13.3,
-            profiles=profiles,
+            10.31,
+            profiles=_affordable(count),
         )
     for count in (601, 10303):
         yield fit(
@@ -45,7 +52,7 @@ def _many_rows() -> Iterator[Case]:
             "MS-WINDOW MS-BINS",
             "Past some size, a window is cut short or its count saturates.",
             _crowds(count),
-            13.3,
+            10.31,
             bin_seeding=True,
         )
     yield fit(
@@ -53,8 +60,8 @@ def _many_rows() -> Iterator[Case]:
         "MS-NOISE MS-SEEDS",
         "Past some size, given seeds or the noise rule are forgotten.",
         _crowds(4201),
-        4.3,
-        seeds=column(-77, -13),
+        2.3,
+        seeds=column(-73, -17),
         cluster_all=False,
     )
     for count in (521, 1301, 3001):
@@ -94,6 +101,35 @@ def _many_rows() -> Iterator[Case]:
         column(*[0] * 1278, 638, 642),
         4,
         seeds=column(0, 638),
+    )
+    yield fit(
+        "size/1040-rows-one-move",
+        "MS-LIMIT",
+        "A path for large data ignores the limit.",
+        blobs,
+        250.3,
+        bin_seeding=True,
+        max_iter=1,
+    )
+    for count in (512, 4096):
+        ties: Rows = [*crossed((64, 1), (72, 1), (80, 1)), [200, 0, 0], [208, 0, 0]]
+        crowd: Rows = [[0, 0, 0]] * (count - len(ties))
+        yield fit(
+            f"size/ties-among-{count}-rows",
+            "MS-WINDOW MS-SUPPRESS MS-LABEL",
+            "A path for large data has its own rule for a boundary or a tie.",
+            crowd + ties,
+            8,
+            profiles=_affordable(count),
+        )
+    yield fit(
+        "size/cells-of-300-rows",
+        "MS-BIN-FREQ",
+        "A cell's count wraps or saturates.",
+        column(*[1] * 300, *[52] * 299, *[93] * 556),
+        10,
+        bin_seeding=True,
+        min_bin_freq=300,
     )
     batch = Stream(3).scatter(4203, 1, 60)
     yield fit(

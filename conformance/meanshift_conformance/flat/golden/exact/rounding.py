@@ -75,7 +75,7 @@ class Bounds:
 
     def __init__(self, arithmetic: Arithmetic, extent: Extent) -> None:
         self.core = arithmetic.tier == "core"
-        self.capacity = 2**arithmetic.digits
+        self.capacity = 1 << arithmetic.digits
         self.u = 1 / Decimal(self.capacity)
         self.extent = extent
         self.magnitudes = [decimal(magnitude) for magnitude in extent.magnitudes]
@@ -124,4 +124,4 @@ class Bounds:
             return False
         step = min(step for step in self.extent.grains if step) / 4
         largest = 16 * math.ceil(Fraction(self.extent.largest_square) / step**2) * self.core
-        return max(square / step**2, largest) < self.capacity
+        return square / step**2 < self.capacity and largest < self.capacity
