@@ -146,7 +146,8 @@ class Fuzzer:
         for reason, mistakes in listed.items():
             model = Runner(PythonBackend(variant_library(mistakes, profile)), profile)
             answers = model.answers(trial.case)
-            if alike(trial.case, trial.answers, answers, profile, self.runner.precision):
+            precision = self.runner.precision_of(trial.case.operation)
+            if alike(trial.case, trial.answers, answers, profile, precision):
                 yield " ".join(reason.split())
 
     def witnesses(self) -> list[Trial]:

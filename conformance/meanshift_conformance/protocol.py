@@ -31,6 +31,7 @@ class Hello(Struct, frozen=True, kw_only=True):
     version: str
     profile: str = "standard"
     precision: Precision = "float64"
+    precisions: dict[str, Precision] = {}  # for the operations that differ from `precision`
     operations: dict[str, list[str]]
 
 

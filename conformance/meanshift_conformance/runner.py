@@ -1,7 +1,7 @@
 """Put one case to a backend, and have its answers judged."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .backends.base import Backend
 from .cases import Case, Json, Precision
@@ -29,6 +29,7 @@ class Runner:
     profile: str
     precision: Precision = "float64"
     timeout: float = TIMEOUT
+    precisions: dict[str, Precision] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -40,11 +41,15 @@ class Runner:
     ) -> "Runner":
         """Start the backend, and take from its hello what is not given."""
         hello = backend.start()
-        return cls(backend, profile or hello.profile, precision or hello.precision, timeout)
+        own = {} if precision else hello.precisions
+        return cls(backend, profile or hello.profile, precision or hello.precision, timeout, own)
+
+    def precision_of(self, operation: str) -> Precision:
+        return self.precisions.get(operation, self.precision)
 
     def run(self, case: Case) -> Trial:
         answers = self.answers(case)
-        comparisons = judge(case, answers, self.profile, self.precision)
+        comparisons = judge(case, answers, self.profile, self.precision_of(case.operation))
         result = Result(
             case=case.id,
             clauses=case.clauses,

@@ -33,6 +33,7 @@ class PythonBackend(Backend):
             version=str(members.get("__version__", "")),
             profile=library.profile or members.get("SPEC_PROFILE", "standard"),
             precision=members.get("SPEC_PRECISION", "float64"),
+            precisions=members.get("SPEC_PRECISIONS", {}),
             operations={operation: b.options for operation, b in self.bindings.items()},
         )
 
