@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Collection, Mapping
-from functools import cache
 from typing import Any
 
 import msgspec
@@ -15,7 +14,6 @@ from .judging import judge
 from .operations import operations
 from .protocol import Answer
 from .reports.wording import failure_text
-from .suite import golden_cases
 from .verdicts import Result, Verdict, verdict_of
 
 
@@ -94,7 +92,6 @@ def _algorithm_of(operation: str, profile: str) -> str:
     return operations()[operation].algorithm
 
 
-@cache
 def _main_clause(operation: str) -> str:
-    id = operations()[operation].smoke_case
-    return next(case.clauses[0] for case in golden_cases() if case.id == id)
+    # An example's id ends with its clause.
+    return operations()[operation].smoke_case.rpartition("/")[2].upper()

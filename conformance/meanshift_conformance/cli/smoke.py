@@ -38,7 +38,9 @@ def smoke(target: "Target", timeout: float) -> None:
             say(f"Problem: {slip}", "red")
         cases = {case.id: case for case in golden_cases()}
         first = [
-            cases[op.smoke_case] for op in operations().values() if op.name in hello.operations
+            cases[op.smoke_case]
+            for op in operations().values()
+            if op.name in hello.operations and op.smoke_case in cases
         ]
         if not first:
             raise CannotJudgeError("the hello lists none of " + ", ".join(operations()))
