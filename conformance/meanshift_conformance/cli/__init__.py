@@ -14,6 +14,9 @@ COMMANDS = (
     "check",
     "fuzz",
     "smoke",
+    "explain",
+    "cluster",
+    "sweep",
     "export",
 )
 

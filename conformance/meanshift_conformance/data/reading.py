@@ -21,13 +21,19 @@ MOST_BYTES = 200_000_000
 MOST_LINES = 5_000_000
 
 
-def read_table(source: str | Path, columns: Sequence[str] | None = None) -> Table:
-    """The named or numbered columns, or else every column of numbers. `-` is standard input."""
+def read_table(
+    source: str | Path, columns: Sequence[str] | None = None, *, if_named: bool = False
+) -> Table:
+    """The named or numbered columns, or else every column of numbers. `-` is standard input.
+
+    With `if_named`, `columns` holds only for a file that has a header.
+    """
     name = "standard input" if str(source) == "-" else str(source)
     try:
         content = _read_bytes(source)
-        read = _read_array if content.startswith(np.lib.format.MAGIC_PREFIX) else _read_text
-        return read(content, columns)
+        if content.startswith(np.lib.format.MAGIC_PREFIX):
+            return _read_array(content, None if if_named else columns)
+        return _read_text(content, columns, if_named)
     except OSError as error:
         raise CannotJudgeError(f"cannot read {name}: {error.strerror}") from None
     except DataError as error:
@@ -45,14 +51,14 @@ def _read_bytes(source: str | Path) -> bytes:
     return content
 
 
-def _read_text(content: bytes, wanted: Sequence[str] | None) -> Table:
+def _read_text(content: bytes, wanted: Sequence[str] | None, if_named: bool) -> Table:
     if max(content.count(b"\n"), content.count(b"\r")) > MOST_LINES:
         raise DataError(f"it is over the limit of {MOST_LINES:,} lines; use a sample of it")
     sheet = read_cells(content)
     block = find_block(sheet)
     cells = [[row[at] for row in block.rows] for at in range(len(block.rows[0]))]
     names = column_names(block.header, len(cells))
-    if wanted is None:
+    if wanted is None or (if_named and not block.header):
         left_out = reasons_to_leave_out(block.header, cells)
         used = [at for at in range(len(cells)) if at not in left_out]
     else:

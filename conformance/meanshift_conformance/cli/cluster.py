@@ -1,0 +1,118 @@
+"""meanshift-spec cluster"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from ..errors import CannotJudgeError
+from . import fitting
+from .options import FILE
+
+if TYPE_CHECKING:
+    from meanshift_reference.arrays import Indices
+
+    from ..data.table import Table
+    from ..exploring.pipeline import Pipeline
+
+
+class Outcome(NamedTuple):
+    pipeline: "Pipeline"
+    table: "Table"
+    labels: "Indices"
+    source: str  # of the bandwidth
+    warnings: list[str]
+
+
+@click.command()
+@click.argument("data")
+@fitting.bandwidth_option("By default, estimated. A kernel also takes one for each column: 1,20.")
+@fitting.data_options
+@click.option("--out", type=FILE, help="Write the rows as CSV, each with its cluster.")
+@click.option("--save", type=FILE, help="Save the model, with its columns and preparation.")
+@click.option("--model", type=FILE, help="Label DATA with this saved model, and fit nothing.")
+@fitting.plot_option
+@fitting.json_option
+@fitting.algorithm_options("Use k-means, with K clusters.", "k-means: fixes the seeding (0).")
+@fitting.noise_option
+@fitting.flat_options
+@fitting.refusals_as_errors()
+def cluster(
+    data: str,
+    out: Path | None,
+    save: Path | None,
+    model: Path | None,
+    plot: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Cluster the rows of your own file.
+
+    DATA is a CSV, TSV or .npy file, or - for standard input.
+    """
+    from ..data.outputs import check_outputs
+    from ..data.writing import write_labelled
+    from ..exploring import showing
+    from ..reports import console
+
+    check_outputs([data, model, options["seeds"]], {"--out": out, "--save": save, "--plot": plot})
+    options = fitting.given(options)
+    if model:
+        outcome = _predict(data, model, options | fitting.given({"save": save}), as_json)
+    else:
+        outcome = _fit(data, options, as_json)
+    pipeline, table, labels, source, warnings = outcome
+    # Files first, so that a reader who closes the pipe early does not lose them.
+    if save:
+        pipeline.save(save)
+    if out:
+        write_labelled(out, table, labels.tolist())
+    if plot:
+        _plot(plot, outcome)
+    if as_json:
+        click.echo(showing.clusters_json(pipeline, table, labels, warnings))
+    else:
+        showing.show_clusters(pipeline, table, labels, source)
+    for warning in warnings:
+        console.warn(warning)
+    for path in filter(None, [save, out, plot]):
+        console.say(f"Wrote {path}", stderr=as_json)
+
+
+def _fit(data: str, options: dict[str, Any], as_json: bool) -> Outcome:
+    from ..exploring.pipeline import Columns, Pipeline
+    from ..reports.console import progress
+
+    job = fitting.start(data, options, stderr=as_json)
+    with progress("Fitting", 1) as show:
+        value, source = job.method.setting(job.points)
+        estimator, warnings = job.method.fit(job.points, value, show)
+    columns = Columns.of(job.table, chosen="columns" in options)
+    pipeline = Pipeline(job.algorithm, columns, job.preparation, estimator)
+    doubts = job.method.doubts(len(job.points), pipeline.sizes(estimator.labels_))
+    return Outcome(pipeline, job.table, estimator.labels_, source, warnings + doubts)
+
+
+def _predict(data: str, model: Path, options: dict[str, Any], as_json: bool) -> Outcome:
+    from ..exploring.methods import flag
+    from ..exploring.pipeline import Pipeline
+    from ..exploring.showing import show_input
+
+    if stray := [flag(name) for name in options if name != "columns"]:
+        raise CannotJudgeError(f"{stray[0]} does not apply to a saved model, which is not refitted")
+    pipeline = Pipeline.load(model)
+    table = pipeline.columns.read(data, options.get("columns"))
+    show_input(table, pipeline.preparation, stderr=as_json)
+    return Outcome(pipeline, table, pipeline.predict(table.points), "from the model", [])
+
+
+def _plot(path: Path, outcome: Outcome) -> None:
+    from ..exploring.methods import method_type
+    from ..exploring.plots import plot_clusters, view_of
+    from ..reports.wording import counted
+
+    pipeline, table = outcome.pipeline, outcome.table
+    method = method_type(pipeline.algorithm).title
+    title = f"{counted(len(pipeline.centers), 'cluster')} by {method}"
+    view = view_of(table.points, table.names, pipeline.preparation)
+    plot_clusters(path, title, view, table.points, outcome.labels, pipeline.centers)

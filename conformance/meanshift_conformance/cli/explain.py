@@ -1,0 +1,146 @@
+"""meanshift-spec explain"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from ..errors import CannotJudgeError, suggestion
+from . import fitting
+
+if TYPE_CHECKING:
+    from meanshift_reference.arrays import Points
+    from meanshift_reference.flat.rules import Rules
+
+    from ..cases import Case
+
+
+class Subject(NamedTuple):
+    rules: "Rules"
+    points: "Points"
+    source: str  # of the bandwidth
+    names: Sequence[str]
+    lines: Sequence[int] = ()
+
+
+@click.command()
+@click.argument("target", metavar="FIXTURE|DATA")
+@click.option("--row", type=click.IntRange(min=0), metavar="N", help="The row, counted from 0.")
+@click.option("--line", type=fitting.COUNT, metavar="N", help="The row on this line of DATA.")
+@fitting.plot_option
+@fitting.bandwidth_option("By default, estimated.")
+@fitting.data_options
+@fitting.noise_option
+@fitting.flat_options
+@fitting.refusals_as_errors()
+def explain(
+    target: str, row: int | None, line: int | None, plot: Path | None, **options: Any
+) -> None:
+    """Show why flat mean shift gives a row its label.
+
+    FIXTURE is a case's id or its .json file. DATA is a CSV, TSV or .npy file, or - for standard
+    input. With no row, it shows every mode and what became of it.
+    """
+    from ..data.outputs import check_outputs
+    from ..exploring.explanation import Explanation
+    from ..exploring.methods import watch_climb
+    from ..exploring.telling import Teller
+    from ..reports import console
+
+    check_outputs([target, options["seeds"]], {"--plot": plot})
+    options, case = fitting.given(options), _find_case(target)
+    subject = _from_case(case, options) if case else _from_data(target, options)
+    row = _choose_row(subject, row, line)
+    with console.progress("Fitting", 1) as show:
+        explanation = Explanation(subject.rules, subject.points, watch_climb(show))
+    story = None if row is None else explanation.story(row)
+    teller = Teller(explanation)
+    teller.summary(subject.source)
+    if story:
+        teller.story(story, subject.lines[story.row] if subject.lines else None)
+    else:
+        teller.ranking()
+    if plot:
+        from ..exploring.plots import plot_explanation
+
+        plot_explanation(plot, subject.names, explanation, story)
+        console.say(f"Wrote {plot}")
+
+
+def _find_case(target: str) -> "Case | None":
+    from ..suite import golden_cases, read_case
+
+    path = Path(target)
+    if path.suffix.lower() == ".json":
+        return read_case(path)
+    if target == "-" or (os.path.exists(path) and not os.path.isdir(path)):
+        return None
+    cases = {case.id: case for case in golden_cases()}
+    if target not in cases:
+        raise CannotJudgeError(
+            f"there is no file or fixture {target!r}{suggestion(target, list(cases))}"
+        )
+    return cases[target]
+
+
+def _from_case(case: "Case", options: dict[str, Any]) -> Subject:
+    from meanshift_reference import MeanShift
+    from meanshift_reference.arrays import as_points
+
+    from ..bindings import as_array
+    from ..data.columns import column_names
+    from ..exploring.methods import flag
+    from ..flat.binding import PARAMETERS
+    from ..operations import operations
+    from ..reports.console import say
+
+    if case.operation != "mean_shift":
+        raise CannotJudgeError(
+            f"{case.id} is a case of {case.operation}, and explain follows flat mean shift only"
+        )
+    if stray := [flag(name) for name in options if name != "profile"]:
+        raise CannotJudgeError(f"{stray[0]} does not apply to a fixture, which has its own input")
+    profile = options.get(
+        "profile", "standard" if "standard" in case.profiles else case.profiles[0]
+    )
+    say(f"Fixture: {case.id}, in the {profile} profile")
+    say(f"Exposes: {case.exposes}")
+    given = operations()[case.operation].read_input(case.input)
+    model = MeanShift(**{name: getattr(given, name) for name in PARAMETERS}, profile=profile)
+    as_points(given.X)  # refuses ragged rows, which cannot be given a type
+    points = as_points(as_array(given.X, given.dtype))
+    rules = model.rules(model._choose_bandwidth(points), points.shape[1])
+    source = "estimated" if given.bandwidth is None else "given"
+    return Subject(rules, points, source, column_names([], points.shape[1]))
+
+
+def _from_data(data: str, options: dict[str, Any]) -> Subject:
+    from ..flat.exploring import Flat
+
+    job = fitting.start(data, options)
+    assert isinstance(job.method, Flat)
+    value, source = job.method.setting(job.points)
+    model, columns = job.method.estimator(value), job.points.shape[1]
+    names = [
+        f"{name} (standardised)" if job.preparation.scale else name for name in job.table.names
+    ]
+    if job.preparation.components:
+        names = [f"principal component {at + 1}" for at in range(columns)]
+    rules = model.rules(model._choose_bandwidth(job.points), columns)
+    return Subject(rules, job.points, source, names, job.table.lines)
+
+
+def _choose_row(subject: Subject, row: int | None, line: int | None) -> int | None:
+    if line is not None:
+        if row is not None or not subject.lines:
+            raise CannotJudgeError("--line is for a data file, and takes the place of --row")
+        if line not in subject.lines:
+            raise CannotJudgeError(f"no data row starts on line {line}")
+        return subject.lines.index(line)
+    if row is not None and row >= len(subject.points):
+        raise CannotJudgeError(
+            f"there is no row {row}: they run from 0 to {len(subject.points) - 1}"
+        )
+    return row

@@ -1,0 +1,197 @@
+"""What `cluster`, `sweep` and `explain` share: their options, and the steps before a fit."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from ..errors import CannotJudgeError
+from ..exploring import CLUSTERERS
+from .options import FILE, POSITIVE, Command, profile_option
+
+if TYPE_CHECKING:
+    from meanshift_reference.arrays import Points
+
+    from ..data.table import Table
+    from ..exploring.methods import Method
+    from ..exploring.preparing import Preparation
+
+# Spelt out, since importing the oracle would slow --help. A test holds them to the oracle's.
+KERNELS = ("gaussian", "biweight", "epanechnikov", "uniform")
+RULES = ("gradient", "silverman", "scott", "cross-validation", "plug-in", "self-coverage")
+IMPLIED = {"clusters": "kmeans", "kernel": "kernel", "bandwidth_rule": "kernel"}
+PICTURES = (".png", ".svg", ".pdf")
+COUNT = click.IntRange(min=1)
+
+
+def _bandwidth(ctx: click.Context, param: click.Parameter, text: str | None) -> object:
+    if text is None:
+        return None
+    values = tuple(POSITIVE.convert(part, param, ctx) for part in text.split(","))
+    return values[0] if len(values) == 1 else values
+
+
+def _columns(ctx: click.Context, param: click.Parameter, text: str | None) -> list[str] | None:
+    import csv
+
+    return (
+        None if text is None else next(csv.reader([text.replace("\n", " ")], skipinitialspace=True))
+    )
+
+
+def _pca(ctx: click.Context, param: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    number = POSITIVE.convert(text.removesuffix("%"), param, ctx) / (100 if "%" in text else 1)
+    if text.isdecimal():
+        return int(number)
+    if number >= 1:
+        raise click.BadParameter("give a whole number of components, or a share below 1 or 100%")
+    return number
+
+
+def _picture(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in PICTURES:
+        raise click.BadParameter(f"the name must end in one of {', '.join(PICTURES)}")
+    if path and not find_spec("matplotlib"):
+        raise CannotJudgeError("--plot needs matplotlib: pip install 'meanshift-spec[plot]'")
+    return path
+
+
+def _flag(*names: str, help: str, value: bool = True) -> Callable[[Command], Command]:
+    """`None` unless it is given, so that one which does not apply can be refused."""
+    return click.option(*names, is_flag=True, flag_value=value, default=None, help=help)
+
+
+def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+def bandwidth_option(help: str) -> Callable[[Command], Command]:
+    return click.option("--bandwidth", metavar="H", callback=_bandwidth, help=help)
+
+
+def algorithm_options(clusters_help: str, seed_help: str) -> Callable[[Command], Command]:
+    return _together(
+        click.option("--algorithm", type=click.Choice(CLUSTERERS), help="By default, flat."),
+        click.option("--clusters", "-k", type=COUNT, metavar="K", help=clusters_help),
+        click.option("--seed", type=click.IntRange(0, 2**53), metavar="N", help=seed_help),
+        click.option("--kernel", type=click.Choice(KERNELS), help="Use kernel mean shift."),
+        click.option(
+            "--bandwidth-rule",
+            type=click.Choice(RULES),
+            help="Use kernel mean shift, with a bandwidth from this rule (gradient).",
+        ),
+        _flag("--adaptive", help="Kernel: widen the bandwidth where rows are sparse."),
+        click.option("--cutoff", type=POSITIVE, help="Kernel: reach only this many bandwidths."),
+        click.option("--max-neighbors", type=COUNT, metavar="N", help="Kernel: weigh only N rows."),
+        click.option(
+            "--labeling",
+            type=click.Choice(["basin", "nearest"]),
+            help="Kernel: the mode that a row climbs to (basin), or the nearest.",
+        ),
+    )
+
+
+data_options = _together(
+    click.option(
+        "--columns",
+        metavar="A,B",
+        callback=_columns,
+        help="Names, or numbers from 1. By default, every column of numbers.",
+    ),
+    _flag("--standardize", "--standardise", help="Scale each column to unit variance."),
+    click.option(
+        "--pca",
+        metavar="N|SHARE",
+        callback=_pca,
+        help="Reduce to N components, or to a share of the variance such as 0.95.",
+    ),
+)
+flat_options = _together(
+    click.option(
+        "--quantile",
+        type=click.FloatRange(0, 1),
+        metavar="Q",
+        help="Flat: the share of the rows in a window of the estimated bandwidth (0.3).",
+    ),
+    _flag("--bin-seeding", help="Flat: one seed for each grid cell, which is far quicker."),
+    click.option("--min-bin-freq", type=COUNT, metavar="N", help="Flat: rows a cell needs (1)."),
+    click.option("--seeds", type=FILE, help="Flat: climb from the points in this file."),
+    click.option("--max-iter", type=click.IntRange(min=0), metavar="N", help="Most steps (300)."),
+    click.option("--tol", type=POSITIVE, help="The algorithm's stopping tolerance."),
+    profile_option("The rules to follow (standard)."),
+)
+noise_option = _flag(
+    "--no-cluster-all",
+    "cluster_all",
+    value=False,
+    help="Flat: give the label -1 to rows beyond the bandwidth of every centre.",
+)
+plot_option = click.option(
+    "--plot", type=FILE, callback=_picture, help="Draw it, as a .png, .svg or .pdf file."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+
+
+class Job(NamedTuple):
+    algorithm: str
+    method: "Method"
+    table: "Table"
+    preparation: "Preparation"
+    points: "Points"  # as they are clustered
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def algorithm_of(options: dict[str, Any]) -> str:
+    implied = (algorithm for name, algorithm in IMPLIED.items() if name in options)
+    return str(options.get("algorithm") or next(implied, "flat"))
+
+
+def start(data: str, options: dict[str, Any], *, stderr: bool = False) -> Job:
+    """Check the options that were given, then read and prepare the data, and say what it is."""
+    from dataclasses import replace
+
+    from ..data.reading import read_table
+    from ..exploring.methods import choose_method
+    from ..exploring.pipeline import Columns
+    from ..exploring.preparing import Preparation
+    from ..exploring.showing import show_input
+    from ..reports.console import warn
+
+    algorithm = algorithm_of(options)
+    general = ("algorithm", "columns", "standardize", "pca")
+    method = choose_method(algorithm, {k: v for k, v in options.items() if k not in general})
+    table = read_table(data, options.get("columns"))
+    preparation = Preparation.fit(table.points, "standardize" in options, options.get("pca"))
+    show_input(table, preparation, stderr=stderr)
+    if "seeds" in options:
+        seeds = Columns.of(table, chosen=False).read(options["seeds"], None)
+        method = replace(method, **{"seeds": preparation.forward(seeds.points)})
+    points = preparation.forward(table.points)
+    for caution in method.cautions(points):
+        warn(caution)
+    return Job(algorithm, method, table, preparation, points)
+
+
+@contextmanager
+def refusals_as_errors() -> Iterator[None]:
+    from meanshift_reference import RefusalError
+
+    try:
+        yield
+    except RefusalError as error:
+        raise CannotJudgeError(str(error)) from None
+    except MemoryError:
+        raise CannotJudgeError("there is not enough memory; use a sample of the rows") from None

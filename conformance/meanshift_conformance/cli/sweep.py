@@ -1,0 +1,52 @@
+"""meanshift-spec sweep"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import fitting
+
+
+@click.command()
+@click.argument("data")
+@fitting.bandwidth_option("Try 0.1 to 2 times this. By default, the estimate.")
+@fitting.data_options
+@fitting.plot_option
+@fitting.json_option
+@fitting.algorithm_options(
+    "Use k-means, with 1 to K clusters (10).",
+    "Fixes the silhouette's sample of large data, and the seeding of k-means (0).",
+)
+@fitting.flat_options
+@fitting.refusals_as_errors()
+def sweep(data: str, plot: Path | None, as_json: bool, seed: int | None, **options: Any) -> None:
+    """Recommend a bandwidth, or a number of clusters, for your own file.
+
+    DATA is a CSV, TSV or .npy file, or - for standard input. Give the recommendation to
+    `cluster`, with the same options.
+    """
+    from ..data.outputs import check_outputs
+    from ..exploring import showing
+    from ..reports import console
+
+    check_outputs([data, options["seeds"]], {"--plot": plot})
+    options, seed = fitting.given(options), seed or 0
+    job = fitting.start(data, options, stderr=as_json)
+
+    from ..exploring.sweeping import run_sweep  # scikit-learn is slow to load: bad input goes first
+
+    with console.progress("Sweeping", 1) as show:
+        result = run_sweep(job.method.seeded(seed), job.points, seed, show)
+    if plot:
+        from ..exploring.plots import plot_sweep
+
+        plot_sweep(plot, f"Sweep of {job.method.title}", result)
+    if as_json:
+        click.echo(showing.sweep_json(result, job.algorithm, job.table, seed))
+    else:
+        showing.show_sweep(result, job.method.title, len(job.points), seed)
+    for warning in result.warnings:
+        console.warn(warning)
+    if plot:
+        console.say(f"Wrote {plot}", stderr=as_json)

@@ -1,0 +1,1 @@
+"""Conformance for kernel mean shift and the bandwidth rules."""
