@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Literal, NamedTuple
 
-ALGORITHMS = ("flat",)
+ALGORITHMS = ("flat", "kmeans", "kernel", "vision")
 
 Part = Literal[
     "clauses",  # TITLE, PROFILES, and CLAUSES: each rule in a line, by specification page

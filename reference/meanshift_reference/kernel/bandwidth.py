@@ -66,13 +66,12 @@ class BandwidthRules:
         """BR-CROSS-VALIDATION: the lowest dip of the score on a grid, refined."""
         grid = self.silverman(rows) * CROSS_VALIDATION_GRID
         scores = [self.score(rows, sigma) for sigma in grid]
-        dips = [i for i in range(1, len(grid) - 1) if scores[i - 1] > scores[i] <= scores[i + 1]]
-        if not dips:
+        if not (found := dips(scores)):
             raise InvalidInputError(
                 "the cross-validation score has no minimum, as happens with many repeated rows;"
                 " use another rule"
             )
-        best = min(dips, key=scores.__getitem__)
+        best = min(found, key=scores.__getitem__)
         return _least(lambda sigma: self.score(rows, sigma), grid[best - 1], grid[best + 1])
 
     def score(self, rows: Points, sigma: float) -> float:
@@ -98,7 +97,7 @@ class BandwidthRules:
         """BR-PLUG-IN: a mean over all pairs, each row with itself too."""
         n, d = rows.shape
         total = sum(_laplacian(order, d, r2 / (2 * pilot * pilot)).sum() for r2 in _pairs(rows))
-        return math.log(total / n**2) - (d + 2 * order) * math.log(pilot)
+        return float(math.log(total / n**2) - (d + 2 * order) * math.log(pilot))
 
     def self_coverage(self, rows: Points) -> float:
         """BR-SELF-COVERAGE: of the new highs of coverage above a third, the sharpest bend."""
@@ -117,6 +116,10 @@ class BandwidthRules:
         clustering = Rules(Gaussian()).fit(scaled, scaled)
         centers = clustering.centers[np.bincount(clustering.labels) > 2]
         return int((neighbors.nearest(centers, scaled)[1] <= 1).sum()) if len(centers) else 0
+
+
+def dips(scores: list[float]) -> list[int]:
+    return [i for i in range(1, len(scores) - 1) if scores[i - 1] > scores[i] <= scores[i + 1]]
 
 
 def _pairs(rows: Points) -> Iterator[Distances]:

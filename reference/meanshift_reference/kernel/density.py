@@ -12,7 +12,7 @@ from ..arrays import Counts, Distances, Indices, Mask, Points
 from .kernels import Gaussian, Kernel
 
 # Where some row is NEAR, those beyond FAR weigh under 1e-18 of it, and need not be searched.
-NEAR, FAR = 4.0, 10.0
+NEAR, FAR = 2.0, 9.4
 
 
 class Window(NamedTuple):
@@ -46,19 +46,24 @@ class Density:
 
     def capped(self, u: Distances, rows: Indices, d: int) -> Mask:
         """KS-CAP: the rows that add most to the density, the earliest on a tie."""
-        cost = u
-        if self.factors is not None:
-            with np.errstate(divide="ignore"):
-                cost = d * np.log(self.factors[rows]) - self._log_profile(u)
-            cost[~self.in_window(u)] = np.nan  # sorts last
         kept = np.zeros(u.shape, bool)
-        best = np.argsort(cost, axis=1, kind="stable")[:, : self.max_neighbors]
+        best = np.argsort(self.cost(u, rows, d), axis=1, kind="stable")[:, : self.max_neighbors]
         np.put_along_axis(kept, best, True, axis=1)
         return kept
 
+    def cost(self, u: Distances, rows: Indices, d: int) -> Distances:
+        """KS-CAP: lower for a row that adds more. With one bandwidth, that is a nearer row."""
+        if self.factors is None:
+            return u
+        if self.radius() == math.inf:
+            return np.asarray(d * np.log(self.factors[rows]) + u / 2)
+        terms = self.profile(u, np.zeros(len(u))) * self.factors[rows] ** -d
+        return np.where(self.in_window(u), -terms, np.inf)
+
     def lift(self, u: Distances) -> Distances:
-        """KS-FAR: Gaussian weights are taken relative to the nearest row's."""
-        return u.min(axis=1) if isinstance(self.kernel, Gaussian) else np.zeros(len(u))
+        """KS-FAR: far from every row, Gaussian weights are taken relative to the nearest's."""
+        least = u.min(axis=1)
+        return np.where((least > NEAR * NEAR) & isinstance(self.kernel, Gaussian), least, 0)
 
     def profile(self, u: Distances, lift: Distances) -> Distances:
         """KS-CUTOFF: the profile is lowered so that it reaches 0 at the radius."""
@@ -75,7 +80,7 @@ class Density:
         for window in self.windows(points, positions):
             weights = self.weights(window, points.shape[1])
             total, anchor = weights.sum(axis=1), positions[window.positions[0]]
-            columns = np.ascontiguousarray((points[window.rows] - anchor).T)
+            columns = np.ascontiguousarray((points.take(window.rows, axis=0) - anchor).T)
             moved = total > 0
             sums = np.einsum("pr,cr->pc", weights, columns)[moved]
             means[window.positions[moved]] = anchor + sums / total[moved, None]
@@ -139,7 +144,7 @@ class Density:
             if inside is not None and self.max_neighbors is not None:
                 inside &= self.capped(u, rows, points.shape[1])
             lift = self.lift(u)
-            yield Window(some, rows, np.subtract(u, lift[:, None], out=u), inside, lift)
+            yield Window(some, rows, u - lift[:, None] if lift.any() else u, inside, lift)
 
     def _blocks(self, points: Points, positions: Points) -> Iterator[neighbors.Block]:
         reach = self.radius() * (1 if self.factors is None else self.factors.max() * (1 + 1e-9))
@@ -153,12 +158,10 @@ class Density:
                 if len(block.rows):
                     yield block._replace(positions=which[block.positions])
 
-    def _log_profile(self, u: Distances) -> Distances:
-        if self.radius() == math.inf:
-            return -u / 2
-        return np.log(self.profile(u, np.zeros(len(u))))
-
 
 def offsets(points: Points, positions: Points, window: Window) -> Points:
     """Row minus position, indexed by position, column and row."""
-    return np.ascontiguousarray(points[window.rows].T) - positions[window.positions, :, None]
+    return (
+        np.ascontiguousarray(points.take(window.rows, axis=0).T)
+        - positions[window.positions, :, None]
+    )

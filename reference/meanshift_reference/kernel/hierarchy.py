@@ -46,7 +46,7 @@ def mode_hierarchy(X: ArrayLike, bandwidths: Iterable[ArrayLike], **params: Any)
 def grow(model: KernelMeanShift, X: ArrayLike, bandwidths: Iterable[ArrayLike]) -> Hierarchy:
     points = as_points(X)
     seeds, labels, levels = points, np.arange(len(points)), []
-    for bandwidth in _increasing(model, points, bandwidths):
+    for bandwidth in increasing(model, points, bandwidths):
         rules, frame, scaled = model.prepare(points, bandwidth)
         clustering = rules.fit(scaled, frame.inward(seeds))
         warn_if_unfinished(clustering)
@@ -55,7 +55,7 @@ def grow(model: KernelMeanShift, X: ArrayLike, bandwidths: Iterable[ArrayLike]) 
     return Hierarchy(levels)
 
 
-def _increasing(
+def increasing(
     model: KernelMeanShift, points: Points, bandwidths: Iterable[ArrayLike]
 ) -> list[float | Distances]:
     given = list(bandwidths) if np.iterable(bandwidths) else []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import neighbors
-from ..arrays import Distances, Indices, Mask, Points
+from ..arrays import Distances, Indices, Points
 from .density import Density
 from .kernels import Gaussian
 
@@ -53,13 +53,13 @@ class Merging(Density):
             others = others[(squared <= PLATEAU_REACH**2) & (leaders[others] != leaders[summit])]
             others = others[np.abs(heights[others] - heights[summit]) <= LEVEL]
             if len(others):
-                level = self.is_level(points, kept[summit], kept[others])
+                level = self.unevenness(points, kept[summit], kept[others]) <= LEVEL
                 linked = leaders[np.append(others[level], summit)]
                 leaders[np.isin(leaders, linked)] = linked.min()
         return leaders
 
-    def is_level(self, points: Points, start: Distances, ends: Points) -> Mask:
-        """KS-PLATEAU: whether the height is the same all the way from `start` to each end."""
+    def unevenness(self, points: Points, start: Distances, ends: Points) -> Distances:
+        """KS-PLATEAU: how much the height varies on the way from `start` to each end."""
         spans = (ends - start).repeat(len(WAYPOINTS), axis=0)
         waypoints = start + np.tile(WAYPOINTS, len(ends))[:, None] * spans
         along = spans / np.linalg.norm(spans, axis=1, keepdims=True)
@@ -69,7 +69,7 @@ class Merging(Density):
         path = self.log_heights(points, waypoints).reshape(len(ends), -1)
         tops = self.log_heights(points, np.vstack([start, ends]))
         heights = np.column_stack([path, tops[1:], np.full(len(ends), tops[0])])
-        return np.asarray(np.ptp(heights, axis=1) <= LEVEL)
+        return np.asarray(np.ptp(heights, axis=1))
 
     def centers(self, kept: Points, clusters: Indices) -> Points:
         """KS-PLATEAU: a cluster's one kept summit, or of several the nearest to their mean."""

@@ -1,5 +1,6 @@
 """From the end of a climb to the top of its hill. Every length here is in bandwidths."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +21,7 @@ MOST_DOUBLINGS = 52
 class Summits(Density):
     def summits(self, points: Points, ends: Points) -> tuple[Points, Mask]:
         """KS-SUMMIT, KS-SADDLE: each end point's local maximum, and whether it was reached."""
-        tops, reached = ends.copy(), np.zeros(len(ends), bool)
+        tops, reached = self.gathered(points, ends), np.zeros(len(ends), bool)
         pending = np.arange(len(ends))
         for _ in range(MOST_RESTARTS):
             limits, settled = self.limits(points, tops[pending])
@@ -31,6 +32,16 @@ class Summits(Density):
             if len(pending) == 0:
                 break
         return tops, reached
+
+    def gathered(self, points: Points, ends: Points) -> Points:
+        """To save work: close end points by a top that pulls firmly go on from one place."""
+        if not self.is_smooth():
+            return ends.copy()
+        firsts, groups = places(ends, 2.0**-7 / math.sqrt(ends.shape[1]))
+        shifts, matrices = self.response(points, ends[firsts])
+        pull = 1 - np.linalg.eigvalsh(matrices)[:, -1]
+        firm = (pull > 0.05) & (np.linalg.norm(shifts, axis=1) < pull * pull / 8)
+        return np.where(firm[groups, None], ends[firsts][groups], ends)
 
     def limits(self, points: Points, starts: Points) -> tuple[Points, Mask]:
         """KS-SUMMIT: where endless moves would lead, and whether that was found."""
@@ -90,6 +101,6 @@ class Summits(Density):
         return [leading] if self.is_smooth() else [leading, *np.eye(positions.shape[1])]
 
 
-def places(positions: Points) -> tuple[Indices, Indices]:
+def places(positions: Points, side: float = SAME_PLACE) -> tuple[Indices, Indices]:
     """The first of each group of positions that all but coincide, and each position's group."""
-    return neighbors.distinct_rows(np.round(positions / SAME_PLACE))
+    return neighbors.distinct_rows(np.round(positions / side))
