@@ -97,7 +97,7 @@ class Fuzzer:
             suppress_health_check=list(hypothesis.HealthCheck),
             verbosity=hypothesis.Verbosity.quiet,
         )
-        @hypothesis.given(inputs(operation, options, self.runner.profile))
+        @hypothesis.given(inputs(operation, options, self.runner.profile, self.runner.precision))
         def attempt(given: Json) -> None:
             nonlocal hunted, last_request, deadline
             shrunk_enough = len(trials) > last_request or time.monotonic() > deadline

@@ -55,12 +55,13 @@ def _compare(
 ) -> Iterator[Comparison]:
     refusal = next((answer for answer in answers if answer.refused), None)
     decided = expectation.holds_at(question.precision)
+    repeated = case.again or case.random_states  # valid in float64, but perhaps beyond float32
     if expectation.refusal and refusal:
         yield Comparison(ERRORS, "pass")
     elif expectation.refusal == "required":
         summary = "it answers where it must refuse"
         yield Comparison(ERRORS, "fail", case.clauses[0], summary, "a refusal", answers[0].output)
-    elif refusal and (decided or case.again or case.random_states):
+    elif refusal and (decided or (repeated and question.precision == "float64")):
         got = f"{refusal.error}: {refusal.message}"
         summary = "it refuses a valid input"
         yield Comparison(ERRORS, "fail", case.clauses[0], summary, "an answer", got)

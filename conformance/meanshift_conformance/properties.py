@@ -1,6 +1,7 @@
 """Generated inputs and the assertion that judges an answer, for your own property tests."""
 
 import hashlib
+import inspect
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -18,7 +19,10 @@ from .verdicts import Result, Verdict, verdict_of
 
 
 def inputs(
-    operation: str, options: Collection[str], profile: str = "standard"
+    operation: str,
+    options: Collection[str],
+    profile: str = "standard",
+    precision: Precision = "float64",
 ) -> SearchStrategy[Json]:
     """A Hypothesis strategy of valid inputs, as the protocol sends them.
 
@@ -26,12 +30,14 @@ def inputs(
         operation: An operation of the protocol, such as `mean_shift`.
         options: The optional keys that the inputs may hold, such as `["bandwidth", "predict"]`.
         profile: The rules under which the inputs are valid.
+        precision: Keeps offsets and scales to those that it can hold.
     """
     algorithm = _algorithm_of(operation, profile)
     if unknown := set(options) - set(operations()[operation].input_type.__struct_fields__):
         raise ValueError(f"{operation} has no option {min(unknown)!r}")
     strategy = part(algorithm, "strategies").STRATEGIES[operation]
-    drawn: SearchStrategy[Json] = strategy(options, profile_for(algorithm, profile))
+    more = {"precision": precision} if "precision" in inspect.signature(strategy).parameters else {}
+    drawn: SearchStrategy[Json] = strategy(options, profile_for(algorithm, profile), **more)
     return drawn
 
 
