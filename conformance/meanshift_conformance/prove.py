@@ -6,7 +6,7 @@ from functools import cache
 
 import click
 
-from .algorithms import ALGORITHMS
+from .algorithms import ALGORITHMS, parts, profiles
 from .backends.loading import variant_library
 from .backends.python import PythonBackend
 from .cases import Case
@@ -64,15 +64,41 @@ def mistakes(algorithms: tuple[str, ...]) -> None:
 
 @prove.command("variants")
 @click.argument("algorithms", nargs=-1)
-def correct_variants(algorithms: tuple[str, ...]) -> None:
+@click.option("--profile", type=click.Choice(profiles()), help="By default, each variant's own.")
+def correct_variants(algorithms: tuple[str, ...], profile: str | None) -> None:
     """No correct variant fails a fixture."""
     accused = 0
     for variant in _chosen("variants", algorithms):
-        cases = cases_of(variant.algorithm, variant.profile)
-        failed = [result.case for result in failures(runner_of(variant), cases)]
+        cases = cases_of(variant.algorithm, profile or variant.profile)
+        failed = [result.case for result in failures(runner_of(variant, profile), cases)]
         click.echo(f"{variant.id:<44} {len(failed)} of {len(cases)} failed {' '.join(failed)}")
         accused += len(failed)
     sys.exit(1 if accused else 0)
+
+
+@prove.command()
+@click.argument("algorithms", nargs=-1, type=click.Choice(ALGORITHMS))
+@click.option("--examples", type=click.IntRange(1), default=300, help="For each algorithm (300).")
+@click.option("--seed", type=int, default=0)
+def generated(algorithms: tuple[str, ...], examples: int, seed: int) -> None:
+    """No correct variant fails a generated input, and few of its verdicts are inconclusive."""
+    from .generating import MOST_INCONCLUSIVE, Measurement
+
+    measured = Measurement()
+    for algorithm in algorithms or parts("strategies"):
+        if chosen := _chosen("variants", (algorithm,)):
+            measured.run(chosen, examples, seed)
+    for id, tally in measured.tallies.items():
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in tally.most_common())
+        click.echo(f"{id:<44} {counts}")
+    for reason, count in measured.doubts.most_common():
+        click.echo(f"inconclusive {count} times: {reason}")
+    for accusation in measured.accusations[:10]:
+        click.echo(accusation)
+    shares = [tally["inconclusive"] / tally.total() for tally in measured.tallies.values()]
+    worst = max(shares, default=1)
+    click.echo(f"{len(measured.accusations)} failures; at most {worst:.2%} inconclusive")
+    sys.exit(1 if measured.accusations or worst > MOST_INCONCLUSIVE else 0)
 
 
 if __name__ == "__main__":

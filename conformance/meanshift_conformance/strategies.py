@@ -1,6 +1,5 @@
 """Generated data for every algorithm: full of ties, and shrinking to a few simple numbers."""
 
-import inspect
 import random
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -9,10 +8,8 @@ from typing import Any
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
-from .algorithms import part, profile_for
 from .cases import Json, Precision
 from .messages import Rows
-from .operations import operations
 
 Cells = list[list[int]]
 
@@ -97,24 +94,3 @@ def some_of(
         for name, values in choices.items()
         if name in options and draw(st.sampled_from((False, False, True)))
     }
-
-
-def inputs(
-    operation: str,
-    options: Collection[str] | None = None,
-    profile: str = "standard",
-    precision: Precision = "float64",
-) -> SearchStrategy[Json]:
-    """Protocol inputs for an operation, with only these optional keys (by default, any).
-
-    A strategy that takes a `precision` keeps to the offsets and scales that it can hold.
-    """
-    known = operations()[operation]
-    strategy = part(known.algorithm, "strategies").STRATEGIES[operation]
-    takes_precision = "precision" in inspect.signature(strategy).parameters
-    drawn: SearchStrategy[Json] = strategy(
-        known.options if options is None else options,
-        profile_for(known.algorithm, profile),
-        **({"precision": precision} if takes_precision else {}),
-    )
-    return drawn

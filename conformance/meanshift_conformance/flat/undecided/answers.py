@@ -27,7 +27,9 @@ def compare_answer(
     climbs = climbs.select(np.isin(climbs.seed, seeds))
     if output is None:
         may_refuse = np.isin(seeds, climbs.seed[climbs.mode == NO_MODE]).all()
-        yield Comparison(ERRORS, "pass") if may_refuse else refusals.must_answer("MS-NO-MODE")
+        chosen = setting.rules.bin_seeding or setting.given.seeds is not None
+        clause = "MS-NO-MODE" if chosen else "MS-INPUT"
+        yield Comparison(ERRORS, "pass") if may_refuse else refusals.must_answer(clause)
         return
     if (climbs.mode == NO_MODE).all():
         yield refusals.must_refuse("MS-NO-MODE", output)

@@ -10,7 +10,6 @@ from meanshift_reference import neighbors
 from meanshift_reference.arrays import Points
 from meanshift_reference.splitmix import SplitMix64
 
-from ...judging import ERRORS
 from ...operations import Question
 from ...rounding import Arithmetic, Bounds, InconclusiveError, Length
 from ...verdicts import Comparison
@@ -27,15 +26,13 @@ def judge_estimate(question: Question[EstimateInput], output: EstimateOutput | N
     given = question.input
     if clause := refusals.estimate_refusal(given, question.profile):
         return refusals.must_refuse(clause, output)
-    if output is None and refusals.is_extreme([given.X]):
-        return Comparison(ERRORS, "pass")
+    if output is None:
+        clause = "BW-PARAMS" if len(given.X) > 1 else "MS-INPUT"
+        return refusals.excuse([given.X], None, question.precision) or refusals.must_answer(clause)
     arithmetic = Arithmetic.of(question.precision, question.tier)
     try:
         points = arithmetic.table(given.X, given.dtype)
         bounds, samples = Bounds.of(arithmetic, points), _samples(given, points)
-        if output is None:
-            estimates(bounds, samples[:1], given.quantile)  # which may find it out of range
-            return refusals.must_answer("BW-PARAMS" if len(points) > 1 else "MS-INPUT")
         clause = "BW-ESTIMATE" if len(samples[0]) == len(points) else "BW-SAMPLE"
         found = compare_estimate(output.bandwidth, bounds, samples, given.quantile, clause)
         if found.clause == clause and _has_other_k(output.bandwidth, bounds, samples, given):

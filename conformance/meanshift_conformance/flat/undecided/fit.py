@@ -35,10 +35,9 @@ def judge_fit(
     given = question.input
     if clause := refusals.fit_refusal(given, question.profile):
         return [refusals.must_refuse(clause, output)]
-    if output is None and refusals.is_extreme(
-        [given.X, given.seeds, given.predict], given.bandwidth
-    ):
-        return [Comparison(ERRORS, "pass")]
+    tables = [given.X, given.seeds, given.predict]
+    if output is None and (excused := refusals.excuse(tables, given.bandwidth, question.precision)):
+        return [excused]
     arithmetic = Arithmetic.of(question.precision, question.tier)
     try:
         points = arithmetic.table(given.X, given.dtype)

@@ -5,11 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from meanshift_reference import MeanShift, errors
-from meanshift_reference.arrays import LARGEST_LENGTH, SMALLEST_LENGTH
 from meanshift_reference.flat.profiles import ESTIMATE_PROFILES
 
+from ...cases import Precision
 from ...judging import ERRORS
 from ...messages import Rows
+from ...rounding import RANGES
 from ...verdicts import Comparison
 from ..binding import PARAMETERS
 from ..messages import EstimateInput, MeanShiftInput
@@ -36,13 +37,22 @@ def estimate_refusal(given: EstimateInput, profile: str) -> str | None:
     return "BW-PARAMS" if _is_refused(lambda: ESTIMATE_PROFILES[profile](*parameters)) else None
 
 
-def is_extreme(tables: list[Rows | None], h: float | None = None) -> bool:
-    """MS-RANGE: a value, h, or a difference in a column is of a size that may be refused."""
+def excuse(tables: list[Rows | None], h: float | None, precision: Precision) -> Comparison | None:
+    """MS-RANGE: the verdict on a refusal, if a value, h or a difference is of an extreme size."""
     values = np.concatenate([table for table in tables if table is not None])
     with np.errstate(over="ignore"):
         parts = values, np.diff(np.sort(values, axis=0), axis=0), np.ptp(values, axis=0), [h or 0]
     sizes = np.abs(np.concatenate([np.ravel(part) for part in parts]))
-    return bool(((sizes > LARGEST_LENGTH) | ((sizes > 0) & (sizes < SMALLEST_LENGTH))).any())
+
+    def leaves(smallest: float, largest: float) -> bool:
+        return bool(((sizes > largest) | ((sizes > 0) & (sizes < smallest))).any())
+
+    if leaves(*RANGES["float64"]):
+        return Comparison(ERRORS, "pass")
+    if leaves(*RANGES[precision]):
+        summary = f"a square may overflow or underflow in {precision}"
+        return Comparison(ERRORS, "inconclusive", summary=summary)
+    return None
 
 
 def must_refuse(clause: str, output: object) -> Comparison:
