@@ -13,6 +13,7 @@ from harness import WrongAnswerError, conditions
 
 SUITES = {  # each module, and its heading in the guide
     "flat": "Flat mean shift",
+    "kmeans": "k-means",
 }
 GUIDE = Path(__file__).resolve().parents[2] / "docs/guides/speed.md"
 THREAD_LIMITS = [

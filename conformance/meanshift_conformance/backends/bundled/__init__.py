@@ -6,4 +6,6 @@ NAMES = {
     "reference": "pip install numpy",
     "sklearn": "pip install scikit-learn",
     "mlpack": "pip install mlpack",
+    "scipy": "pip install scipy",
+    "opencv": "pip install opencv-python-headless",
 }

@@ -1,0 +1,99 @@
+"""Mistakes in what a finished run reports."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from meanshift_reference.arrays import Indices, Points
+from meanshift_reference.kmeans.data import Data
+from meanshift_reference.kmeans.rules import Pass, Rules, Run
+
+from .catalogue import CATALOGUE
+
+
+@CATALOGUE.add("kmeans-stale-labels", "KM-FINISH")
+class StaleLabels(Rules):
+    """The labels are those of the last pass, with no assignment to the final centres."""
+
+    def finish(self, data: Data, last: Pass, stopped: bool) -> Run:
+        run = super().finish(data, last, stopped)
+        inertia = self.inertia(data, run.centers, last.labels)
+        return replace(run, labels=last.labels, inertia=inertia)
+
+
+@CATALOGUE.add("kmeans-stale-labels-after-stop", "KM-FINISH", "sklearn")
+class StaleLabelsAfterStop(Rules):
+    """After a stop on unchanged labels they are not assigned again, though a centre moved."""
+
+    def run(self, data: Data, centers: Points, restart: int, watch: object) -> Run:
+        passes: list[Pass] = []
+        run = super().run(data, centers, restart, passes.append)
+        labels = passes[-1].labels
+        if len(passes) < 2 or not np.array_equal(labels, passes[-2].labels):
+            return run
+        return replace(run, labels=labels, inertia=self.inertia(data, run.centers, labels))
+
+
+@CATALOGUE.add("kmeans-last-update-discarded", "KM-FINISH")
+class LastUpdateDiscarded(Rules):
+    """The update that meets the stop rule is discarded, as in the rustyml profile."""
+
+    def final_centers(self, last: Pass, stopped: bool) -> Points:
+        return last.before if stopped else last.after
+
+
+@CATALOGUE.add("kmeans-last-update-kept", "KM-FINISH", "rustyml")
+class LastUpdateKept(Rules):
+    """The update that meets the stop rule is kept, where this profile discards it."""
+
+    def final_centers(self, last: Pass, stopped: bool) -> Points:
+        return last.after
+
+
+@CATALOGUE.add("kmeans-stale-inertia", "KM-INERTIA")
+class StaleInertia(Rules):
+    """The inertia is that of the centres before the last update."""
+
+    def finish(self, data: Data, last: Pass, stopped: bool) -> Run:
+        inertia = self.inertia(data, last.before, last.labels)
+        return replace(super().finish(data, last, stopped), inertia=inertia)
+
+
+@CATALOGUE.add("kmeans-inertia-not-squared", "KM-INERTIA")
+class InertiaNotSquared(Rules):
+    """The inertia sums distances, and not their squares."""
+
+    def inertia(self, data: Data, centers: Points, labels: Indices) -> float:
+        return float(np.sqrt(data.squared_to_own(centers, labels)).sum())
+
+
+@CATALOGUE.add("kmeans-mean-inertia", "KM-INERTIA")
+class MeanInertia(Rules):
+    """The inertia is divided by the number of rows."""
+
+    def inertia(self, data: Data, centers: Points, labels: Indices) -> float:
+        return super().inertia(data, centers, labels) / len(labels)
+
+
+@CATALOGUE.add("kmeans-last-pass-uncounted", "KM-ITERATIONS")
+class LastPassUncounted(Rules):
+    """n_iter leaves out the last pass."""
+
+    def n_iter(self, last: Pass) -> int:
+        return last.number - 1
+
+
+@CATALOGUE.add("kmeans-iterations-of-last-restart", "KM-ITERATIONS")
+class IterationsOfLastRestart(Rules):
+    """n_iter is that of the last run, and not of the one that is kept."""
+
+    def better(self, earlier: Run, later: Run) -> Run:
+        return replace(super().better(earlier, later), n_iter=later.n_iter)
+
+
+@CATALOGUE.add("kmeans-predict-tie-to-highest", "KM-PREDICT")
+class PredictTieToHighest(Rules):
+    """In predict, a row that is equally near to two centres goes to the higher number."""
+
+    def predict(self, data: Data, centers: Points) -> Indices:
+        return len(centers) - 1 - super().predict(data, centers[::-1])

@@ -1,0 +1,70 @@
+"""k-means beside scikit-learn's Lloyd, from the same centres, and its memory with many clusters."""
+
+import tracemalloc
+import warnings
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from harness import Race, outcome, race_table, require, table, timed, times
+from samples import blobs
+
+from meanshift_reference import ConvergenceWarning, KMeans
+
+PEERS = ["scikit-learn"]
+
+ROWS = 100_000
+# Columns, blobs, clusters, and the target. With as many clusters as blobs, few passes are needed.
+FITS = [
+    (2, 5, 8, 1),
+    (2, 5, 5, 1),
+    (2, 50, 64, 1),
+    (16, 5, 8, 0.5),
+    (16, 5, 5, 0.5),
+    (16, 50, 64, 0.5),
+]
+CLUSTERS_FOR_MEMORY = (8, 1024)
+MOST_GROWTH = 1.5
+
+
+def run(quick: bool) -> Iterator[str]:
+    rows = ROWS // 20 if quick else ROWS
+    yield race_table([race(rows, *fit, quick) for fit in FITS], quick)
+    yield memory(rows, quick)
+
+
+def race(rows: int, columns: int, count: int, clusters: int, target: float, quick: bool) -> Race:
+    from sklearn import cluster
+
+    points, _ = blobs(rows, columns, count)
+    init = points[:clusters]
+    ours = timed(partial(KMeans(clusters, init=init, profile="sklearn").fit, points), quick)
+    peer = cluster.KMeans(clusters, init=init, n_init=1, algorithm="lloyd")
+    theirs = timed(partial(peer.fit, points), quick)
+    answers = require(
+        np.abs(ours.result.cluster_centers_ - peer.cluster_centers_).max() < 1e-9
+        and np.array_equal(ours.result.labels_, peer.labels_)
+        and ours.result.n_iter_ == peer.n_iter_,
+        "centres within 1e-9, same labels and passes",
+    )
+    work = f"{rows:,} rows in {columns}-D, {count} blobs, k = {clusters}, {peer.n_iter_} passes"
+    return Race(work, "scikit-learn", ours.seconds, theirs.seconds, answers, target)
+
+
+def memory(rows: int, quick: bool) -> str:
+    few, many = (peak_megabytes(rows, clusters) for clusters in CLUSTERS_FOR_MEMORY)
+    target = outcome(f"≤ {times(MOST_GROWTH)}", many / few <= MOST_GROWTH, quick)
+    return table(
+        ["Most memory allocated", *(f"k = {k:,}" for k in CLUSTERS_FOR_MEMORY), "Growth", "Target"],
+        [[f"{rows:,} rows in 2-D", f"{few:.1f} MB", f"{many:.1f} MB", times(many / few), target]],
+    )
+
+
+def peak_megabytes(rows: int, clusters: int) -> float:
+    points, _ = blobs(rows)
+    tracemalloc.start()
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        KMeans(clusters, max_iter=2, init=points[:clusters]).fit(points)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / 1e6
