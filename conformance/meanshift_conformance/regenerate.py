@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from .algorithms import ALGORITHMS, part
+from .algorithms import part, parts
 from .files import write_text
 from .json_text import readable
 from .schemas import schemas
@@ -29,7 +29,7 @@ def regenerate(algorithms: tuple[str, ...], check: bool) -> None:
     """Write the fixtures of ALGORITHMS, or of all of them and their schema."""
     wanted: dict[Path, str] = {}
     found: list[Path] = []
-    for algorithm in algorithms or ALGORITHMS:
+    for algorithm in algorithms or parts("golden"):
         wanted |= fixture_texts(algorithm)
         found += (FIXTURES / algorithm).rglob("*.json")
     click.echo(f"{len(wanted)} fixtures")
