@@ -1,0 +1,1 @@
+"""Tracking, smoothing and segmentation."""
