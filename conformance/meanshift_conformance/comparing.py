@@ -30,6 +30,7 @@ def check_shapes(given: FitInput, output: FitOutput) -> None:
         check_length("predicted", output.predicted, len(given.predict))
 
 
+@np.errstate(over="ignore")
 def match_centers(got: ArrayLike, expected: ArrayLike, bound: ArrayLike) -> list[int] | None:
     """For each centre, the number of the expected one within `bound`; `None` if they differ."""
     ours, theirs = np.asarray(expected, float), np.asarray(got, float)
@@ -47,6 +48,7 @@ def match_centers(got: ArrayLike, expected: ArrayLike, bound: ArrayLike) -> list
     return numbers
 
 
+@np.errstate(over="ignore")
 def different_centers(clause: str, got: Any, expected: Any, bound: ArrayLike) -> Comparison:
     """The failure for centres that `match_centers` could not match."""
     if not np.isfinite(np.asarray(got, float)).all():
