@@ -1,0 +1,3 @@
+from ...catalogue import Catalogue
+
+CATALOGUE = Catalogue("flat")
