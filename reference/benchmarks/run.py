@@ -14,6 +14,7 @@ from harness import WrongAnswerError, conditions
 SUITES = {  # each module, and its heading in the guide
     "flat": "Flat mean shift",
     "kmeans": "k-means",
+    "kernel": "Kernel mean shift",
 }
 GUIDE = Path(__file__).resolve().parents[2] / "docs/guides/speed.md"
 THREAD_LIMITS = [
