@@ -101,20 +101,31 @@ def algorithm_options(clusters_help: str, seed_help: str) -> Callable[[Command],
     )
 
 
+columns_option = click.option(
+    "--columns",
+    metavar="A,B",
+    callback=_columns,
+    help="Names, or numbers from 1. By default, every column of numbers.",
+)
+standardize_option = _flag(
+    "--standardize", "--standardise", help="Scale each column to unit variance."
+)
 data_options = _together(
-    click.option(
-        "--columns",
-        metavar="A,B",
-        callback=_columns,
-        help="Names, or numbers from 1. By default, every column of numbers.",
-    ),
-    _flag("--standardize", "--standardise", help="Scale each column to unit variance."),
+    columns_option,
+    standardize_option,
     click.option(
         "--pca",
         metavar="N|SHARE",
         callback=_pca,
         help="Reduce to N components, or to a share of the variance such as 0.95.",
     ),
+)
+seed_and_stop_options = _together(
+    _flag("--bin-seeding", help="Flat: one seed for each grid cell, which is far quicker."),
+    click.option("--min-bin-freq", type=COUNT, metavar="N", help="Flat: rows a cell needs (1)."),
+    click.option("--seeds", type=FILE, help="Flat: climb from the points in this file."),
+    click.option("--max-iter", type=click.IntRange(min=0), metavar="N", help="Most steps (300)."),
+    click.option("--tol", type=POSITIVE, help="The algorithm's stopping tolerance."),
 )
 flat_options = _together(
     click.option(
@@ -123,11 +134,7 @@ flat_options = _together(
         metavar="Q",
         help="Flat: the share of the rows in a window of the estimated bandwidth (0.3).",
     ),
-    _flag("--bin-seeding", help="Flat: one seed for each grid cell, which is far quicker."),
-    click.option("--min-bin-freq", type=COUNT, metavar="N", help="Flat: rows a cell needs (1)."),
-    click.option("--seeds", type=FILE, help="Flat: climb from the points in this file."),
-    click.option("--max-iter", type=click.IntRange(min=0), metavar="N", help="Most steps (300)."),
-    click.option("--tol", type=POSITIVE, help="The algorithm's stopping tolerance."),
+    seed_and_stop_options,
     profile_option("The rules to follow (standard)."),
 )
 noise_option = _flag(
