@@ -20,6 +20,7 @@ Part = Literal[
     "mistakes",  # CATALOGUE of wrong variants
     "variants",  # CATALOGUE of correct variants with other arithmetic
     "strategies",  # STRATEGIES: generated inputs, by operation
+    "verifying",  # judge(submission): the verdict on centres and labels that were read from files
     "exploring",  # METHOD: how `cluster` and `sweep` fit it to a user's data
 ]
 

@@ -57,7 +57,9 @@ class Arithmetic:
     def table(self, rows: Rows | Points, dtype: str | None = None) -> Points:
         """The values that the implementation starts from."""
         points = np.asarray(rows, np.float64)
-        self.require_range(float(np.abs(points).max()), "a value", may_be_tiny=True)
+        largest = float(np.abs(points).max())
+        may_be_tiny = largest == 0 or self.precision == "float64"
+        self.require_range(largest, "the largest value", may_be_tiny)
         return points.astype(dtype or np.float64).astype(self.precision).astype(np.float64)
 
     def length(self, value: float) -> "Length":

@@ -21,7 +21,7 @@ UNITS: dict[Precision, tuple[float, ...]] = {
     "float32": (*[1] * 12, 1024, 1 / 1024, 1e6, 1e-6),
 }
 OFFSETS: dict[Precision, tuple[int, ...]] = {
-    "float64": (*[0] * 12, 1000, 10**6, 10**9, -(10**9), 1_700_000_000, 10**10),
+    "float64": (*[0] * 9, 1000, 10**6, 10**9, -(10**9), 1_700_000_000, 10**10),
     "float32": (*[0] * 12, 10, 100, -100, 1000),
 }
 SPAN = 6  # in units, on each side of the offset

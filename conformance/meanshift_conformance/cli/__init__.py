@@ -14,6 +14,7 @@ COMMANDS = (
     "check",
     "fuzz",
     "smoke",
+    "verify",
     "explain",
     "cluster",
     "sweep",

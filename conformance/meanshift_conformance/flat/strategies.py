@@ -17,10 +17,11 @@ def fits(
 ) -> Json:
     """Inputs of `mean_shift`. A few have no mode or an estimate of 0, and must be refused."""
     grid = draw(grids(precision))
-    if "bandwidth" in options and draw(st.integers(0, 9)) < 9:
-        given = {"X": draw(tables(grid)), "bandwidth": draw(grid.lengths())}
-    else:
-        given = {"X": draw(tables(grid, ROWS_FOR_AN_ESTIMATE))}
+    given: Json = {"X": draw(tables(grid, 1 if "bandwidth" in options else ROWS_FOR_AN_ESTIMATE))}
+    # The draws are the same either way, so that a failure can shrink to one with a bandwidth.
+    bandwidth, luck = draw(grid.lengths()), draw(st.sampled_from(range(30)))
+    if "bandwidth" in options and luck < (22 if len(given["X"]) >= ROWS_FOR_AN_ESTIMATE else 29):
+        given["bandwidth"] = bandwidth
     choices = {
         "max_iter": st.integers(0 if profile == "sklearn" else 1, 4),
         "tol": grid.lengths(2).map(lambda length: length / 2),
@@ -41,8 +42,8 @@ def estimates(
     given: Json = {"X": draw(tables(draw(grids(precision))))}
     rows = len(given["X"])
     if "quantile" in options and draw(st.integers(0, 4)) < 4:
-        ends = (0.0, 1.0) if profile == "sklearn" else ()
-        round_ones = st.sampled_from((0.5, 0.75, 0.9, 0.7, 0.6, 0.4, 0.25, 0.1, *ends))
+        ends = (1.0, 0.0) if profile == "sklearn" else ()
+        round_ones = st.sampled_from((*ends, 0.9, 0.75, 0.7, 0.6, 0.5, 0.4, 0.25, 0.1))
         given["quantile"] = draw(round_ones | st.integers(1, 99).map(lambda share: share / 100))
     # Any subset may be drawn, so keep to sizes of which there are few subsets.
     fewest = 1 if rows <= 10 else rows - 1

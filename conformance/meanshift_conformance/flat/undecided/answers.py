@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from meanshift_reference.arrays import Indices
+from meanshift_reference.arrays import Indices, Points
 
 from ...comparing import CENTERS, ITERATIONS, compare_value
 from ...judging import ERRORS
-from ...rounding import Bounds, Means
+from ...rounding import Bounds, Means, norms
 from ...verdicts import Comparison
 from ..messages import MeanShiftOutput
 from . import refusals
@@ -19,6 +20,8 @@ from .labels import Labeller
 from .setting import Setting
 
 COUNTS = "counts"
+ANOTHER_ORDER = "the right centres, in another order"
+COARSEST_PRINTING = 1 / 4  # as a share of h
 
 
 def compare_answer(
@@ -37,7 +40,7 @@ def compare_answer(
     reach = Reach.of(setting, climbs, seeds)
 
     def wrong_centers(clause: str, summary: str, where: str) -> Comparison:
-        only = None if climbs.doubt and not reach.certain.all() else only_centers(setting, reach)
+        only = only_centers(setting, reach)
         expected = None if only is None else {"centers": only.tolist()}
         got = {"centers": output.centers}
         return Comparison(CENTERS, "fail", clause, summary, expected, got, where)
@@ -49,10 +52,10 @@ def compare_answer(
         return
     late = None if setting.allowance.any_order else misplaced(kept)
     if late is None:
-        yield Comparison(CENTERS, "pass")
+        yield _compare_digits(setting, kept, np.array(output.centers))
     else:
         where = f"centre {late} outranks centre {late - 1}"
-        yield wrong_centers("MS-RANK", "the right centres, in another order", where)
+        yield wrong_centers("MS-RANK", ANOTHER_ORDER, where)
     # Under another numbering a tie rightly goes another way: that breaks only the ranking.
     yield from _compare_labels(
         setting, kept, output, late is None and not setting.allowance.any_order
@@ -76,6 +79,17 @@ def compare_counts(output: MeanShiftOutput) -> Comparison:
     return compare_value(COUNTS, "MS-COUNTS", "counts", output.counts, counts)
 
 
+def _compare_digits(setting: Setting, kept: Kept, centers: Points) -> Comparison:
+    """Centres that were rounded to a good part of h pass only if they needed no rounding."""
+    printed = norms(np.broadcast_to(setting.allowance.printed, centers.shape)).max()
+    gaps = np.abs(centers[kept.center] - kept.modes.at)
+    unrounded = (gaps <= setting.bounds.column_errors(kept.modes.size)).all(axis=1)
+    if printed <= COARSEST_PRINTING * setting.h.value or np.bincount(kept.center, unrounded).all():
+        return Comparison(CENTERS, "pass")
+    where = f"printing may have moved one by {printed:.2g}, and h is {setting.h.value:.3g}"
+    return Comparison(CENTERS, "inconclusive", None, "the centres have too few digits", where=where)
+
+
 def _compare_labels(
     setting: Setting, kept: Kept, output: MeanShiftOutput, ordered: bool
 ) -> Iterator[Comparison]:
@@ -85,7 +99,9 @@ def _compare_labels(
     yield labels
     if given.predict is not None and output.predicted is not None:
         rows = bounds.arithmetic.table(given.predict, given.dtype)
-        bounds = Bounds.of(bounds.arithmetic, setting.points, rows)
+        # A far row to predict rounds its own distances, but no centre.
+        wider = Bounds.of(bounds.arithmetic, setting.points, rows)
+        bounds = replace(wider, magnitudes=bounds.magnitudes)
         noise = None if setting.profile == "sklearn" else noise
         yield Labeller(rows, bounds, noise, ordered, "predicted").judge(kept, output.predicted)
     if labels.verdict == "pass":

@@ -27,7 +27,7 @@ class Kept:
     center: Indices
     modes: Means
 
-    def select(self, which: Mask) -> "Kept":
+    def select(self, which: Indices | Mask) -> "Kept":
         return Kept(self.center[which], self.modes[which])
 
 
@@ -53,7 +53,8 @@ class Reach:
     @property
     def certain(self) -> Mask:
         """For each entry, whether that seed gives that mode whatever rounding does."""
-        return (np.bincount(self.seed)[self.seed] == 1) & ~np.isin(self.seed, self.excused)
+        single: Mask = np.bincount(self.seed)[self.seed] == 1
+        return single & ~np.isin(self.seed, self.excused)
 
     def _last_of_equals(self, seeds: Indices) -> "Reach":
         """MS-EQUAL-MODES in `sklearn`: a later seed at the same position replaces a seed's mode."""
@@ -79,7 +80,7 @@ class Reach:
 def kept_modes(setting: Setting, reach: Reach, centers: Points) -> Kept:
     """The modes that the centres stand for, whatever their order."""
     kept = _matched(setting, reach.modes, centers)
-    mode, by, squared = pairs_within(reach.modes.at, kept.modes.at, _beyond_h(setting))
+    mode, by, squared = pairs_within(reach.modes.at, kept.modes.at, _around_h(setting, reach))
     near, _ = setting.bounds.sides(squared, setting.h, reach.modes.e[mode] + kept.modes.e[by])
     mode, by = mode[near], by[near]
     covers = may_outrank(kept.modes[by], reach.modes[mode])
@@ -122,7 +123,7 @@ def only_centers(setting: Setting, reach: Reach) -> Points | None:
     centers = rules.suppress(rules.rank(Modes(modes.at, modes.size)))
     kept = _matched(setting, modes, centers, exactly=True)
     kept = kept.select(_strongest(kept))
-    top, mode, squared = pairs_within(kept.modes.at, modes.at, _beyond_h(setting))
+    top, mode, squared = pairs_within(kept.modes.at, modes.at, _around_h(setting, reach))
     near, far = setting.bounds.sides(squared, setting.h, kept.modes.e[top] + modes.e[mode])
     rivals = may_outrank(kept.modes[top], modes[mode]) & may_outrank(modes[mode], kept.modes[top])
     swaps = may_outrank(kept.modes[1:], kept.modes[:-1])
@@ -142,9 +143,10 @@ def pairs_within(ones: Points, others: Points, reach: float) -> tuple[Indices, I
     return np.concatenate(one), np.concatenate(other), np.concatenate(squared)
 
 
-def _beyond_h(setting: Setting) -> float:
-    """More than any distance that may count as at most h, given the limits in `Setting`."""
-    return 2 * setting.h.value
+def _around_h(setting: Setting, reach: Reach) -> float:
+    """More than any distance between modes that may count as at most h."""
+    doubt = setting.bounds.doubt(setting.h, 2 * reach.modes.e.max(keepdims=True))
+    return 1.01 * float(np.sqrt(setting.h.value**2 + doubt[0]))
 
 
 def _strongest(kept: Kept) -> Indices:

@@ -14,7 +14,7 @@ from ...rounding import Arithmetic, Bounds, InconclusiveError, Length
 from ...verdicts import Comparison, verdict_of
 from ..messages import MeanShiftInput, MeanShiftOutput
 from . import refusals
-from .answers import compare_answer, compare_labels_alone
+from .answers import ANOTHER_ORDER, COUNTS, compare_answer, compare_labels_alone
 from .climbs import Climber, Climbs
 from .estimate import BY_IDENTITY, ESTIMATES, compare_estimate, estimates
 from .seeds import Seeds, possible_seeds
@@ -64,6 +64,11 @@ class Fit:
     allowance: Allowance
     plain: dict[Length, tuple[Seeds, Climbs]] = field(default_factory=dict)
 
+    @property
+    def is_large(self) -> bool:
+        """Too large to climb again just for a finer account of a failure."""
+        return len(self.points) > MOST_ROWS_TO_DIAGNOSE
+
     def judge(self, arithmetic: Arithmetic) -> list[Comparison]:
         found, h = self._bandwidth(arithmetic)
         if h is None:
@@ -84,7 +89,7 @@ class Fit:
         bounds = Bounds.of(arithmetic, self.points, blur=self.allowance.blur)
         # For the default quantile, float32 gives the same k up to millions of rows.
         estimate = estimates(bounds, [self.points], DEFAULT_QUANTILE)[0]
-        used = self.output and self.output.bandwidth
+        used = self.output.bandwidth if self.output else None
         if self.output is None and estimate.value <= estimate.error:
             return [Comparison(ERRORS, "pass")], None
         if estimate.value == 0 and (used == 0 or (used is None and estimate.error == 0)):
@@ -104,8 +109,8 @@ class Fit:
         if verdict_of(found) == "pass" or not (seeds.doubt or climbs.doubt):
             return found
         mislabelled = compare_labels_alone(setting, self.output) if self.output else []
-        if mislabelled and _broken_areas(found) == [LABELS]:
-            return _unexpecting(found)
+        if mislabelled and self.is_large and _broken_areas(found) == [LABELS]:
+            return [found[0], *_unexpecting(mislabelled)]
         try:
             return self._compare_branches(setting)
         except InconclusiveError:
@@ -129,12 +134,10 @@ class Fit:
     def _blamed(self, setting: Setting, found: list[Comparison]) -> list[Comparison]:
         """The same failure, laid to the clause without which the answer would conform."""
         first = next(one for one in found if one.is_broken)
-        if self._identity_explains(setting):
+        if self._identity_explains(setting, first):
             summary = f"{first.summary}; {BY_IDENTITY}"
             return [structs.replace(first, clause="MS-RANGE", summary=summary)]
-        if first.area not in (CENTERS, ERRORS) or len(found) > 1:
-            return found
-        if len(self.points) > MOST_ROWS_TO_DIAGNOSE:
+        if first.area not in (CENTERS, ERRORS) or len(found) > 1 or self.is_large:
             return found
         waivers = [
             ("MS-WINDOW", "it would conform if a row at exactly h could lie outside a window"),
@@ -155,10 +158,14 @@ class Fit:
         except InconclusiveError:
             return False
 
-    def _identity_explains(self, setting: Setting) -> bool:
-        if setting.bounds.arithmetic.identity:
-            return False
+    def _identity_explains(self, setting: Setting, failure: Comparison) -> bool:
         lossy = setting.bounds.with_identity()
+        beyond_it = failure.summary == ANOTHER_ORDER or failure.area == COUNTS
+        if setting.bounds.arithmetic.identity or beyond_it:
+            return False
+        labelled = self.output if failure.area == LABELS else None
+        if labelled and compare_labels_alone(replace(setting, bounds=lossy), labelled):
+            return False
         try:
             _, h = self._bandwidth(lossy.arithmetic)
             return (

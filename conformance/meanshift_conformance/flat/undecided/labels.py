@@ -43,7 +43,7 @@ class Labeller:
         plain = self.plain(centers)
         about_noise = any(NOISE in (got[row], plain[row]) for row in wrong)
         predicting = self.name == "predicted"
-        first = wrong[0]
+        where = f"row {wrong[0]} has {labels[wrong[0]]}, where {plain[wrong[0]]} is due"
         return Comparison(
             LABELS,
             "fail",
@@ -51,7 +51,7 @@ class Labeller:
             "the predicted labels differ" if predicting else "the labels differ",
             {self.name: plain.tolist()} if self._is_only(hull) else None,
             {self.name: labels},
-            f"{rows_text(wrong)}: row {first} has {labels[first]}, where {plain[first]} is due",
+            where + f"; wrong are {rows_text(wrong)}" * (len(wrong) > 1),
         )
 
     def plain(self, centers: Means) -> Indices:

@@ -15,6 +15,7 @@ from meanshift_reference.arrays import Distances, Indices, Mask, Points
 from ...rounding import InconclusiveError, point_text, squares
 
 MOST_BRANCHES = 4096  # of one step
+MOST_PAIRS = 500_000_000  # of a row and a position with undecided rows, in one move
 LARGE_GROUP = 150_000  # pairs of a position and a row
 FEWEST_IN_A_GROUP = 24
 
@@ -62,17 +63,18 @@ class Windows:
 
     def branches(self, survey: Survey, at: Points, budget: int) -> tuple[Indices, Points]:
         """Every window of every position, in the order of the positions."""
+        bits = np.bincount(survey.positions, np.log2(self.repeats[survey.rows] + 1))
+        counts = np.round(2 ** bits.clip(max=60))
+        work = np.count_nonzero(bits) * len(self.points)
+        if counts.max() > MOST_BRANCHES or (counts - 1).sum() > budget or work > MOST_PAIRS:
+            where = self.describe(survey, at, int((survey.positions == bits.argmax()).argmax()))
+            raise InconclusiveError("too many windows are undecided to follow them all", where)
         parents, tallies = [np.arange(len(at))], [survey.tallies]
         order = np.argsort(survey.positions, kind="stable")
         for own in np.split(order, np.flatnonzero(np.diff(survey.positions[order])) + 1):
             position, rows = survey.positions[own[0]], survey.rows[own]
-            count = float(np.exp(min(50, np.log(self.repeats[rows] + 1).sum())))
-            budget -= round(count) - 1
-            if round(count) > MOST_BRANCHES or budget < 0:
-                summary = "too many windows are undecided to follow them all"
-                raise InconclusiveError(summary, self.describe(survey, at, own[0]))
             # Any number of a row's repeats may go the other way.
-            turned = np.indices(self.repeats[rows] + 1).reshape(len(rows), -1).T[1:]
+            turned = np.indices((self.repeats[rows] + 1).tolist()).reshape(len(rows), -1).T[1:]
             changes = turned * np.where(survey.inside[own], -1, 1)
             parents.append(np.full(len(changes), position))
             tallies.append(self._changed(at[position], rows, changes))

@@ -1,0 +1,118 @@
+"""meanshift-spec verify"""
+
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..algorithms import parts
+from ..cases import Precision
+from ..errors import CannotJudgeError
+from . import fitting
+from .options import FILE, POSITIVE, profile_option
+
+if TYPE_CHECKING:
+    from ..verifying.verdict import Finding
+
+
+@click.command()
+@click.argument("data")
+@click.option("--centers", "--centres", type=FILE, required=True, help="One centre a row.")
+@click.option("--labels", type=FILE, required=True, help="One label a line, for each row of DATA.")
+@click.option("--bandwidth", type=POSITIVE, metavar="H", help="By default, the default estimate.")
+@fitting.columns_option
+@fitting.standardize_option
+@fitting.seed_and_stop_options
+@fitting.noise_option
+@profile_option("The rules to hold it to (standard).", "standard")
+@click.option(
+    "--precision",
+    type=click.Choice(["float64", "float32"]),
+    default="float64",
+    help="What the program computes in (float64).",
+)
+@click.option("--ignore-numbering", is_flag=True, help="Accept the clusters under any numbers.")
+@fitting.refusals_as_errors()
+def verify(
+    data: str,
+    centers: Path,
+    labels: Path,
+    columns: list[str] | None,
+    standardize: bool | None,
+    profile: str,
+    precision: Precision,
+    ignore_numbering: bool,
+    **options: Any,
+) -> None:
+    """Judge centres and labels that any program has written.
+
+    DATA is a CSV, TSV or .npy file, or - for standard input. Give the options that the program was
+    run with.
+
+    Exit status: 0 it conforms, 1 it does not, 2 inconclusive or bad input.
+    """
+    from meanshift_reference.arrays import as_points
+
+    from ..data.reading import read_table
+    from ..exploring.preparing import Preparation
+    from ..exploring.showing import show_input
+    from ..reports.console import progress, say
+    from ..reports.wording import counted
+    from ..verifying import verdict
+    from ..verifying.submission import Submission, printed_to, read_labels, read_points
+
+    options = fitting.given(options)
+    algorithm = fitting.algorithm_of(options)
+    if stray := [name for name in options if name not in parts("verifying")[algorithm].OPTIONS]:
+        raise CannotJudgeError(f"--{stray[0].replace('_', '-')} does not apply to {algorithm}")
+    table = read_table(data, columns)
+    points = as_points(table.points, "the data")
+    written, (numbers, lines) = read_points(centers, table), read_labels(labels, table)
+    if "seeds" in options:
+        options["seeds"] = read_points(options["seeds"], table).points
+    preparation, printed = Preparation.fit(points, bool(standardize)), printed_to(written)
+    show_input(table, preparation)
+    accuracy = f", printed to within {printed.max():.1g}" if printed.any() else ""
+    say(f"Answer: {counted(len(written.points), 'centre')}{accuracy}")
+    submission = Submission(
+        points, written.points, numbers, printed, options, profile, precision, ignore_numbering
+    )
+    readings = submission.standardized(preparation) if standardize else [submission]
+    with progress("Verifying"):
+        findings = [verdict.verify(algorithm, reading) for reading in readings]
+    finding = min(findings, key=lambda one: ["pass", "inconclusive", "fail"].index(one.verdict))
+    _show(finding, profile, {data: table.lines, str(labels): lines})
+    sys.exit({"pass": 0, "fail": 1}.get(finding.verdict, 2))
+
+
+def _show(finding: "Finding", profile: str, lines: dict[str, Sequence[int]]) -> None:
+    from ..algorithms import clauses
+    from ..comparing import CENTERS
+    from ..reports.console import say
+    from ..reports.wording import value_text
+
+    if finding.verdict == "pass":
+        say(f"Conforms to the {profile} profile.", "bold green")
+        return
+    first = finding.first
+    rows = [("finding", first.summary)] if first.clause else []
+    rows += [("where", first.where)] if first.where else []
+    if found := re.search(r"\brow (\d+)", first.where):
+        row = int(found[1])
+        places = (f"line {own[row]} of {name}" for name, own in lines.items())
+        rows.append(("", f"row {row}, counting from 0, is {' and '.join(places)}"))
+    if first.area == CENTERS and first.expected:
+        rows.append(("expected", value_text(first.expected)))
+    if first.clause:
+        clause = clauses()[first.clause]
+        say(f"Does not conform to the {profile} profile. {clause.id}: {clause.rule}", "bold red")
+        rows.append(("rule", clause.anchor))
+    else:
+        say(f"Inconclusive: {first.summary}", "bold yellow")
+    for name, text in rows:
+        say(f"  {name:<9} {text}")
+    for note in finding.notes:
+        say(note)

@@ -1,0 +1,20 @@
+"""How far printing may have moved each number, told from the digits of the whole file."""
+
+from decimal import Decimal
+
+import numpy as np
+
+from meanshift_reference.arrays import Points
+
+
+def printing_errors(cells: list[list[str]]) -> Points:
+    """Half a unit in each cell's last place, with any zeros put back that were dropped.
+
+    A file has either a fixed number of decimals or a fixed number of significant digits. Its
+    longest cells show how many, and each cell gets the looser of the two readings.
+    """
+    numbers = [Decimal(cell) for row in cells for cell in row]
+    lasts = [int(number.as_tuple().exponent) for number in numbers]
+    most_digits, finest = max(len(number.as_tuple().digits) for number in numbers), min(lasts)
+    places = [max(finest, n.adjusted() + 1 - most_digits) if n else finest for n in numbers]
+    return np.reshape(10.0 ** np.clip(places, -300, 140) / 2, (len(cells), -1))
