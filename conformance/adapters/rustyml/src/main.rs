@@ -24,7 +24,7 @@ fn hello() -> Value {
         "operations": {
             "mean_shift": ([MEAN_SHIFT, FIT].concat()),
             "estimate_bandwidth": ["quantile", "n_samples", "random_state"],
-            "kmeans": ([KMEANS, FIT].concat()),
+            "kmeans": ([&KMEANS[..], &FIT, &["global_seed"]].concat()),
         },
     })
 }
@@ -40,6 +40,7 @@ fn answer(request: &Value) -> Value {
     // The panic's own message goes to standard error, which the runner shows with the failure.
     let outcome = catch_unwind(|| operation(&Input(&request["input"])))
         .unwrap_or_else(|_| Err(Failure("internal", "it panicked".into())));
+    rustyml::clear_global_seed();
     match outcome {
         Ok(output) => json!({"output": output}),
         Err(Failure(error, message)) => json!({"error": error, "message": message}),

@@ -75,6 +75,9 @@ pub fn estimate_bandwidth(input: &Input) -> Result<Value, Failure> {
 }
 
 pub fn kmeans(input: &Input) -> Result<Value, Failure> {
+    if let Some(seed) = input.unsigned("global_seed")? {
+        rustyml::set_global_seed(seed); // until the request is answered
+    }
     let default = KMeans::default();
     let n_clusters = input.unsigned("n_clusters")?;
     let max_iter = input.unsigned("max_iter")?;

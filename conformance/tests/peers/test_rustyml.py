@@ -1,0 +1,77 @@
+import itertools
+import json
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from meanshift_conformance.backends.target import Target
+from meanshift_reference import KMeans
+
+pytestmark = pytest.mark.peer
+
+ADAPTER = Path(__file__).parents[2] / "adapters" / "rustyml"
+
+
+@pytest.fixture
+def adapter(program):
+    """The adapter's command. It is built first, since a clean build outlasts the handshake."""
+    cargo, options = program("cargo"), ["-q", "--release", "--manifest-path"]
+    options.append(str(ADAPTER / "Cargo.toml"))
+    subprocess.run([cargo, "build", *options], check=True)
+    return [cargo, "run", *options]
+
+
+def test_it_fails_just_the_listed_cases(command, adapter):
+    known = ["--known-failures", ADAPTER / "known-failures.toml"]
+    run = command("check", "--profile", "rustyml", *known, "--no-cross-check", "--", *adapter)
+    assert run.status == 0, run.out
+    assert run.report["summary"]["pass"] >= 400
+
+
+def follows(profile, given, output):
+    """Whether the oracle gives this answer from some choice of rows as the starting centres."""
+    X, k = np.array(given["X"], float), given["n_clusters"]
+    for start in itertools.product(np.unique(X, axis=0), repeat=k):
+        model = KMeans(k, given["max_iter"], given["tol"], init=np.array(start), profile=profile)
+        model.fit(X)
+        if (
+            (model.labels_.tolist(), model.n_iter_) == (output["labels"], output["n_iter"])
+            and np.allclose(model.cluster_centers_, output["centers"], rtol=1e-12)
+            and np.isclose(model.inertia_, output["inertia"], rtol=1e-12)
+        ):
+            return True
+    return False
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"X": [[0], [2], [3], [10], [13]], "n_clusters": 2, "max_iter": 300, "tol": 1},
+        {"X": [[0], [2], [3], [10], [13]], "n_clusters": 2, "max_iter": 1, "tol": 1},
+        {"X": [[0], [8], [8], [8]], "n_clusters": 4, "max_iter": 1, "tol": 1e-4},
+    ],
+    ids=["KM-FINISH", "KM-FINISH at the limit", "KM-EMPTY"],
+)
+def test_its_kmeans_follows_its_own_profile_and_not_the_standard(adapter, given):
+    # RustyML takes no starting centres, so the fixtures that give them cannot show this.
+    with Target(adapter).open() as backend:
+        backend.start()
+        inputs = [given | {"n_init": 1, "random_state": state} for state in range(8)]
+        outputs = [backend.ask("kmeans", one, 30).output for one in inputs]
+    assert all(follows("rustyml", given, output) for output in outputs)
+    assert not all(follows("standard", given, output) for output in outputs)
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").is_dir(), reason="needs Linux's list of threads")
+@pytest.mark.parametrize("threads", [1, 4])
+def test_it_starts_just_the_threads_asked_for(adapter, monkeypatch, threads):
+    monkeypatch.setenv("RAYON_NUM_THREADS", str(threads))
+    rows = np.random.default_rng(0).integers(100, size=(8000, 40)).tolist()
+    given = {"X": rows, "n_clusters": 64, "n_init": 1, "max_iter": 2, "random_state": 0}
+    with subprocess.Popen(adapter, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+        print(json.dumps({"id": 1, "op": "kmeans", "input": given}), file=run.stdin, flush=True)
+        assert "output" in json.loads(run.stdout.readline())
+        assert len(list(Path(f"/proc/{run.pid}/task").iterdir())) == 1 + threads
