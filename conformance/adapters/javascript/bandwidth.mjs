@@ -4,7 +4,10 @@ import { checkData, checkParameters, checkRange, isCount, isSeed } from "./check
 import { distance, sum } from "./geometry.mjs";
 import { SplitMix64 } from "./random.mjs";
 
-export function estimateBandwidth(X, { profile, quantile = 0.3, n_samples, random_state = 0 } = {}) {
+export function estimateBandwidth(
+  X,
+  { profile, quantile = 0.3, n_samples, random_state = 0 } = {},
+) {
   checkParameters({
     quantile: profile === "sklearn" ? quantile >= 0 && quantile <= 1 : quantile > 0 && quantile < 1,
     n_samples: n_samples === undefined || isCount(n_samples),

@@ -2,7 +2,11 @@
 
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-export const mean = (rows) => rows[0].map((_, j) => sum(rows.map((row) => row[j])) / rows.length);
+export function mean(rows) {
+  const totals = rows[0].map(() => 0);
+  for (const row of rows) for (let j = 0; j < row.length; j++) totals[j] += row[j];
+  return totals.map((total) => total / rows.length);
+}
 
 // MS-RANGE, KM-RANGE: differences first, so an offset costs no digits.
 export function squaredDistance(a, b) {

@@ -28,7 +28,8 @@ export class KMeans {
       max_iter: checks.isCount(p.max_iter),
       tol: checks.isPositive(p.tol) || (p.profile === "sklearn" && p.tol === 0),
       n_init: checks.isCount(p.n_init),
-      init: p.init === undefined || (p.init.length === p.n_clusters && checks.isFiniteTable(p.init)),
+      init:
+        p.init === undefined || (p.init.length === p.n_clusters && checks.isFiniteTable(p.init)),
       random_state: p.random_state === undefined || checks.isSeed(p.random_state),
     });
   }
@@ -36,7 +37,8 @@ export class KMeans {
   fit(X) {
     const p = this.parameters;
     checks.checkData(X);
-    if (X.length < p.n_clusters) throw new checks.Refusal("invalid_input", "fewer rows than clusters");
+    if (X.length < p.n_clusters)
+      throw new checks.Refusal("invalid_input", "fewer rows than clusters");
     checks.checkColumns(p.init ?? [], X[0].length);
     checks.checkRange(X.concat(p.init ?? []));
 
@@ -44,6 +46,10 @@ export class KMeans {
     const runs = starts.map((centers) => run(X, centers, p));
     this.result = runs[indexOfLeast(runs.map(({ inertia }) => inertia))]; // KM-RESTARTS
     return this;
+  }
+
+  fitPredict(X) {
+    return this.fit(X).result.labels;
   }
 
   // KM-PREDICT

@@ -50,6 +50,10 @@ export class MeanShift {
     return this;
   }
 
+  fitPredict(X) {
+    return this.fit(X).result.labels;
+  }
+
   // MS-PREDICT
   predict(X) {
     checks.checkNewRows(this, X);
@@ -71,12 +75,16 @@ function binSeeds(X, h, { profile, min_bin_freq }) {
   const least = X.reduce((low, row) => low.map((x, j) => Math.min(x, row[j])));
   const cells = new Map(); // Keeps the order in which the cells first appear.
   for (const row of X) {
-    const index = row.map((x, j) => (sklearn ? roundHalfEven(x / h) : Math.floor((x - least[j]) / h)));
+    const index = row.map((x, j) =>
+      sklearn ? roundHalfEven(x / h) : Math.floor((x - least[j]) / h),
+    );
     const key = index.join();
     if (!cells.has(key)) cells.set(key, { seed: sklearn ? index.map((i) => i * h) : row, size: 0 });
     cells.get(key).size++;
   }
-  const seeds = [...cells.values()].filter(({ size }) => size >= min_bin_freq).map(({ seed }) => seed);
+  const seeds = [...cells.values()]
+    .filter(({ size }) => size >= min_bin_freq)
+    .map(({ seed }) => seed);
   return sklearn && seeds.length === X.length ? X : seeds;
 }
 
