@@ -11,6 +11,14 @@ TOPICS = (
     "windows",
     "stopping",
     "centers",
+    "labels",
+    "seeds",
+    "estimate",
+    "sampling",
+    "inputs",
+    "precision",
+    "limits",
+    "model",
 )
 for _topic in TOPICS:
     import_module(f"{__name__}.{_topic}")
