@@ -81,7 +81,8 @@ class BandwidthRules:
             terms = np.exp(squared / (-4 * sigma * sigma))
             wide, narrow = wide + terms.sum(), narrow + np.square(terms).sum()
         score = 2 ** (-d / 2) * wide / n**2 - 2 * (narrow - n) / (n * (n - 1))
-        return float(score * np.float64(sigma / self.silverman(rows)) ** -d)
+        with np.errstate(over="ignore"):  # in hundreds of columns, far from any dip
+            return float(score * np.float64(sigma / self.silverman(rows)) ** -d)
 
     def plug_in(self, rows: Points) -> float:
         """BR-PLUG-IN: two pilot stages estimate the roughness that the best sigma depends on."""

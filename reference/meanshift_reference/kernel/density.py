@@ -67,8 +67,9 @@ class Density:
 
     def profile(self, u: Distances, lift: Distances) -> Distances:
         """KS-CUTOFF: the profile is lowered so that it reaches 0 at the radius."""
-        edge = self.kernel.profile(np.maximum(self.radius() * self.radius() - lift, 0))
-        return np.maximum(self.kernel.profile(u) - edge[:, None], 0)
+        if self.radius() == self.kernel.support:
+            return self.kernel.profile(u)
+        return self.kernel.drop(u, np.maximum(self.radius() * self.radius() - lift[:, None] - u, 0))
 
     def weights(self, window: Window, d: int) -> Distances:
         """KS-WEIGHTS, KS-ADAPTIVE: the profile's slope, over the row's bandwidth to the d + 2."""

@@ -17,6 +17,10 @@ class Kernel(ABC):
         """k: what a row adds to the density."""
 
     @abstractmethod
+    def drop(self, u: Distances, gap: Distances) -> Distances:
+        """k(u) - k(u + gap), with no digits lost to a small gap."""
+
+    @abstractmethod
     def weight(self, u: Distances) -> Distances:
         """g = -2k': a row's weight in a move, inside the support."""
 
@@ -41,6 +45,9 @@ class Gaussian(Kernel):
         exponent = np.asarray(-0.5 * u)
         return np.exp(exponent, out=exponent)
 
+    def drop(self, u: Distances, gap: Distances) -> Distances:
+        return self.profile(u) * -np.expm1(-gap / 2)
+
     def weight(self, u: Distances) -> Distances:
         return self.profile(u)
 
@@ -56,13 +63,16 @@ class Gaussian(Kernel):
 
 @dataclass(frozen=True)
 class Polynomial(Kernel):
-    """The profile (1 - u) ** power, stretched to its support."""
+    """The profile (1 - u) ** power, for a power of 1 or 2, stretched to its support."""
 
     power: int
     support: float = 1.0
 
     def profile(self, u: Distances) -> Distances:
         return self._falling(u, self.power)
+
+    def drop(self, u: Distances, gap: Distances) -> Distances:
+        return gap * self.weight(u + gap / 2) / 2  # exact, as the weight is linear
 
     def weight(self, u: Distances) -> Distances:
         return 2 * self.power / self.support**2 * self._falling(u, self.power - 1)

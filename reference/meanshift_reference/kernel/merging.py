@@ -30,7 +30,7 @@ class Merging(Density):
         """KS-MERGE: a window with an edge leaves many small summits on one hill."""
         if self.is_smooth():
             return CLOSE
-        return 0.5 if isinstance(self.kernel, Gaussian) else 1.0
+        return min(self.radius(), 0.5) if isinstance(self.kernel, Gaussian) else self.radius()
 
     def merge(self, ranked: Points) -> Indices:
         """KS-MERGE: each summit's leader, which is the first kept one within the radius."""
