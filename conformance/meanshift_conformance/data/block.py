@@ -53,7 +53,7 @@ def _find_start(sheet: Sheet) -> tuple[int | None, int]:
                 at -= 1
             return at, at + 1
     start = next(at for at in range(first + 1) if at == first or not _is_title(sheet, at, first))
-    if start and sheet.delimiter == "," and len(rows[start - 1]) == 1:
+    if sheet.delimiter == ",":
         _check_not_decimal_commas(sheet, start)
     return None, start
 
@@ -114,12 +114,16 @@ def _is_numbered_header(row: list[str], below: list[list[str]], line: int) -> bo
     if list(numbers.values()) == [str(at) for at in range(len(numbers))]:
         if cells == ["", *numbers.values()] and below[0][0].strip():
             return True
-        stands_out = any(all(re.search("[.,]", cell) for cell in column) for column in under)
+        # pandas gives every number in a column a fraction, or none of them.
+        habits = [{bool(re.search("[.,e]", cell)) for cell in column} for column in under]
+        stands_out = {True} in habits and {True, False} not in habits
+        clear = {False} not in habits
     else:
         is_year = re.compile(r"(19|20)\d\d").fullmatch
         years = len(numbers) > 1 and all(map(is_year, numbers.values()))
         stands_out = years and not any(is_year(cell) for column in under for cell in column)
-    if stands_out and (len(below) < ENOUGH or len(numbers) == 1):
+        clear = True
+    if stands_out and not (clear and len(below) >= ENOUGH and len(numbers) > 1):
         raise DataError(
             f"line {line} ({' '.join(cells)[:40]}) may be column names or data;"
             " if names, replace them with words; if data, put a line of names above it"
@@ -128,10 +132,15 @@ def _is_numbered_header(row: list[str], below: list[list[str]], line: int) -> bo
 
 
 def _check_not_decimal_commas(sheet: Sheet, start: int) -> None:
-    rows = sheet.rows[start:TOP]
-    if all(re.fullmatch(r"-?\d+(,\d+)?", ",".join(row)) for row in rows):
+    """Lines such as 3,5 are two columns, unless one name is above them or one reads 3,05."""
+    lines = [",".join(row) for row in sheet.rows[start:TOP]]
+    one_name = (
+        start > 0 and len(sheet.rows[start - 1]) == 1 and not _is_comment(sheet.rows[start - 1])
+    )
+    hinted = one_name or any(re.search(r",0\d", line) for line in lines)
+    if hinted and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines):
         raise DataError(
-            f"line {sheet.lines[start]} ({','.join(rows[0])}) may be two columns, or one with a"
+            f"line {sheet.lines[start]} ({lines[0]}) may be two columns, or one with a"
             " decimal comma; name both columns, or use decimal points"
         )
 

@@ -12,7 +12,7 @@ from .table import DataError
 # Left to choose freely, chardet reads "größe" above a page of digits as Chinese,
 # and CleverCSV splits "1.5e+00 2.5e+00" at the plus signs.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-DELIMITERS = ",;\t| "
+DELIMITERS = ",;\t|"
 SAMPLE = 20_000  # characters from which the separator is chosen
 
 
@@ -27,10 +27,18 @@ def read_cells(content: bytes) -> Sheet:
     if guess["encoding"] is None:
         raise DataError("this is neither text nor a .npy array; save it as CSV")
     text = content.decode(guess["encoding"], errors="replace")
-    dialect = clevercsv.Detector().detect(text[:SAMPLE], delimiters=DELIMITERS)
+    sample = text[:SAMPLE].replace("\0", "")  # CleverCSV refuses a NUL, even in a cell of text
+    dialect = clevercsv.Detector().detect(sample, delimiters=_delimiters(sample))
     if dialect is None:
         raise DataError("more than one separator fits; put a line of column names on top")
     return _split(io.StringIO(text, newline="").readlines(), dialect.delimiter or ",")
+
+
+def _delimiters(sample: str) -> str:
+    """A space is on offer only if it parts the rows, and not just the words of a header."""
+    lines = [line.strip() for line in sample.splitlines() if line.strip() and line[0] != "#"]
+    spaced = [" " in line for line in lines]
+    return DELIMITERS + " " * (3 * sum(spaced) > 2 * len(spaced) or any(spaced[-1:]))
 
 
 def _split(lines: list[str], delimiter: str) -> Sheet:

@@ -11,6 +11,7 @@ SAMPLE = 1000  # cells, spread over a column, that say whether it holds numbers
 
 _UNNAMED = re.compile(r"|Unnamed: \d+|\.\.\.1")
 _IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id|index|idx|row|rownames|no\.?|nr\.?|#)|.*[a-z]I[Dd]")
+_WHOLE = re.compile(r"\s*\d+([.,]0*)?\s*")
 # Two numbers in one cell mean a wrong separator, which must not pass for a column of text.
 _RUN_TOGETHER = re.compile(r"[-+]?[\d.]+[ ;|\t]+[-+]?[\d.]+")
 
@@ -50,7 +51,7 @@ def reasons_to_leave_out(header: Sequence[str], columns: list[list[str]]) -> dic
     for at, name in enumerate(header):
         marks_rows = _IDENTIFIER.fullmatch(name) or (at == 0 and _UNNAMED.fullmatch(name))
         others_remain = len(reasons) < len(columns) - 1
-        whole = (cell.strip().isdecimal() for cell in columns[at])
+        whole = (_WHOLE.fullmatch(cell) or not is_number(cell) for cell in columns[at])
         if marks_rows and at not in reasons and others_remain and all(whole):
             reasons[at] = "row identifiers"
     return reasons

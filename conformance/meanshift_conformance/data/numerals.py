@@ -81,7 +81,8 @@ def _decimal_mark(columns: list[list[str]], delimiter: str, place: Place) -> str
                     settled[mark] = f"{place(row, at)} holds {cell}"
             else:
                 found = f"holds {cell[:40]!r}, which is not a number" if cell else "is empty"
-                raise DataError(f"{place(row, at)} {found}; correct it, or delete the line")
+                other = " or the column" * (len(columns) > 1)
+                raise DataError(f"{place(row, at)} {found}; correct it, or drop the line{other}")
     if len(settled) == 2:
         raise DataError(f"{', but '.join(settled.values())}; use one decimal mark throughout")
     if settled or not unsettled:

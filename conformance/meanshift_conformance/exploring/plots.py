@@ -172,7 +172,7 @@ def plot_explanation(
             label = f"row {story.row}"
             _dots(axes, row, s=170, c="gold", ec="black", marker="*", label=label, zorder=5)
             if story.founder is not story.own:
-                _draw_climb(axes, view, explanation, story.founder, "dimgrey", story.label)
+                _draw_climb(axes, view, explanation, story.founder, "dimgrey", story.nearest[0][0])
             if story.own:
                 _draw_climb(axes, view, explanation, story.own, "crimson", story.label)
         figure.legend(loc="outside lower center", ncols=3, frameon=False)

@@ -1,0 +1,217 @@
+import csv
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import sklearn.cluster
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
+
+import meanshift_reference as oracle
+from meanshift_conformance.cli import fitting
+from meanshift_conformance.suite import FIXTURES
+from meanshift_reference import model_file
+from meanshift_reference.kernel.bandwidth import RULES
+from meanshift_reference.kernel.kernels import KERNELS
+
+
+def test_agrees_with_scikit_learn_on_old_faithful(run, faithful):
+    peer = sklearn.cluster.MeanShift(bin_seeding=True).fit(pd.read_csv(faithful).to_numpy())
+    result = run("cluster", faithful, "--json", "--profile", "sklearn", "--bin-seeding")
+    assert result["labels"] == peer.labels_.tolist()
+    np.testing.assert_allclose(result["centers"], peer.cluster_centers_)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--bandwidth", 3],
+        ["-k", 3],
+        ["--standardize", "--bandwidth", 0.5],
+        ["--standardize", "--pca", 2, "-k", 3],
+        ["--kernel", "biweight", "--bandwidth", "3,4"],
+        ["--bandwidth-rule", "scott"],
+    ],
+)
+def test_centres_are_in_the_original_units(run, three_groups, options):
+    result = run("cluster", three_groups, "--json", *options)
+    centers = sorted(result["centers"], key=lambda center: center[0])
+    np.testing.assert_allclose(centers, [[0, 0], [5, 10], [10, 0]], atol=0.2)
+    assert result["sizes"] == [5, 5, 5]
+    assert result == run("cluster", three_groups, "--json", *options)
+
+
+def test_standardising_and_pca_agree_with_scikit_learn(run, write):
+    random = np.random.default_rng(0)
+    X = (random.normal(size=(60, 4)) + np.repeat(np.eye(4)[:3] * 9, 20, axis=0)) * [1, 10, 100, 1]
+    scaler, pca = StandardScaler(), PCA(0.9)
+    fit = oracle.MeanShift(1.5).fit(pca.fit_transform(scaler.fit_transform(X)))
+    result = run("cluster", write(X), "--standardize", "--pca", "90%", "--bandwidth", 1.5, "--json")
+    centers = scaler.inverse_transform(pca.inverse_transform(fit.cluster_centers_))
+    assert pca.n_components_ == 3
+    assert result["labels"] == fit.labels_.tolist()
+    np.testing.assert_allclose(result["centers"], centers)
+
+
+def test_a_constant_column_survives_standardising(run, write):
+    data = write([[x, 0.1] for x in (0, 1, 2, 100, 101, 102)])
+    result = run("cluster", data, "--standardize", "--bandwidth", 0.5, "--json")
+    np.testing.assert_allclose(result["centers"], [[101, 0.1], [1, 0.1]])
+
+
+def test_the_published_merchants_fit(run):
+    data = FIXTURES / "data" / "merchants.csv"
+    result = run("cluster", data, "--kernel", "gaussian", "--bandwidth", "0.7,0.7", "--json")
+    published = [[-1.207934290, -0.8594380], [0.008710314, 1.3635883], [1.199488686, -0.5065909]]
+    np.testing.assert_allclose(sorted(result["centers"]), published, atol=1e-4)
+
+
+def test_given_seeds_are_in_the_original_units(run, three_groups, write):
+    seeds = write([[0, 10]], "y,x")
+    options = "--standardize", "--bandwidth", 0.5, "--no-cluster-all", "--json"
+    result = run("cluster", three_groups, "--seeds", seeds, *options)
+    assert result["labels"] == [-1] * 5 + [0] * 5 + [-1] * 5
+
+
+@pytest.mark.parametrize("method", [[], ["--kernel", "gaussian"]])
+@pytest.mark.parametrize(("bandwidth", "way"), [(100, "smaller"), (0.01, "larger")])
+def test_warnings_say_which_way_to_move(run, three_groups, method, bandwidth, way):
+    said = run("cluster", three_groups, "--bandwidth", bandwidth, *method).stderr
+    assert said.count("Warning") == 1
+    assert f"{way} --bandwidth" in said
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--standardize", "--pca", 1, "--no-cluster-all"],
+        ["--columns", "2", "-k", 4, "--seed", 7],
+        ["--columns", "waiting,eruptions", "--kernel", "gaussian", "--standardize"],
+    ],
+)
+def test_a_saved_model_gives_the_fitted_labels(run, faithful, options):
+    fitted = run("cluster", faithful, "--save", "model.json", "--json", *options)
+    frame = pd.read_csv(faithful).assign(other=1.5)
+    frame[["other", "waiting", "eruptions"]].to_csv("new.csv", index=False)
+    predicted = run("cluster", "new.csv", "--model", "model.json", "--json")
+    assert predicted == fitted
+    assert len(fitted["centers"]) > 1
+
+
+def test_new_rows_with_no_header(run, three_groups):
+    labels = run("cluster", three_groups, "-k", 3, "--save", "xy.json", "--json")["labels"]
+    result = run("cluster", "-", "--model", "xy.json", "--json", input="10,0.5\n")
+    assert result["labels"] == [labels[5]]
+    assert "takes 2" in run("cluster", "-", "--model", "xy.json", input="1\n", status=2).stderr
+    run("cluster", three_groups, "-k", 3, "--save", "yx.json", "--columns", "y,x")
+    swapped = run("cluster", "-", "--model", "yx.json", input="10,0.5\n", status=2)
+    assert "no column 'y'" in swapped.stderr
+
+
+def test_model_files(run, faithful):
+    plain = oracle.MeanShift(12).fit(pd.read_csv(faithful).to_numpy())
+    plain.save("plain.json")
+    result = run("cluster", faithful, "--model", "plain.json", "--json")
+    assert result["labels"] == plain.labels_.tolist()
+    run("cluster", faithful, "--standardize", "--save", "model.json")
+    with pytest.raises(oracle.ModelFileError):
+        oracle.MeanShift.load("model.json")
+    saved = model_file.read("model.json")
+    model_file.write("later.json", saved._replace(parameters=saved.parameters | {"version": 2}))
+    Path("cut.json").write_text(Path("model.json").read_text()[:-20])
+    for name, message in {"later": "version 2", "cut": "not a saved", "no": "cannot read"}.items():
+        assert message in run("cluster", faithful, "--model", f"{name}.json", status=2).stderr
+
+
+def test_labelled_rows_keep_their_text_and_hold_no_formula(run):
+    text = "=name;cluster;x\n=1+1;a;-1,5\n@é;b;-1,0\n-2+3;+c;9\n"
+    run("cluster", "-", "--bandwidth", 2, "--out", "out.csv", input=text)
+    with open("out.csv", encoding="utf-8-sig", newline="") as file:
+        assert list(csv.reader(file, delimiter=";")) == [
+            ["'=name", "cluster", "x", "cluster_2"],
+            ["'=1+1", "a", "-1,5", "0"],
+            ["'@é", "b", "-1,0", "0"],
+            ["'-2+3", "'+c", "9", "1"],
+        ]
+
+
+def test_no_output_overwrites_an_input_or_another_output(run, three_groups):
+    before = three_groups.read_bytes()
+    os.link(three_groups, "link.png")
+    for command, *outputs in [
+        ["cluster", "--out", "./three.csv"],
+        ["cluster", "--save", "link.png"],
+        ["cluster", "--out", "a", "--save", "./a"],
+        ["sweep", "--plot", "link.png"],
+        ["explain", "--plot", "link.png"],
+    ]:
+        assert "would overwrite" in run(command, three_groups, *outputs, status=2).stderr
+    assert three_groups.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("-k 3 --bandwidth 1", "--bandwidth does not apply to k-means"),
+        ("-k 3 --kernel gaussian", "--kernel does not apply"),
+        ("-k 3 --no-cluster-all", "--no-cluster-all does not apply"),
+        ("--seed 0", "--seed does not apply to flat"),
+        ("--algorithm flat --bandwidth-rule scott", "--bandwidth-rule does not apply"),
+        ("--kernel gaussian --bin-seeding", "--bin-seeding does not apply"),
+        ("--bandwidth-rule scott --bandwidth 1", "either"),
+        ("--quantile 0.2 --bandwidth 1", "either"),
+        ("--min-bin-freq 2", "needs --bin-seeding"),
+        ("--model m.json --standardize", "--standardize does not apply"),
+        ("--algorithm kmeans", "needs --clusters"),
+        ("-k 16", "more than the number of rows"),
+        ("--bandwidth 1,5", "decimal point"),
+        ("--bandwidth nan", "not a positive"),
+        ("--kernel gaussian --bandwidth 1,2,3", "3 entries"),
+        ("--quantile 0.01", "give --bandwidth"),
+        ("--pca 3", "too many"),
+        ("--pca 1.0", "whole number"),
+        ("--plot a.txt", "must end in"),
+    ],
+)
+def test_wrong_options_are_errors(run, three_groups, options, message):
+    assert message in run("cluster", three_groups, *options.split(), status=2).stderr
+
+
+def test_the_choices_are_the_oracles():
+    assert set(fitting.KERNELS) == set(KERNELS)
+    assert fitting.RULES == RULES
+
+
+@pytest.mark.parametrize("columns", ["1", "1,2", "1,2,3"])
+def test_plots_take_names_as_text(run, write, columns):
+    data = write(np.arange(30).reshape(10, 3) % 7, r"$\nonsense{$,b,c")
+    run("cluster", data, "--columns", columns, "--bandwidth", 3, "--plot", "plot.svg")
+    label = "principal component 1" if columns == "1,2,3" else r"$\nonsense{$"
+    assert label in Path("plot.svg").read_text()
+
+
+def test_a_missing_plot_extra_is_said_before_any_work(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    said = run("cluster", "absent.csv", "--plot", "a.png", status=2).stderr
+    assert said == "Error: --plot needs matplotlib: pip install 'meanshift-spec[plot]'\n"
+
+
+def test_an_interrupted_fit_writes_nothing(run, three_groups, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("meanshift_reference.flat.rules.Rules.move", interrupt)
+    assert run("cluster", three_groups, "--out", "out.csv", status=2).stderr == "Interrupted.\n"
+    assert os.listdir() == ["three.csv"]
+
+
+def test_help_loads_no_heavy_library():
+    code = (
+        "import sys; from meanshift_conformance.cli import cluster, explain, sweep;"
+        "print({'numpy', 'sklearn', 'matplotlib', 'rich'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+
+from meanshift_conformance.exploring import scores
+
+
+@pytest.mark.parametrize("options", [[], ["--standardize"], ["--columns", "waiting"]])
+def test_old_faithful_has_two_clusters(run, faithful, options):
+    assert run("sweep", faithful, "--json", *options)["recommended"]["clusters"] == 2
+
+
+@pytest.mark.parametrize("options", [[], ["--bin-seeding"], ["--kernel", "gaussian"]])
+def test_three_blobs_and_the_recommendation_repeats_in_cluster(run, write, options):
+    blobs = np.repeat([[0, 0], [10, 0], [5, 10]], 20, axis=0)
+    data = write(blobs + np.random.default_rng(1).normal(size=(60, 2)))
+    last = run("sweep", data, *options).stdout.splitlines()[-1]
+    bandwidth = last.split()[2].rstrip(",")
+    assert last == f"Recommended: --bandwidth {bandwidth}, which gives 3 clusters"
+    assert run("cluster", data, "--bandwidth", bandwidth, "--json", *options)["sizes"] == [20] * 3
+
+
+def test_the_grid_and_the_scores(run, faithful):
+    trials = run("sweep", faithful, "--bandwidth", 10, "--json")["trials"]
+    assert [trial["bandwidth"] for trial in trials] == list(range(1, 21))
+    X, labels = (
+        pd.read_csv(faithful),
+        run("cluster", faithful, "--bandwidth", 5, "--json")["labels"],
+    )
+    for name in "silhouette", "davies_bouldin", "calinski_harabasz":
+        assert trials[4][name] == pytest.approx(getattr(metrics, f"{name}_score")(X, labels))
+
+
+def test_k_means_picks_three_groups(run, three_groups):
+    result = run("sweep", three_groups, "-k", 5, "--json", "--plot", "elbow.svg")
+    assert [trial["clusters"] for trial in result["trials"]] == [1, 2, 3, 4, 5]
+    assert result["recommended"]["clusters"] == result["elbow"]["clusters"] == 3
+    assert result["elbow"]["inertia"] == pytest.approx(3 * 2 * (0.10 + 0.17))
+    assert "elbow" in Path("elbow.svg").read_text()
+    assert "Recommended: --clusters 3" in run("sweep", three_groups, "--algorithm", "kmeans").stdout
+
+
+def test_the_sample_is_stated_and_seeded(run, faithful, monkeypatch):
+    monkeypatch.setattr(scores, "SAMPLE", 50)
+    first, again, other = (run("sweep", faithful, "-k", 2, "--seed", n).stdout for n in (1, 1, 2))
+    assert "on a sample of 50 rows, with seed 1" in first
+    assert first == again
+    assert first.splitlines()[-3] != other.splitlines()[-3]
+
+
+def test_doubts(run, write, three_groups):
+    blob = write(np.random.default_rng(0).normal(size=(80, 3)))
+    assert "no clear clusters" in run("sweep", blob, "-k", 4).stderr
+    nothing = run("sweep", three_groups, "--bandwidth", 1000, "--json")
+    assert nothing["recommended"] is None
+    assert "smaller --bandwidth" in nothing["warnings"][0]
