@@ -156,7 +156,9 @@ class Margins:
         unranked = others & (np.abs(gaps - TIE) <= slack)
         radius = rules.merge_radius()
         self.doubt(np.abs(apart - radius) <= 2 * bound, "two summits are a merge radius apart")
-        self.doubt(unranked & (apart <= radius), "two summits that merge are equally high")
+        reaches = (apart <= radius).astype(float)
+        rivals = reaches @ reaches > 0  # for each other, or for a third summit between them
+        self.doubt(unranked & rivals, "two summits that compete are equally high")
         if isinstance(rules.kernel, Gaussian):
             near = (apart > radius) & (apart <= PLATEAU_REACH + 2 * bound)
             for top, level in zip(tops, near & (gaps <= LEVEL + slack), strict=True):

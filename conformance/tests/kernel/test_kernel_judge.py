@@ -135,3 +135,12 @@ def test_accords_recordings_are_the_mislabelling_variant_and_fail_only_for_it():
         assert {one.clause for one in found if one.is_broken} <= {"KS-BASIN"}
         verdicts.append(verdict_of(found))
     assert sorted(verdicts) == ["fail"] * 7 + ["pass"] * 5
+
+
+def test_float32_may_give_a_summit_to_either_of_two_equally_high_neighbors():
+    X = column(*[-1.2] * 5, -0.6, 0, 0.6, *[1.2] * 5)
+    given = {"X": X, "bandwidth": 1.13, "kernel": "uniform"}
+    output = {"centers": [[6.6 / 7], [-6.6 / 7]], "labels": [1] * 6 + [0] * 7}
+    assert (
+        assert_conforms("kernel_mean_shift", given, output, precision="float32") == "inconclusive"
+    )

@@ -1,5 +1,7 @@
 """The bandwidth rules against SciPy, statsmodels and their definitions."""
 
+import itertools
+
 import numpy as np
 import pytest
 from numpy.polynomial.hermite_e import hermeval
@@ -106,19 +108,23 @@ def test_plug_in_is_sheather_and_jones_direct_rule_in_one_column():
     assert_allclose(select_bandwidth(x[:, None], "plug-in"), expected)
 
 
-@pytest.mark.parametrize("d", [2, 4])
-def test_plug_in_has_its_expected_value_on_normal_data(d):
-    """Two normal rows differ by a normal of variance 2, which gives each pair sum's mean."""
-    n, peak = 1000, lambda order: np.prod(d + 2.0 * np.arange(order))
-    psi = peak(4) / 2 ** (d / 2 + 4)
+@pytest.mark.parametrize("d", [2, 3])
+def test_plug_in_is_the_same_rule_by_partial_derivatives(d):
+    X = sample(30, d)
+    n, z = len(X), X / X.std(axis=0, ddof=1)
+
+    def laplacian(order, offsets, g):  # of the normal density of sigma g, `order` times
+        t, total = offsets / g, 0
+        for columns in itertools.product(range(d), repeat=order):
+            factors = [hermeval(t[..., j], [0, 0] * columns.count(j) + [1]) for j in range(d)]
+            total = total + np.prod(factors, axis=0)
+        return np.mean(total * stats.norm.pdf(t).prod(axis=-1)) / g ** (d + 2 * order)
+
+    psi = laplacian(4, np.zeros(d), np.sqrt(2))
     for order in 3, 2:
-        power = d + 2 * order
-        pilot = (2 * peak(order) / (n * psi)) ** (1 / (power + 2))
-        psi = peak(order) * ((n - 1) * (2 + pilot**2) ** (-power / 2) + pilot**-power) / n
-    X = np.random.default_rng(0).normal(size=(n, d))
-    assert sigma(X, "plug-in") == pytest.approx(
-        (d / (2 ** (d / 2) * n * psi)) ** (1 / (d + 4)), 0.03
-    )
+        pilot = (-2 * laplacian(order, np.zeros(d), 1) / (n * psi)) ** (1 / (d + 2 * order + 2))
+        psi = laplacian(order, z[:, None] - z, pilot)
+    assert_allclose(sigma(X, "plug-in"), (d / ((4 * np.pi) ** (d / 2) * n * psi)) ** (1 / (d + 4)))
 
 
 def test_self_coverage_is_the_first_bandwidth_that_spans_the_clusters():
