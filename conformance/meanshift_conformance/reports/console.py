@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import Progress, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
@@ -38,7 +38,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], styles: Sequence
 def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """A bar on standard error, and a function that sets how much is done. None off a terminal."""
     on_terminal = sys.stderr.isatty() and sys.stdout.isatty()
-    with Progress(console=Console(stderr=True), transient=True, disable=not on_terminal) as bar:
+    columns = *Progress.get_default_columns()[:-1], TimeElapsedColumn()
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, disable=not on_terminal) as bar:
         task = bar.add_task(description, total=total)
         yield lambda done: bar.update(task, completed=done)
 
