@@ -79,17 +79,18 @@ class ImageOperation(Operation[Input, Output]):
     ) -> Comparison:
         if output is None:
             return Comparison(ERRORS, "pass")
-        if question.profile == "opencv" and _has_unspecified_value(question.input):
+        if question.profile == "opencv" and _is_left_open(question.input, error):
             return Comparison(ERRORS, "inconclusive", summary="the profile leaves this input open")
         clause = self.prefix + ("-PARAMS" if error.code == "invalid_parameter" else "-INPUT")
         summary = "it answers where it must refuse"
         return Comparison(ERRORS, "fail", clause, summary, f"a refusal: {error}")
 
 
-def _has_unspecified_value(given: m.ImageInput) -> bool:
-    text = repr(msgspec.to_builtins(given))
+def _is_left_open(given: m.ImageInput, error: RefusalError) -> bool:
+    """An empty image, a negative probability, or a number that is not finite."""
     negative = any(value < 0 for row in getattr(given, "probability", []) for value in row)
-    return negative or "nan" in text.lower() or "inf" in text.lower()
+    non_finite = b"null" in msgspec.json.encode(given)  # defaults are omitted
+    return error.code == "empty_input" or negative or non_finite
 
 
 def compare_array(

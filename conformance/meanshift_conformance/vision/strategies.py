@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
-from ..cases import Json
+from ..cases import Json, Precision
 from ..strategies import some_of
 
 LEVELS = st.integers(0, 255)
@@ -51,19 +51,22 @@ def back_project(draw: DrawFn, options: Collection[str], profile: str) -> Json:
 
 
 @st.composite
-def windows(draw: DrawFn, options: Collection[str], profile: str) -> Json:
-    side = draw(st.sampled_from((6, 12, 32)))
-    rows, columns = draw(st.integers(1, side)), draw(st.integers(1, side))
+def windows(
+    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
+) -> Json:
+    side = draw(st.sampled_from((6, 12, 32 if precision == "float64" else 16)))
+    rows, columns = draw(st.integers(1, side)), draw(st.integers(2, side))
     probability = np.zeros((rows, columns))
     row, column = st.integers(0, rows - 1), st.integers(0, columns - 1)
-    if draw(st.booleans()):
-        weights = random.Random(draw(LEVELS)).choices(range(8), k=rows * columns)
-        slope = np.add.outer(np.arange(rows), np.arange(columns)) ** 3
-        probability += np.reshape(weights, slope.shape) * slope * 36 // max(slope.max(), 1)
-    for y, x, height, width, value in draw(
-        st.lists(st.tuples(row, column, row, column, LEVELS), max_size=4)
-    ):
-        probability[y : y + 1 + height // 2, x : x + 1 + width // 2] = value
+    if draw(st.integers(0, 3)):  # a rough hill to climb
+        weights = random.Random(draw(LEVELS)).choices(range(1, 8), k=rows * columns)
+        y, x = np.indices(probability.shape)
+        distance = np.hypot(x - draw(column), y - draw(row))
+        probability += np.reshape(weights, x.shape) * 36 // (1 + distance**2 / 2)
+    bars = st.lists(st.tuples(row, column, row, column, st.integers(1, 255)), max_size=3)
+    for top, left, height, width, value in draw(bars):
+        height = 1 + height // 3
+        probability[top : top + height, max(left - 1, 0) : left + height + 1 + width // 3] = value
     clamped = profile == "opencv"
     choices = {
         "max_iter": st.sampled_from((1, 2, 3, 20, *(0, -1) * clamped)),
@@ -71,15 +74,18 @@ def windows(draw: DrawFn, options: Collection[str], profile: str) -> Json:
         "dtype": FLOATS,
     }
     given = draw(some_of(options, choices))
-    unit = draw(st.sampled_from((1 / 256, 1 / 255, 1e-6, 1e-30))) if "dtype" in given else 1
+    units = 2**-8, 2**-16, 2**-100, *(1 / 255,) * (precision == "float64")
+    unit = draw(st.sampled_from(units)) if "dtype" in given else 1
     values = (probability * unit).astype(given.get("dtype", "uint8")).tolist()
-    corner = [draw(st.integers(-2, size + 1)) for size in (columns, rows)]
-    window = corner + [draw(st.integers(1, size + 2)) for size in (columns, rows)]
+    corner = [draw(st.integers(-2, size)) for size in (columns, rows)]
+    window = corner + [draw(st.integers(1, size // 2 + 3)) for size in (columns, rows)]
     return {"probability": values, "window": window} | given
 
 
 @st.composite
-def track_target(draw: DrawFn, options: Collection[str], profile: str) -> Json:
+def track_target(
+    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
+) -> Json:
     channels = draw(st.sampled_from((1, 3)))
     level = st.sampled_from((0, 15, 16, 85, 127, 128, 255))
     palette = np.array(draw(grid(4, channels, level)))
@@ -87,9 +93,9 @@ def track_target(draw: DrawFn, options: Collection[str], profile: str) -> Json:
     paint = random.Random(draw(LEVELS))
     scene = np.reshape(paint.choices(range(4), k=rows * columns), (rows, columns))
     width, height = draw(st.integers(1, columns)), draw(st.integers(1, rows))
-    x, y = (draw(st.integers(0, 2 * room)) / 2 for room in (columns - width, rows - height))
-    if min(width, height) == 1:  # or it might hold no pixel's centre
-        x, y = x // 1, y // 1
+    x, y = (draw(st.integers(0, room)) for room in (columns - width, rows - height))
+    # The rim of a box with an even side often comes to rest on a pixel's centre.
+    box = [x, y, *(side if side % 2 else side - 0.296875 for side in (width, height))]
     frames = [palette[scene].tolist()]
     step = st.integers(-2, 2)
     for dx, dy, hidden in draw(st.lists(st.tuples(step, step, step), min_size=1, max_size=3)):
@@ -103,7 +109,10 @@ def track_target(draw: DrawFn, options: Collection[str], profile: str) -> Json:
         "adapt_scale": st.booleans(),
         "min_similarity": st.sampled_from((0, 0.3, 0.9, 0.99)),
     }
-    return {"frames": frames, "box": [x, y, width, height]} | draw(some_of(options, choices))
+    given = {"frames": frames, "box": box} | draw(some_of(options, choices))
+    if precision == "float32":  # where a long climb, or a choice of size, is seldom decided
+        given |= {k: v for k, v in (("max_iter", 1), ("adapt_scale", False)) if k in options}
+    return given
 
 
 @st.composite
@@ -111,34 +120,38 @@ def filter_image(draw: DrawFn, options: Collection[str], profile: str) -> Json:
     opencv = profile == "opencv"
     image = draw(pictures(3 if opencv else draw(st.sampled_from((1, 3, 2)))))
     choices: dict[str, SearchStrategy[Any]] = {
-        "max_iter": st.sampled_from((1, 2, 3, 50, *(0, 200) * opencv)),
-        "eps": st.sampled_from((0, 2, 3, 10, -1) if opencv else (0.45, 0.9, 0.01)),
+        "max_iter": st.sampled_from((1, 1, 2, 3, 50, *(0, 200) * opencv)),
+        "eps": st.sampled_from((0, 2, 3, 10, -1) if opencv else (0.47, 0.93, 0.01)),
     }
     given = draw(some_of(options, choices if opencv else choices | {"dtype": FLOATS}))
     if "dtype" in given:
         image = np.divide(image, draw(st.sampled_from((1, 4, 3)))).astype(np.float32).tolist()
-    spatial = draw(st.sampled_from((1.7, 1, 2, 1.5, 2.3, 2.5, 3.1, 0.4, 20)))
-    color = draw(st.sampled_from((4.3, 1, 2, 5, 1.3, 2.4, 9.7, 30.3, 150.7)))
+    # A pixel exactly on a rim is decided only in integers, or in the first move.
+    rims = opencv or (given.get("max_iter") == 1 and "dtype" not in given)
+    spatial = draw(st.sampled_from((*(1, 2, 1.5, 2.5) * rims, 1.73, 2.31, 3.17, 0.4, 20)))
+    color = draw(st.sampled_from((*(2, 5, 3) * rims, 4.37, 1.37, 2.41, 9.73, 30.37, 150.7)))
     return {"image": image, "spatial_bandwidth": spatial, "range_bandwidth": color} | given
 
 
 @st.composite
-def segment_image(draw: DrawFn, options: Collection[str], profile: str) -> Json:
+def segment_image(
+    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
+) -> Json:
     given = {
-        "image": draw(pictures(draw(st.sampled_from((1, 3))), 5)),
-        "spatial_bandwidth": draw(st.sampled_from((1.7, 1.1, 2.3, 3.1))),
+        "image": draw(pictures(draw(st.sampled_from((1, 3))), 5 if precision == "float64" else 3)),
+        "spatial_bandwidth": draw(st.sampled_from((1.73, 1.13, 2.31, 3.17))),
         "range_bandwidth": draw(st.sampled_from((7, 0.5, 2, 20))),
     }
     if "min_size" in options and draw(st.integers(0, 9)) < 9:
         given["min_size"] = draw(st.integers(1, 6))
-    choices = {"max_iter": st.integers(1, 3), "eps": st.sampled_from((0.45, 0.01))}
+    choices = {"max_iter": st.integers(1, 3), "eps": st.sampled_from((0.47, 0.01))}
     return given | draw(some_of(options, choices))
 
 
 STRATEGIES: dict[str, Callable[[Collection[str], str], SearchStrategy[Json]]] = {
-    "back_project": back_project,
-    "track_window": windows,
     "camshift": windows,
+    "track_window": windows,
+    "back_project": back_project,
     "track_target": track_target,
     "filter_image": filter_image,
     "segment_image": segment_image,

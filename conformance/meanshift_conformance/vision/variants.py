@@ -74,7 +74,7 @@ class MeanByReciprocal(FilterRules):
     """Multiplies a window's sums by the reciprocal of its size."""
 
     def mean(self, sums: Reals, counts: Reals) -> States:
-        return sums * (1 / counts)
+        return super().mean(sums * (1 / counts), np.ones_like(counts))
 
 
 @CATALOGUE.add("vision-float32-filter", precision="float32")

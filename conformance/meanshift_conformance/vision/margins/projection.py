@@ -1,5 +1,6 @@
 """Back-projection: a pixel is undecided on an inexact bin edge, or near a half in 8 bits."""
 
+import itertools
 import math
 from fractions import Fraction
 
@@ -20,30 +21,27 @@ def work(question: Question[ProjectInput]) -> Worked:
     rules, pixels = ProjectionRules(given.scale), as_pixels(given.image, given.dtype)
     image, table, limits = rules.read(pixels, given.histogram, given.ranges)
     expected = rules.project(image, table, limits)
-    bounds, undecided = np.zeros(expected.shape), False
+    bounds = np.zeros(expected.shape)
     for at in np.ndindex(expected.shape):
         channels = zip(image[at].tolist(), table.shape, limits.tolist(), strict=True)
-        bins = [
-            _possible_bins(value, count, low, high, u) for value, count, (low, high) in channels
-        ]
-        entries = np.unique(table[np.ix_(*bins)]).tolist()
-        if len(entries) > 1:
-            bounds[at], undecided = math.inf, True
-        elif entries:
-            bounds[at] = _bound(Fraction(entries[0]) * Fraction(given.scale), given)
-    doubt = "a pixel on the edge of a bin" if undecided else ""
+        choices = itertools.product(*(_possible_bins(*channel, u) for channel in channels))
+        entry, *others = {0 if None in bins else table[bins].item() for bins in choices}
+        bounds[at] = math.inf if others else _bound(Fraction(entry) * Fraction(given.scale), given)
+    doubt = "a pixel on the edge of a bin" if np.isinf(bounds).any() else ""
     return Worked({"probability": expected.tolist()}, {"probability": bounds}, doubt)
 
 
-def _possible_bins(value: float, count: int, low: float, high: float, u: float) -> list[int]:
-    if not low <= value < high:
-        return []
-    width = (Fraction(high) - Fraction(low)) / count
-    place = (Fraction(value) - Fraction(low)) / width
+def _possible_bins(value: float, count: int, ends: list[float], u: float) -> set[int | None]:
+    """`None` stands for outside the range, which only a float's rounding can put in doubt."""
+    low, high = map(Fraction, ends)
+    width = (high - low) / count
+    place = (Fraction(value) - low) / width
     exact = value == low or (is_power_of_two(width) and place.denominator == 1)
     slack = Fraction(0 if exact else 8 * u * (abs(value) + abs(low) + abs(high)) / width)
-    first, last = math.floor(place - slack), math.floor(place + slack)
-    return list(range(max(first, 0), min(last, count - 1) + 1))
+    bins = math.floor(place - slack), math.floor(place), math.floor(place + slack)
+    if isinstance(value, int):
+        return {min(max(bin, 0), count - 1) if low <= value < high else None for bin in bins}
+    return {bin if 0 <= bin < count else None for bin in bins}
 
 
 def _bound(product: Fraction, given: ProjectInput) -> float:

@@ -29,9 +29,10 @@ class Mass:
         ]
         self.side = max(probability.shape)
         self.total = sum((p for p, _, _ in self.terms), Fraction())
-        self.relative = 2 * (len(self.terms) + 3) * u
         grain = max((p.denominator for p, _, _ in self.terms), default=1)
         self.is_exact = self.total * grain * self.side * 2 * u <= 1
+        nothing_lost = self.total * grain * self.side**2 * u <= 1
+        self.relative = 2 * (4 if nothing_lost else len(self.terms) + 3) * u
         clear = abs(self.total - LEAST_MASS) > self.relative * LEAST_MASS
         require(clear, "whether the window is empty")
         self.is_empty = self.total < LEAST_MASS

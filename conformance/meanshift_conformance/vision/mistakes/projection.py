@@ -1,10 +1,10 @@
 """Mistakes in back-projection."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from meanshift_reference.arrays import Indices, Mask
-from meanshift_reference.vision.inputs import Plane, Reals
+from meanshift_reference.vision.inputs import Image, Plane, Reals
 from meanshift_reference.vision.projection import ProjectionRules
 
 from .catalogue import CATALOGUE
@@ -72,3 +72,16 @@ class WrappedProjection(ProjectionRules):
 
     def store(self, values: Plane, dtype: np.dtype[np.generic]) -> Plane:
         return super().store(np.rint(values) % 256 if dtype == np.uint8 else values, dtype)
+
+
+@CATALOGUE.add("vision-thin-histogram-flattened", "TR-PROJECT")
+class ThinHistogramFlattened(ProjectionRules):
+    """A two-channel histogram with one row or one column is taken for the first channel's alone."""
+
+    def read(
+        self, data: ArrayLike, histogram: ArrayLike, ranges: ArrayLike
+    ) -> tuple[Image, NDArray[np.float32], Reals]:
+        image, table, limits = super().read(data, histogram, ranges)
+        if table.ndim == 2 and 1 in table.shape:
+            return image, table.ravel(), limits[:1]
+        return image, table, limits
