@@ -14,26 +14,20 @@ from meanshift_reference import ConvergenceWarning, KMeans
 PEERS = ["scikit-learn"]
 
 ROWS = 100_000
-# Columns, blobs, clusters, and the target. With as many clusters as blobs, few passes are needed.
-FITS = [
-    (2, 5, 8, 1),
-    (2, 5, 5, 1),
-    (2, 50, 64, 1),
-    (16, 5, 8, 0.5),
-    (16, 5, 5, 0.5),
-    (16, 50, 64, 0.5),
-]
+TARGETS = {2: 1, 16: 0.5}  # by the number of columns
+# Blobs and clusters. Centres that share a blob keep many rows in doubt, which is the hard case.
+SHAPES = [(5, 5), (5, 8), (5, 16), (50, 64)]
 CLUSTERS_FOR_MEMORY = (8, 1024)
 MOST_GROWTH = 1.5
 
 
 def run(quick: bool) -> Iterator[str]:
     rows = ROWS // 20 if quick else ROWS
-    yield race_table([race(rows, *fit, quick) for fit in FITS], quick)
+    yield race_table([race(rows, d, *shape, quick) for d in TARGETS for shape in SHAPES], quick)
     yield memory(rows, quick)
 
 
-def race(rows: int, columns: int, count: int, clusters: int, target: float, quick: bool) -> Race:
+def race(rows: int, columns: int, count: int, clusters: int, quick: bool) -> Race:
     from sklearn import cluster
 
     points, _ = blobs(rows, columns, count)
@@ -48,7 +42,7 @@ def race(rows: int, columns: int, count: int, clusters: int, target: float, quic
         "centres within 1e-9, same labels and passes",
     )
     work = f"{rows:,} rows in {columns}-D, {count} blobs, k = {clusters}, {peer.n_iter_} passes"
-    return Race(work, "scikit-learn", ours.seconds, theirs.seconds, answers, target)
+    return Race(work, "scikit-learn", ours.seconds, theirs.seconds, answers, TARGETS[columns])
 
 
 def memory(rows: int, quick: bool) -> str:

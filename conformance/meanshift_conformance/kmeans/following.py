@@ -74,28 +74,35 @@ class Follower:
                     seen.add(key)
                     stack.append(self.next_steps(step))
 
-    def next_steps(self, step: Step) -> Iterator[tuple[Step, bool]]:
-        """Each outcome of one pass, and whether the run ends with it."""
-        before, number = step.centers, step.number + 1
+    def path(self, start: Points, passes: int) -> Iterator[Centers]:
+        """The likeliest centres before and after each pass, as if nothing stopped the run."""
+        yield (centers := self.start(start))
+        for _ in range(passes):
+            yield (centers := next(self.passes(centers))[1])
+
+    def passes(self, before: Centers) -> Iterator[tuple[Indices, Centers]]:
+        """The labels of one pass, and the centres after it."""
         squared = self.squared(before)
         for labels in self.assignments(before, squared):
-            own = np.arange(len(labels)), labels
+            rows = np.arange(len(labels))
+            own = Range(squared.least[rows, labels], squared.most[rows, labels])
             empty = np.flatnonzero(np.bincount(labels, minlength=len(before.points)) == 0)
-            reseeded = step.reseeded or len(empty) > 0
-            unchanged = self.sklearn and step.labels is not None and (labels == step.labels).all()
-            for taken in self.taken(
-                labels, Range(squared.least[own], squared.most[own]), len(empty)
-            ):
+            for taken in self.taken(labels, own, len(empty)):
                 self.spend()
-                after = self.update(before, labels, empty, taken)
-                least, most = self.bounds.shift(
-                    before.points, after.points, before.errors + after.errors
-                )
-                if unchanged or least <= self.bounds.tolerance[1]:
-                    kept = before if self.bounds.profile == "rustyml" else after
-                    yield Step(kept, number, labels, reseeded), True
-                if not unchanged and most > self.bounds.tolerance[0]:
-                    yield Step(after, number, labels, reseeded), number == self.given.max_iter
+                yield labels, self.update(before, labels, empty, taken)
+
+    def next_steps(self, step: Step) -> Iterator[tuple[Step, bool]]:
+        """Each outcome of one pass, and whether the run ends with it."""
+        bounds, before, number = self.bounds, step.centers, step.number + 1
+        for labels, after in self.passes(before):
+            reseeded = step.reseeded or len(np.unique(labels)) < len(before.points)
+            unchanged = self.sklearn and step.labels is not None and (labels == step.labels).all()
+            least, most = bounds.shift(before.points, after.points, before.errors + after.errors)
+            if unchanged or least <= bounds.tolerance[1]:
+                kept = before if bounds.profile == "rustyml" else after
+                yield Step(kept, number, labels, reseeded), True
+            if not unchanged and most > bounds.tolerance[0]:
+                yield Step(after, number, labels, reseeded), number == self.given.max_iter
 
     def squared(self, centers: Centers) -> Range:
         least, most = self.bounds.squared(self.rows, centers.points, centers.errors)

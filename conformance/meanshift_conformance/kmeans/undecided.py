@@ -3,19 +3,22 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from msgspec import structs
 
 from meanshift_reference import KMeans, RefusalError
-from meanshift_reference.arrays import Points
+from meanshift_reference.arrays import Mask, Points
 
 from .. import comparing
 from ..comparing import CENTERS, ITERATIONS, LABELS
 from ..operations import Question
 from ..verdicts import Comparison
 from .bounds import Bounds
-from .following import Follower, OverBudgetError, Step
+from .following import Centers, Follower, OverBudgetError, Step
 from .invariants import ARITHMETIC
 from .messages import KMeansInput, KMeansOutput
 from .starts import every_start, portable_seed, portable_starts
+
+LATE_PASSES = 5  # an answer from so many passes after the stop is blamed on the stop rule
 
 
 def broken_precondition(given: KMeansInput, profile: str) -> str | None:
@@ -70,10 +73,7 @@ class Reachability:
     def from_centers(self, init: Points) -> Comparison:
         if any(self.matches([init])):
             return Comparison(CENTERS, "pass")
-        end = next(Follower(self.follower.bounds).ends(init))
-        if end.number != (self.output.n_iter or end.number):
-            return self.difference(end, "KM-EMPTY" if end.reseeded else "KM-STOP")
-        return self.difference(end, "KM-EMPTY" if end.reseeded else "KM-UPDATE")
+        return self.difference(init, "KM-UPDATE")
 
     def from_stream(self, seed: int) -> Comparison:
         restarts, follower = range(self.given.n_init or 1), self.follower
@@ -85,10 +85,10 @@ class Reachability:
                     return Comparison(CENTERS, "pass")
                 outdone = True
         fresh = Follower(follower.bounds)
-        ends = (next(fresh.ends(next(portable_starts(fresh, seed, r)))) for r in restarts)
-        best = min(ends, key=lambda end: fresh.inertia(end)[0])
-        usual = "KM-EMPTY" if best.reseeded else "KM-DRAW"
-        return self.difference(best, "KM-RESTARTS" if outdone else usual)
+        starts = [next(portable_starts(fresh, seed, restart)) for restart in restarts]
+        best = min(starts, key=lambda start: fresh.inertia(next(fresh.ends(start)))[0])
+        found = self.difference(best, "KM-DRAW")
+        return structs.replace(found, clause="KM-RESTARTS") if outdone else found
 
     def may_lose(self, seed: int, restart: int, winner: Step, is_earlier: bool) -> bool:
         """KM-RESTARTS: an earlier run to the same centres ties exactly, and so wins."""
@@ -112,13 +112,14 @@ class Reachability:
         n_iter = self.output.n_iter
         for start in starts:
             for end in self.follower.ends(start, n_iter):
-                if n_iter in (None, end.number) and self.has_centers(end) and self.has_labels(end):
+                in_time = n_iter in (None, end.number)
+                if in_time and self.has_centers(end.centers) and self.has_labels(end):
                     yield end
 
-    def has_centers(self, end: Step) -> bool:
-        return bool((np.abs(self.centers - end.centers.points) <= end.centers.errors).all())
+    def has_centers(self, centers: Centers) -> bool:
+        return bool((np.abs(self.centers - centers.points) <= centers.errors).all())
 
-    def possible_labels(self, end: Step) -> np.typing.NDArray[np.bool_]:
+    def possible_labels(self, end: Step) -> Mask:
         return self.follower.possible(end.centers, self.follower.squared(end.centers))
 
     def has_labels(self, end: Step) -> bool:
@@ -126,18 +127,21 @@ class Reachability:
             self.possible_labels(end)[np.arange(len(self.given.X)), self.output.labels].all()
         )
 
-    def difference(self, end: Step, usual: str) -> Comparison:
-        """How the answer differs from the likeliest correct one."""
-        clause, output = self.question.blame(usual, *ARITHMETIC), self.output
-        if not self.has_centers(end):
-            expected = end.centers.points.tolist()
+    def difference(self, start: Points, usual: str) -> Comparison:
+        """How the answer differs from the likeliest run from `start`."""
+        follower, output = Follower(self.follower.bounds), self.output
+        end = next(follower.ends(start))
+        if not self.has_centers(end.centers):
+            if any(map(self.has_centers, follower.path(start, end.number + LATE_PASSES))):
+                usual = "KM-FINISH" if output.n_iter == end.number else "KM-STOP"
+            elif end.reseeded:
+                usual = "KM-EMPTY"
+            clause, expected = self.question.blame(usual, *ARITHMETIC), end.centers.points.tolist()
             return comparing.different_centers(clause, output.centers, expected, end.centers.errors)
         if not self.has_labels(end):
-            labels = {"labels": self.possible_labels(end).argmax(axis=1).tolist()}
+            expected_labels = self.possible_labels(end).argmax(axis=1).tolist()
+            shown = {"labels": expected_labels}, {"labels": output.labels}
             summary = "a tie does not go to the lowest number"
-            return Comparison(
-                LABELS, "fail", "KM-ASSIGN", summary, labels, {"labels": output.labels}
-            )
-        shown = {"n_iter": end.number}, {"n_iter": output.n_iter}
-        clause = "KM-ITERATIONS" if usual == "KM-STOP" else clause
-        return Comparison(ITERATIONS, "fail", clause, "n_iter differs", *shown)
+            return Comparison(LABELS, "fail", "KM-ASSIGN", summary, *shown)
+        clause = "KM-EMPTY" if end.reseeded else "KM-ITERATIONS"
+        return comparing.compare_value(ITERATIONS, clause, "n_iter", output.n_iter, end.number)

@@ -27,9 +27,5 @@ def clear_global_seed() -> None:
     _thread.stream = None
 
 
-def is_set() -> bool:
-    return _thread.stream is not None
-
-
 def next_seed() -> int:
     return _thread.stream.next_word() if _thread.stream else secrets.randbits(64)

@@ -118,7 +118,7 @@ class GlobalSeedWins(KMeans):
     """The global seed overrides a model's own random_state."""
 
     def _choose_seed(self) -> int:
-        return global_seed.next_seed() if global_seed.is_set() else super()._choose_seed()
+        return global_seed.next_seed() if global_seed._thread.stream else super()._choose_seed()
 
 
 @CATALOGUE.add("kmeans-global-seed-ignored", "KM-GLOBAL-SEED")

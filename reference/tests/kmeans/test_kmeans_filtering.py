@@ -1,0 +1,82 @@
+"""The quick arithmetic gives the plain arithmetic's bits."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from threadpoolctl import threadpool_limits
+
+from meanshift_reference import KMeans
+from meanshift_reference.kmeans.data import Data
+from meanshift_reference.kmeans.filtering import Filter
+
+pytestmark = pytest.mark.filterwarnings("ignore::meanshift_reference.ConvergenceWarning")
+
+SHAPES = {
+    "cloud": lambda rows: rows,
+    "lattice": lambda rows: np.round(2 * rows),
+    "decimals": lambda rows: np.round(rows, 1),
+    "offset": lambda rows: np.round(rows, 1) + 1e12,
+    "far apart": lambda rows: rows + 1e9 * (np.arange(len(rows)) % 2)[:, None],
+    "huge": lambda rows: np.round(rows) * 1e138,
+    "tiny": lambda rows: np.round(rows) * 1e-160,
+}
+
+
+def plain_nearest(points, centers):
+    squared = np.zeros((len(points), len(centers)))
+    for column in range(points.shape[1]):
+        squared += np.square(points[:, column, None] - centers[:, column])
+    return squared.argmin(axis=1)
+
+
+class PlainData(Data):
+    def nearest(self, centers):
+        return plain_nearest(self.points, centers)
+
+    def sums(self, labels, clusters):
+        return np.transpose([np.bincount(labels, column, clusters) for column in self.points.T])
+
+
+class PlainKMeans(KMeans):
+    data_type = PlainData
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(("columns", "clusters"), [(1, 1), (1, 5), (2, 8), (3, 70), (17, 9)])
+def test_the_filter_follows_moving_centres(shape, columns, clusters):
+    random = np.random.default_rng(0)
+    points = SHAPES[shape](random.normal(size=(1000, columns)))
+    search, centers = Filter(points, points.mean(axis=0)), points[:clusters].copy()
+    for share in (0, 1e-16, 1e-3, 0.03, 0.03, 0, 1, 0.5):
+        centers += share * (random.permutation(points)[:clusters] - centers)
+        assert np.array_equal(search.nearest(centers), plain_nearest(points, centers))
+
+
+def test_a_tie_that_is_reached_by_small_moves_goes_to_the_lowest_number():
+    points = np.arange(-4.0, 5)[:, None]
+    search = Filter(points, np.zeros(1))
+    for left in (-2, -1.5, -1 - 2**-40, -1):
+        labels = search.nearest(np.array([[left], [1.0]]))
+    assert labels.tolist() == [0, 0, 0, 0, 0, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+@pytest.mark.parametrize(("shape", "columns"), [("decimals", 2), ("offset", 3), ("lattice", 16)])
+def test_a_fit_has_the_plain_bits_at_any_thread_count(shape, columns, threads):
+    points = SHAPES[shape](np.random.default_rng(1).normal(size=(4000, columns)))
+    options = {"n_clusters": 12, "max_iter": 8, "n_init": 2, "random_state": 0}
+    with threadpool_limits(threads):
+        quick = KMeans(**options).fit(points)
+    plain = PlainKMeans(**options).fit(points)
+    assert quick.cluster_centers_.tobytes() == plain.cluster_centers_.tobytes()
+    assert (quick.labels_.tolist(), quick.inertia_) == (plain.labels_.tolist(), plain.inertia_)
+
+
+def test_memory_does_not_grow_with_rows_times_clusters():
+    points = np.random.default_rng(2).normal(size=(20_000, 2))
+    tracemalloc.start()
+    KMeans(500, max_iter=1, init=points[:500]).fit(points)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20_000 * 500 * 8 / 10
