@@ -148,8 +148,8 @@ class Bounds:
         step = float(grains.min()) / 2 if short.all() else 0.0
         return cls(arithmetic, magnitudes, float(squares(values).max()), short, step, blur)
 
-    def with_identity(self) -> "Bounds":
-        return replace(self, arithmetic=replace(self.arithmetic, identity=True))
+    def with_identity(self, identity: bool = True) -> "Bounds":
+        return replace(self, arithmetic=replace(self.arithmetic, identity=identity))
 
     @property
     def identity_loss(self) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from .. import comparing
 from ..cases import Json
@@ -42,7 +43,7 @@ class MeanShift(Operation[MeanShiftInput, MeanShiftOutput]):
         bounds = question.tolerance["centers"]
         numbers = comparing.match_centers(output.centers, expected["centers"], bounds)
         if numbers is None:
-            clause = next((c for c in question.clauses if c not in AFTER_CENTERS), "MS-MOVE")
+            clause = _cause_of_centers(question)
             yield comparing.different_centers(clause, output.centers, expected["centers"], bounds)
             return
         yield _compare_order(question, output, numbers)
@@ -58,11 +59,21 @@ class MeanShift(Operation[MeanShiftInput, MeanShiftOutput]):
     def judge_undecided(
         self, question: Question[MeanShiftInput], output: MeanShiftOutput | None
     ) -> list[Comparison]:
-        return judge_fit(question, output)
+        # The judge lays a centre that it cannot account for to the move. A case may know better.
+        return [
+            replace(found, clause=_cause_of_centers(question))
+            if found.clause == "MS-MOVE"
+            else found
+            for found in judge_fit(question, output)
+        ]
 
     def is_quick_in_sklearn(self, given: MeanShiftInput, expected: Json) -> bool:
         # Its time goes with the moves made: one neighbour query each.
         return bool(len(given.seeds or given.X) * expected.get("n_iter", 1) <= 60)
+
+
+def _cause_of_centers(question: Question[MeanShiftInput]) -> str:
+    return next((c for c in question.clauses if c not in AFTER_CENTERS), "MS-MOVE")
 
 
 def _compare_order(

@@ -1,7 +1,6 @@
 """The bandwidth estimate, within what rounding can make of it."""
 
 import math
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -48,6 +47,9 @@ def compare_estimate(
 ) -> Comparison:
     possible = estimates(bounds, samples, quantile)
     if matching := [one for one in possible if abs(got - one.value) <= one.error]:
+        if bounds.arithmetic.identity:
+            direct = estimates(bounds.with_identity(False), samples, quantile)
+            matching += [one for one in direct if abs(got - one.value) <= one.error]
         if all(one.error > LARGEST_ERROR * one.value > 0 for one in matching):
             where = f"it is {matching[0].value:.3g}, within {matching[0].error:.2g}"
             raise InconclusiveError("rounding leaves too few digits of the estimate", where)
@@ -107,8 +109,8 @@ def _samples(given: EstimateInput, points: Points) -> list[Points]:
 
 
 def _has_other_k(got: float, bounds: Bounds, samples: list[Points], given: EstimateInput) -> bool:
-    count, direct = len(samples[0]), replace(bounds.arithmetic, identity=False)
-    k = _ranks(count, given.quantile, direct)[0]
+    count = len(samples[0])
+    k = _ranks(count, given.quantile, bounds.arithmetic)[0]
     others = [other for other in (k - 1, k + 1) if 1 <= other <= count and len(samples) == 1]
-    near = (_estimate(replace(bounds, arithmetic=direct), samples[0], other) for other in others)
+    near = (_estimate(bounds.with_identity(False), samples[0], other) for other in others)
     return any(abs(got - one.value) <= one.error for one in near)

@@ -70,6 +70,17 @@ class Fit:
         return len(self.points) > MOST_ROWS_TO_DIAGNOSE
 
     def judge(self, arithmetic: Arithmetic) -> list[Comparison]:
+        try:
+            return self._judge(arithmetic)
+        except InconclusiveError:
+            # Where the identity could give any answer, one that is right without it still is.
+            if arithmetic.identity:
+                found = self._judge(replace(arithmetic, identity=False))
+                if verdict_of(found) == "pass":
+                    return found
+            raise
+
+    def _judge(self, arithmetic: Arithmetic) -> list[Comparison]:
         found, h = self._bandwidth(arithmetic)
         if h is None:
             return found
@@ -144,7 +155,7 @@ class Fit:
             ("MS-LIMIT", "it would conform with one move more or fewer allowed"),
             ("MS-STOP", "it would conform if the seeds could stop elsewhere on their paths"),
         ]
-        if setting.rules.bin_seeding or self.given.seeds is not None:
+        if setting.rules.bin_seeding or (self.given.seeds and first.area == CENTERS):
             clause = "MS-BINS" if setting.rules.bin_seeding else "MS-SEEDS"
             waivers.append((clause, "it would conform with other seeds"))
         for clause, reason in waivers:

@@ -9,7 +9,7 @@ from meanshift_reference.arrays import Points
 from meanshift_reference.flat.profiles import PROFILES
 from meanshift_reference.flat.rules import Rules
 
-from ...rounding import Amount, Arithmetic, Bounds, InconclusiveError, Length
+from ...rounding import Amount, Arithmetic, Bounds, InconclusiveError, Length, norms
 from ..messages import MeanShiftInput
 
 # Past these shares of h and of its square, a pass would say next to nothing.
@@ -68,7 +68,7 @@ class Setting:
             where = f"it can lose {bounds.identity_loss:.2g}, and h squared is {h.value**2:.2g}"
             raise InconclusiveError("the data lie too far out for the norm identity", where)
         setting = cls(given, profile, points, h, bounds, rules, allowance)
-        setting.require_digits(float(bounds.rows(points[:1]).e[0]) + h.error)
+        setting.require_digits(float(norms(bounds.column_errors(np.array([1])))[0]) + h.error)
         return setting
 
     @property

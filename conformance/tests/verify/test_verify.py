@@ -1,0 +1,174 @@
+"""`verify`, on files that scikit-learn wrote and on small ones that are worked out by hand."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from sklearn.cluster import MeanShift
+from sklearn.preprocessing import StandardScaler
+
+from meanshift_conformance.cli import main
+from meanshift_conformance.verifying.digits import printing_errors
+
+FAITHFUL = str(Path(__file__).parents[3] / "fixtures/data/faithful.csv")
+RAW = np.loadtxt(FAITHFUL, delimiter=",", skiprows=1)
+
+
+@cache
+def fitted(bandwidth, standardize=False, **options):
+    points = StandardScaler().fit_transform(RAW) if standardize else RAW
+    return MeanShift(bandwidth=bandwidth, **options).fit(points)
+
+
+@pytest.fixture
+def verify(tmp_path, monkeypatch):
+    """Each file is text, or numbers to print with `fmt`."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(centers, labels, *options, data=None, fmt="%.18e"):
+        for name, content in {"centers": centers, "labels": labels, "data": data}.items():
+            if isinstance(content, str):
+                Path(name).write_text(content)
+            elif content is not None:
+                np.savetxt(name, content, fmt if name == "centers" else "%.18e", delimiter=",")
+        files = [FAITHFUL if data is None else "data", "--centers", "centers", "--labels", "labels"]
+        words = ["verify", *files, *map(str, options)]
+        result = CliRunner().invoke(main, words, catch_exceptions=False)
+        return result.exit_code, result.output
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("bandwidth", "standardize", "fmt", "profile"),
+    [
+        (5, False, "%.18e", "standard"),
+        (5, False, "%.4f", "sklearn"),
+        (8, False, "%g", "standard"),
+        (8, False, "%.0f", "sklearn"),
+        (0.5, True, "%s", "standard"),
+        (0.5, True, "%.3f", "sklearn"),
+    ],
+)
+def test_scikit_learn_conforms_until_a_label_is_changed(
+    verify, bandwidth, standardize, fmt, profile
+):
+    model = fitted(bandwidth, standardize)
+    options = ["--bandwidth", bandwidth, "--profile", profile, *["--standardize"] * standardize]
+    assert verify(model.cluster_centers_, model.labels_, *options, fmt=fmt)[0] == 0
+    labels = model.labels_.copy()
+    labels[17] = (labels[17] + 1) % 2
+    status, out = verify(model.cluster_centers_, labels, *options, fmt=fmt)
+    assert status == 1
+    assert "MS-LABEL" in out
+    assert "row 17, counting from 0, is line 19 of" in out
+
+
+def test_standardised_centres_may_be_in_the_units_of_the_file(verify):
+    model = fitted(0.5, True)
+    centers = StandardScaler().fit(RAW).inverse_transform(model.cluster_centers_)
+    assert verify(centers, model.labels_, "--bandwidth", 0.5, "--standardize")[0] == 0
+
+
+def test_the_estimate_noise_and_bins(verify):
+    model = fitted(None, bin_seeding=True, cluster_all=False)
+    answer, options = (
+        (model.cluster_centers_, model.labels_),
+        ["--profile=sklearn", "--bin-seeding"],
+    )
+    assert verify(*answer, *options, "--no-cluster-all")[0] == 0
+    assert "MS-NOISE" in verify(*answer, *options)[1]
+
+
+@pytest.mark.parametrize(
+    ("centers", "labels"),
+    [("10.5\n0.5", "2\n2\n1\n1"), ("0.5\n10.5", "0\n0\n1\n1"), ("10.5\n0.5", "3\n3\n7\n7")],
+)
+def test_another_numbering_breaks_only_the_ranking(verify, centers, labels):
+    run = [centers, labels, "--bandwidth", 2]
+    status, out = verify(*run, data="0\n1\n10\n11")
+    assert (status, "MS-RANK" in out, "--ignore-numbering" in out) == (1, True, True)
+    assert verify(*run, "--ignore-numbering", data="0\n1\n10\n11")[0] == 0
+
+
+@pytest.mark.parametrize("labels", ["2\n2\n1\n2", "1\n1\n1\n1", "1\n2\n3\n3", "0\n0\n1\n-1"])
+def test_ignoring_the_numbering_excuses_no_other_grouping(verify, labels):
+    options = ["--bandwidth", 2, "--ignore-numbering"]
+    assert verify("10.5\n0.5", labels, *options, data="0\n1\n10\n11")[0] == 1
+
+
+def test_it_names_the_profile_under_which_the_answer_conforms(verify):
+    Path("seeds").write_text("0")
+    options = ["--bandwidth", 2.5, "--seeds", "seeds", "--max-iter", 1]
+    status, out = verify("2.0", "0\n0\n0\n0", *options, data="0\n2\n3\n3")
+    assert (status, "MS-LIMIT" in out, "--profile sklearn" in out) == (1, True, True)
+
+
+def test_few_digits_excuse_no_label(verify):
+    # The modes are 10.4 and 0.4, so 5.2 is nearer the lower; as printed, it is nearer the upper.
+    Path("seeds").write_text("0\n10")
+    options, data = ["--bandwidth", 3, "--seeds", "seeds"], "0.4\n5.2\n10.4"
+    assert verify("10\n0", "1\n1\n0", *options, data=data)[0] == 0
+    assert verify("10\n0", "1\n0\n0", *options, data=data)[0] == 1
+
+
+def test_digits_that_are_coarse_beside_h_are_inconclusive_unless_exact(verify):
+    assert verify("10\n0", "1\n0", "--bandwidth", 1, data="0\n10")[0] == 0
+    status, out = verify("10\n0", "1\n0", "--bandwidth", 1, data="0.4\n10.4")
+    assert (status, "too few digits" in out) == (2, True)
+
+
+def test_a_short_cell_has_the_digits_of_the_long_ones(verify):
+    assert verify("9.23456\n0.5", "1\n0", "--bandwidth", 1, data="0.52\n9.23456")[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("cells", "errors"),
+    [
+        (["0.5", "1.23456", "0"], [5e-6] * 3),
+        (["123.4500", "0.0012"], [5e-5] * 2),
+        (["123.457", "0.0123457", "1.5e+09"], [5e-4, 5e-8, 5e3]),
+        (["1.500000000000000000e+00"], [5e-19]),
+        (["100", "7"], [0.5] * 2),
+    ],
+)
+def test_printing_errors(cells, errors):
+    assert printing_errors([cells])[0] == pytest.approx(errors, rel=1e-9, abs=0)
+
+
+def test_float32_must_be_declared(verify):
+    center = f"{np.float32(0.2):.17g}"
+    run = [center, "0\n0", "--bandwidth", 1]
+    assert verify(*run, data="0.1\n0.3")[0] == 1
+    assert verify(*run, "--precision", "float32", data="0.1\n0.3")[0] == 0
+
+
+def test_columns_are_matched_by_name(verify):
+    data, labels = "a,b,c\n0,5,99\n1,7,-99\n", "a,label\n0,0\n1,0\n"
+    assert verify("b,a\n6,0.5\n", labels, "--bandwidth", 3, "--columns", "a,b", data=data)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("centers", "labels", "cause"),
+    [
+        ("0.5", "1\n1\n1", "has 3 labels for 2 rows"),
+        ("0.5", "1\n0.5", "line 2 holds 0.5"),
+        ("0.5,2.5", "0\n0", "has 2 columns"),
+        ("0.5", "3,4\n5,6", "one label a line"),
+        ("", "0\n0", "empty"),
+    ],
+)
+def test_bad_files_name_the_cause(verify, centers, labels, cause):
+    status, out = verify(centers, labels, "--bandwidth", 1, data="0\n1")
+    assert (status, cause in out) == (2, True)
+
+
+def test_many_rows_that_are_all_seeds(verify):
+    """Blobs too tight and too far apart for a window to hold anything but one whole blob."""
+    random = np.random.default_rng(0)
+    labels = np.repeat(np.arange(4), [8000, 6000, 4000, 2000])
+    points = labels[:, None] * 10 + random.uniform(size=(len(labels), 2))
+    centers = [points[labels == label].mean(axis=0) for label in range(4)]
+    assert verify(centers, labels, "--bandwidth", 2, data=points, fmt="%g")[0] == 0
