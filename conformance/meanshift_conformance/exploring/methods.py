@@ -139,13 +139,13 @@ def is_too_many(clusters: int, rows: int) -> bool:
 
 
 def watch_climb(show: Show) -> Watcher:
-    """Progress is the share of the seeds that have stopped."""
-    seeds = 1
+    """The seeds that have stopped, with some credit for each move, since most stop together."""
+    seeds, left = 1, 1.0
 
     def watch(step: Step) -> None:
-        nonlocal seeds
-        seeds = max(seeds, len(step.seeds))
-        show(1 - int(np.count_nonzero(~step.converged)) / seeds)
+        nonlocal seeds, left
+        seeds, left = max(seeds, len(step.seeds)), 0.9 * left
+        show(1 - left * int(np.count_nonzero(~step.converged)) / seeds)
 
     return watch
 
