@@ -28,7 +28,7 @@ class Data:
 
     @cached_property
     def filter(self) -> Filter:
-        return Filter(self.points, (self.low + self.high) / 2)
+        return Filter(self.points, self.low, self.high)
 
     @cached_property
     def pairs(self) -> NDArray[np.complex128]:

@@ -8,7 +8,6 @@ from threadpoolctl import threadpool_limits
 
 from meanshift_reference import KMeans
 from meanshift_reference.kmeans.data import Data
-from meanshift_reference.kmeans.filtering import Filter
 
 pytestmark = pytest.mark.filterwarnings("ignore::meanshift_reference.ConvergenceWarning")
 
@@ -47,7 +46,7 @@ class PlainKMeans(KMeans):
 def test_the_filter_follows_moving_centres(shape, columns, clusters):
     random = np.random.default_rng(0)
     points = SHAPES[shape](random.normal(size=(1000, columns)))
-    search, centers = Filter(points, points.mean(axis=0)), points[:clusters].copy()
+    search, centers = Data(points).filter, points[:clusters].copy()
     for share in (0, 1e-16, 1e-3, 0.03, 0.03, 0, 1, 0.5):
         centers += share * (random.permutation(points)[:clusters] - centers)
         assert np.array_equal(search.nearest(centers), plain_nearest(points, centers))
@@ -55,7 +54,7 @@ def test_the_filter_follows_moving_centres(shape, columns, clusters):
 
 def test_a_tie_that_is_reached_by_small_moves_goes_to_the_lowest_number():
     points = np.arange(-4.0, 5)[:, None]
-    search = Filter(points, np.zeros(1))
+    search = Data(points).filter
     for left in (-2, -1.5, -1 - 2**-40, -1):
         labels = search.nearest(np.array([[left], [1.0]]))
     assert labels.tolist() == [0, 0, 0, 0, 0, 1, 1, 1, 1]
