@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ..errors import CannotJudgeError
 from ..operations import Question
 from ..verdicts import Comparison
 from ..verifying.submission import Submission
@@ -20,8 +19,6 @@ NUMBERING_CLAUSE = "MS-RANK"
 def judge(submission: Submission) -> list[Comparison]:
     options = {name: np.asarray(value).tolist() for name, value in submission.options.items()}
     given = MeanShiftInput(X=submission.points.tolist(), **options)
-    if given.max_iter == 0 and submission.profile != "sklearn":
-        raise CannotJudgeError("--max-iter must be at least 1, except with --profile sklearn")
     output = MeanShiftOutput(centers=submission.centers.tolist(), labels=submission.labels.tolist())
     question = Question(given, ["MS-MOVE"], submission.profile, submission.precision)
     allowance = Allowance(submission.printed, submission.blur, submission.any_order)

@@ -106,6 +106,17 @@ def test_it_names_the_profile_under_which_the_answer_conforms(verify):
     assert (status, "MS-LIMIT" in out, "--profile sklearn" in out) == (1, True, True)
 
 
+def test_a_missing_centre_shows_the_expected_ones(verify):
+    status, out = verify("20.5\n10.5", "1\n1\n0", "--bandwidth", 1, data="0.5\n10.5\n20.5")
+    assert (status, "centers [[20.5], [10.5], [0.5]]" in out) == (1, True)
+
+
+def test_a_limit_that_only_one_profile_takes(verify):
+    run = ["0.5", "0\n0", "--bandwidth", 2, "--max-iter", 0]
+    status, out = verify(*run, data="0\n1")
+    assert (status, "MS-PARAMS" in out, "--profile sklearn" in out) == (1, True, True)
+
+
 def test_few_digits_excuse_no_label(verify):
     # The modes are 10.4 and 0.4, so 5.2 is nearer the lower; as printed, it is nearer the upper.
     Path("seeds").write_text("0\n10")

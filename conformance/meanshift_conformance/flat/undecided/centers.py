@@ -157,7 +157,7 @@ def _strongest(kept: Kept) -> Indices:
 def _matched(setting: Setting, modes: Means, centers: Points, exactly: bool = False) -> Kept:
     """Every centre is a mode that a seed can reach."""
     bounds = setting.bounds.column_errors(modes.size)
-    printed = np.broadcast_to(setting.allowance.printed, centers.shape)
+    printed = np.broadcast_to(0.0 if exactly else setting.allowance.printed, centers.shape)
     reach = 1.01 * (norms(bounds).max() + norms(printed).max())
     center, mode, _ = pairs_within(centers, modes.at, reach)
     slack = 0 if exactly else bounds[mode] + printed[center]
