@@ -15,6 +15,7 @@ SUITES = {  # each module, and its heading in the guide
     "flat": "Flat mean shift",
     "kmeans": "k-means",
     "kernel": "Kernel mean shift",
+    "vision": "Images",
 }
 GUIDE = Path(__file__).resolve().parents[2] / "docs/guides/speed.md"
 THREAD_LIMITS = [

@@ -18,6 +18,8 @@ COMMANDS = (
     "explain",
     "cluster",
     "sweep",
+    "segment",
+    "track",
     "export",
 )
 

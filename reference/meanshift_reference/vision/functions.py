@@ -11,7 +11,7 @@ from . import luv
 from .filtering import FilterRules, Progress
 from .inputs import Image, Plane, Reals, as_box, as_picture, as_window
 from .profiles import PROFILES, Profile
-from .segmenting import Segmentation, SegmentRules
+from .segmenting import Segmentation, SegmentRules, in_strips
 from .target import Ellipse, Sighting, TargetRules
 from .windows import Oriented, Tracked
 
@@ -149,8 +149,8 @@ def smooth_image(
 ) -> Reals:
     """The first stage of `segment_image`: the image filtered in L*u*v*, as sRGB from 0 to 1."""
     filtering = FilterRules(spatial_bandwidth, range_bandwidth)
-    colors = SegmentRules(filtering).to_luv(as_picture(image))
-    return luv.luv_to_rgb(filtering.filter(colors, progress)).reshape(np.shape(image))
+    colors = in_strips(SegmentRules(filtering).to_luv, as_picture(image))
+    return in_strips(luv.luv_to_rgb, filtering.filter(colors, progress)).reshape(np.shape(image))
 
 
 def _rules(profile: str | Profile) -> Profile:

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from .filtering import FilterRules, Progress, States
 from .inputs import Image, Reals, white_of
 
 Pairs = tuple[Indices, Indices]
-BATCH = 1 << 18  # pairs of pixels compared at a time
+BATCH = 1 << 18  # values handled at a time
 
 
 class Segmentation(NamedTuple):
@@ -44,7 +45,7 @@ class SegmentRules:
     min_size: int = 20
 
     def segment(self, image: Image, progress: Progress | None = None) -> Segmentation:
-        modes = self.filtering.modes(self.to_luv(image), progress)
+        modes = self.filtering.modes(in_strips(self.to_luv, image), progress)
         return self.regions(modes, *image.shape[:2])
 
     def regions(self, modes: States, rows: int, columns: int) -> Segmentation:
@@ -134,6 +135,12 @@ class SegmentRules:
         """IM-COLORS: the mean of the colours of its pixels' modes."""
         sums = np.stack([np.bincount(labels, channel) for channel in modes[2:]], axis=1)
         return np.asarray(sums / np.bincount(labels)[:, None])
+
+
+def in_strips(convert: Callable[[Image], Reals], image: Image) -> Reals:
+    """A conversion of single pixels, with no copy of the whole image for each of its steps."""
+    strips = np.array_split(image, min(image.size // BATCH + 1, len(image)))
+    return np.concatenate([convert(strip) for strip in strips])
 
 
 def _in_order(labels: Indices) -> Indices:

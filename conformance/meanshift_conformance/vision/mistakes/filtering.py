@@ -1,6 +1,7 @@
 """Mistakes in filtering an image."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from meanshift_reference.arrays import Mask
 from meanshift_reference.vision.filtering import FilterRules, Progress, States
@@ -156,3 +157,28 @@ class ColorUnderTheMode(FilterRules):
     def paint(self, image: Image, modes: States) -> Image:
         x, y = np.rint(modes[:2]).astype(int)
         return np.asarray(image[y, x].reshape(image.shape))
+
+
+@CATALOGUE.add("vision-zero-bandwidth-accepted", "IM-PARAMS")
+class ZeroBandwidthAccepted(FilterRules):
+    """A bandwidth of 0 or less is accepted, where it must be refused."""
+
+    def __post_init__(self) -> None:
+        pass
+
+
+@CATALOGUE.add("vision-nan-taken-as-black", "IM-INPUT")
+class NanTakenAsBlack(FilterRules):
+    """A pixel that is not finite is taken as 0, where it must be refused."""
+
+    def read(self, data: ArrayLike) -> Image:
+        return super().read(np.nan_to_num(np.asarray(data), posinf=0, neginf=0))
+
+
+@CATALOGUE.add("vision-input-overwritten", "IM-DETERMINISM")
+class InputOverwritten(FilterRules):
+    """The result is also written over the caller's image."""
+
+    def paint(self, image: Image, modes: States) -> Image:
+        image[:] = result = super().paint(image, modes)
+        return result

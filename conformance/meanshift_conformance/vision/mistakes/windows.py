@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from meanshift_reference.vision.inputs import Plane, Window
 from meanshift_reference.vision.profiles import OpenCVWindowRules
@@ -215,3 +216,29 @@ class AngleFromXAxis(WindowRules):
 
     def box(self, window: Window, axes: Axes) -> Oriented:
         return super().box(window, axes._replace(theta=axes.theta - math.pi / 2))
+
+
+@CATALOGUE.add("vision-limits-clamped", "TR-PARAMS")
+class LimitsClamped(WindowRules):
+    """A max_iter below 1 or a negative eps is accepted, where it must be refused."""
+
+    def __post_init__(self) -> None:
+        pass
+
+
+@CATALOGUE.add("vision-negative-mass-dropped", "TR-INPUT")
+class NegativeMassDropped(WindowRules):
+    """A negative probability is taken as 0, where it must be refused."""
+
+    def read(self, data: ArrayLike) -> Plane:
+        return super().read(np.maximum(data, 0))
+
+
+@CATALOGUE.add("vision-probability-erased", "TR-DETERMINISM")
+class ProbabilityErased(WindowRules):
+    """The caller's probability image is used as scratch space."""
+
+    def track(self, probability: Plane, start: Window) -> Tracked:
+        tracked = super().track(probability, start)
+        probability[:] = 0
+        return tracked

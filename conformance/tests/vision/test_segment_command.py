@@ -1,0 +1,122 @@
+"""`segment` on the files that people have."""
+
+import struct
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+Image = pytest.importorskip("PIL.Image")
+
+CLEAN = np.repeat([[[200, 40, 40], [90, 170, 240]]], 12, axis=1).repeat(16, axis=0).astype(np.uint8)
+NOISY = (CLEAN + np.random.default_rng(0).integers(-2, 3, CLEAN.shape)).astype(np.uint8)
+
+
+def pixels(name, mode=None):
+    with Image.open(name) as image:
+        return np.asarray(image.convert(mode) if mode else image).astype(int)
+
+
+def png(width, height, depth, rows):
+    """An RGB file that Pillow would not write."""
+    header = struct.pack(">IIBBBBB", width, height, depth, 2, 0, 0, 0)
+    chunks = b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND"
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks
+    )
+
+
+@pytest.mark.parametrize("option", ["", "--smooth"])
+@pytest.mark.parametrize(
+    ("mode", "suffix", "written"),
+    [("RGB", "png", "RGB"), ("L", "png", "L"), ("P", "gif", "RGB"), ("CMYK", "tif", "RGB")],
+)
+def test_noise_goes_and_the_edge_stays(run, mode, suffix, written, option):
+    given = Image.fromarray(NOISY)
+    (given.quantize() if mode == "P" else given.convert(mode)).save(f"in.{suffix}")
+    result = run(f"segment in.{suffix} --out out.png {option}")
+    assert ("smoothed" if option else "2 regions") in result.stdout
+    assert np.abs(pixels("out.png") - Image.fromarray(CLEAN).convert(written)).max() <= 1
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "LA"])
+def test_transparency_is_kept_or_laid_on_white(run, mode):
+    given = Image.fromarray(CLEAN).convert(mode)
+    given.putalpha(Image.fromarray(np.repeat(np.uint8([0, 200]), 8)[:, None].repeat(24, axis=1)))
+    given.save("in.png")
+    run("segment in.png --out out.png")
+    np.testing.assert_array_equal(pixels("out.png"), given)
+    run("segment in.png --out out.bmp")
+    assert (pixels("out.bmp")[:8] == 255).all()
+
+
+@pytest.mark.parametrize("suffix", ["png", "tif", "pgm"])
+def test_sixteen_bit_grey_keeps_its_depth(run, suffix):
+    deep = np.where(CLEAN[..., 0] > 100, 50001, 9003).astype(np.uint16)
+    Image.fromarray(deep).save(f"in.{suffix}")
+    run(f"segment in.{suffix} --out out.png")
+    np.testing.assert_array_equal(pixels("out.png"), deep)
+    run(f"segment in.{suffix} --out out.bmp")
+    np.testing.assert_array_equal(pixels("out.bmp"), np.rint(deep / 257))
+
+
+def test_sixteen_bit_color_keeps_its_shades(run):
+    rows = b"".join(b"\0" + (row.astype(int) * 257).astype(">u2").tobytes() for row in CLEAN)
+    Path("in.png").write_bytes(png(24, 16, 16, rows))
+    run("segment in.png --out out.png")
+    np.testing.assert_array_equal(pixels("out.png"), CLEAN)
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "tif"])
+def test_exif_rotation_is_applied_once(run, suffix):
+    exif = Image.Exif()
+    exif[0x0112] = 6  # a quarter turn clockwise
+    faithful = {"quality": 100, "subsampling": 0} if suffix == "jpg" else {}
+    Image.fromarray(CLEAN).save(f"in.{suffix}", exif=exif, **faithful)
+    run(f"segment in.{suffix} --out out.png")
+    assert np.abs(pixels("out.png") - np.rot90(CLEAN, -1)).max() <= 2
+    with Image.open("out.png") as written:
+        assert 0x0112 not in written.getexif()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("missing.png --out out.png", "No such file"),
+        ("text.png --out out.png", "not an image"),
+        ("cut.png --out out.png", "damaged"),
+        ("large.png --out out.png", "6000 by 5000, is over the limit"),
+        ("vast.png --out out.png", "over the limit"),
+        ("hot.tif --out out.png", "outside 0 to 1"),
+        ("in.png --out out.xyz", ".png"),
+        ("in.png --out ./in.png", "is an input"),
+        ("in.png --out link.png", "is an input"),
+        ("in.png --out in.png/out.png", "cannot write"),
+        ("in.png --out out.png --range-bandwidth 1e300", "range_bandwidth"),
+    ],
+)
+def test_bad_input_is_one_line_and_nothing_is_lost(run, arguments, cause):
+    Image.fromarray(NOISY).save("in.png")
+    Image.fromarray(np.float32(NOISY[..., 0])).save("hot.tif")
+    Path("link.png").symlink_to("in.png")
+    Path("text.png").write_text("hello")
+    Path("cut.png").write_bytes(Path("in.png").read_bytes()[:300])
+    # These hold no pixels, so decoding them would give another error.
+    Path("large.png").write_bytes(png(6000, 5000, 8, b""))
+    Path("vast.png").write_bytes(png(10**5, 10**5, 8, b""))
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    result = run(f"segment {arguments}")
+    assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
+    assert cause in result.stderr
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_missing_extra_is_one_line():
+    script = "import sys; sys.modules['av'] = None; import meanshift_conformance.__main__"
+    words = [sys.executable, "-c", script, "segment", "a.png", "--out", "b.png"]
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "meanshift-spec[vision]" in done.stderr

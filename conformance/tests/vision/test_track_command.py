@@ -1,0 +1,162 @@
+"""`track` on folders, animations and videos."""
+
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+av = pytest.importorskip("av")
+Image = pytest.importorskip("PIL.Image")
+
+LEFTS = list(range(6, 30, 2))
+BOX = "--box 6,14,16,16"
+
+
+def frame(left, shape=(48, 64)):
+    """A red disc with a yellow core, on blue."""
+    distance = np.hypot(*(np.indices(shape) + 0.5 - [[[22]], [[left + 8]]]))
+    return np.uint8([[248, 216, 8], [200, 8, 8], [8, 8, 152]])[np.digitize(distance, [5, 8])]
+
+
+def folder(frames=None, name="{}.png"):
+    Path("clip").mkdir(exist_ok=True)
+    for number, pixels in enumerate(frames or map(frame, LEFTS), 1):
+        Image.fromarray(pixels).save("clip/" + name.format(number))
+
+
+def video(frames, turn=0):
+    with av.open("clip.mp4", "w", options={"movflags": "faststart"}) as container:
+        stream = container.add_stream("h264", 25, {"crf": "0", "preset": "ultrafast"})
+        stream.height, stream.width = np.rot90(frames[0], -turn).shape[:2]
+        stream.pix_fmt = "yuv444p"
+        if turn:
+            stream.set_display_rotation(90 * turn)
+        for pixels in frames:
+            stored = np.ascontiguousarray(np.rot90(pixels, -turn))
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(stored, "rgb24")))
+        container.mux(stream.encode())
+
+
+def boxes():
+    return np.genfromtxt("clip-tracked.csv", delimiter=",", names=True)
+
+
+def played(name):
+    with av.open(name) as container:
+        return [each.to_ndarray(format="rgb24") for each in container.decode(video=0)]
+
+
+def assert_followed():
+    assert boxes()["frame"].tolist() == list(range(1, 13))
+    assert boxes()["x"] == pytest.approx(LEFTS, abs=1.5)
+    assert boxes()["y"] == pytest.approx(14, abs=1.5)
+    assert not boxes()["lost"].any()
+
+
+def test_a_folder_is_read_in_natural_order_without_its_strays(run):
+    folder()
+    Path("clip/notes.txt").write_text("hello")
+    Path("clip/._1.png").write_text("hello")
+    Image.new("RGB", (5, 5)).save("clip/cover.jpg")
+    assert "cover.jpg" in run(f"track clip {BOX}").stderr
+    assert_followed()
+    with Image.open("clip-tracked.gif") as animation:
+        assert (animation.n_frames, animation.info["duration"]) == (12, 100)
+        animation.seek(11)
+        last = np.asarray(animation.convert("RGB"))
+    green = np.flatnonzero((last == (0, 255, 0)).all(axis=2).any(axis=0))
+    assert (green[0], green[-1]) == pytest.approx((28, 43), abs=2)
+    assert last[0, 0].tolist() == [8, 8, 152]
+
+
+def test_output_among_the_frames_is_not_read_back(run):
+    folder()
+    for _ in range(2):
+        assert run(f"track clip {BOX} --out clip/clip.gif --csv clip-tracked.csv").stderr == ""
+        assert_followed()
+
+
+def test_sixteen_bit_grey_frames(run):
+    folder([frame(left)[..., 0].astype(np.uint16) * 257 for left in LEFTS], "shot {} b.tif")
+    run(f"track clip {BOX}")
+    assert_followed()
+
+
+@pytest.mark.parametrize("suffix", ["gif", "png", "webp", "tif"])
+def test_an_animated_image(run, suffix):
+    first, *rest = (Image.fromarray(frame(left)) for left in LEFTS)
+    first.save(f"clip.{suffix}", save_all=True, append_images=rest, duration=40, lossless=True)
+    run(f"track clip.{suffix} {BOX}")
+    assert_followed()
+
+
+@pytest.mark.parametrize("turn", [0, 1, -1])
+def test_a_video_is_tracked_as_a_player_shows_it(run, turn):
+    video([frame(left, (47, 63)) for left in LEFTS], turn)
+    run(f"track clip.mp4 {BOX}")
+    assert_followed()
+    assert np.shape(played("clip-tracked.mp4")) == (12, 48, 64, 3)
+
+
+def test_a_lost_target_is_reported(run):
+    folder([frame(left) for left in (6, 8, 500, 500, 9)])
+    assert "lost in 2" in run(f"track clip {BOX}").stdout
+    assert boxes()["lost"].tolist() == [0, 0, 1, 1, 0]
+
+
+@pytest.mark.parametrize("out", ["out.gif", "out.mp4"])
+def test_a_video_is_not_held_in_memory(run, out):
+    frames = [frame(6, (240, 320))] * 40
+    video(frames)
+    run("track clip.mp4 --box 0,0,1,999")  # to load the modules
+    tracemalloc.start()
+    try:
+        assert run(f"track clip.mp4 {BOX} --out {out} --fixed-size").exit_code == 0
+        assert tracemalloc.get_traced_memory()[1] < 10 * frames[0].nbytes
+    finally:
+        tracemalloc.stop()
+
+
+def cut(name, share):
+    content = Path(name).read_bytes()
+    Path(name).write_bytes(content[: int(len(content) * share)])
+
+
+@pytest.mark.parametrize(
+    ("spoil", "arguments", "cause"),
+    [
+        (None, "clip --box 60,14,16,16", "not inside the frame, which is 64 wide and 48 high"),
+        (None, "clip --box -1,14,16,16", "not inside"),
+        (None, "clip --box 1,2,3", "left, top, width and height"),
+        (None, "clip --box 1,2,nan,x", "left, top, width and height"),
+        (None, f"clip {BOX} --bins 0", "bins"),
+        (None, f"clip {BOX} --out out.avi", ".gif or .mp4"),
+        (None, f"clip {BOX} --csv clip/3.png", "is an input"),
+        (None, f"clip {BOX} --out a.gif --csv a.gif", "the same file"),
+        (None, f"clip.mp4 {BOX} --out clip.mp4", "is an input"),
+        (None, f"missing {BOX}", "No such file"),
+        (None, f". {BOX}", "holds no images"),
+        (None, f"clip/1.png {BOX}", "two frames or more"),
+        (None, f"clip-tracked.csv {BOX} --csv b.csv", "not a video"),
+        (lambda: folder(name="mask{}.png"), f"clip {BOX}", "more than one series"),
+        (lambda: folder(name="{}.bmp"), f"clip {BOX}", "more than one series"),
+        (lambda: Image.new("RGB", (9, 7)).save("clip/7.png"), f"clip {BOX}", "7.png is 9 by 7"),
+        (lambda: cut("clip/7.png", 0.5), f"clip {BOX}", "7.png: it is damaged"),
+        (lambda: cut("clip.mp4", 0.05), f"clip.mp4 {BOX}", "clip.mp4"),
+        (lambda: cut("clip.mp4", 0.8), f"clip.mp4 {BOX}", "damaged"),
+    ],
+)
+def test_bad_input_names_its_cause_and_nothing_is_lost(run, spoil, arguments, cause):
+    def files():
+        return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+    folder()
+    video(list(map(frame, LEFTS)))
+    Path("clip-tracked.csv").write_text("from an earlier run")
+    if spoil:
+        spoil()
+    before, result = files(), run(f"track {arguments}")
+    assert result.exit_code == 2
+    assert cause in result.stderr
+    assert files() == before
