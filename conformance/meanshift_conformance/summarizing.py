@@ -35,10 +35,10 @@ def areas(results: Sequence[Result]) -> list[Area]:
 
 
 def groups(trials: Sequence[Trial], mistakes: Sequence[Mistake]) -> list[Group]:
-    """All that did not pass, by cause: named mistakes first, then by the smallest witness."""
+    """All that did not pass, by cause: named mistakes first, then the largest groups."""
     named = {mistake.id: mistake for mistake in mistakes}
     found: dict[tuple[Verdict, str, str | None], list[str]] = {}
-    for trial in sorted(trials, key=lambda t: (len(t.result.likely) or 99, size(t.case))):
+    for trial in sorted(trials, key=_clearest_first):
         result = trial.result
         if result.verdict == "pass":
             continue
@@ -50,7 +50,16 @@ def groups(trials: Sequence[Trial], mistakes: Sequence[Mistake]) -> list[Group]:
         else:
             cause, clause = first.summary, first.clause
         found.setdefault((result.verdict, cause, clause), []).append(result.case)
-    return [Group(*key, cases) for key, cases in found.items()]
+    causes = {mistake.summary for mistake in mistakes}
+    order = sorted(found, key=lambda key: (key[1] not in causes, -len(found[key])))
+    return [Group(*key, found[key]) for key in order]
+
+
+def _clearest_first(trial: Trial) -> tuple[bool, bool, int]:
+    """A good example has one cause, was written for the clause that it breaks, and is small."""
+    result = trial.result
+    on_topic = any(found.clause == result.clauses[0] for found in result.broken)
+    return len(result.likely) > 1, not on_topic, size(trial.case)
 
 
 def better_profile(trials: Sequence[Trial], profile: str, precision: Precision) -> list[str]:
@@ -88,7 +97,7 @@ def conclusion(summary: Tally, stale: Sequence[str], cut_short: str) -> tuple[in
     if not judged:
         return 2, "Could not judge: no case ran to a verdict."
     left = summary["unsupported"] + summary["inconclusive"]
-    apart = f", apart from {known} known failure{'s' * (known > 1)}" if known else ""
-    return 0, f"Conforms on the {judged} cases judged{apart}." + f" {left} were not judged." * bool(
-        left
-    )
+    verdict = f"Conforms on the cases judged: {judged} pass."
+    if known:
+        verdict = f"No new failures: {summary['pass']} pass, and {known} fail as known."
+    return 0, verdict + f" Not judged: {left}." * bool(left)

@@ -80,7 +80,7 @@ class Mistake(Struct, frozen=True):
 
 
 class Group(Struct, frozen=True):
-    """Cases with one verdict and one cause, the smallest first."""
+    """Cases with one verdict and one cause, the clearest example first."""
 
     verdict: Verdict
     cause: str

@@ -86,13 +86,7 @@ class Child:
                 self.process.wait(grace)
         finally:
             self.stopped = True
-            if sys.platform == "win32":
-                tree = ["taskkill", "/F", "/T", "/PID", str(self.process.pid)]
-                subprocess.run(tree, capture_output=True, check=False)
-            else:
-                with contextlib.suppress(ProcessLookupError, PermissionError):
-                    os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.wait()
+            end_with_children(self.process)
         self.stderr_reader.join(1)
 
     def _ending(self) -> BrokenExchangeError:
@@ -130,6 +124,17 @@ class Child:
             while chunk := stderr.read1(65536):
                 self.stderr_tail = (self.stderr_tail + chunk)[-STDERR_KEPT:]
                 self.stderr_size += len(chunk)
+
+
+def end_with_children(process: subprocess.Popen[bytes]) -> None:
+    """`process` must have been started in a session of its own."""
+    if sys.platform == "win32":
+        tree = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
+        subprocess.run(tree, capture_output=True, check=False)
+    else:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
 
 
 def _in_background(work: Callable[[], None]) -> threading.Thread:

@@ -1,6 +1,5 @@
 """The adapter for Python backends: python -m meanshift_conformance.backends.serve NAME"""
 
-import faulthandler
 import os
 import sys
 
@@ -17,7 +16,6 @@ def serve(name: str) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    faulthandler.enable()
 
     def send(message: msgspec.Struct) -> None:
         sys.stdout.flush()

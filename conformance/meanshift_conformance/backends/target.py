@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..cases import Precision
 from . import bundled
+from .building import build_first
 from .process import START_TIMEOUT, Launch, ProcessBackend
 
 
@@ -26,6 +27,7 @@ class Target:
             label = self.backend
         else:
             command, label = list(self.backend), shlex.join(self.backend)
+            build_first(command)
         return ProcessBackend(Launch(command, label, self.profile, self.start_timeout))
 
     @property

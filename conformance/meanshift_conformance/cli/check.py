@@ -71,6 +71,7 @@ def check(
     earlier = KnownFailures()
     if write_known_failures and write_known_failures.exists():
         earlier = KnownFailures.read(write_known_failures)
+    rerun_options = [word for path in sources for word in ("--fixtures", str(path))]
     run = Check(
         target,
         suite.read_cases(sources) if sources else suite.golden_cases(),
@@ -78,7 +79,7 @@ def check(
         KnownFailures() if no_known_failures else known,
         timeout,
         cross_check=not no_cross_check,
-        rerun_options=[word for path in sources for word in ("--fixtures", str(path))],
+        rerun_options=rerun_options + ["--no-known-failures"] * no_known_failures,
     )
     report = run.run(console.track)
     try:

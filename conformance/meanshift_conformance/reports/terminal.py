@@ -37,7 +37,7 @@ def show(report: Report, verbose: bool = False) -> None:
     _show_known(report, verbose)
     say()
     for verdict in "unsupported", "inconclusive":
-        groups = sorted(_groups(report, verdict), key=lambda group: -len(group.cases))
+        groups = _groups(report, verdict)
         if causes := [f"{_brief(group.cause)} ({len(group.cases)})" for group in groups]:
             more = "; ..." * (len(causes) > SHOWN_IN_A_LINE)
             say(f"{verdict.capitalize()}: {'; '.join(causes[:SHOWN_IN_A_LINE])}{more}", "dim")
@@ -66,7 +66,7 @@ def _show_failures(report: Report) -> None:
 
 
 def _show_known(report: Report, verbose: bool) -> None:
-    if groups := sorted(_groups(report, "known"), key=lambda group: -len(group.cases)):
+    if groups := _groups(report, "known"):
         say("\nKnown failures" + ("" if verbose else " (--verbose shows each one)") + ":")
         for group in groups:
             say(f"{len(group.cases):>5}  {_brief(group.cause)}", "yellow")

@@ -66,6 +66,7 @@ def failure_text(result: Result, mistakes: Sequence[Mistake] = ()) -> str:
     likely = " ".join(mistake.summary for mistake in mistakes if mistake.id in result.likely)
     clause = clauses().get(first.clause or "")
     heading = f"{clause.id}: {clause.rule}" if clause else first.summary
+    on_topic = first.clause == result.clauses[0]
     rows = [("input", value_text(result.input or {}, " = "))]
     for found in result.broken:
         if found.clause:
@@ -73,9 +74,9 @@ def failure_text(result: Result, mistakes: Sequence[Mistake] = ()) -> str:
             rows.append(("finding", found.summary + f": {found.where}" * bool(found.where) + cited))
         rows += [("expected", value_text(found.expected))] if found.expected is not None else []
         rows += [("got", value_text(found.got))] if found.got is not None else []
-    rows += [("stderr", line) for line in result.stderr.splitlines()[-6:]]
+    rows += [("stderr", line[:VALUE_WIDTH]) for line in result.stderr.splitlines()[-6:]]
     rows += [
-        ("likely", likely) if likely else ("exposes", result.exposes * bool(clause)),
+        ("likely", likely) if likely else ("exposes", result.exposes * on_topic),
         ("known", result.reason),
         ("peer", SKLEARN.get(result.sklearn or "", "")),
         ("rule", clause.anchor if clause else ""),
