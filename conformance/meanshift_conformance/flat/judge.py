@@ -1,5 +1,7 @@
 """Judge mean shift and its bandwidth estimate against a fixture's expected values."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -10,6 +12,7 @@ from ..cases import Json
 from ..comparing import CENTERS, ITERATIONS, LABELS, compare_value
 from ..messages import Rows
 from ..operations import Operation, Question
+from ..sampling import greatest_surprise
 from ..verdicts import Comparison
 from .messages import EstimateInput, EstimateOutput, MeanShiftInput, MeanShiftOutput
 from .undecided import judge_estimate, judge_fit
@@ -142,7 +145,7 @@ class Estimate(Operation[EstimateInput, EstimateOutput]):
             summary = "every random_state draws the same rows"
             yield Comparison(ESTIMATES, "fail", "BW-SAMPLE", summary, got=outputs[0].bandwidth)
         else:
-            yield Comparison(ESTIMATES, "pass")
+            yield _compare_frequencies(question, outputs)
 
     def judge_undecided(
         self, question: Question[EstimateInput], output: EstimateOutput | None
@@ -156,6 +159,29 @@ class Estimate(Operation[EstimateInput, EstimateOutput]):
 def _nearest_allowed(question: Question[EstimateInput], output: EstimateOutput) -> float:
     allowed = question.expected.get("bandwidth_one_of") or [question.expected["bandwidth"]]
     return float(min(allowed, key=lambda value: abs(value - output.bandwidth)))
+
+
+def _compare_frequencies(
+    question: Question[EstimateInput], outputs: Sequence[EstimateOutput]
+) -> Comparison:
+    """Where the estimate tells every subset apart, each value must be as likely as any other."""
+    given, allowed = question.input, question.expected["bandwidth_one_of"]
+    subsets = math.comb(len(given.X), given.n_samples or 0)
+    if len(allowed) != subsets or np.diff(allowed).min() <= 2 * question.tolerance["bandwidth"]:
+        return Comparison(ESTIMATES, "pass")
+    times = Counter(_nearest_allowed(question, output) for output in outputs)
+    odd = greatest_surprise([times[value] for value in allowed], [1 / subsets] * subsets)
+    if odd is None:
+        return Comparison(ESTIMATES, "pass")
+    return Comparison(
+        ESTIMATES,
+        "fail",
+        "BW-SAMPLE",
+        "some subsets are drawn more often than others",
+        f"about {odd.probability * len(outputs):.0f} of {len(outputs)} runs",
+        f"{odd.times} runs",
+        f"the estimates {allowed[odd.first : odd.last + 1]}",
+    )
 
 
 OPERATIONS = (MeanShift(), Estimate())

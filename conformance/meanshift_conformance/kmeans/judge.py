@@ -38,11 +38,11 @@ from .. import comparing
 from ..cases import Json
 from ..comparing import CENTERS, ITERATIONS, LABELS, compare_value
 from ..operations import Operation, Question
+from ..sampling import greatest_surprise
 from ..verdicts import Comparison
 from .bounds import Bounds, in_safe_range
 from .invariants import ARITHMETIC, INERTIA, Invariants, check_centers
 from .messages import KMeansInput, KMeansOutput
-from .sampling import greatest_surprise
 from .undecided import Reachability, broken_precondition
 
 ERRORS = "errors"
