@@ -10,7 +10,7 @@ from ...cases import Case
 
 TOPICS = (
     *("examples", "reported", "seeding", "moving", "stopping", "ranking", "labelling"),
-    *("estimates", "margins", "sizes", "scales", "mixed", "refusals", "repeats"),
+    *("estimates", "margins", "sizes", "scales", "mixed", "refusals", "repeats", "plain"),
 )
 
 

@@ -157,6 +157,14 @@ def _samples() -> Iterator[Case]:
         n_samples=7,
         random_states=16,
     )
+    yield sampled(
+        "is-uniform",
+        "Some subsets are drawn more often than others.",
+        spread[:5],
+        quantile=0.7,
+        n_samples=3,
+        random_states=600,
+    )
     plane: Rows = [[0, 5], [1, 90], [14, 2], [33, 40], [70, 11], [52, 77]]
     yield sampled(
         "keeps-rows-whole",

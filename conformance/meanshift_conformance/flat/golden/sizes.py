@@ -131,6 +131,22 @@ def _many_rows() -> Iterator[Case]:
         bin_seeding=True,
         min_bin_freq=300,
     )
+    yield fit(
+        "size/65701-rows-bins",
+        "MS-WINDOW MS-INTENSITY MS-COUNTS",
+        "A row number, a count or a sum is held in 16 bits.",
+        column(*[1] * 65540, *[2] * 60, *[6] * 100, 9),
+        1.3,
+        bin_seeding=True,
+    )
+    yield fit(
+        "range/offset-among-2203-rows",
+        "MS-RANGE",
+        "A path for large data loses digits far from the origin.",
+        [[x + 400_000_000] for (x,) in _crowds(2203)],
+        10.31,
+        bin_seeding=True,
+    )
     batch = Stream(3).scatter(4203, 1, 60)
     yield fit(
         "size/predict-4203-rows",
@@ -285,6 +301,10 @@ def _long_climbs() -> Iterator[Case]:
         seeds=[[0]],
         max_iter=1000,
     )
+    shifted = [[x + 7] for (x,) in endless]  # so that no row is on a grid point
+    bins = "MS-LIMIT MS-ITERATIONS", "A limit of 300 moves is missing, or cannot be raised."
+    yield fit("limit/default-reached-from-bins", *bins, shifted, h, bin_seeding=True)
+    yield fit("limit/raised-from-bins", *bins, shifted, h, bin_seeding=True, max_iter=1000)
     yield fit(
         "limit/37-moves",
         "MS-LIMIT",

@@ -1,0 +1,129 @@
+"""Witnesses that need no given seeds, and that show in the centres and labels alone.
+
+Many implementations have no `seeds` and report no `n_iter`, `counts` or `bandwidth`.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from ...cases import Case
+from ...messages import Rows
+from ...samples import Stream, column
+from .expecting import NOT_SKLEARN, SKLEARN, fit
+
+
+def cases() -> Iterator[Case]:
+    yield from _last_moves()
+    yield from _others()
+
+
+def _fork(move: list[float], h: float) -> Rows:
+    """Two rows that meet at 0 after this move. If they go on, they reach a third, and shift far."""
+    third = math.sqrt(h * h - math.fsum(x * x for x in move) / 2)
+    return [[*move, 0], [*(-x for x in move), 0], [0] * len(move) + [float(f"{third:.13g}")]]
+
+
+def _last_moves() -> Iterator[Case]:
+    def forked(name: str, exposes: str, move: list[float], h: float, **options: Any) -> Case:
+        clauses = "MS-TOL MS-STOP" if name.startswith("tol") else "MS-STOP MS-TOL"
+        return fit(f"{name}-moves-the-centre", clauses, exposes, _fork(move, h), h, **options)
+
+    default = "The default tolerance is not the profile's."
+    for name, share in (("short", 0.00099), ("long", 0.00101)):
+        for h in (1, 100):
+            yield forked(f"tol/{name}-at-{h}", default, [share * h], h)
+        yield forked(f"tol/{name}-absolute", default, [share], 8)
+    yield forked("tol/long-at-1e-20", "The tolerance has a floor.", [1.01e-23], 1e-20)
+    scaled = "A given tolerance is ignored, scaled or squared."
+    yield forked("tol/given-short", scaled, [1.9], 8, tol=2)
+    yield forked("tol/given-long", scaled, [2.1], 8, tol=2)
+    boundary = "A move of exactly the tolerance follows another profile."
+    rows: Rows = [[1, 0], [-1, 0], [0, 3.9375]]
+    yield fit("stop/equal-moves-the-centre", "MS-STOP", boundary, rows, 4, tol=1)
+    metric = "A move is not measured by its Euclidean length."
+    yield forked("stop/short-diagonal", metric, [0.0006, 0.0006], 1)
+    yield forked("stop/long-diagonal", metric, [0.0008, 0.0008], 1)
+    yield fit(
+        "stop/each-row-on-its-own",
+        "MS-STOP",
+        "A stopped seed moves on while another climbs.",
+        [*_fork([0.0009], 1), [5, 0], [5.5, 0]],
+        1,
+    )
+
+
+def _others() -> Iterator[Case]:
+    strong: Rows = [[0, 0]]
+    weak: Rows = [[1, 0], [-1, 0], [0, 3.9375], [0, -3.9375]]
+    for name, rows in (("first", strong + weak), ("last", weak + strong)):
+        yield fit(
+            f"equal-modes/strong-row-{name}",
+            "MS-EQUAL-MODES",
+            "Equal modes take the intensity of the first or the last seed.",
+            [*rows, *[[20, 0]] * 4],
+            4,
+            max_iter=1,
+            profiles=NOT_SKLEARN,
+        )
+    pair: Rows = [[1, 0], [-1, 0]]
+    for name, exposes, far in (
+        ("on-the-boundary", "A row at exactly h is noise.", [[0.0, -2048], [0, 8192]]),
+        ("just-outside", "The noise test has slack.", [[0, -2047.9999], [0, -2048.00000002]]),
+    ):
+        yield fit(
+            f"noise/fitted-row-{name}", "MS-NOISE", exposes, pair + far, 2048, cluster_all=False
+        )
+    yield fit(
+        "types/predict-between-integer-rows",
+        "MS-TYPES MS-PREDICT",
+        "Prediction truncates the centres to the type of the rows.",
+        column(0, 1, 10, 11),
+        2,
+        dtype="int64",
+        predict=column(5, 6),
+    )
+    yield fit(
+        "bins/indices-joined-as-text",
+        "MS-BINS",
+        "The cells (1, 11) and (11, 1) have the same key.",
+        [[0, 0], [0, 0], [5, 45], [45, 5]],
+        4,
+        bin_seeding=True,
+    )
+    yield fit(
+        "bins/half-moves-the-centre",
+        "MS-BINS",
+        "A half is not rounded to the even grid point.",
+        [[9, -8], [7, -1], [9, -2], [8, -6]],
+        4,
+        bin_seeding=True,
+        profiles=SKLEARN,
+    )
+    yield fit(
+        "bins/negative-zero-is-zero",
+        "MS-BINS",
+        "The index -0 is another cell than 0.",
+        column(-2, 5, 6, -4, 0),
+        4,
+        bin_seeding=True,
+        profiles=SKLEARN,
+    )
+    yield fit(
+        "bins/order-decides-equal-modes",
+        "MS-BINS MS-EQUAL-MODES",
+        "Bin seeds are not in the order in which their cells first appear.",
+        [[2.25, 0], [0.75, 0], [1.5, 3.375], [1.5, -3.375], *[[41, 0]] * 3, [-41, 0]],
+        4,
+        bin_seeding=True,
+        max_iter=0,
+        profiles=SKLEARN,
+    )
+    yield fit(
+        "auto/2503-rows-moves-the-centres",
+        "MS-AUTO",
+        "Past some size, the fit estimates h from a sample.",
+        sorted(Stream(6).scatter(2503, 1, 9999)),
+        bin_seeding=True,
+        max_iter=2,
+    )
