@@ -1,134 +1,154 @@
-"""Name the mistake: find wrong variants that, together, give the backend's own answers."""
+"""Name the mistake: find wrong variants that, together, give the backend's own answers.
 
+A mistake is named only if the variants named with it fail no small case that the backend passes,
+and give the backend's answer on most of the cases where that mistake makes a difference.
+"""
+
+import contextlib
 import itertools
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 
-from .backends.loading import variant_library
-from .backends.python import PythonBackend
 from .cases import Precision
 from .catalogue import Variant, variants
-from .likeness import alike
-from .runner import Runner, Trial
+from .imitating import Combination, Imitator, OutOfTimeError
+from .runner import Trial
 from .suite import size
 from .verdicts import Mistake
 
-MOST_MISTAKES = 4
-SHORTLIST = 6
-PROBES = 8
-SMALL = 2000  # a case of this size or less is quick to try on every variant
-SECONDS = 20.0
-
-Combination = tuple[Variant, ...]
+MOST_MISTAKES = 5
+PROBES = 5  # failures that are tried on the whole catalogue
+SHORTLIST = 12  # variants that are then tried on more failures
+SAMPLE = 40  # how many more
+SMALL = 2000  # a case of this size or less is quick to try
+LEAST_SUPPORT = 0.75
+CPU_SECONDS = 6.0  # for the search, and as much again for checking what it found
 
 
 def diagnose(trials: Sequence[Trial], profile: str, precision: Precision) -> list[Mistake]:
     """Mark each failure with the mistakes that explain it, and list those mistakes."""
     found: list[Mistake] = []
-    for algorithm in dict.fromkeys(
-        t.result.algorithm for t in trials if t.result.verdict == "fail"
-    ):
-        own = sorted((t for t in trials if t.result.algorithm == algorithm), key=_size)
+    failing = (trial.result.algorithm for trial in trials if trial.result.verdict == "fail")
+    for algorithm in dict.fromkeys(failing):
+        own = [trial for trial in trials if trial.result.algorithm == algorithm]
         catalogue = [v for v in variants("mistakes").values() if v.algorithm == algorithm]
-        found += Search(own, catalogue, profile, precision).mistakes()
+        if catalogue:
+            found += Search(own, catalogue, Imitator(own, profile, precision)).mistakes()
     return sorted(found, key=lambda mistake: -len(mistake.explains))
 
 
-@dataclass
 class Search:
-    """Add one variant at a time, each time the one that reproduces the most answers."""
+    """Add one variant at a time, each time the one that comes nearest to the backend's answers."""
 
-    trials: list[Trial]  # smallest first
-    catalogue: list[Variant]
-    profile: str
-    precision: Precision
-    deadline: float = field(default_factory=lambda: time.monotonic() + SECONDS)
-    runners: dict[Combination, Runner] = field(default_factory=dict)
-    outcomes: dict[tuple[Combination, str], bool] = field(default_factory=dict)
+    def __init__(self, trials: list[Trial], catalogue: list[Variant], imitator: Imitator) -> None:
+        self.catalogue, self.imitator = catalogue, imitator
+        self.sizes = {trial.case.id: size(trial.case) for trial in trials}
+        trials = sorted(trials, key=self.size)
+        self.failures = [trial for trial in trials if trial.result.verdict == "fail"]
+        self.passes = [trial for trial in trials if trial.result.verdict == "pass"]
+        self.limit = SMALL  # grows when only larger failures are left to explain
 
     def mistakes(self) -> list[Mistake]:
-        chosen, found = self.best_combination(), []
-        explained = [t for t in self.having("fail") if chosen and self.reproduces(chosen, t)]
-        for variant in chosen:
-            without = tuple(other for other in chosen if other != variant)
-            cases = [t for t in explained if not self.reproduces(without, t)]
-            for trial in cases:
-                trial.result.likely = [*trial.result.likely, variant.id]
-            if cases:
-                ids = [trial.case.id for trial in cases]
-                found.append(Mistake(variant.id, variant.clause, variant.summary, ids))
-        return found
+        steps: list[Combination] = []
+        with self.budget():
+            for step in self.steps():
+                steps.insert(0, step)
+        explains: dict[Variant, list[str]] = {}
+        with self.budget():
+            chosen = next((c for c in map(self.supported, steps) if c and not self.refuted(c)), ())
+            for trial in self.failures:
+                for variant in chosen:
+                    if self.explains(variant, chosen, trial):
+                        explains.setdefault(variant, []).append(trial.case.id)
+                        trial.result.likely = [*trial.result.likely, variant.id]
+        return [Mistake(v.id, v.clause, v.summary, cases) for v, cases in explains.items()]
 
-    def best_combination(self) -> Combination:
-        """The longest combination found that fails no small case which the backend passes."""
-        best: Combination = ()
+    def budget(self) -> contextlib.suppress:
+        self.imitator.deadline = time.process_time() + CPU_SECONDS
+        return contextlib.suppress(OutOfTimeError)
+
+    def steps(self) -> Iterator[Combination]:
         chosen: Combination = ()
-        failures = self.having("fail")
-        while len(chosen) < MOST_MISTAKES and time.monotonic() < self.deadline:
-            evidence = _affordable(failures, [t for t in failures if self.reproduces(chosen, t)])
-            probes = _probes([t for t in failures if not self.reproduces(chosen, t)])
-            scores = {c: self.score(c, evidence + probes) for c in self.shortlist(chosen, probes)}
-            if not scores or max(scores.values()) <= self.score(chosen, evidence + probes):
-                break
-            chosen = max(scores, key=scores.__getitem__)
-            if not self.contradictions(chosen):
-                best = chosen
-        return best
+        while len(chosen) < MOST_MISTAKES:
+            left = [t for t in self.failures if not self.imitator.reproduces(chosen, t)]
+            if not left:
+                return
+            self.limit = max(self.limit, self.size(left[0]) * 3 // 2)
+            if not (chosen := self.extended(chosen, _spread(self.small(left)))):
+                return
+            yield chosen
 
-    def shortlist(self, chosen: Combination, probes: list[Trial]) -> list[Combination]:
-        hits = {}
-        for variant in self.catalogue:
-            if variant not in chosen and time.monotonic() < self.deadline:
-                combination = (*chosen, variant)
-                hits[combination] = sum(self.reproduces(combination, probe) for probe in probes)
-        return sorted(filter(hits.__getitem__, hits), key=lambda c: -hits[c])[:SHORTLIST]
-
-    def score(self, chosen: Combination, failures: list[Trial]) -> int:
-        explained = {trial.case.id for trial in failures if self.reproduces(chosen, trial)}
-        return len(explained) - self.contradictions(chosen)
-
-    def contradictions(self, chosen: Combination) -> int:
-        """The small cases that the backend passes and these variants fail."""
-        passes = [t for t in self.having("pass") if not t.case.again and _size(t) <= SMALL]
-        return sum(
-            not self.reproduces(chosen, trial)
-            and self.runner(chosen).run(trial.case).result.is_failure
-            for trial in (passes if chosen else [])
+    def extended(self, chosen: Combination, left: list[Trial]) -> Combination:
+        """With the best next variant, or nothing. One that explains all that is left will do."""
+        blamed = {c.clause for trial in left[:PROBES] for c in trial.result.broken}
+        suspects = blamed | {clause for trial in left[:PROBES] for clause in trial.case.clauses}
+        likeliest = sorted(
+            self.catalogue, key=lambda v: (v.clause not in blamed, v.clause not in suspects)
         )
+        options = [(*chosen, variant) for variant in likeliest if variant not in chosen]
+        for option in options:
+            if all(self.imitator.reproduces(option, t) for t in left) and self.fits(option):
+                return option
+        for some in [o for o in options if o[-1].clause in suspects], options:
+            ranked = self.ranked(self.ranked(some, left[:PROBES])[:SHORTLIST], left[:SAMPLE])
+            for option in ranked:
+                if self.fits(option) and option[-1] in self.supported(option):
+                    return option
+        # A later variant may yet hide the failures by which the best one is refuted.
+        return ranked[0] if ranked else ()
 
-    def reproduces(self, chosen: Combination, trial: Trial) -> bool:
-        key = chosen, trial.case.id
-        if chosen and key not in self.outcomes:
-            answers = self.runner(chosen).answers(trial.case)
-            self.outcomes[key] = alike(
-                trial.case, trial.answers, answers, self.profile, self.precision
-            )
-        return self.outcomes.get(key, False)
+    def ranked(self, options: list[Combination], trials: list[Trial]) -> list[Combination]:
+        """Those whose last variant brings the answers nearer to the backend's, the best first."""
+        gains = {option: self.gain(option, trials) for option in options}
+        return sorted((o for o in options if gains[o] > 0), key=lambda o: -gains[o])
 
-    def runner(self, chosen: Combination) -> Runner:
-        if chosen not in self.runners:
-            backend = PythonBackend(variant_library(chosen, self.profile))
-            self.runners[chosen] = Runner(backend, self.profile)
-        return self.runners[chosen]
+    def gain(self, option: Combination, trials: list[Trial]) -> float:
+        agreement = self.imitator.agreement
+        return sum(agreement(option, trial) - agreement(option[:-1], trial) for trial in trials)
 
-    def having(self, verdict: str) -> list[Trial]:
-        return [trial for trial in self.trials if trial.result.verdict == verdict]
+    def fits(self, option: Combination) -> bool:
+        """Its last variant undoes nothing that the others explain, and no pass refutes it."""
+        explained = (t for t in self.failures if self.imitator.reproduces(option[:-1], t))
+        kept = all(self.imitator.reproduces(option, t) for t in itertools.islice(explained, SAMPLE))
+        return kept and not self.refuted(option)
+
+    def refuted(self, chosen: Combination) -> bool:
+        """Whether these variants fail a case that the backend passes."""
+        own = {variant.clause for variant in chosen}
+        likeliest = sorted(self.small(self.passes), key=lambda t: own.isdisjoint(t.case.clauses))
+        return any(self.imitator.contradicts(chosen, trial) for trial in likeliest)
+
+    def supported(self, chosen: Combination) -> Combination:
+        """Without the variants that add nothing, or that match only now and then."""
+        failures = self.small(self.failures)
+        for variant in chosen:
+            rest = _without(variant, chosen)
+            hits = sum(self.explains(variant, chosen, trial) for trial in failures)
+            changed = sum(self.imitator.differ(chosen, rest, trial) for trial in failures)
+            if not hits or hits < LEAST_SUPPORT * changed:
+                return self.supported(rest)
+        return chosen
+
+    def explains(self, variant: Variant, chosen: Combination, trial: Trial) -> bool:
+        reproduces = self.imitator.reproduces
+        return reproduces(chosen, trial) and not reproduces(_without(variant, chosen), trial)
+
+    def small(self, trials: list[Trial]) -> list[Trial]:
+        return [trial for trial in trials if self.size(trial) <= self.limit]
+
+    def size(self, trial: Trial) -> int:
+        return self.sizes[trial.case.id]
 
 
-def _size(trial: Trial) -> int:
-    return size(trial.case)
+def _without(variant: Variant, chosen: Combination) -> Combination:
+    return tuple(other for other in chosen if other != variant)
 
 
-def _affordable(failures: list[Trial], explained: list[Trial]) -> list[Trial]:
-    return [trial for trial in failures if _size(trial) <= SMALL] + explained[:PROBES]
-
-
-def _probes(failures: list[Trial]) -> list[Trial]:
-    """A few of the smallest failures, spread over the ways in which they fail."""
+def _spread(failures: list[Trial]) -> list[Trial]:
+    """The smallest of each way of failing, then the second smallest of each, and so on."""
     kinds: dict[tuple[str | None, str], list[Trial]] = {}
     for trial in failures:
         first = trial.result.broken[0]
         kinds.setdefault((first.clause, first.summary), []).append(trial)
-    spread = [t for turn in itertools.zip_longest(*kinds.values()) for t in turn if t]
-    return [trial for trial in spread if _size(trial) <= SMALL][:PROBES] or spread[:1]
+    commonest = sorted(kinds.values(), key=len, reverse=True)
+    return [trial for turn in itertools.zip_longest(*commonest) for trial in turn if trial]
