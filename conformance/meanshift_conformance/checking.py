@@ -47,7 +47,9 @@ class Check:
             hello = structs.replace(backend.start(), precision=runner.precision)
             cases = in_profile(selected, runner.profile)
             if not cases:
-                raise CannotJudgeError(f"no such case is in the {runner.profile} profile")
+                raise CannotJudgeError(
+                    f"no case that was chosen is in the {runner.profile} profile"
+                )
             second = None
             if self.cross_check and self.target.backend != "sklearn":
                 supported = [case for case in cases if not runner.lacks(case)]

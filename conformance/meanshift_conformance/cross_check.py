@@ -49,7 +49,7 @@ class CrossCheck:
                 tally["both depart alike"] += 1
             else:
                 ours.result.sklearn = "departs"
-                tally["scikit-learn departs from the fixture" if right else "both depart"] += 1
+                tally["scikit-learn is the one that departs" if right else "both depart"] += 1
         counts = "; ".join(f"{what} on {count}" for what, count in tally.most_common())
         return [f"Against live scikit-learn {self.version}: {counts}."] if tally else []
 

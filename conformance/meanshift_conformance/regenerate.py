@@ -11,6 +11,8 @@ from .json_text import readable
 from .schemas import schemas
 from .suite import FIXTURES
 
+SCHEMAS = FIXTURES.parent / "docs/reference/schemas"
+
 
 def fixture_texts(algorithm: str) -> dict[Path, str]:
     texts: dict[Path, str] = {}
@@ -26,7 +28,7 @@ def fixture_texts(algorithm: str) -> dict[Path, str]:
 @click.argument("algorithms", nargs=-1)
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a fixture has drifted.")
 def regenerate(algorithms: tuple[str, ...], check: bool) -> None:
-    """Write the fixtures of ALGORITHMS, or of all of them and their schema."""
+    """Write the fixtures of ALGORITHMS, or of all of them and the schemas. Run it in a checkout."""
     wanted: dict[Path, str] = {}
     found: list[Path] = []
     for algorithm in algorithms or parts("golden"):
@@ -34,7 +36,8 @@ def regenerate(algorithms: tuple[str, ...], check: bool) -> None:
         found += (FIXTURES / algorithm).rglob("*.json")
     click.echo(f"{len(wanted)} fixtures")
     if not algorithms:
-        wanted[FIXTURES / "schema.json"] = readable(schemas()["fixture.schema.json"])
+        wanted |= {SCHEMAS / name: readable(schema) for name, schema in schemas().items()}
+        wanted[FIXTURES / "schema.json"] = wanted[SCHEMAS / "fixture.schema.json"]
     drifted = [
         path
         for path in sorted({*wanted, *found})

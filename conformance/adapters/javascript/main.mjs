@@ -78,21 +78,15 @@ function answer({ op, input }) {
   }
 }
 
-// A seed may need 64 bits, and JSON.parse would round it to 53, so its digits are quoted first.
-function parse(line) {
-  const quoted = line.replace(/("random_state":\s*)(\d{16,})(?=\s*[,}])/, '$1"$2"');
-  return JSON.parse(quoted, (key, value) => {
-    if (["NaN", "Infinity", "-Infinity"].includes(value)) return Number(value);
-    return key === "random_state" && typeof value === "string" ? BigInt(value) : value;
-  });
-}
+const decode = (_, value) =>
+  ["NaN", "Infinity", "-Infinity"].includes(value) ? Number(value) : value;
 
 // JSON.stringify would write a non-finite number as null.
 const encode = (_, value) =>
   typeof value === "number" && !Number.isFinite(value) ? `${value}` : value;
 
 for await (const line of createInterface({ input: process.stdin })) {
-  const request = parse(line);
+  const request = JSON.parse(line, decode);
   const reply = request.op === "hello" ? hello(request) : answer(request);
   console.log(JSON.stringify({ id: request.id, ...reply }, encode));
 }

@@ -134,7 +134,7 @@ def test_a_failure_shows_its_input_and_a_command_that_reruns_it(command, mylib):
 def test_the_cross_check_says_when_scikit_learn_is_the_one_that_departs(command):
     run = command("check", "reference", "--case", "example/ms-auto")
     assert (run.status, run.report["results"][0]["sklearn"]) == (0, "departs")
-    assert "scikit-learn departs from the fixture on 1" in run.out
+    assert "scikit-learn is the one that departs on 1" in run.out
 
 
 def test_a_better_profile_is_suggested_only_if_none_was_given(command, mylib):
@@ -160,7 +160,7 @@ def test_float32_is_judged_at_its_declared_precision(command, mylib):
         (["missing.py"], "no file 'missing.py'"),
         (["reference", "--case", "window/row-on-boundary"], f"did you mean {BOUNDARY}?"),
         (["reference", "--clause", "MS-WINDOWS"], "did you mean MS-WINDOW?"),
-        (["reference", "--case", BOUNDARY, "--tier", "robust"], "no such case"),
+        (["reference", "--case", BOUNDARY, "--tier", "robust"], "no case that was chosen"),
         (["reference", "--known-failures", "none.toml"], "cannot read none.toml"),
     ],
 )

@@ -44,6 +44,12 @@ def test_each_fixture_cites_clauses_and_says_what_it_exposes():
         assert case.expect or case.again, case.id
 
 
+def test_every_integer_on_the_wire_survives_a_parser_that_has_only_floats():
+    for case in golden_cases():
+        integers = re.findall(r"(?<![\d.])\d{16,}(?![\d.e])", json.dumps(case.input))
+        assert all(int(digits) <= 2**53 for digits in integers), case.id
+
+
 def test_small_fixtures_match_the_published_schema():
     validator = jsonschema.Draft202012Validator(json.loads((FIXTURES / "schema.json").read_text()))
     files = [path for path in FIXTURES.glob("*/*/*.json") if path.stat().st_size < 800]

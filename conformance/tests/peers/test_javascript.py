@@ -35,7 +35,7 @@ def seeded_fit(seed):
         "n_init": int(rng.choice([1, 3, 10])),
         "max_iter": int(rng.choice([1, 2, 300])),
         "tol": float(rng.choice([1e-4, 0.1])),
-        "random_state": int(rng.integers(2**64, dtype=np.uint64)),
+        "random_state": int(rng.integers(2**53)),
     }
 
 
