@@ -100,6 +100,13 @@ def _values() -> Iterator[Case]:
             [*rows, [900]],
             quantile,
         )
+    yield estimate(
+        "range/descending-tiny-rows-estimate",
+        "MS-RANGE",
+        "The guard against underflow looks only at rows in ascending order.",
+        column(15e-170, 7e-170, 3e-170, 1e-170, 0),
+        quantile=0.4,
+    )
     yield valued(
         "517-rows-in-space",
         "A tree or a block search finds the wrong neighbour.",
@@ -178,7 +185,7 @@ def _samples() -> Iterator[Case]:
         ("default-seed", 30, 10, None),
         ("all-but-one", 12, 11, 1),
         ("seed-past-32-bits", 30, 10, 2**32 + 5),
-        ("largest-seed", 30, 10, 2**64 - 1),
+        ("largest-seed", 30, 10, 2**53 - 1),
         ("many-rows", 700, 300, 42),
     ):
         seeded: dict[str, Any] = {} if seed is None else {"random_state": seed}

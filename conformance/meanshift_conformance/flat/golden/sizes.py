@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...cases import Case
 from ...messages import Rows
 from ...samples import Stream, column
-from .expecting import NOT_SKLEARN, PROFILES, estimate, fit
+from .expecting import NOT_SKLEARN, PROFILES, SKLEARN, estimate, fit
 from .ranking import crossed
 
 
@@ -197,6 +197,15 @@ def _many_centers() -> Iterator[Case]:
         1.0007,
         bin_seeding=True,
         profiles=NOT_SKLEARN,
+    )
+    yield fit(
+        "size/a-cell-for-each-of-301-rows",
+        "MS-BINS",
+        "Past some size, grid points are used though there are as many of them as rows.",
+        column(1.5, 5.75, *range(21, 21 + 8 * 299, 8)),
+        4,
+        bin_seeding=True,
+        profiles=SKLEARN,
     )
     for count, h in ((150, 1900.5), (700, 560.5)):
         scattered = Stream(count).scatter(count, 2, 9999)

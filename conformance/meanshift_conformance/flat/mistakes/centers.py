@@ -139,6 +139,14 @@ class ModesNotRanked(Rules):
         return modes
 
 
+@CATALOGUE.add("modes-sorted-by-coordinates", "MS-RANK")
+class ModesSortedByCoordinates(Rules):
+    """Modes are sorted by their coordinates, lowest first, but must be ranked by intensity."""
+
+    def rank(self, modes: Modes) -> Modes:
+        return modes.select(np.lexsort(modes.positions.T[::-1]))
+
+
 @CATALOGUE.add("weakest-mode-first", "MS-RANK")
 class WeakestModeFirst(Rules):
     """Modes are ranked in ascending order, where the highest must come first."""

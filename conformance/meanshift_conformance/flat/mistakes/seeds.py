@@ -78,6 +78,14 @@ class BinsAtLowerCorners(Rules):
         return np.unique(cells[self.first_rows_of_full_cells(cells)], axis=0) * self.bandwidth
 
 
+@CATALOGUE.add("always-corner-seeds", "MS-SEEDS")
+class AlwaysCornerSeeds(BinsAtLowerCorners):
+    """The seeds are the lower corners of grid cells, as in mlpack, where every row must be one."""
+
+    def choose_seeds(self, points: Points) -> Points:
+        return self.bin_seeds(points) if self.seeds is None else self.seeds
+
+
 @CATALOGUE.add("bins-at-nearest-grid-points", "MS-BINS")
 class BinsAtNearestGridPoints(Rules):
     """Bin seeds are the nearest grid points, as in scikit-learn, not each cell's first row."""
