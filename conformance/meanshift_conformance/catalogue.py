@@ -51,8 +51,9 @@ def variants(kind: Kind) -> dict[str, Variant]:
 
 def overridden(base: T, family: type, mixins: Sequence[type]) -> T:
     """`base` with those of the mixins that subclass `family` put in front of it."""
-    classes = [mixin for mixin in mixins if issubclass(mixin, family)]
+    # `issubclass` would search every subclass of an abstract class, and there are thousands.
+    classes = [mixin for mixin in mixins if family in mixin.__mro__]
     classes.append(base)
     # Python refuses a class that is listed before its own subclass.
-    bases = [c for c in classes if not any(o is not c and issubclass(o, c) for o in classes)]
+    bases = [c for c in classes if not any(c in o.__mro__[1:] for o in classes)]
     return type(base)(base.__name__, tuple(dict.fromkeys(bases)), {})
