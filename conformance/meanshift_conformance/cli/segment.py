@@ -8,6 +8,7 @@ from .options import FILE, POSITIVE
 
 PIXELS_A_REGION = 6000  # by default, the least region is this share of the picture
 LEAST_SIZE = 20
+RANGE = 7
 
 
 @click.command()
@@ -18,8 +19,7 @@ LEAST_SIZE = 20
 @click.option(
     "--range-bandwidth",
     type=POSITIVE,
-    default=7,
-    help="In L*u*v*, where black to white is 100 (7). Raise it for fewer regions.",
+    help="In L*u*v*, where black to white is 100 (7; down to 3.5 for regions of a large picture).",
 )
 @click.option(
     "--min-size",
@@ -31,7 +31,7 @@ def segment(
     out: Path,
     smooth: bool,
     spatial_bandwidth: float,
-    range_bandwidth: float,
+    range_bandwidth: float | None,
     min_size: int | None,
 ) -> None:
     """Split a picture into regions, or smooth it and keep its edges.
@@ -52,14 +52,15 @@ def segment(
     pictures.check_not_an_input(out, [image])
     picture = pictures.read_picture(image)
     rows, columns = picture.pixels.shape[:2]
-    bandwidths = spatial_bandwidth, range_bandwidth
+    usual_range = RANGE if smooth else _range_for_regions(rows * columns)
+    bandwidths = spatial_bandwidth, range_bandwidth or usual_range
     try:
         with console.progress("Smoothing" if smooth else "Segmenting", 1) as show:
             if smooth:
-                shades, result = smooth_image(picture.pixels, *bandwidths, show), "smoothed"
+                shades, result = smooth_image(picture.shades(), *bandwidths, show), "smoothed"
             else:
                 min_size = min_size or max(rows * columns // PIXELS_A_REGION, LEAST_SIZE)
-                regions = segment_image(picture.pixels, *bandwidths, min_size, progress=show)
+                regions = segment_image(picture.shades(), *bandwidths, min_size, progress=show)
                 shades, result = regions.image, counted(len(regions.colors), "region")
     except RefusalError as error:
         raise CannotJudgeError(str(error)) from None
@@ -67,3 +68,8 @@ def segment(
         raise CannotJudgeError(f"there is too little memory for {image}; scale it down") from None
     pictures.write_picture(out, shades, picture)
     console.say(f"Wrote {out}: {columns} by {rows} pixels, {result}.")
+
+
+def _range_for_regions(pixels: int) -> float:
+    """A large picture spreads each edge over more pixels, and regions would leak across it."""
+    return float(RANGE * min(max((512**2 / pixels) ** 0.25, 0.5), 1))

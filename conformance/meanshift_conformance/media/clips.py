@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
 
 from ..errors import CannotJudgeError
-from .pictures import FORMATS, check_size, decoding, picture_of, read_picture
+from .pictures import FORMATS, Picture, check_size, decoding, picture_of, read_picture
 
 Frames = Iterator[tuple[str, NDArray[np.uint8]]]  # what to call each, and its RGB pixels
 
@@ -63,8 +63,16 @@ def _folder(folder: Path) -> Clip:
             f"{folder} holds more than one series of frames ({name} and {rivals[0]});"
             " give each a folder of its own"
         )
-    frames = ((str(path), read_picture(path).as_rgb()) for path in files)
+    frames = _in_rgb((str(path), read_picture(path)) for path in files)
     return Clip(frames, len(files), files, strays=sorted({*images} - {*files}))
+
+
+def _in_rgb(pictures: Iterator[tuple[str, Picture]]) -> Frames:
+    """The first frame sets the depth, so that a level means the same in all of them."""
+    white = 0
+    for name, picture in pictures:
+        white = white or picture.white
+        yield name, picture.as_rgb(white)
 
 
 def _natural_order(path: Path) -> tuple[list[str | int], str]:
@@ -79,15 +87,15 @@ def _animation(path: Path, stack: ExitStack) -> Clip | None:
         count = getattr(image, "n_frames", 1)
         image.load()  # only then does WebP give its duration
 
-        def frames() -> Frames:
+        def pictures() -> Iterator[tuple[str, Picture]]:
             for number in range(count):
                 with decoding(path):
                     image.seek(number)
-                    pixels = picture_of(image, path).as_rgb()
-                yield f"frame {number + 1} of {path}", pixels
+                    picture = picture_of(image, path)
+                yield f"frame {number + 1} of {path}", picture
 
         milliseconds = image.info.get("duration") or 1000 / USUAL_RATE
-        return Clip(frames(), count, [path], 1000 / milliseconds)
+        return Clip(_in_rgb(pictures()), count, [path], 1000 / milliseconds)
     return None
 
 
@@ -106,7 +114,7 @@ def _video(path: Path, stack: ExitStack) -> Clip:
         # A playlist may name other files, but nothing on a network.
         options = {"protocol_whitelist": "file"}
         container = stack.enter_context(av.open(f"file:{path}", options=options))
-    if not container.streams.video:
+    if not container.streams.video or container.format.name == "tty":  # which films a text file
         raise CannotJudgeError(f"{path} holds no video")
     stream = container.streams.video[0]
     if stream.codec_context is None:

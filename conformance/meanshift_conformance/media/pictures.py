@@ -35,9 +35,20 @@ class Picture:
     alpha: Image.Image | None = None
     color_profile: bytes | None = None
 
-    def as_rgb(self) -> NDArray[np.uint8]:
-        levels = self.pixels >> 8 if self.pixels.dtype == np.uint16 else self.pixels
-        return np.asarray(Image.fromarray(levels.astype(np.uint8)).convert("RGB"))
+    @property
+    def white(self) -> int:
+        """Cameras store 10, 12 or 14 bits in 16, and would seem nearly black at face value."""
+        return max(2 ** int(self.pixels.max()).bit_length() - 1, 255)
+
+    def shades(self) -> NDArray[Any]:
+        """As the oracle takes them: 8 bits, or from 0 to 1."""
+        return self.pixels if self.pixels.dtype == np.uint8 else self.pixels / self.white
+
+    def as_rgb(self, white: int) -> NDArray[np.uint8]:
+        levels = self.pixels
+        if levels.dtype != np.uint8:
+            levels = np.minimum(levels // ((white + 1) // 256), 255).astype(np.uint8)
+        return np.asarray(Image.fromarray(levels).convert("RGB"))
 
 
 def check_size(path: Path, width: int, height: int) -> None:
@@ -103,8 +114,8 @@ def format_for(path: Path) -> str:
 def write_picture(path: Path, shades: NDArray[np.float64], like: Picture) -> None:
     """`shades` run from 0 to 1. The depth and transparency of `like` stay where they can."""
     format = format_for(path)
-    dtype = like.pixels.dtype if format in ("PNG", "TIFF") else np.dtype(np.uint8)
-    image = Image.fromarray(np.rint(shades * np.iinfo(dtype).max).astype(dtype))
+    white, dtype = (like.white, like.pixels.dtype) if format in ("PNG", "TIFF") else (255, np.uint8)
+    image = Image.fromarray(np.rint(shades * white).astype(dtype))
     if like.alpha and format in ("JPEG", "BMP"):
         image = Image.composite(image, Image.new(image.mode, image.size, "white"), like.alpha)
     elif like.alpha:

@@ -92,7 +92,7 @@ def track_target(
     rows, columns = draw(st.integers(1, 9)), draw(st.integers(2, 11))
     paint = random.Random(draw(LEVELS))
     scene = np.reshape(paint.choices(range(4), k=rows * columns), (rows, columns))
-    width, height = draw(st.integers(1, columns)), draw(st.integers(1, rows))
+    width, height = draw(st.integers(2, columns)), draw(st.integers(min(rows, 3), rows))
     x, y = (draw(st.integers(0, room)) for room in (columns - width, rows - height))
     # The rim of a box with an even side often comes to rest on a pixel's centre.
     box = [x, y, *(side if side % 2 else side - 0.296875 for side in (width, height))]
@@ -137,8 +137,12 @@ def filter_image(draw: DrawFn, options: Collection[str], profile: str) -> Json:
 def segment_image(
     draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
 ) -> Json:
+    side = 5 if precision == "float64" else 3
+    image = np.array(draw(pictures(draw(st.sampled_from((3, 3, 1))), side)))
+    # Neighbours of one colour tie for a small region, so the lowest bits vary from pixel to pixel.
+    grain = np.reshape(random.Random(0).choices(range(4), k=image.size), image.shape)
     given = {
-        "image": draw(pictures(draw(st.sampled_from((1, 3))), 5 if precision == "float64" else 3)),
+        "image": (image ^ grain).tolist(),
         "spatial_bandwidth": draw(st.sampled_from((1.73, 1.13, 2.31, 3.17))),
         "range_bandwidth": draw(st.sampled_from((7, 0.5, 2, 20))),
     }

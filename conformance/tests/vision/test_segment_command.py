@@ -63,6 +63,13 @@ def test_sixteen_bit_grey_keeps_its_depth(run, suffix):
     np.testing.assert_array_equal(pixels("out.bmp"), np.rint(deep / 257))
 
 
+def test_twelve_bits_stored_in_sixteen_are_not_taken_for_black(run):
+    deep = np.where(CLEAN[..., 0] > 100, 3000, 2000).astype(np.uint16)
+    Image.fromarray(deep).save("in.png")
+    assert "2 regions" in run("segment in.png --out out.png").stdout
+    np.testing.assert_array_equal(pixels("out.png"), deep)
+
+
 def test_sixteen_bit_color_keeps_its_shades(run):
     rows = b"".join(b"\0" + (row.astype(int) * 257).astype(">u2").tobytes() for row in CLEAN)
     Path("in.png").write_bytes(png(24, 16, 16, rows))

@@ -77,8 +77,9 @@ def test_output_among_the_frames_is_not_read_back(run):
         assert_followed()
 
 
-def test_sixteen_bit_grey_frames(run):
-    folder([frame(left)[..., 0].astype(np.uint16) * 257 for left in LEFTS], "shot {} b.tif")
+@pytest.mark.parametrize("gain", [257, 16])
+def test_sixteen_bit_grey_frames(run, gain):
+    folder([frame(left)[..., 0].astype(np.uint16) * gain for left in LEFTS], "shot {} b.tif")
     run(f"track clip {BOX}")
     assert_followed()
 
@@ -139,6 +140,7 @@ def cut(name, share):
         (None, f". {BOX}", "holds no images"),
         (None, f"clip/1.png {BOX}", "two frames or more"),
         (None, f"clip-tracked.csv {BOX} --csv b.csv", "not a video"),
+        (lambda: Path("a.txt").write_text("hello\n" * 999), f"a.txt {BOX}", "holds no video"),
         (lambda: folder(name="mask{}.png"), f"clip {BOX}", "more than one series"),
         (lambda: folder(name="{}.bmp"), f"clip {BOX}", "more than one series"),
         (lambda: Image.new("RGB", (9, 7)).save("clip/7.png"), f"clip {BOX}", "7.png is 9 by 7"),

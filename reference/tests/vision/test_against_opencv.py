@@ -16,7 +16,7 @@ WHITES = {np.uint8: 1, np.float32: 255, np.float64: 256}
 def probabilities(dtype):
     """Rough blobs in the dark, with windows inside, across and outside the border."""
     random = np.random.default_rng(0)
-    for _ in range(500):
+    for _ in range(1000):
         rows, columns = random.integers(3, 70, 2)
         y, x = np.indices((rows, columns)) - random.uniform(0, [[[rows]], [[columns]]])
         blob = np.exp(-((x + random.normal() * y) ** 2 + y**2) / random.uniform(4, 150))
@@ -53,8 +53,8 @@ def test_camshift_is_equal(dtype):
         if size[1] - size[0] > 1e-3:
             assert abs((ours.angle - angle + 90) % 180 - 90) < 1e-4
             turned += 1
-    assert empty > 25
-    assert turned > 250
+    assert empty > 50
+    assert turned > 500
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.float32])

@@ -116,7 +116,9 @@ def work_segment(question: Question[SegmentInput]) -> Worked:
 
         def host_of(self, small: Region, neighbors: dict[int, Region]) -> int:
             gaps = sorted(self.unlikeness(small, neighbor)[0] for neighbor in neighbors.values())
-            require(len(gaps) == 1 or gaps[1] - gaps[0] > 4 * color_error, "the nearest neighbour")
+            clear = len(gaps) == 1 or gaps[1] - gaps[0] > 4 * color_error
+            # With no room for two regions, every order of merging ends the same.
+            require(clear or count < 2 * given.min_size, "the nearest neighbour")
             return super().host_of(small, neighbors)
 
     labels, colors = Watched(plain.filtering, given.min_size).regions(modes, *image.shape[:2])

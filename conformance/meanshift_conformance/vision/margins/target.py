@@ -14,7 +14,7 @@ from ..binding import as_pixels
 from ..messages import TargetInput
 from .base import ROUNDOFF, Worked, require
 
-SMALL = 0.01  # while relative errors are below this, 0.52 of one bounds that of a square root
+SMALL = 0.2  # below this, three quarters of two bins' relative errors bounds that of a weight
 
 
 class Weighed(NamedTuple):
@@ -93,7 +93,7 @@ class Errors:
                 break
             moved = self.rules.step(frame, model.shares, ellipse)
             levers = np.hypot(here.pixels.x - moved.x, here.pixels.y - moved.y)
-            relative = 0.52 * (here.bin_errors + model.bin_errors)[here.pixels.bins]
+            relative = 0.75 * (here.bin_errors + model.bin_errors)[here.pixels.bins]
             new_error = float(np.average(levers * relative, weights=weights))
             new_error += 3 * (len(weights) + 3) * self.u * self.side
             margin = math.dist(ellipse[:2], moved[:2]) - self.rules.eps
