@@ -10,6 +10,7 @@ import resource
 import shutil
 import sys
 import tempfile
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -30,7 +31,7 @@ from meanshift_conformance.runner import Runner
 
 PACKAGE = meanshift_reference.__name__
 RULES = ("flat/*.py", "climbing.py", "splitmix.py", "arrays.py", "parameters.py")
-CPU_SECONDS = 10
+CPU_SECONDS = 6
 MEMORY_BYTES = 2**31
 
 Test = tuple[str, Case]  # a fixture in a profile
@@ -74,6 +75,7 @@ def _run(folder: Path, tests: list[Test], reached: Any) -> None:
     """In a fork: swap the oracle for the copy. The judges keep the original."""
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+    warnings.simplefilter("ignore", SyntaxWarning)
     sys.path.insert(0, str(folder))
     for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
         del sys.modules[name]

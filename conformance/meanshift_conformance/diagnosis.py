@@ -1,7 +1,8 @@
 """Name the mistake: find wrong variants that, together, give the backend's own answers.
 
-A mistake is named only if the variants named with it fail no small case that the backend passes,
-and give the backend's answer on most of the cases where that mistake makes a difference.
+A mistake explains a failure only if the variants named give that very answer, and would not without
+it. It is named only if it explains at least half of the small failures where it makes a difference,
+and the variants pass the small cases that the backend passes.
 """
 
 import contextlib
@@ -21,8 +22,9 @@ PROBES = 5  # failures that are tried on the whole catalogue
 SHORTLIST = 12  # variants that are then tried on more failures
 SAMPLE = 40  # how many more
 SMALL = 2000  # a case of this size or less is quick to try
-LEAST_SUPPORT = 0.75
-CPU_SECONDS = 6.0  # for the search, and as much again for checking what it found
+LEAST_SUPPORT = 0.5
+EXPLAINED_FOR_EACH_HIDDEN = 40
+CPU_SECONDS = 8.0  # for the search, and as much again for checking what it found
 
 
 def diagnose(trials: Sequence[Trial], profile: str, precision: Precision) -> list[Mistake]:
@@ -55,7 +57,7 @@ class Search:
                 steps.insert(0, step)
         explains: dict[Variant, list[str]] = {}
         with self.budget():
-            chosen = next((c for c in map(self.supported, steps) if c and not self.refuted(c)), ())
+            chosen = next((c for c in map(self.supported, steps) if c and self.holds(c)), ())
             for trial in self.failures:
                 for variant in chosen:
                     if self.explains(variant, chosen, trial):
@@ -94,8 +96,24 @@ class Search:
             for option in ranked:
                 if self.fits(option) and option[-1] in self.supported(option):
                     return option
+        if not ranked:
+            return ()
         # A later variant may yet hide the failures by which the best one is refuted.
-        return ranked[0] if ranked else ()
+        best = ranked[0]
+        return next((o for o in (best, *self.revisions(best)) if self.rivals(o, best)), best)
+
+    def rivals(self, option: Combination, best: Combination) -> bool:
+        sample, reproduces = self.failures[:SAMPLE], self.imitator.reproduces
+        lead = sum(reproduces(option, trial) - reproduces(best, trial) for trial in sample)
+        return lead >= 0 and self.holds(option)
+
+    def revisions(self, best: Combination) -> Iterator[Combination]:
+        """The best, with an earlier variant swapped for another that breaks the same clause."""
+        *earlier, last = best
+        for place, variant in enumerate(earlier):
+            for other in self.catalogue:
+                if other.clause == variant.clause and other not in best:
+                    yield (*earlier[:place], other, *earlier[place + 1 :], last)
 
     def ranked(self, options: list[Combination], trials: list[Trial]) -> list[Combination]:
         """Those whose last variant brings the answers nearer to the backend's, the best first."""
@@ -112,11 +130,17 @@ class Search:
         kept = all(self.imitator.reproduces(option, t) for t in itertools.islice(explained, SAMPLE))
         return kept and not self.refuted(option)
 
-    def refuted(self, chosen: Combination) -> bool:
-        """Whether these variants fail a case that the backend passes."""
+    def holds(self, chosen: Combination) -> bool:
+        """Where failures are left over, their unknown cause may hide a few of the variants'."""
+        same = [self.imitator.reproduces(chosen, trial) for trial in self.small(self.failures)]
+        return not self.refuted(chosen, 0 if all(same) else sum(same) // EXPLAINED_FOR_EACH_HIDDEN)
+
+    def refuted(self, chosen: Combination, allowed: int = 0) -> bool:
+        """Whether these variants fail more than that many cases that the backend passes."""
         own = {variant.clause for variant in chosen}
         likeliest = sorted(self.small(self.passes), key=lambda t: own.isdisjoint(t.case.clauses))
-        return any(self.imitator.contradicts(chosen, trial) for trial in likeliest)
+        against = (trial for trial in likeliest if self.imitator.contradicts(chosen, trial))
+        return any(itertools.islice(against, allowed, None))
 
     def supported(self, chosen: Combination) -> Combination:
         """Without the variants that add nothing, or that match only now and then."""

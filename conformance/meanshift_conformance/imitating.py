@@ -69,7 +69,7 @@ class Imitator:
     def answers(self, chosen: Combination, trial: Trial) -> list[Answer]:
         key = chosen, trial.case.id
         if key not in self._answers:
-            if time.process_time() > self.deadline:
+            if len(self._answers) % 8 == 0 and time.process_time() > self.deadline:
                 raise OutOfTimeError
             if chosen not in self._runners:
                 library = variant_library(chosen or self._oracle, self.profile)
