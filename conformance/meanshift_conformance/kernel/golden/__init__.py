@@ -1,0 +1,19 @@
+"""The golden fixtures of kernel mean shift and its bandwidth rules.
+
+The modules named in `TOPICS` hold inputs only. Every expected value comes from `precise`.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from ...cases import Case
+
+TOPICS = (
+    *("examples", "densities", "climbs", "modes", "snapping"),
+    *("bandwidths", "real", "scales", "refusals", "repeats"),
+)
+
+
+def cases() -> Iterator[Case]:
+    for topic in TOPICS:
+        yield from import_module(f"{__name__}.{topic}").cases()
