@@ -8,8 +8,7 @@ from importlib import import_module
 
 from ...cases import Case
 
-TOPICS = ("examples", "reported", "refusals", "repeats")
-LATER = (
+TOPICS = (
     *("examples", "reported", "assigning", "empties", "stopping", "sizes", "scales"),
     *("streams", "seeded", "sampled", "refusals", "repeats"),
 )

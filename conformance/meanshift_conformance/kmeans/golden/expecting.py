@@ -76,9 +76,11 @@ def repeat(id: str, clauses: str, exposes: str, again: Again, **given: Any) -> C
 
 def first_decided(attempts: Iterable[Callable[[], Cases]]) -> Cases:
     for attempt in attempts:
-        with suppress(Undecided):
+        try:
             return attempt()
-    raise Undecided("no attempt is decided")
+        except Undecided as doubt:
+            last = doubt
+    raise last
 
 
 def admitted(

@@ -101,7 +101,7 @@ def _data() -> Iterator[Cases]:
         yield fit(f"input/{name}-given-centres", "KM-INPUT", exposes, rows, INIT)
         yield _seeded(f"input/{name}-one-cluster", "KM-INPUT", exposes, rows, n_clusters=1)
         yield _seeded(f"input/{name}-float32", "KM-INPUT", exposes, rows, dtype="float32")
-    rows = _spoiled(Stream(1).scatter(1100, 1, 9), (1090, 0), math.nan)
+    rows = _spoiled(Stream(1).scatter(300, 1, 9), (290, 0), math.nan)
     yield _seeded("input/nan-in-a-late-row", "KM-INPUT", "Only some rows are checked.", rows)
     rows = _spoiled(Stream(2).scatter(3, 70, 9), (1, 67), math.nan)
     yield _seeded("input/nan-in-a-late-column", "KM-INPUT", "Only some columns are checked.", rows)

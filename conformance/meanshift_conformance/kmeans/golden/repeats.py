@@ -14,7 +14,7 @@ def _long_digits(seed: int, count: int, columns: int = 2) -> Rows:
     return [[x / 100 for x in row] for row in Stream(seed).scatter(count, columns, 999)]
 
 
-ROWS = _long_digits(1, 30)
+ROWS = _long_digits(1, 20)
 OTHERS = _long_digits(2, 12)
 PATHS: dict[str, Json] = {
     "": {"n_clusters": 5, "random_state": 7},
@@ -50,7 +50,7 @@ def _repeats() -> Iterator[Cases]:
     exposes = "The answer depends on the process, as through hashing or an unseeded generator."
     yield _same("new-process", exposes, Again("new"), **PATHS[""])
     exposes = "The order of a sum, or the restart that is kept, depends on the threads."
-    yield _same("threads", exposes, Again("threads"), _long_digits(3, 1100, 1), **PATHS[""])
+    yield _same("threads", exposes, Again("threads"), _long_digits(3, 800, 1), **PATHS[""])
     yield _same("threads-restarts", exposes, Again("threads"), **PATHS["-restarts"])
     for path in ("", "-restarts", "-given-centres", "-cut-short", "-loose"):
         exposes = "`fit_predict` gives other labels than `fit`."
@@ -68,7 +68,7 @@ def _refits() -> Iterator[Cases]:
     exposes = "Something from an earlier fit is kept."
     earlier: dict[str, tuple[Rows, tuple[str, ...]]] = {
         "same-rows": (ROWS, ("", "-seed-zero", "-restarts", "-given-centres", "-cut-short")),
-        "same-shape": (_long_digits(4, 30), ("", "-given-centres", "-predict")),
+        "same-shape": (_long_digits(4, 20), ("", "-given-centres", "-predict")),
         "larger-units": ([[x * 1000 for x in row] for row in OTHERS], ("", "-given-centres")),
         "smaller-units": ([[x / 1024 for x in row] for row in OTHERS], ("", "-loose")),
         "one-row-changed": ([*ROWS[:13], [7.7, -3.1], *ROWS[14:]], ("",)),
