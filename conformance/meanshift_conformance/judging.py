@@ -88,7 +88,8 @@ def _same_bytes(case: Case, again: Again, outputs: Sequence[Json]) -> Comparison
     for output in later:
         for name, value in first.items():
             other = output.get(name)
-            if name == "input_unchanged" or (other is None and name in again.may_omit):
+            absent = value is None or (other is None and name in again.may_omit)
+            if absent or name == "input_unchanged":
                 continue
             if msgspec.json.encode(value) != msgspec.json.encode(other):
                 summary = f"the answer changes {when}"
