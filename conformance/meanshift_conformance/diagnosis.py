@@ -1,8 +1,7 @@
 """Name the mistake: find wrong variants that, together, give the backend's own answers.
 
 A mistake explains a failure only if the variants named give that very answer, and would not without
-it. It is named only if it explains at least half of the small failures where it makes a difference,
-and the variants pass the small cases that the backend passes.
+it. A chance match is not named: see `supported` and `holds`.
 """
 
 import contextlib
@@ -22,7 +21,8 @@ PROBES = 5  # failures that are tried on the whole catalogue
 SHORTLIST = 12  # variants that are then tried on more failures
 SAMPLE = 40  # how many more
 SMALL = 2000  # a case of this size or less is quick to try
-LEAST_SUPPORT = 0.5
+LEAST_SUPPORT = 1 / 2  # of the failures where a variant makes a difference, it explains this share
+LEAST_COVER = 2 / 3  # of the failures that test its clause, this share is reproduced
 EXPLAINED_FOR_EACH_HIDDEN = 40
 CPU_SECONDS = 8.0  # for the search, and as much again for checking what it found
 
@@ -143,13 +143,15 @@ class Search:
         return any(itertools.islice(against, allowed, None))
 
     def supported(self, chosen: Combination) -> Combination:
-        """Without the variants that add nothing, or that match only now and then."""
+        """Without the variants that add nothing, or that only resemble the real fault."""
         failures = self.small(self.failures)
         for variant in chosen:
             rest = _without(variant, chosen)
             hits = sum(self.explains(variant, chosen, trial) for trial in failures)
             changed = sum(self.imitator.differ(chosen, rest, trial) for trial in failures)
-            if not hits or hits < LEAST_SUPPORT * changed:
+            own = [t for t in failures if variant.clause in t.case.clauses]
+            covered = sum(self.imitator.reproduces(chosen, trial) for trial in own)
+            if not hits or hits < LEAST_SUPPORT * changed or covered < LEAST_COVER * len(own):
                 return self.supported(rest)
         return chosen
 

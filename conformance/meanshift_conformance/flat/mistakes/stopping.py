@@ -48,7 +48,7 @@ class GivenTolIgnored(Rules):
 
 @CATALOGUE.add("default-tolerance-too-small", "MS-TOL")
 class DefaultToleranceTooSmall(Rules):
-    """The default tolerance has the factor 0.0001, where it needs 0.001."""
+    """The default tolerance is too small: its factor is 0.001."""
 
     def tolerance(self) -> float:
         return self.tol or super().tolerance() / 10
@@ -56,7 +56,7 @@ class DefaultToleranceTooSmall(Rules):
 
 @CATALOGUE.add("default-tolerance-too-large", "MS-TOL")
 class DefaultToleranceTooLarge(Rules):
-    """The default tolerance has the factor 0.01, where it needs 0.001."""
+    """The default tolerance is too large: its factor is 0.001."""
 
     def tolerance(self) -> float:
         return self.tol or super().tolerance() * 10
