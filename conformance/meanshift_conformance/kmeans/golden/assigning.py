@@ -97,7 +97,8 @@ def _distances() -> Iterator[Cases]:
         "last-column": [[9, 1], [0, -4]],
     }
     for name, init in others.items():
-        exposes, rows = "The distance is not Euclidean over all columns.", [*init, [0, 0]]
+        exposes = "The distance is not Euclidean over all columns."
+        rows: Rows = [*init, [0, 0]]
         yield fit(f"assign/not-{name}", "KM-ASSIGN", exposes, rows, init, max_iter=1)
         yield fit(f"predict/not-{name}", "KM-PREDICT", exposes, init, init, predict=[[0, 0]])
     exposes = "A centre moves before all rows are assigned."
@@ -124,7 +125,7 @@ def _updates() -> Iterator[Cases]:
 
 def _predictions() -> Iterator[Cases]:
     rows: Rows = [[0, 0], [1, 3], [9, 1], [10, 3], [11, 1], [4, 12], [6, 11]]
-    init: Rows = [[2, 7], [3, 2], [20, 9]]
+    init: Rows = [[2, 7], [3, 2], [14, 3]]
     new: dict[str, tuple[str, Rows]] = {
         "one-row": ("One row is refused, or centred by itself.", [[9, 2]]),
         "far-rows": ("A far row has no nearest centre.", [[1e12, 0], [0, 1e12], [-1e12, -1e12]]),

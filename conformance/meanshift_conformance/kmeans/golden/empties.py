@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ...cases import Json
 from ...messages import Rows
 from ...samples import Stream, column
 from .assigning import MARGINS
@@ -147,9 +148,9 @@ def _many() -> Iterator[Cases]:
     for count, width, k, empty in ((30, 2, 3, 1), (40, 3, 4, 2), (270, 1, 5, 1), (70, 2, 3, 12)):
         far: Rows = [[2000 + place] * width for place in range(empty)]
         id = f"empty/{empty}-in-{count}-rows"
-        profiles = {"profiles": NOT_SKLEARN} if empty > 3 else {}
+        options: Json = {"max_iter": 4} | ({"profiles": NOT_SKLEARN} if empty > 3 else {})
         tables = (Stream(seed).scatter(count, width, 400) for seed in range(9))
         yield first_decided(
-            partial(fit, id, "KM-EMPTY", exposes, X, [X[0], *far, *X[1:k]], max_iter=4, **profiles)
+            partial(fit, id, "KM-EMPTY", exposes, X, [X[0], *far, *X[1:k]], **options)
             for X in tables
         )

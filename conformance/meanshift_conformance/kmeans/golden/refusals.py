@@ -44,7 +44,7 @@ def _parameters() -> Iterator[Cases]:
         for name, value in values.items():
             id = f"params/{key.replace('_', '-')}-{name}"
             exposes = f"`{key}` = {value} is not treated as the profile says."
-            yield _seeded(id, "KM-PARAMS", exposes, **{key: value})
+            yield _seeded(id, "KM-PARAMS", exposes, ROWS, **{key: value})
     exposes = "A bad parameter passes when it is not used."
     unused: dict[str, dict[str, Any]] = {
         "n-init": {"n_init": 0},

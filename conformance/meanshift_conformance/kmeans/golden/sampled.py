@@ -25,7 +25,7 @@ def cases() -> Iterator[Cases]:
         max_iter=1,
     )
     exposes = "A weight is another power of the distance, or repeated rows are drawn as one."
-    rows = column(*[0] * 54, *[1] * 9, -3)  # from 0, the nine weigh as much as the one
+    rows = column(*[0] * 38, *[1] * 9, -3)  # from 0, the nine weigh as much as the one
     yield sample(
         "seeding/power", "KM-SEEDING", exposes, rows, 3, "centers", 300, n_init=1, max_iter=1
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...cases import Json
 from ...messages import DataType, Rows
 from ...samples import column
 from .expecting import Cases, any_run, fit, grouped, portable
@@ -37,7 +38,7 @@ def _every_step(name: str, exposes: str, unit: float, at: tuple[float, float]) -
     yield portable(f"range/{name}-portable", *about, rows, 4, n_init=2, random_state=3, robust=far)
     yield any_run(f"range/{name}-any-run", *about, rows, n_clusters=2, random_state=1, robust=far)
     groups = [row // 3 for row in range(9)]
-    options = {"n_init": 4, "tol": 1e-9, "robust": far}
+    options: Json = {"n_init": 4, "tol": 1e-9, "robust": far}
     yield grouped(f"range/{name}-groups", *about, tight, groups, **options)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ...cases import Json
 from ...messages import Rows
 from ...samples import Stream, column, faithful, iris, standardized, wine
 from .expecting import Cases, any_run, first_decided, fit, portable
@@ -38,7 +39,7 @@ def _real_data() -> Iterator[Cases]:
 def _shapes() -> Iterator[Cases]:
     exposes = "It goes wrong past some number of rows, columns or clusters."
     shapes = (
-        *((3, 40, 2), (9, 9, 3), (65, 5, 4), (129, 4, 17), (257, 3, 6), (513, 2, 33)),
+        *((3, 40, 2), (9, 9, 3), (65, 5, 4), (129, 2, 17), (257, 3, 6), (513, 2, 33)),
         *((80, 17, 5), (40, 33, 4), (16, 67, 3), (4, 140, 2), (4200, 1, 5)),
         *((200, 2, 130), (400, 1, 260)),
     )
@@ -50,7 +51,7 @@ def _shapes() -> Iterator[Cases]:
             partial(fit, id, PASSES, exposes, X, X[-k:], max_iter=6, **_some_new_rows(X))
             for X in tables
         )
-    for count, width, k in ((24, 35, 4), (130, 3, 20), (1050, 1, 3), (290, 1, 270)):
+    for count, width, k in ((12, 35, 4), (130, 3, 20), (1050, 1, 3), (290, 1, 270)):
         X = Stream(count).scatter(count, width, 9999 if width == 1 else 99)
         options = {"n_clusters": k, "random_state": 1}
         options |= {"n_init": 1} if k > 100 else {}
@@ -60,7 +61,7 @@ def _shapes() -> Iterator[Cases]:
     yield fit("size/predict-300-rows", "KM-PREDICT", exposes, rows, rows[::2], predict=new)
 
 
-def _some_new_rows(rows: Rows) -> dict[str, Rows]:
+def _some_new_rows(rows: Rows) -> Json:
     return {"predict": [row[::-1] for row in rows[:12]]} if 1 < len(rows[0]) < 50 else {}
 
 
@@ -70,14 +71,14 @@ def _every_column() -> Iterator[Cases]:
         axes: Rows = [[10 * (place == row) for place in range(width)] for row in range(width)]
         rows = [[x * factor for x in axis] for axis in axes for factor in (1, 2)]
         yield fit(f"size/one-cluster-on-each-of-{width}-axes", PASSES, exposes, rows, axes)
-        rows, init = [[0] * width, [2] * width], [[1] * (width - 1) + [3]]
+        rows, init = [[0] * width, [2] * width], [[1.0] * (width - 1) + [3.0]]
         yield fit(f"size/only-column-{width}-moves", "KM-STOP", exposes, rows, init)
 
 
 def _lopsided() -> Iterator[Cases]:
     exposes = "A row at the end is missed, or a large count wraps around."
-    rows = [*Stream(5).scatter(520, 1, 9), [5000], [5300]]
-    yield fit("size/two-far-rows-after-520", PASSES, exposes, rows, column(0, 900, -3000))
+    rows: Rows = [*Stream(5).scatter(520, 1, 9), [5000], [5300]]
+    yield fit("size/two-far-rows-after-520", PASSES, exposes, rows, column(0, 900))
     exposes = "The run stops once only a few labels change."
     rows = [*column(*[-99, -98] * 150), *column(0, 20, 30, 49, 100, 130)]
     yield fit("size/few-labels-change", "KM-STOP", exposes, rows, column(-99, 0, 30))

@@ -6,6 +6,7 @@ from itertools import accumulate
 from math import sqrt
 from statistics import fmean, pvariance
 
+from ...cases import Json
 from ...messages import Rows
 from ...samples import Stream, column
 from .expecting import SKLEARN, Cases, first_decided, fit
@@ -128,7 +129,7 @@ def _long_runs() -> Iterator[Cases]:
     runs = {"long": (150, 8, 300), "above-100": (420, 20, 130), "default": (1100, 36, None)}
     for name, (count, k, limit) in runs.items():
         exposes = "A long run is cut short, or the default of `max_iter` is not 300."
-        options = {"tol": 1e-12} | ({"max_iter": limit} if limit else {})
+        options: Json = {"tol": 1e-12} | ({"max_iter": limit} if limit else {})
         gaps = (Stream(seed).scatter(count, 1, 200) for seed in range(9))
         tables = (column(*accumulate(500 + gap for [gap] in table)) for table in gaps)
         yield first_decided(

@@ -9,6 +9,7 @@ from ...samples import Stream, column
 from .examples import EIGHT
 from .expecting import NOT_SKLEARN, Cases, first_decided, portable
 
+LARGEST_SEED = 2**53 - 1  # that the protocol sends
 MORE_ROWS = Stream(1).scatter(32, 2, 99)
 ROWS = MORE_ROWS[:16]
 SQUARE: Rows = [[0, 0], [0, 2], [2, 0], [2, 2]]
@@ -53,9 +54,9 @@ def _draws() -> Iterator[Cases]:
 
 
 def _seeds() -> Iterator[Cases]:
-    exposes = "The seed is cut to fewer bits, read as signed or as a float, or does not wrap."
-    seeds = {"0": 0, "1": 1, "2-31": 2**31, "2-32": 2**32 + 5, "2-53": 2**53 + 1}
-    for name, seed in (seeds | {"2-63": 2**63 + 3, "largest": 2**64 - 1}).items():
+    exposes = "The seed is cut to fewer bits, read as signed, or mixed in another way."
+    seeds = {"0": 0, "1": 1, "2-31": 2**31, "2-32": 2**32 + 5, "largest": LARGEST_SEED}
+    for name, seed in seeds.items():
         id = f"streams/seed-{name}"
         yield portable(id, "KM-STREAMS", exposes, ROWS, 5, n_init=2, max_iter=1, random_state=seed)
 
@@ -107,7 +108,7 @@ def _global_seed() -> Iterator[Cases]:
 
     exposes = "The fit's seed is not the next word of the global generator."
     yield case("restarts", exposes, global_seed=7, n_init=3)
-    yield case("largest", exposes, global_seed=2**64 - 1)
+    yield case("largest", exposes, global_seed=LARGEST_SEED)
     yield case("second-fit", exposes, global_seed=7, n_init=2, fit_first=EIGHT)
     yield case("after-a-refusal", "A refused fit takes a word.", global_seed=7, fit_first=EIGHT[:2])
     yield case(
