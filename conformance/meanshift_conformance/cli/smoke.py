@@ -37,8 +37,8 @@ def smoke(target: "Target", timeout: float) -> None:
         for slip in slips:
             say(f"Problem: {slip}", "red")
         cases = {case.id: case for case in golden_cases()}
-        first = [
-            cases[op.smoke_case]
+        first = [  # a profile that cannot take an example has one of its own
+            cases.get(f"{op.smoke_case}-{runner.profile}", cases[op.smoke_case])
             for op in operations().values()
             if op.name in hello.operations and op.smoke_case in cases
         ]
