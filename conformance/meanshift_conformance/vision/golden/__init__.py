@@ -10,7 +10,7 @@ from ...cases import Case
 
 TOPICS = (
     *("examples", "projecting", "moving", "boxing", "following"),
-    *("smoothing", "rounding_pixels", "grouping", "refusals", "repeats"),
+    *("smoothing", "smoothing_opencv", "grouping", "refusals", "repeats"),
 )
 
 

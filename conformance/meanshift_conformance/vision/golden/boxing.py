@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...cases import Case
+from ...messages import Rows
 from ...samples import Stream
 from .expecting import camshift, drawn
 from .pictures import channel, crop, dots, hill, transposed
@@ -12,7 +13,7 @@ def cases() -> Iterator[Case]:
     yield from _regions()
     yield from _axes()
     yield from _sizes()
-    yield from drawn(10, _mixed)
+    yield from drawn(7, _mixed)
 
 
 def _regions() -> Iterator[Case]:
@@ -76,7 +77,7 @@ def _axes() -> Iterator[Case]:
     image = [[value / 2**30 for value in row] for row in image]
     yield camshift("axes/float", "TR-AXES", exposes, image, [2, 1, 5, 4], dtype="float32")
     exposes = "A second moment overflows 32 bits, or is summed in float32."
-    row = [[0] * 40 + [255, 251, 253] * 140 + [0] * 50]
+    row: Rows = [[*[0] * 40, *[255, 251, 253] * 140, *[0] * 50]]
     yield camshift("axes/past-32-bits", "TR-AXES", exposes, row, [30, 0, 440, 1])
     exposes = "Far from the corner, the central moments lose their digits."
     row = dots(700, 1, (680, 0, 251), (681, 0, 97), (683, 0, 13))

@@ -75,9 +75,10 @@ class Writer:
         clauses: str,
         exposes: str,
         *values: Any,
-        profiles: Sequence[str] = PROFILES,
         **options: Any,
     ) -> Case:
+        """The option `profiles` narrows the case to those. The others are inputs."""
+        profiles = options.pop("profiles", PROFILES)
         given = dict(zip(self.required, values, strict=True)) | options
         expected, tiers = {}, []
         for profile in profiles:

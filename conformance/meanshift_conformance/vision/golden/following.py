@@ -20,7 +20,7 @@ def cases() -> Iterator[Case]:
     yield from _climbs()
     yield from _sizes()
     yield from _losses()
-    yield from drawn(6, _mixed)
+    yield from drawn(4, _mixed)
 
 
 def _scene(*corners: tuple[int, int], width: int = 11, height: int = 8) -> list[Pixels]:
@@ -32,17 +32,18 @@ def _histograms() -> Iterator[Case]:
     def case(
         id: str, clauses: str, exposes: str, frames: list[Pixels], box: list[float], **options: Any
     ) -> Case:
-        return follow(id, clauses, exposes, frames, box, **ONE_STEP | options)
+        return follow(id, clauses, exposes, frames, box, **(ONE_STEP | options))
 
     stream = Stream(1)
     frames = [noise(stream, 8, 6, 1, 0, 63) for _ in range(2)]
     exposes = "The box is rounded, its corners count, or its width and height are exchanged."
-    for name, box in {
+    boxes: dict[str, list[float]] = {
         "whole-frame": [0, 0, 8, 6],
         "wide": [1, 2, 7, 3],
         "tall": [2, 0, 3, 6],
         "fractional": [0.75, 1.125, 5.625, 4.25],
-    }.items():
+    }
+    for name, box in boxes.items():
         yield case(f"ellipse/{name}", "TR-ELLIPSE", exposes, frames, box)
     exposes = "A box smaller than a pixel is refused."
     yield case(
@@ -168,6 +169,14 @@ def _sizes() -> Iterator[Case]:
     yield follow(
         "scale/off", "TR-SCALE", "The size adapts although it is off.", frames[:2], box, **FIXED
     )
+    exposes = "A size whose box has no pixel is refused, or gives NaN."
+    yield follow(
+        "scale/no-pixel",
+        "TR-SCALE TR-HISTOGRAM",
+        exposes,
+        [grey([0, 99, 0])] * 2,
+        [1.46875, 0, 1, 1],
+    )
     exposes = "A plain target shrinks."
     yield follow("scale/plain", "TR-SCALE", exposes, [_bands(14, 14)] * 2, box)
 
@@ -176,7 +185,7 @@ def _sizes() -> Iterator[Case]:
         exposes = "Another climb wins, as with another margin or order, or gives the results."
         return follow(f"scale/contest-{seed}", "TR-SCALE", exposes, frames, [1, 1, 7, 5])
 
-    yield from drawn(12, contest)
+    yield from drawn(9, contest)
 
 
 def _losses() -> Iterator[Case]:

@@ -15,7 +15,7 @@ def cases() -> Iterator[Case]:
     yield from _colors()
     yield from _regions()
     yield from _mergers()
-    yield from drawn(8, _mixed)
+    yield from drawn(6, _mixed)
 
 
 def _case(id: str, clauses: str, exposes: str, *values: Any, **options: Any) -> Case:

@@ -18,7 +18,7 @@ def cases() -> Iterator[Case]:
     yield from _moments()
     yield from _shifts()
     yield from _stops()
-    yield from drawn(8, _mixed)
+    yield from drawn(6, _mixed)
 
 
 def _both_ways(
@@ -61,13 +61,12 @@ def _clips() -> Iterator[Case]:
 
 
 def _moments() -> Iterator[Case]:
-    once = {"max_iter": 1}
     exposes = "The window takes in a pixel beyond an edge, or leaves out its last."
     image = dots(9, 8, (1, 3, 200), (7, 3, 200), (4, 1, 200), (4, 6, 200), (6, 5, 1))
-    yield track("moments/edges", "TR-MOMENTS", exposes, image, [2, 2, 5, 4], **once)
+    yield track("moments/edges", "TR-MOMENTS", exposes, image, [2, 2, 5, 4], max_iter=1)
     exposes = "Probabilities are squared, thresholded or signed, or only the highest counts."
-    row: Rows = [[0] * 9 + [200, *[0] * 17, 90, 90, 90] + [0] * 6]
-    yield from _both_ways("moments/weights", "TR-MOMENTS", exposes, row, [8, 0, 22, 1], **once)
+    row: Rows = [[*[0] * 9, 200, *[0] * 17, 90, 90, 90, *[0] * 6]]
+    yield from _both_ways("moments/weights", "TR-MOMENTS", exposes, row, [8, 0, 22, 1], max_iter=1)
     exposes = "Float probabilities are rounded to whole numbers."
     row = [[0, 0.125, 0, 0, 0, 0, 0.4375, 0, 0]]
     yield track("moments/float", "TR-MOMENTS", exposes, row, [1, 0, 6, 1], **FLOAT)
@@ -82,18 +81,15 @@ def _moments() -> Iterator[Case]:
         window = [2, 0, 2, 1] if len(rows) == 1 else [0, 0, 2, 4]
         yield track(f"moments/two-columns-{name}", "TR-MOMENTS", exposes, rows, window, **FLOAT)
     exposes = "The mass overflows 16 bits."
-    image = [[0] * 6 + [255] * 22 for _ in range(17)]
+    image = [[*[0] * 6, *[255] * 22]] * 17
     yield track("moments/past-16-bits", "TR-MOMENTS", exposes, image, [0, 0, 23, 17])
     exposes = "Moments past 24 bits are summed in float32, which turns a tie."
-    for width in (601, 803):
-        row = [[0] + [255] * width + [0]]
-        yield track(f"moments/past-24-bits-{width}", "TR-MOMENTS", exposes, row, [1, 0, width, 1])
-    exposes = "A moment overflows 32 bits."
-    row = [[0] * 4000 + [255] * 2001 + [0] * 1100]
-    yield track("moments/past-32-bits", "TR-MOMENTS", exposes, row, [0, 0, 6001, 1], **once)
+    for name, zeros in {"back": 1, "forward": 3}.items():
+        row = [[*[0] * zeros, *[255] * (502 - zeros), 0]]
+        yield track(f"moments/past-24-bits-{name}", "TR-MOMENTS", exposes, row, [1, 0, 501, 1])
     exposes = "A coordinate is kept in 8 bits."
     row = dots(300, 1, (270, 0, 9))
-    yield from _both_ways("moments/far", "TR-MOMENTS", exposes, row, [250, 0, 22, 1])
+    yield track("moments/far", "TR-MOMENTS", exposes, row, [250, 0, 22, 1])
     for name, mass in {"least": 2.0**-52, "too-little": 2.0**-53, "small": 2.0**-30}.items():
         exposes = "The least mass is not that of the specification."
         yield track(

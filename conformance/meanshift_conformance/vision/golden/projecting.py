@@ -86,6 +86,9 @@ def _ranges() -> Iterator[Case]:
         exposes = "Not every channel is held to its range."
         histogram = _numbered(*[2] * channels)
         yield case(f"{channels}-channels", exposes, pixels, histogram, [[64, 192]] * channels)
+    exposes = "A channel with one bin is not held to its range."
+    image = [[[9, 9], [9, 200], [200, 9]]]
+    yield case("one-bin", exposes, image, [[5], [9]], [FULL, [0, 128]])
     yield case("all-outside", "An image of zeros is refused.", grey([1], [2]), [5], [[8, 16]])
 
 
@@ -114,7 +117,7 @@ def _mixed(seed: int, stream: Stream) -> Case:
     shape = [stream.between(2, 6) for _ in range(channels)]
     ranges = [[stream.between(0, 40), stream.between(200, 280)] for _ in shape]
     image = noise(stream, stream.between(1, 9), stream.between(2, 7), channels, 0, 255)
-    options = {"scale": 1.37} | (FLOAT if seed % 2 else {})
+    options: dict[str, Any] = {"scale": 1.37} | (FLOAT if seed % 2 else {})
     exposes = "A fault shows only with uneven ranges and bins together."
     id, clauses = f"bins/mixed-{seed}", "TR-BIN TR-RANGE TR-PROJECT"
     return project(id, clauses, exposes, image, _numbered(*shape), ranges, **options)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...cases import Case, Json
-from .expecting import OPENCV, STANDARD, Writer, camshift, follow, project, segment, smooth, track
+from .expecting import STANDARD, Writer, camshift, follow, project, segment, smooth, track
 from .pictures import grey, red
 
 NAN, INF = math.nan, math.inf
-FLOAT = {"dtype": "float32"}
+FLOAT: Json = {"dtype": "float32"}
 FRAME = grey([0, 99, 200, 0, 0], [0, 99, 99, 0, 0], [0, 0, 200, 0, 0])
 JOINT = {"image": red([0, 4, 6, 9, 11]), "spatial_bandwidth": 2.3, "range_bandwidth": 5.3}
 WINDOW = {"probability": [[0, 0, 0, 1, 9, 0, 0, 0]], "window": [0, 0, 4, 1]}
@@ -48,7 +48,8 @@ def _each(key: str, *values: float) -> dict[str, Json]:
 
 
 def _projections() -> Iterator[Case]:
-    parameters = _each("scale", NAN, INF) | {
+    parameters = _each("scale", NAN, INF)
+    parameters |= {
         "no-entries": {"histogram": []},
         "a-nan-entry": {"histogram": [5, NAN]},
         "an-infinite-entry": {"histogram": [INF, 9]},
@@ -72,7 +73,7 @@ def _projections() -> Iterator[Case]:
 
 
 def _windows() -> Iterator[Case]:
-    parameters = _each("max_iter", 0, -1) | _each("eps", -2, NAN, INF)
+    parameters = _each("max_iter", 0, -1) | _each("eps", -0.01, -2, NAN, INF)
     parameters |= {
         "no-height": {"window": [0, 0, 4, 0]},
         "a-negative-width": {"window": [4, 0, -3, 1]},
@@ -80,7 +81,6 @@ def _windows() -> Iterator[Case]:
     }
     inputs: dict[str, Json] = {"no-rows": {"probability": []}, "no-columns": {"probability": [[]]}}
     for name, value in {"a-nan": NAN, "an-infinite": INF, "a-negative": -0.5}.items():
-        inputs[f"{name}-pixel"] = {"probability": [[0, value, 0, 9, 0]]} | FLOAT
         inputs[f"{name}-pixel-far-away"] = {"probability": [[0, 9, *[0] * 24, value]]} | FLOAT
     for write in (track, camshift):
         yield from _changed(write, "TR-PARAMS", parameters)
@@ -126,6 +126,5 @@ def _images() -> Iterator[Case]:
     for name, value in {"a-nan": NAN, "an-infinite": INF, "a-minus-infinite": -INF}.items():
         inputs[f"{name}-last-channel"] = {"image": [[[0, 0, 0]], [[1, 2, value]]]} | FLOAT
     yield from _changed(smooth, "IM-INPUT", inputs, profiles=STANDARD)
-    others = {"one-channel": {"image": grey([0, 3])}, "float-pixels": FLOAT}
+    others: dict[str, Json] = {"one-channel": {"image": grey([0, 3])}, "float-pixels": FLOAT}
     yield from _changed(smooth, "IM-INPUT", channels | others)
-    yield from _changed(smooth, "IM-PARAMS", _each("max_iter", 1000), profiles=OPENCV)

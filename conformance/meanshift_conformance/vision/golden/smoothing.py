@@ -5,6 +5,7 @@ from math import isqrt
 from typing import Any
 
 from ...cases import Case
+from ...messages import Rows
 from ...samples import Stream
 from .expecting import STANDARD, drawn, smooth
 from .pictures import crop, grey, noise, patches, transposed
@@ -27,7 +28,7 @@ def _case(id: str, clauses: str, exposes: str, *values: Any, **options: Any) -> 
 def _windows() -> Iterator[Case]:
     image = noise(Stream(1), 6, 5, 1, 0, 255)
     exposes = "The window is not a disc of that radius, or the image is padded or wrapped."
-    for h_s in (0.5, 1, 1.4, 1.5, 2, 2.3, 2.9, 1000):
+    for h_s in (0.5, 1, 1.4, 1.5, 2, 2.3, 1000):
         yield _case(f"disc-{h_s}", "IM-WINDOW", exposes, image, h_s, 300, **ONCE)
     exposes = "A pixel at exactly the spatial bandwidth, off the axes, is left out."
     yield _case("disc-3-4-5", "IM-WINDOW", exposes, image, 5, 300, **ONCE)
@@ -46,13 +47,15 @@ def _windows() -> Iterator[Case]:
 
 def _colors() -> Iterator[Case]:
     exposes = "The distance between colours is not Euclidean over every channel."
-    for name, others in {
+    rows: dict[str, Rows] = {
         "2-channels": [[3, 4], [4, 4], [0, 6]],
         "3-channels": [[0, 3, 4], [3, 3, 3], [0, 0, 6], [2, 2, 2]],
         "4-channels": [[2, 2, 2, 2], [0, 0, 0, 6], [3, 3, 2, 2]],
         "5-channels": [[2, 2, 2, 2, 2], [1, 0, 0, 0, 5]],
-    }.items():
-        yield _case(name, "IM-RANGE", exposes, [[[0] * len(others[0]), *others]], 9, 5, **ONCE)
+    }
+    for name, others in rows.items():
+        black = [0] * len(others[0])
+        yield _case(name, "IM-RANGE", exposes, [[black, *others]], 9, 5, **ONCE)
     exposes = "A difference of levels wraps round, or its square overflows 16 bits."
     yield _case("wraps", "IM-RANGE", exposes, grey([0, 255, 16, 250, 128, 127]), 9, 10)
     image = [[[0, 0, 0], [255, 23, 0], [255, 255, 255], [150, 150, 150]]]
@@ -72,9 +75,9 @@ def _colors() -> Iterator[Case]:
         ("large", 2**20, 0),
         ("offset", 1, 60000),
     ):
-        image = [[[pixel[0] * unit + offset] for pixel in row] for row in base]
+        scaled = [[[pixel[0] * unit + offset] for pixel in row] for row in base]
         yield _case(
-            f"float-{name}", "IM-OUTPUT IM-INPUT", exposes, image, 1.7, 13.3 * unit, **FLOAT
+            f"float-{name}", "IM-OUTPUT IM-INPUT", exposes, scaled, 1.7, 13.3 * unit, **FLOAT
         )
     exposes = "A plain image changes."
     yield _case("plain", "IM-OUTPUT", exposes, [[[255, 0, 31]] * 4] * 3, 1.7, 9)

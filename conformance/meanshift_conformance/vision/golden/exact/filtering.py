@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from ....samples import round_up
@@ -13,11 +14,11 @@ Point = tuple[int, ...]
 
 
 class Mean(NamedTuple):
-    """`short`: this mean and those before it are of one or two pixels."""
+    """Sums over `k` pixels. `short`: this mean and those before it are of one or two pixels."""
 
     position: Point
     color: Point
-    count: int = 1
+    k: int = 1
     short: bool = True
 
 
@@ -48,7 +49,7 @@ class Space:
 
     def within(self, point: Point, sums: Point, mean: Mean) -> bool | None:
         """Whether a pixel is at most h from the mean, or `None` if that is not decided."""
-        k = mean.count
+        k = mean.k
         square = sum((k * value - total) ** 2 for value, total in zip(point, sums, strict=True))
         excess = square * self.bottom - self.top * k * k
         if excess == 0 and mean.short and self.is_short:
@@ -101,7 +102,7 @@ class Joint:
 
     def window(self, mean: Mean) -> list[tuple[Point, Point]]:
         """IM-WINDOW and IM-RANGE."""
-        x, y = (total // mean.count for total in mean.position)
+        x, y = (total // mean.k for total in mean.position)
         reach = math.ceil(self.position.h) + 1
         window: list[tuple[Point, Point]] = []
         for row in range(max(y - reach, 0), min(y + reach + 1, self.height)):
@@ -123,8 +124,8 @@ class Joint:
             (self.position, before.position, after.position),
             (self.color, before.color, after.color),
         ):
-            square = space.square(one, before.count, other, after.count) / Fraction(space.h) ** 2
-            error = (space.error(before.count) + space.error(after.count)) / space.h
+            square = space.square(one, before.k, other, after.k) / Fraction(space.h) ** 2
+            error = (space.error(before.k) + space.error(after.k)) / space.h
             rounding = 2 * (space.columns + 4) * space.setting.u * square
             length += square
             bound += 2 * math.sqrt(square) * error + error * error + rounding
@@ -157,10 +158,10 @@ def filter_image(given: FilterInput, setting: Setting) -> Solution:
     joint = Joint(colors, unit, given, setting)
     modes = joint.modes()
     image = [  # IM-OUTPUT
-        [[plain(Fraction(total, mode.count * unit)) for total in mode.color] for mode in row]
+        [[plain(Fraction(total, mode.k * unit)) for total in mode.color] for mode in row]
         for row in modes
     ]
-    most = max(mode.count for row in modes for mode in row)
+    most = max(mode.k for row in modes for mode in row)
     bounds = [round_up(2 * (most + 3) * setting.u * largest) for largest in joint.color.largest]
     return Solution({"image": image}, {"image": bounds})
 
@@ -179,21 +180,24 @@ def _as_opencv(given: FilterInput, setting: Setting) -> Pixels:
         first, last = round(single(middle - h_s)), round(single(middle + h_s))
         return range(max(first, 0), min(last + 1, side))
 
+    @cache
+    def move(x: int, y: int, color: tuple[float, ...]) -> tuple[int, ...]:
+        """The next position and colour, or nothing if the window is empty."""
+        window = [
+            (column, row, *image[row][column])
+            for row in span(y, len(image))
+            for column in span(x, len(image[0]))
+            if _square(image[row][column], color) <= reach
+        ]
+        return tuple(round(sum(values) * (1 / len(window))) for values in zip(*window, strict=True))
+
     def climb(x: int, y: int) -> list[float]:
-        color = image[y][x]
+        color = tuple(image[y][x])
         for _ in range(moves):
-            window = [
-                (column, row, *image[row][column])
-                for row in span(y, len(image))
-                for column in span(x, len(image[0]))
-                if _square(image[row][column], color) <= reach
-            ]
-            if not window:
+            if not (mean := move(x, y, color)):
                 break
-            sums = map(sum, zip(*window, strict=True))
-            new_x, new_y, *new_color = (round(total * (1 / len(window))) for total in sums)
-            walked, change = abs(new_x - x) + abs(new_y - y), _square(new_color, color)
-            x, y, color = new_x, new_y, list(new_color)
+            walked, change = abs(mean[0] - x) + abs(mean[1] - y), _square(mean[2:], color)
+            x, y, color = mean[0], mean[1], mean[2:]
             if walked == 0 or walked + change <= eps:
                 break
         return [plain(level) for level in color]

@@ -60,7 +60,7 @@ class Segmenter:
             for row, modes in enumerate(self.joint.modes())
             for column, mode in enumerate(modes)
         }
-        self.most = max(mode.count for mode in self.modes.values())
+        self.most = max(mode.k for mode in self.modes.values())
 
     def adjacent(self, row: int, column: int) -> Region:
         sides = (row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)
@@ -68,8 +68,8 @@ class Segmenter:
 
     def share_a_mode(self, one: Mean, other: Mean) -> bool:
         def within(space: Space, a: Point, b: Point, h: float) -> bool | None:
-            square = float(space.square(a, one.count, b, other.count))
-            bound = space.bound(square, space.error(one.count) + space.error(other.count))
+            square = float(space.square(a, one.k, b, other.k))
+            bound = space.bound(square, space.error(one.k) + space.error(other.k))
             return square < h * h if abs(square - h * h) > bound else None
 
         position, color = self.joint.position, self.joint.color
@@ -101,7 +101,7 @@ class Segmenter:
         """IM-COLORS."""
         modes = [self.modes[pixel] for pixel in region]
         return [
-            sum((Fraction(mode.color[channel], mode.count) for mode in modes), Fraction(0))
+            sum((Fraction(mode.color[channel], mode.k) for mode in modes), Fraction(0))
             / (len(modes) * UNIT)
             for channel in range(self.joint.color.columns)
         ]

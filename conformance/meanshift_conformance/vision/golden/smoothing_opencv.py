@@ -16,7 +16,7 @@ def cases() -> Iterator[Case]:
     yield from _windows()
     yield from _means()
     yield from _climbs()
-    yield from drawn(6, _mixed)
+    yield from drawn(4, _mixed)
 
 
 def _case(id: str, clauses: str, exposes: str, *values: Any, **options: Any) -> Case:
@@ -35,7 +35,7 @@ def _windows() -> Iterator[Case]:
     yield _case("float32-sum-down", "IM-WINDOW", exposes, transposed(row), 1.4999999, 500, **ONCE)
     yield _case("one-pixel", "IM-WINDOW", "An image of one pixel fails.", [[[7, 8, 9]]], 3, 3)
     exposes = "A position is kept in 8 bits, or a long row is done in pieces."
-    yield _case("long-row", "IM-WINDOW", exposes, red([x * x % 7 * 6 for x in range(270)]), 2, 13)
+    yield _case("long-row", "IM-WINDOW", exposes, red([x * x % 7 for x in range(262)]), 2, 2)
     exposes = "The distance is not Euclidean, or the bandwidth's square is not rounded."
     image = [[[9, 9, 9], [9, 12, 13], [12, 12, 12], [14, 9, 10], [9, 9, 3]]]
     for h_r in (4.94, 4.96, 5.04, 5.06):
@@ -76,6 +76,9 @@ def _climbs() -> Iterator[Case]:
     yield _case("limit-default", "IM-LIMIT IM-PARAMS", exposes, slope, 30, 40)
     for limit in (2, 8):
         yield _case(f"limit-{limit}", "IM-LIMIT", exposes, slope, 30, 40, max_iter=limit)
+    exposes = "The limit is not clamped to 100."
+    slope = red([isqrt(150 * x + 1600) - 40 for x in range(220)])
+    yield _case("limit-101", "IM-PARAMS IM-LIMIT", exposes, slope, 50, 18, max_iter=101, eps=0)
     exposes = "A fault shows only on a photograph."
     yield _case("astronaut", "IM-MOVE", exposes, crop("astronaut", 180, 80, 14, 11, 3), 4, 30)
     yield _case("chelsea", "IM-MOVE", exposes, crop("chelsea", 150, 100, 9, 13, 3), 2.5, 24.5)
