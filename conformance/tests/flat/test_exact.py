@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import meanshift_reference
-from meanshift_conformance.flat.golden.exact.rounding import Undecided
+from meanshift_conformance.admitting import Undecided
 from meanshift_conformance.flat.golden.exact.solve import Solver
 from meanshift_conformance.flat.golden.expecting import PROFILES, SKLEARN, expectation, fit
 from meanshift_conformance.flat.messages import EstimateInput, MeanShiftInput

@@ -2,20 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from decimal import Decimal
-from fractions import Fraction
-from itertools import pairwise
-from math import isfinite
 from typing import Any
 
 from msgspec import structs
 
+from ...admitting import Arithmetic, Refusal, Undecided, out_of_range, written_bound
 from ...cases import Again, Case, Expectation, Json, Precision, Tier
 from ...messages import Rows
-from ...samples import round_up
 from ..messages import EstimateInput, MeanShiftInput
-from .exact.refusals import Refusal
-from .exact.rounding import Arithmetic, Undecided
 from .exact.solve import Solution, Solver
 
 PROFILES = ("standard", "rustyml", "sklearn")
@@ -23,9 +17,6 @@ NOT_SKLEARN = ("standard", "rustyml")
 # RustyML's default tolerance is absolute, so in huge units rounding alone can keep a seed moving.
 NOT_RUSTYML = ("standard", "sklearn")
 SKLEARN = ("sklearn",)
-
-# MS-RANGE: outside these an implementation may refuse.
-SAFE_RANGE = (1e-140, 1e140)
 
 
 def fit(
@@ -123,18 +114,13 @@ def _tolerance(right: Solution, computed: Solution) -> Json:
     pairs = list(zip(right.centers, computed.centers, strict=True))
     if pairs:
         tolerance["centers"] = [
-            max(_bound(a[column], b[column], error) for a, b in pairs)
+            max(written_bound(a[column], b[column], error) for a, b in pairs)
             for column, error in enumerate(computed.center_errors)
         ]
     if right.bandwidths:
         lengths = zip(right.bandwidths, computed.bandwidths, strict=True)
-        tolerance["bandwidth"] = max(_bound(a.value, b.value, b.error) for a, b in lengths)
+        tolerance["bandwidth"] = max(written_bound(a.value, b.value, b.error) for a, b in lengths)
     return tolerance
-
-
-def _bound(right: Fraction, computed: Fraction, error: Decimal) -> float:
-    """How far an answer within `error` of `computed` can be from the float that is written."""
-    return round_up(abs(Fraction(float(right)) - computed) + Fraction(error))
 
 
 def _may_refuse(given: MeanShiftInput | EstimateInput) -> bool:
@@ -144,9 +130,4 @@ def _may_refuse(given: MeanShiftInput | EstimateInput) -> bool:
         *(getattr(given, "seeds", None) or ()),
         *(getattr(given, "predict", None) or ()),
     ]
-    sizes = [getattr(given, "bandwidth", None) or 0]
-    for values in zip(*rows, strict=False):
-        ordered = sorted(set(values))
-        sizes += [*ordered, ordered[-1] - ordered[0], *(b - a for a, b in pairwise(ordered))]
-    least, most = SAFE_RANGE
-    return any(size and isfinite(size) and not least <= abs(size) <= most for size in sizes)
+    return out_of_range(rows, getattr(given, "bandwidth", None) or 0)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count, product
 
+from ...admitting import Undecided
 from ...cases import Case, Json
 from ...messages import Rows
 from ...samples import Stream
-from .exact.rounding import Undecided
 from .expecting import fit
 
 SEEDING = ("rows", "bins", "full-bins", "seeds")

@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
+from ....admitting import Undecided
 from .climb import Mode, Position
-from .rounding import Bounds, Length, Undecided, decimal
+from .rounding import Bounds, Length, decimal
 from .table import Point, Table
 
 _table = lru_cache(maxsize=8)(Table)

@@ -5,7 +5,8 @@ from decimal import Decimal
 from functools import cache
 from itertools import combinations
 
-from .rounding import Bounds, Length, Undecided, grain
+from ....admitting import Undecided, grain
+from .rounding import Bounds, Length
 from .table import Point, Table, square_between
 
 

@@ -8,9 +8,10 @@ from itertools import combinations
 
 import numpy as np
 
+from ....admitting import Arithmetic, Undecided
 from ....samples import Stream
 from ...messages import EstimateInput
-from .rounding import Arithmetic, Bounds, Extent, Length, Undecided, decimal
+from .rounding import Bounds, Extent, Length, decimal
 from .table import Table
 
 # An estimate that rounding can move by a larger share than this shows too little to be a fixture.

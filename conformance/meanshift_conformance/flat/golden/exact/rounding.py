@@ -4,7 +4,7 @@ Margins are exact fractions. Bounds are decimals, whose range holds the square o
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -12,22 +12,8 @@ from functools import cache
 
 import numpy as np
 
-from ....cases import Precision, Tier
+from ....admitting import Arithmetic, Undecided, grain, is_power_of_two
 from .table import Point, Table
-
-
-class Undecided(Exception):
-    """Two correct implementations could disagree."""
-
-
-@dataclass(frozen=True)
-class Arithmetic:
-    precision: Precision = "float64"
-    tier: Tier = "core"
-
-    @property
-    def digits(self) -> int:
-        return 53 if self.precision == "float64" else 24
 
 
 @dataclass(frozen=True)
@@ -41,19 +27,6 @@ class Length:
 
 def decimal(value: Fraction) -> Decimal:
     return Decimal(value.numerator) / value.denominator
-
-
-def grain(values: Iterable[Fraction]) -> Fraction | None:
-    """The largest power of two of which every value is a multiple, if there is one."""
-    nonzero = [x for x in values if x]
-    if any(x.denominator.bit_count() != 1 for x in nonzero):
-        return None
-    steps = {(x.numerator & -x.numerator, x.denominator) for x in nonzero}
-    return min((Fraction(*step) for step in steps), default=Fraction(2**1024))
-
-
-def is_power_of_two(value: Fraction) -> bool:
-    return value.numerator.bit_count() == value.denominator.bit_count() == 1
 
 
 class Extent:

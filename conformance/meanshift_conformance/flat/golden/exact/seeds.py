@@ -5,7 +5,8 @@ from collections import defaultdict
 from decimal import Decimal
 from fractions import Fraction
 
-from .rounding import Bounds, Length, Undecided, decimal, is_power_of_two
+from ....admitting import Undecided, is_power_of_two
+from .rounding import Bounds, Length, decimal
 from .table import Point, Table
 
 

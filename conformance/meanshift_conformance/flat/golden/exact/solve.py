@@ -8,14 +8,15 @@ from functools import cache
 
 import numpy as np
 
+from ....admitting import Arithmetic, Undecided, refuse_unless
 from ....cases import Json
 from ....messages import Rows
 from ...messages import EstimateInput, MeanShiftInput
 from .centers import keep_centers, label, merge_equal
 from .climb import Climber
 from .estimate import estimate, possible_samples
-from .refusals import check_estimate, check_fit, refuse_unless
-from .rounding import Arithmetic, Bounds, Extent, Length, Undecided, decimal
+from .refusals import check_estimate, check_fit
+from .rounding import Bounds, Extent, Length, decimal
 from .seeds import bin_seeds
 from .table import Point, Table, points
 
