@@ -71,6 +71,7 @@ def test_each_mistake_has_a_clause_and_a_sentence_of_its_own():
         ("equal-modes-last-wins", "standard", "equal-modes/strong-row-first"),
         ("equal-modes-first-wins", "standard", "equal-modes/strong-row-last"),
         ("bin-seeds-sorted", "sklearn", "bins/order-decides-equal-modes"),
+        ("equal-modes-highest-wins", "sklearn", "equal-modes/weak-bin-last"),
         ("noise-at-the-bandwidth", "sklearn", "noise/fitted-row-on-the-boundary"),
         ("noise-with-slack", "sklearn", "noise/fitted-row-just-outside"),
         ("moves-capped", "standard", "limit/raised-from-bins"),

@@ -109,16 +109,21 @@ def _others() -> Iterator[Case]:
         bin_seeding=True,
         profiles=SKLEARN,
     )
-    yield fit(
-        "bins/order-decides-equal-modes",
-        "MS-BINS MS-EQUAL-MODES",
-        "Bin seeds are not in the order in which their cells first appear.",
-        [[2.25, 0], [0.75, 0], [1.5, 3.375], [1.5, -3.375], *[[41, 0]] * 3, [-41, 0]],
-        4,
-        bin_seeding=True,
-        max_iter=0,
-        profiles=SKLEARN,
-    )
+    two_cells: Rows = [[2.25, 0], [0.75, 0]]
+    for name, clauses, exposes, rows in (
+        ("bins/order-decides-equal-modes", "MS-BINS", "Bin seeds are reordered.", two_cells),
+        ("equal-modes/weak-bin-last", "MS-EQUAL-MODES", "The last seed loses.", two_cells[::-1]),
+    ):
+        yield fit(
+            name,
+            clauses,
+            exposes,
+            [*rows, [1.5, 3.375], [1.5, -3.375], *[[41, 0]] * 3, [-41, 0]],
+            4,
+            bin_seeding=True,
+            max_iter=0,
+            profiles=SKLEARN,
+        )
     yield fit(
         "auto/2503-rows-moves-the-centres",
         "MS-AUTO",

@@ -260,6 +260,15 @@ def _many_columns() -> Iterator[Case]:
             10.3,
             bin_seeding=True,
         )
+    wide: Rows = [[0] * 260 + [x] for x in (0, 1, 9)]
+    yield fit(
+        "size/261-columns",
+        "MS-WINDOW MS-PREDICT",
+        "A column's number is held in 8 bits.",
+        wide,
+        2.3,
+        predict=wide[1:],
+    )
     axes: Rows = [[3 * (row == at) for at in range(37)] for row in range(38)]
     yield fit(
         "size/each-of-37-columns",
