@@ -54,6 +54,7 @@ def _last_moves() -> Iterator[Case]:
 
 
 def _others() -> Iterator[Case]:
+    rival: Rows = [[20, 0]] * 4
     strong: Rows = [[0, 0]]
     weak: Rows = [[1, 0], [-1, 0], [0, 3.9375], [0, -3.9375]]
     for name, rows in (("first", strong + weak), ("last", weak + strong)):
@@ -61,19 +62,19 @@ def _others() -> Iterator[Case]:
             f"equal-modes/strong-row-{name}",
             "MS-EQUAL-MODES",
             "Equal modes take the intensity of the first or the last seed.",
-            [*rows, *[[20, 0]] * 4],
+            rows + rival,
             4,
             max_iter=1,
             profiles=NOT_SKLEARN,
         )
     pair: Rows = [[1, 0], [-1, 0]]
-    for name, exposes, far in (
-        ("on-the-boundary", "A row at exactly h is noise.", [[0.0, -2048], [0, 8192]]),
-        ("just-outside", "The noise test has slack.", [[0, -2047.9999], [0, -2048.00000002]]),
+    on: Rows = [*pair, [0.0, -2048], [0, 8192]]
+    outside: Rows = [*pair, [0, -2047.9999], [0, -2048.00000002]]
+    for name, exposes, rows in (
+        ("on-the-boundary", "A row at exactly h is noise.", on),
+        ("just-outside", "The noise test has slack.", outside),
     ):
-        yield fit(
-            f"noise/fitted-row-{name}", "MS-NOISE", exposes, pair + far, 2048, cluster_all=False
-        )
+        yield fit(f"noise/fitted-row-{name}", "MS-NOISE", exposes, rows, 2048, cluster_all=False)
     yield fit(
         "types/predict-between-integer-rows",
         "MS-TYPES MS-PREDICT",
@@ -109,6 +110,7 @@ def _others() -> Iterator[Case]:
         bin_seeding=True,
         profiles=SKLEARN,
     )
+    others: Rows = [[1.5, 3.375], [1.5, -3.375], [41, 0], [41, 0], [41, 0], [-41, 0]]
     two_cells: Rows = [[2.25, 0], [0.75, 0]]
     for name, clauses, exposes, rows in (
         ("bins/order-decides-equal-modes", "MS-BINS", "Bin seeds are reordered.", two_cells),
@@ -118,7 +120,7 @@ def _others() -> Iterator[Case]:
             name,
             clauses,
             exposes,
-            [*rows, [1.5, 3.375], [1.5, -3.375], *[[41, 0]] * 3, [-41, 0]],
+            rows + others,
             4,
             bin_seeding=True,
             max_iter=0,

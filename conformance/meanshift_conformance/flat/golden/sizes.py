@@ -260,7 +260,7 @@ def _many_columns() -> Iterator[Case]:
             10.3,
             bin_seeding=True,
         )
-    wide: Rows = [[0] * 260 + [x] for x in (0, 1, 9)]
+    wide: Rows = [[x * (at == 260) for at in range(261)] for x in (0, 1, 9)]
     yield fit(
         "size/261-columns",
         "MS-WINDOW MS-PREDICT",

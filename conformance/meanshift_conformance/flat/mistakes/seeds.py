@@ -75,7 +75,8 @@ class BinsAtLowerCorners(Rules):
 
     def bin_seeds(self, points: Points) -> Points:
         cells = np.floor(points / self.bandwidth)
-        return np.unique(cells[self.first_rows_of_full_cells(cells)], axis=0) * self.bandwidth
+        corners: Points = np.unique(cells[self.first_rows_of_full_cells(cells)], axis=0)
+        return corners * self.bandwidth
 
 
 @CATALOGUE.add("always-corner-seeds", "MS-SEEDS")
