@@ -9,7 +9,7 @@ from importlib import import_module
 from ...cases import Case
 
 TOPICS = (
-    *("examples", "densities", "climbs", "modes", "snapping"),
+    *("examples", "densities", "windows", "climbs", "modes", "merging", "labelling", "snapping"),
     *("bandwidths", "real", "scales", "refusals", "repeats"),
 )
 

@@ -9,6 +9,8 @@ from .data import LINE, PLANE, SPACE, STRETCHED, blobs
 from .expecting import KERNELS, STANDARD, fit, select
 
 QUICK_RULES = ("silverman", "scott", "gradient", "plug-in", "cross-validation")
+SMALL_TRIANGLE: Rows = [[0, 5], [5, 5], [2.5, 5.18]]
+LARGE_TRIANGLE: Rows = [[84.5, 9], [100, 9], [92, 8.46]]
 
 
 def cases() -> Iterator[Case]:
@@ -72,9 +74,9 @@ def _each_rule() -> Iterator[Case]:
         Stream(32).scatter(9, 6, 9),
         rule="plug-in",
     )
-    many = Stream(33).blobs([[0], [40]], (700, 500), 6)
+    many = Stream(33).blobs([[0], [40]], (700, 400), 6)
     yield select(
-        "rule/plug-in-1200-rows",
+        "rule/plug-in-1100-rows",
         "BR-PLUG-IN",
         "Many rows are sampled or binned.",
         many,
@@ -88,13 +90,13 @@ def _searches() -> Iterator[Case]:
             "The fall towards 0 is taken for the minimum.",
             column(0, 0, 0, 1, 1, 2, 3, 3, 4, 6, 6, 9),
         ),
-        "narrow-dip-lowest": (
-            "The widest dip is taken.",
-            column(0, 0.2, 3, 3.25, 5, 5.15, 8, 8.3, 10, 12),
-        ),
         "wide-dip-lowest": (
             "The first dip is taken.",
-            column(0, 0.3, 2, 3, 3.35, 4.2, 5, 5.25, 6.5, 8, 10),
+            column(0, 0.2, 3, 3.25, 5, 5.15, 8, 8.3, 10, 12),
+        ),
+        "narrow-dip-lowest": (
+            "The widest dip is taken.",
+            column(0, 0.1, 3, 3.12, 5, 5.08, 8, 8.15, 10, 12),
         ),
         "tight-clusters": (
             "The search does not go low enough.",
@@ -112,13 +114,13 @@ def _searches() -> Iterator[Case]:
         )
     covers: dict[str, tuple[str, Rows, Json]] = {
         "plane-biweight": (
-            "Columns are not scaled by their ranges, or the sigma is not converted.",
-            [[0, 5], [9, 5.3], [4, 5.8], [95, 9], [100, 8.2], [88, 8.5], [7, 5.1]],
+            "A third of the rows is enough, or columns are not scaled by their ranges.",
+            [*SMALL_TRIANGLE, *LARGE_TRIANGLE, [45, 7], [3, 9], [97, 5.3]],
             {"kernel": "biweight"},
         ),
         "pairs": (
-            "Clusters of two rows count.",
-            column(0, 0.5, 10, 10.6, 27, 37, 44, 100, 101),
+            "Clusters of two rows count, or the first candidate is taken.",
+            column(0, 3, 6.3, 83, 83.5, 99.5, 100),
             {},
         ),
         "no-candidate": ("A bandwidth is returned with no candidate.", column(0, 1), {}),

@@ -108,7 +108,7 @@ def _larger() -> Iterator[Case]:
         3.71,
         tol=0.1,
     )
-    rows = stream.blobs([[0], [25]], (700, 400), 5)
+    rows = stream.blobs([[0], [25]], (700, 400), 1)
     yield density(
         "size/1100-rows",
         "KS-DENSITY KS-MOVE",
@@ -130,7 +130,7 @@ def _larger() -> Iterator[Case]:
         "size/cap-of-300",
         "KS-CAP",
         "A large cap is clamped.",
-        rows[:600],
+        rows[:330],
         9.7,
         [[3.3], [14.2]],
         max_neighbors=300,

@@ -6,11 +6,11 @@ from ...cases import Again, Case, Json
 from .data import PLANE, SPACE, STRETCHED, blobs
 from .expecting import repeat
 
-NEW = [[0.4, 1.5], [0.9, 1.7], [-1.1, 4.2], [1.9, 4.6], [40, 3]]
+NEW = [[-0.4, 1.5], [1.9, 1.7], [-0.1, 5.2], [40, 3]]
 PATHS: dict[str, Json] = {
-    "": {"bandwidth": 1.1},
+    "": {"bandwidth": 1.3},
     "-rule": {"standardize": True, "kernel": "epanechnikov", "labeling": "nearest"},
-    "-adaptive": {"bandwidth": [1.1, 0.9], "adaptive": True, "cutoff": 2.5, "max_neighbors": 5},
+    "-adaptive": {"bandwidth": [2.1, 1.9], "adaptive": True, "cutoff": 1.5, "max_neighbors": 5},
 }
 
 
@@ -71,5 +71,5 @@ def cases() -> Iterator[Case]:
         Again(),
         "mode_hierarchy",
         X=PLANE,
-        bandwidths=[1.1, 4],
+        bandwidths=[0.93, 9],
     )

@@ -59,7 +59,7 @@ def _starts() -> Iterator[Case]:
 
 
 def _snaps() -> Iterator[Case]:
-    exposes = "The snap radius is not 1, edge left out."
+    exposes = "The snap radius is not one bandwidth."
     for name, row in {"within": 2.2, "beyond": 2.4}.items():
         yield fit(
             f"snap/{name}",
@@ -95,6 +95,14 @@ def _snaps() -> Iterator[Case]:
         column(1.9, 2.3, 3.1, 4.2, 4.9, 5.2, 5.3, 5.4),
         1,
         max_iter=3,
+    )
+    yield fit(
+        "snap/last-move",
+        "KS-SNAP",
+        "The stop test comes before the snap.",
+        column(1.5, 2.5),
+        1,
+        tol=5,
     )
     yield fit(
         "snap/unfinished-climb",
