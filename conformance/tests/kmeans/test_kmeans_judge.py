@@ -7,11 +7,12 @@ from pathlib import Path
 import hypothesis
 import pytest
 
+from meanshift_conformance import sampling
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.cases import Case, Expectation
 from meanshift_conformance.judging import judge
-from meanshift_conformance.kmeans import mistakes, sampling, variants
+from meanshift_conformance.kmeans import mistakes, variants
 from meanshift_conformance.kmeans.clauses import CLAUSES, PROFILES
 from meanshift_conformance.kmeans.strategies import fits
 from meanshift_conformance.protocol import Answer

@@ -24,8 +24,8 @@ def cases() -> Iterator[Cases]:
         n_init=1,
         max_iter=1,
     )
-    exposes = "A weight is another power of the distance, or repeated rows are drawn as one."
-    rows = column(*[0] * 38, *[1] * 9, -3)  # from 0, the nine weigh as much as the one
+    exposes = "Weights are another power of the distance, or the number of draws is another."
+    rows = column(*[0] * 45, *[1] * 10, -3)  # from 0, the ten weigh a little more than the one
     yield sample(
         "seeding/power", "KM-SEEDING", exposes, rows, 3, "centers", 300, n_init=1, max_iter=1
     )

@@ -51,7 +51,7 @@ def _units() -> Iterator[Cases]:
 def _offsets() -> Iterator[Cases]:
     exposes = "Small distances, or the variance, are lost far from the origin."
     yield from _every_step("offset-1000", exposes, 1, (1000, -3000))
-    yield from _every_step("map-degrees", exposes, 1e-6, (48.8584, -122.2945))
+    yield from _every_step("map-degrees", exposes, 1e-7, (48.8584, -122.2945))
     yield from _every_step("timestamps", exposes, 1, (1_700_000_000, 0))
     yield from _every_step("offset-1e12", exposes, 1, (-1e12, 1e12))
 
@@ -115,7 +115,7 @@ def _float32() -> Iterator[Cases]:
     exposes = "Float32 data is computed in float32."
     about, rows = ("KM-TYPES", exposes), _moved(ROWS, 0.125)
     yield fit("types/float32", *about, rows, _moved(INIT, 0.125), dtype="float32")
-    yield grouped("types/float32-mean", *about, column(2**24, 1, 1), [0, 0, 0], dtype="float32")
+    yield grouped("types/float32-mean", *about, column(2**24, 1, 2), [0, 0, 0], dtype="float32")
     rows = _moved(ROWS, 2.0**70)
     yield fit("types/float32-squares-overflow", *about, rows, rows[::3], dtype="float32")
     exposes = "Given centres are rounded to the data's float32."
