@@ -7,6 +7,10 @@ import numpy as np
 import pytest
 
 from meanshift_conformance.backends.target import Target
+from meanshift_conformance.judging import judge
+from meanshift_conformance.known_failures import KnownFailures
+from meanshift_conformance.suite import golden_cases
+from meanshift_conformance.verdicts import verdict_of
 from meanshift_reference import KMeans
 
 pytestmark = pytest.mark.peer
@@ -75,3 +79,16 @@ def test_it_starts_just_the_threads_asked_for(adapter, monkeypatch, threads):
         print(json.dumps({"id": 1, "op": "kmeans", "input": given}), file=run.stdin, flush=True)
         assert "output" in json.loads(run.stdout.readline())
         assert len(list(Path(f"/proc/{run.pid}/task").iterdir())) == 1 + threads
+
+
+def test_its_far_kmeans_failures_pass_once_the_rows_are_near_the_origin(adapter):
+    entries = KnownFailures.read(ADAPTER / "known-failures.toml").failure
+    [ids] = [entry.cases for entry in entries if entry.reason.startswith("k-means loses")]
+    cases = {case.id: case for case in golden_cases()}
+    with Target(adapter).open() as backend:
+        backend.start()
+        for case in map(cases.get, ids):
+            X = np.array(case.input["X"])
+            answer = backend.ask("kmeans", case.input | {"X": (X - X[0]).tolist()}, 30)
+            answer.output["centers"] = (answer.output["centers"] + X[0]).tolist()
+            assert verdict_of(judge(case, [answer], "rustyml", "float64")) == "pass", case.id
