@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 @click.option("--centers", "--centres", type=FILE, required=True, help="One centre a row.")
 @click.option("--labels", type=FILE, required=True, help="One label a line, for each row of DATA.")
 @click.option("--bandwidth", type=POSITIVE, metavar="H", help="By default, the default estimate.")
+@click.option("--clusters", "-k", type=fitting.COUNT, metavar="K", help="Judge it as k-means.")
+@click.option("--init", type=FILE, help="k-means: the centres that the run started from.")
+@click.option("--n-iter", type=fitting.COUNT, metavar="N", help="k-means: the passes it reported.")
 @fitting.columns_option
 @fitting.standardize_option
 @fitting.seed_and_stop_options
@@ -62,7 +65,7 @@ def verify(
     from ..reports.console import progress, say
     from ..reports.wording import counted
     from ..verifying import verdict
-    from ..verifying.submission import Submission, printed_to, read_labels, read_points
+    from ..verifying.submission import TABLES, Submission, printed_to, read_labels, read_points
 
     options = fitting.given(options)
     algorithm = fitting.algorithm_of(options)
@@ -71,8 +74,7 @@ def verify(
     table = read_table(data, columns)
     points = as_points(table.points, "the data")
     written, (numbers, lines) = read_points(centers, table), read_labels(labels, table)
-    if "seeds" in options:
-        options["seeds"] = read_points(options["seeds"], table).points
+    options |= {k: read_points(v, table).points for k, v in options.items() if k in TABLES}
     preparation, printed = Preparation.fit(points, bool(standardize)), printed_to(written)
     show_input(table, preparation)
     accuracy = f", printed to within {printed.max():.1g}" if printed.any() else ""

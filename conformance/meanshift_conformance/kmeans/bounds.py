@@ -11,6 +11,7 @@ from meanshift_reference.arrays import Points
 
 from .. import rounding
 from ..operations import Question
+from ..rounding import Amount
 from .messages import KMeansInput
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -37,9 +38,16 @@ def in_safe_range(question: Question[KMeansInput]) -> bool:
 
 
 class Bounds:
-    """For a question in the safe range. If `exact`, no distance to a row or a midpoint rounds."""
+    """For a question in the safe range. If `exact`, no distance to a row or a midpoint rounds.
 
-    def __init__(self, question: Question[KMeansInput]) -> None:
+    `blur` is how far each column may be from the data that the implementation had, and `printed`
+    what printing may have done to each value of the answer's centres.
+    """
+
+    def __init__(
+        self, question: Question[KMeansInput], blur: Amount = 0.0, printed: Amount = 0.0
+    ) -> None:
+        self.printed = printed
         self.given, self.profile = question.input, question.profile
         self.arithmetic = rounding.Arithmetic.of(question.precision, question.tier)
         self.u = self.arithmetic.u
@@ -48,7 +56,7 @@ class Bounds:
         self.init = None if self.given.init is None else self.arithmetic.table(self.given.init)
         others = [] if self.init is None else [self.init]
         self.known = np.vstack([self.rows, *others])
-        self.shared = rounding.Bounds.of(self.arithmetic, self.rows, *others)
+        self.shared = rounding.Bounds.of(self.arithmetic, self.rows, *others, blur=blur)
         diagonal = float(np.square(np.ptp(self.known, axis=0)).sum())
         self.exact = bool(self.shared.squares_are_exact(diagonal))
 

@@ -37,6 +37,8 @@ class Invariants:
         self.question, self.given, self.bounds = question, question.input, bounds
         self.output, self.centers = output, np.array(output.centers)
         self.labels = np.array(output.labels)
+        # Code that centres the data labels by centres that differ a little from the stored ones.
+        self.errors = bounds.mean_error(np.ones(len(self.centers))) + bounds.printed
 
     def check(self) -> Iterator[Comparison]:
         """Stops at a failure that the later checks would only repeat."""
@@ -55,14 +57,13 @@ class Invariants:
         return self.squared_from(self.bounds.rows)
 
     def squared_from(self, rows: Points) -> Range:
-        # Code that centres the data labels by centres that differ a little from the stored ones.
-        return self.bounds.squared(rows, self.centers, self.bounds.mean_error(1))
+        return self.bounds.squared(rows, self.centers, self.errors)
 
     def inside_data(self) -> Comparison:
         """Every centre is a row or a mean of rows, unless `rustyml` kept the given ones."""
         bounds = self.bounds
         rows = bounds.known if bounds.profile == "rustyml" else bounds.rows
-        error = bounds.mean_error(len(rows))
+        error = bounds.mean_error(len(rows)) + bounds.printed
         outside = (self.centers < rows.min(0) - error) | (self.centers > rows.max(0) + error)
         if not outside.any():
             return Comparison(CENTERS, "pass")
@@ -140,7 +141,7 @@ class Invariants:
         """The discarded update can be made again. Gives the centre that it moves most."""
         bounds, (used, counts) = self.bounds, np.unique(self.labels, return_counts=True)
         means = np.array([bounds.mean(bounds.rows[self.labels == center]) for center in used])
-        errors = bounds.mean_error(counts) + bounds.mean_error(1)
+        errors = bounds.mean_error(counts) + self.errors[used]
         if bounds.shift(self.centers[used], means, errors)[0] <= bounds.tolerance[1]:
             return None
         return int(used[np.square(means - self.centers[used]).sum(axis=1).argmax()])
@@ -158,10 +159,11 @@ class Invariants:
             1 + 8 * (bounds.columns + 4) * bounds.u
         )
         sure = possible & (possible.sum(axis=1, keepdims=True) == 1)
+        printed = np.broadcast_to(bounds.printed, self.centers.shape)
         for number, center in enumerate(self.centers):
             offsets = rows[sure[:, number]] - center
             optional = rows[possible[:, number] & ~sure[:, number]] - center
-            error = 2 * bounds.mean_error(possible[:, number].sum())
+            error = 2 * bounds.mean_error(possible[:, number].sum()) + printed[number]
             if any((_least_mean(s * offsets, s * optional) > error).any() for s in (1, -1)):
                 return number
         return None

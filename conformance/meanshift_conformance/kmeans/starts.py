@@ -74,9 +74,11 @@ def _best(follower: Follower, chosen: list[int], drawn: list[list[int]]) -> list
 def every_start(follower: Follower, centers: Points) -> list[Points] | None:
     """KM-SEEDING: all starts, those nearest to `centers` first; `None` if there are too many."""
     rows, clusters = np.unique(follower.rows, axis=0), len(centers)
+    if len(rows) > MOST_STARTS:
+        return None
     # A row repeats only if all are chosen, or if rounding can blur the weights.
-    weights = follower.bounds.squared(rows, rows[:MOST_STARTS], follower.bounds.mean_error(1))
-    apart = np.eye(len(rows), len(rows[:MOST_STARTS])) == 0
+    weights = follower.bounds.squared(rows, rows, follower.bounds.mean_error(1))
+    apart = np.eye(len(rows)) == 0
     blurred = (weights.least[apart] <= 1e9 * weights.most[~apart].max()).any()
     if blurred or len(rows) < clusters:
         picks: Iterator[tuple[int, ...]] = itertools.product(range(len(rows)), repeat=clusters)

@@ -117,7 +117,8 @@ class Reachability:
                     yield end
 
     def has_centers(self, centers: Centers) -> bool:
-        return bool((np.abs(self.centers - centers.points) <= centers.errors).all())
+        errors = centers.errors + self.follower.bounds.printed
+        return bool((np.abs(self.centers - centers.points) <= errors).all())
 
     def possible_labels(self, end: Step) -> Mask:
         return self.follower.possible(end.centers, self.follower.squared(end.centers))

@@ -15,6 +15,7 @@ from ..reports.wording import counted
 from ..rounding import Amount, Arithmetic
 from .digits import printing_errors
 
+TABLES = ("seeds", "init")  # the options that hold points
 LABEL_COLUMNS = ("cluster", "label", "labels")
 
 
@@ -39,7 +40,7 @@ class Submission:
         sizes = np.abs(self.points).max(axis=0) / scale + np.abs(points).max(axis=0)
         # Each program rounds the mean and the deviation in its own way.
         blur = 2 * (len(points) + 3) * Arithmetic(self.precision).u * sizes
-        seeds = {k: preparation.forward(v) for k, v in self.options.items() if k == "seeds"}
+        seeds = {k: preparation.forward(v) for k, v in self.options.items() if k in TABLES}
         as_read = replace(self, points=points, blur=blur, options=self.options | seeds)
         converted = replace(
             as_read, centers=preparation.forward(self.centers), printed=self.printed / scale
