@@ -34,6 +34,11 @@ def _followed() -> Iterator[Cases]:
             given = options | {"n_clusters": k, "random_state": seed}
             given |= {"n_init": 1} if seed > 1 else {}
             yield any_run(f"seeded/{name}-{seed}", clauses, exposes, rows, **given)
+    exposes = "`n_iter` is that of another restart than the one that is kept."
+    rows = column(20, 22, 24, 32, 39, 58)  # a quarter of all runs have a count that no best run has
+    for seed in range(8):
+        given = {"n_clusters": 2, "random_state": seed, "n_init": 10}
+        yield any_run(f"seeded/count-{seed}", "KM-ITERATIONS KM-RESTARTS", exposes, rows, **given)
     exposes = "A tie does not go to the lowest number."
     for seed in range(3):
         given = {"n_clusters": 2, "random_state": seed, "max_iter": 1, "n_init": 1}

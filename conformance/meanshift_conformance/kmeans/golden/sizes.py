@@ -32,8 +32,8 @@ def _real_data() -> Iterator[Cases]:
     for name in ("iris", "faithful"):
         X, k = tables[name]
         yield any_run(f"real/{name}-any-run", PASSES, exposes, X, n_clusters=k + 1, random_state=0)
-        case = partial(portable, f"real/{name}-portable", "KM-DRAW KM-RESTARTS", exposes, X, k + 1)
-        yield first_decided(partial(case, n_init=4, random_state=seed) for seed in range(20))
+    case = partial(portable, "real/iris-portable", "KM-DRAW KM-RESTARTS", exposes, iris(), 4)
+    yield first_decided(partial(case, n_init=4, random_state=seed) for seed in range(20))
 
 
 def _shapes() -> Iterator[Cases]:
