@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import parameters
 from ..arrays import Indices, Mask
-from ..errors import InvalidInputError, InvalidParameterError
+from ..errors import InvalidParameterError
 from .inputs import Box, Image, Reals, check_length, is_finite, white_of
 
 MOST_BINS = 64
@@ -96,7 +96,7 @@ class TargetRules:
             )
         pixels = self.pixels(frame, Ellipse.inside(box))
         if len(pixels.bins) == 0:
-            raise InvalidInputError("the box is too small to hold the centre of a pixel")
+            raise InvalidParameterError("the box is too small to hold the centre of a pixel")
         return self.histogram(pixels, int(self.bins) ** channels)
 
     def pixels(self, frame: Image, ellipse: Ellipse) -> Pixels:
