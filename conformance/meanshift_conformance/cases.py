@@ -1,5 +1,6 @@
 """A case: one input, and what the specification expects of the answer."""
 
+import hashlib
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -54,7 +55,7 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
 
     A wrong answer is blamed on the first of `clauses` unless the judge can tell better.
     `overrides` holds what differs from `expect` in a profile. With `random_states`, the input is
-    sent that many times, with `random_state` = 0, 1, 2 and so on, and the answers are judged as a
+    sent that many times, each with another `random_state`, and the answers are judged as a
     sample. A case with neither `expect` nor `again` goes to the rounding-aware judge.
     """
 
@@ -92,6 +93,11 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
             if other != first
         }
         return structs.replace(self, profiles=list(by_profile), expect=first, overrides=overrides)
+
+
+def random_state(draw: int) -> int:
+    """A sample's seeds are scattered: neighbouring ones start alike in some sound generators."""
+    return int.from_bytes(hashlib.sha256(b"%d" % draw).digest()[:4]) >> 1
 
 
 def _difference(base: Expectation, other: Expectation) -> Expectation:

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field
 
 from .backends.base import Backend
-from .cases import Case, Json, Precision
+from .cases import Case, Json, Precision, random_state
 from .judging import judge
 from .operations import operations
 from .protocol import Answer
@@ -87,7 +87,7 @@ class Runner:
 
     def _requests(self, case: Case) -> list[tuple[Backend, Json]]:
         if case.random_states:
-            states = range(case.random_states)
+            states = map(random_state, range(case.random_states))
             return [(self.backend, case.input | {"random_state": state}) for state in states]
         if case.again is None:
             return [(self.backend, case.input)]

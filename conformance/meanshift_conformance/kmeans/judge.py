@@ -35,7 +35,7 @@ import msgspec
 import numpy as np
 
 from .. import comparing
-from ..cases import Json
+from ..cases import Json, random_state
 from ..comparing import CENTERS, ITERATIONS, LABELS, compare_value
 from ..operations import Operation, Question
 from ..sampling import greatest_surprise
@@ -85,7 +85,9 @@ class KMeans(Operation[KMeansInput, KMeansOutput]):
             state = answers.index(answer)
             found = _outcome_of(question, bounds, outputs[state])
             if isinstance(found, Comparison):
-                where = ", ".join(filter(None, [f"random_state = {state}", found.where]))
+                where = ", ".join(
+                    filter(None, [f"random_state = {random_state(state)}", found.where])
+                )
                 yield msgspec.structs.replace(found, where=where)
                 return
             counts[found] += times
@@ -103,8 +105,8 @@ class KMeans(Operation[KMeansInput, KMeansOutput]):
         if not in_safe_range(question):
             summary = "squares may overflow or underflow at this precision"
             yield Comparison(CENTERS, "inconclusive", summary=summary)
-        elif output is None and (question.input.random_state or 0) >= 2**31:
-            yield Comparison(ERRORS, "unsupported", summary="it may refuse so large a random_state")
+        elif output is None and not 0 <= (question.input.random_state or 0) < 2**31:
+            yield Comparison(ERRORS, "unsupported", summary="it may refuse such a random_state")
         elif output is None:
             yield Comparison(ERRORS, "fail", "KM-INPUT", "it refuses a valid input", "an answer")
         else:
@@ -237,7 +239,7 @@ def _compare_counts(question: Question[KMeansInput], counts: list[int]) -> Compa
         "outcomes": outcomes[surprise.first : surprise.last + 1],
     }
     summary = "an outcome is too common or too rare"
-    where = f"random_state = 0 to {draws - 1}; the chance of that is {surprise.chance:.1g}"
+    where = f"over {draws} seeds; the chance of that is {surprise.chance:.1g}"
     got = {"times": surprise.times}
     return Comparison(SAMPLES, "fail", question.clauses[0], summary, expected, got, where)
 

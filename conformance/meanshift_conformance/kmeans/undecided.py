@@ -28,8 +28,6 @@ def broken_precondition(given: KMeansInput, profile: str) -> str | None:
         KMeans(given.n_clusters, given.max_iter, given.tol, n_init, profile=profile)
     except RefusalError:
         return "KM-PARAMS"
-    if (given.random_state or 0) < 0:
-        return "KM-PARAMS"
     columns = len(given.X[0]) if given.X else 0
     if len(given.X) < given.n_clusters or not _is_table(given.X, columns):
         return "KM-INPUT"

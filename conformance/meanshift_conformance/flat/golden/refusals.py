@@ -113,14 +113,6 @@ def _estimate_parameters() -> Iterator[Case]:
             n_samples=count,
         )
     yield estimate(
-        "estimate/random-state-negative",
-        "BW-PARAMS",
-        "A negative seed is accepted.",
-        ROWS,
-        n_samples=2,
-        random_state=-1,
-    )
-    yield estimate(
         "estimate/bad-quantile-one-row",
         "BW-PARAMS",
         "A shortcut for one row skips the checks.",

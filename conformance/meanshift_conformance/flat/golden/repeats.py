@@ -4,12 +4,10 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import structs
-
 from ...cases import Again, Case, Json
 from ...messages import Rows
 from ...samples import Stream
-from .expecting import NOT_RUSTYML, repeat
+from .expecting import repeat
 
 
 def _long_digits(seed: int, sizes: tuple[int, ...]) -> Rows:
@@ -191,13 +189,3 @@ def _estimates() -> Iterator[Case]:
             X=X,
             **options,
         )
-    unseeded = repeat(
-        "determinism/estimate-repeat-sample-default-seed",
-        "BW-PARAMS MS-DETERMINISM",
-        "Without `random_state`, the rows drawn change from call to call.",
-        Again(),
-        "estimate_bandwidth",
-        X=ROWS,
-        n_samples=20,
-    )
-    yield structs.replace(unseeded, profiles=list(NOT_RUSTYML))

@@ -166,7 +166,7 @@ class ZeroIsNoSeed(OwnDrawing):
 
 @CATALOGUE.add("unseeded-by-default", "BW-PARAMS")
 class UnseededByDefault(OwnDrawing):
-    """Without a random_state the rows change from call to call, but the default is 0."""
+    """It claims the portable stream, but without a random_state the seed is not 0."""
 
     def draw(self, generator: SplitMix64, n: int, m: int) -> Any:
         system = memory(self).setdefault("system", SplitMix64(0))

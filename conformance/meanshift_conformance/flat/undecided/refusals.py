@@ -33,7 +33,7 @@ def fit_refusal(given: MeanShiftInput, profile: str) -> str | None:
 def estimate_refusal(given: EstimateInput, profile: str) -> str | None:
     if not _is_table(given.X, given.X):
         return "MS-INPUT"
-    parameters = given.quantile, given.n_samples, given.random_state
+    parameters = given.quantile, given.n_samples
     return "BW-PARAMS" if _is_refused(lambda: ESTIMATE_PROFILES[profile](*parameters)) else None
 
 

@@ -40,7 +40,7 @@ def _parameters() -> Iterator[Cases]:
         "n_init": counts,
         "tol": tolerances,
     }
-    for key, values in (bad | {"random_state": {"negative": -1}}).items():
+    for key, values in bad.items():
         for name, value in values.items():
             id = f"params/{key.replace('_', '-')}-{name}"
             exposes = f"`{key}` = {value} is not treated as the profile says."
@@ -48,7 +48,6 @@ def _parameters() -> Iterator[Cases]:
     exposes = "A bad parameter passes when it is not used."
     unused: dict[str, dict[str, Any]] = {
         "n-init": {"n_init": 0},
-        "random-state": {"random_state": -1},
         "tol": {"tol": -1, "max_iter": 1},
     }
     for name, options in unused.items():

@@ -26,5 +26,4 @@ def check_estimate(given: EstimateInput, profile: str) -> None:
     at_an_end = profile == "sklearn" and given.quantile in (0, 1)
     refuse_unless(0 < given.quantile < 1 or at_an_end, "invalid_parameter")
     refuse_unless(given.n_samples is None or given.n_samples >= 1, "invalid_parameter")
-    refuse_unless(0 <= (given.random_state or 0) < 2**64, "invalid_parameter")
     check_rows(given.X)

@@ -36,7 +36,7 @@ class Result:
 def check_fit(given: KMeansInput, profile: str) -> None:
     """KM-PARAMS, KM-INPUT and KM-PREDICT."""
     counts = given.n_clusters, given.max_iter, 1 if given.n_init is None else given.n_init
-    refuse_unless(min(counts) >= 1 and (given.random_state or 0) >= 0, "invalid_parameter")
+    refuse_unless(min(counts) >= 1, "invalid_parameter")
     no_tolerance = given.tol == 0 and profile == "sklearn"
     refuse_unless(0 < given.tol < math.inf or no_tolerance, "invalid_parameter")
     if given.init is not None:
