@@ -22,12 +22,12 @@ from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
 import meanshift_reference
+from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.bindings import Library
-from meanshift_conformance.cases import Case
 from meanshift_conformance.flat.clauses import PROFILES
+from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.prove import cases_of
-from meanshift_conformance.runner import Runner
+from meanshift_conformance.running.runner import Runner
 
 PACKAGE = meanshift_reference.__name__
 RULES = ("flat/*.py", "climbing.py", "splitmix.py", "arrays.py", "parameters.py")

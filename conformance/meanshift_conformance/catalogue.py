@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypeVar
 
 from .algorithms import parts
-from .cases import Precision
+from .formats.cases import Precision
 
 Kind: TypeAlias = Literal["mistakes", "variants"]
 T = TypeVar("T", bound=type)

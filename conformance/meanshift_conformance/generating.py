@@ -11,12 +11,12 @@ import msgspec
 from .algorithms import part
 from .backends.loading import variant_library
 from .backends.python import PythonBackend
-from .cases import Json, Precision
 from .catalogue import Variant
-from .judging import judge
-from .operations import operations
+from .formats.cases import Json, Precision
+from .formats.verdicts import Comparison, Verdict, verdict_of
+from .judging.answers import judge
+from .judging.operations import operations
 from .properties import generated_case, inputs
-from .verdicts import Comparison, Verdict, verdict_of
 
 ROUND = 250  # inputs from one run of Hypothesis
 MOST_INCONCLUSIVE = 0.02

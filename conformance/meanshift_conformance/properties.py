@@ -1,7 +1,6 @@
 """Generated inputs and the assertion that judges an answer, for your own property tests."""
 
 import hashlib
-import inspect
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -9,13 +8,13 @@ import msgspec
 from hypothesis.strategies import SearchStrategy
 
 from .algorithms import part, profile_for, profiles
-from .cases import Case, Json, Precision, Tier
-from .json_text import spell
-from .judging import judge
-from .operations import operations
-from .protocol import Answer
+from .formats.cases import Case, Json, Precision, Tier
+from .formats.json_text import spell
+from .formats.protocol import Answer
+from .formats.verdicts import Result, Verdict, verdict_of
+from .judging.answers import judge
+from .judging.operations import operations
 from .reports.wording import failure_text
-from .verdicts import Result, Verdict, verdict_of
 
 
 def inputs(
@@ -36,8 +35,7 @@ def inputs(
     if unknown := set(options) - set(operations()[operation].input_type.__struct_fields__):
         raise ValueError(f"{operation} has no option {min(unknown)!r}")
     strategy = part(algorithm, "strategies").STRATEGIES[operation]
-    more = {"precision": precision} if "precision" in inspect.signature(strategy).parameters else {}
-    drawn: SearchStrategy[Json] = strategy(options, profile_for(algorithm, profile), **more)
+    drawn: SearchStrategy[Json] = strategy(options, profile_for(algorithm, profile), precision)
     return drawn
 
 

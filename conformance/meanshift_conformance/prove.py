@@ -9,11 +9,11 @@ import click
 from .algorithms import ALGORITHMS, parts, profiles
 from .backends.loading import variant_library
 from .backends.python import PythonBackend
-from .cases import Case
 from .catalogue import Kind, Variant, variants
-from .runner import Runner
-from .suite import Selection, golden_cases, in_profile, size
-from .verdicts import Result
+from .formats.cases import Case
+from .formats.verdicts import Result
+from .running.runner import Runner
+from .running.suite import Selection, golden_cases, in_profile, size
 
 
 def runner_of(variant: Variant, profile: str | None = None) -> Runner:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from .algorithms import part, parts
+from .algorithms import ALGORITHMS, part
 from .files import write_text
-from .json_text import readable
+from .formats.json_text import readable
+from .running.suite import FIXTURES
 from .schemas import schemas
-from .suite import FIXTURES
 
 SCHEMAS = FIXTURES.parent / "docs/reference/schemas"
 
@@ -31,7 +31,7 @@ def regenerate(algorithms: tuple[str, ...], check: bool) -> None:
     """Write the fixtures of ALGORITHMS, or of all of them and the schemas. Run it in a checkout."""
     wanted: dict[Path, str] = {}
     found: list[Path] = []
-    for algorithm in algorithms or parts("golden"):
+    for algorithm in algorithms or ALGORITHMS:
         wanted |= fixture_texts(algorithm)
         found += (FIXTURES / algorithm).rglob("*.json")
     click.echo(f"{len(wanted)} fixtures")

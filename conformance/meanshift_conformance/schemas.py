@@ -4,10 +4,10 @@ from typing import Any
 
 import msgspec
 
-from .cases import Case, Json
-from .operations import operations
-from .protocol import Greeting, Hello, Reply, Request
-from .verdicts import Report
+from .formats.cases import Case, Json
+from .formats.protocol import Greeting, Hello, Reply, Request
+from .formats.verdicts import Report
+from .judging.operations import operations
 
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 NUMBER = {"anyOf": [{"type": "number"}, {"enum": ["NaN", "Infinity", "-Infinity"]}]}

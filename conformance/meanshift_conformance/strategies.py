@@ -8,8 +8,8 @@ from typing import Any
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
-from .cases import Json, Precision
-from .messages import Rows
+from .formats.cases import Json, Precision
+from .formats.messages import Rows
 
 Cells = list[list[int]]
 

@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 from .backends.target import Target
-from .cases import Case, Precision, Tier
-from .checking import Check
 from .errors import CannotJudgeError
-from .known_failures import KnownFailures
+from .formats.cases import Case, Precision, Tier
 from .reports.wording import failure_text
-from .runner import TIMEOUT, Runner
-from .suite import Selection, golden_cases, in_profile, read_cases
+from .running.checking import Check
+from .running.known_failures import KnownFailures
+from .running.runner import TIMEOUT, Runner
+from .running.suite import Selection, golden_cases, in_profile, read_cases
 
 
 def conformance_tests(

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from types import TracebackType
 from typing import Self
 
-from ..cases import Json
-from ..protocol import Answer, Hello
+from ..formats.cases import Json
+from ..formats.protocol import Answer, Hello
 
 
 class Backend(ABC):

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ..algorithms import part, parts
-from ..bindings import Library
 from ..catalogue import Kind, Variant, variants
 from ..errors import CannotJudgeError, suggestion
 from . import bundled
+from .bindings import Library
 
 VARIANT_PREFIXES: dict[str, Kind] = {"mistake": "mistakes", "variant": "variants"}
 

@@ -12,11 +12,11 @@ import msgspec
 from meanshift_reference.version import SPEC_VERSION
 
 from ..algorithms import profiles
-from ..bindings import THREADS_VARIABLE
-from ..cases import Json
 from ..errors import CannotJudgeError
-from ..protocol import PROTOCOL_VERSION, Answer, Greeting, Hello, Reply, Request
+from ..formats.cases import Json
+from ..formats.protocol import PROTOCOL_VERSION, Answer, Greeting, Hello, Reply, Request
 from .base import Backend
+from .bindings import THREADS_VARIABLE
 from .child import BrokenExchangeError, Child
 
 START_TIMEOUT = 25.0

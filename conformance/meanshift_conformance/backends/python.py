@@ -10,11 +10,11 @@ import numpy as np
 from meanshift_reference.version import SPEC_VERSION
 
 from ..algorithms import parts
-from ..bindings import Library
-from ..cases import Json, RefusalKind
-from ..json_text import spell
-from ..protocol import PROTOCOL_VERSION, Answer, Hello
+from ..formats.cases import Json, RefusalKind
+from ..formats.json_text import spell
+from ..formats.protocol import PROTOCOL_VERSION, Answer, Hello
 from .base import Backend
+from .bindings import Library
 
 
 class PythonBackend(Backend):

@@ -6,7 +6,7 @@ import sys
 import msgspec
 
 from ..errors import CannotJudgeError
-from ..protocol import Greeting, Reply, Request
+from ..formats.protocol import Greeting, Reply, Request
 from .loading import load
 from .python import PythonBackend
 

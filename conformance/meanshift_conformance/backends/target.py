@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..cases import Precision
+from ..formats.cases import Precision
 from . import bundled
 from .building import build_first
 from .process import START_TIMEOUT, Launch, ProcessBackend

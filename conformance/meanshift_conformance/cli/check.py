@@ -11,7 +11,7 @@ from .options import FILE, TargetCommand, selection_options, target_options
 
 if TYPE_CHECKING:
     from ..backends.target import Target
-    from ..suite import Selection
+    from ..running.suite import Selection
 
 
 @click.command(cls=TargetCommand)
@@ -54,13 +54,14 @@ def check(
 
     Exit status: 0 conforms, 1 does not, 2 could not judge.
     """
-    from .. import json_text, suite
-    from ..checking import Check
     from ..files import write_text
-    from ..known_failures import KnownFailures
+    from ..formats import json_text
     from ..reports import console, terminal
     from ..reports import junit as junit_report
     from ..reports import markdown as markdown_report
+    from ..running import suite
+    from ..running.checking import Check
+    from ..running.known_failures import KnownFailures
 
     # A --case may also be the path of a fixture, such as one that `fuzz` wrote.
     files = [Path(id) for id in selection.ids if id.endswith(".json")]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from meanshift_reference.arrays import Points
     from meanshift_reference.flat.rules import Rules
 
-    from ..cases import Case
+    from ..formats.cases import Case
 
 
 class Subject(NamedTuple):
@@ -70,7 +70,7 @@ def explain(
 
 
 def _find_case(target: str) -> "Case | None":
-    from ..suite import golden_cases, read_case
+    from ..running.suite import golden_cases, read_case
 
     path = Path(target)
     if path.suffix.lower() == ".json":
@@ -89,11 +89,11 @@ def _from_case(case: "Case", options: dict[str, Any]) -> Subject:
     from meanshift_reference import MeanShift
     from meanshift_reference.arrays import as_points
 
-    from ..bindings import as_array
+    from ..backends.bindings import as_array
     from ..data.columns import column_names
     from ..exploring.methods import flag
     from ..flat.binding import PARAMETERS
-    from ..operations import operations
+    from ..judging.operations import operations
     from ..reports.console import say
 
     if case.operation != "mean_shift":
@@ -111,7 +111,7 @@ def _from_case(case: "Case", options: dict[str, Any]) -> Subject:
     model = MeanShift(**{name: getattr(given, name) for name in PARAMETERS}, profile=profile)
     as_points(given.X)  # refuses ragged rows, which cannot be given a type
     points = as_points(as_array(given.X, given.dtype))
-    rules = model.rules(model._choose_bandwidth(points), points.shape[1])
+    rules = model.rules(model.choose_bandwidth(points), points.shape[1])
     source = "estimated" if given.bandwidth is None else "given"
     return Subject(rules, points, source, column_names([], points.shape[1]))
 
@@ -128,7 +128,7 @@ def _from_data(data: str, options: dict[str, Any]) -> Subject:
     ]
     if job.preparation.components:
         names = [f"principal component {at + 1}" for at in range(columns)]
-    rules = model.rules(model._choose_bandwidth(job.points), columns)
+    rules = model.rules(model.choose_bandwidth(job.points), columns)
     return Subject(rules, job.points, source, names, job.table.lines)
 
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..cases import Precision
+from ..formats.cases import Precision
 from .options import FOLDER, profile_option, selection_options
 
 if TYPE_CHECKING:
-    from ..suite import Selection
+    from ..running.suite import Selection
 
 
 @click.command()
@@ -37,9 +37,9 @@ def export(
     from ..algorithms import profile_for
     from ..errors import CannotJudgeError
     from ..files import write_text
-    from ..json_text import readable
+    from ..formats.json_text import readable
+    from ..running.suite import algorithm_of, golden_cases, in_profile
     from ..schemas import schemas
-    from ..suite import algorithm_of, golden_cases, in_profile
 
     folder = folder or out
     if folder is None:

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import click
 
 from ..algorithms import ALGORITHMS
-from ..cases import Tier
+from ..formats.cases import Tier
 from .options import FILE, FOLDER, POSITIVE, TargetCommand, target_options
 
 if TYPE_CHECKING:
     from ..backends.target import Target
-    from ..fuzzing import Fuzzer
+    from ..running.fuzzing import Fuzzer
 
 EXAMPLES = 500
 
@@ -59,11 +59,11 @@ def fuzz(
     from hypothesis.configuration import set_hypothesis_home_dir
 
     from ..errors import CannotJudgeError
-    from ..fuzzing import Fuzzer
-    from ..known_failures import KnownFailures
-    from ..operations import operations
+    from ..judging.operations import operations
     from ..reports import console
-    from ..runner import Runner
+    from ..running.fuzzing import Fuzzer
+    from ..running.known_failures import KnownFailures
+    from ..running.runner import Runner
 
     known = KnownFailures.read(known_failures) if known_failures else KnownFailures()
     seed = random.randrange(10**6) if seed is None else seed
@@ -93,26 +93,27 @@ def fuzz(
 
 
 def _report(fuzzer: "Fuzzer", target: "Target", out: Path, cut_short: str) -> int:
-    from ..diagnosis import diagnose
     from ..files import write_text
-    from ..json_text import readable
+    from ..formats.json_text import readable
     from ..reports import wording
     from ..reports.console import say
-    from ..summarizing import tally
+    from ..running.diagnosis import diagnose
+    from ..running.summarizing import tally
 
-    witnesses, runner = fuzzer.witnesses(), fuzzer.runner
+    witnesses = fuzzer.witnesses()
     for trial in witnesses:
         path = out / f"{trial.case.id.removeprefix('fuzz/')}.json"
         write_text(path, readable(trial.case))
         trial.result.rerun = target.command_line("check", "--case", str(path))
     trials = list({trial.case.id: trial for trial in (*fuzzer.evidence, *witnesses)}.values())
-    mistakes = [] if cut_short else diagnose(trials, runner.profile, runner.precision)
+    mistakes = [] if cut_short else diagnose(trials)
     for mistake in mistakes:
         say(wording.mistake_text(mistake), "bold red")
     for trial in witnesses:
         say("\n" + wording.failure_text(trial.result, mistakes))
     new = sum(trial.result.is_failure for trial in witnesses)
-    say(f"\nExamples: {wording.tally_text(tally(fuzzer.tally.elements())) or 'none'}.")
+    say("\nTried: " + ", ".join(f"{count} of {name}" for name, count in fuzzer.tried.items()) + ".")
+    say(f"Examples: {wording.tally_text(tally(fuzzer.tally.elements())) or 'none'}.")
     if witnesses:
         say(f"Wrote {wording.counted(len(witnesses), 'fixture')} to {out}.")
     if new:

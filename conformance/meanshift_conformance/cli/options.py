@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ..algorithms import ALGORITHMS, profiles
-from ..cases import Precision
+from ..formats.cases import Precision
 
 Command = Callable[..., Any]
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -104,7 +104,7 @@ def selection_options(command: Command) -> Command:
         algorithms: tuple[str, ...],
         **rest: Any,
     ) -> Any:
-        from ..suite import Selection
+        from ..running.suite import Selection
 
         return command(selection=Selection(ids, clauses, tier, algorithms), **rest)
 

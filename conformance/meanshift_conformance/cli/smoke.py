@@ -9,7 +9,7 @@ from .options import TargetCommand, target_options
 
 if TYPE_CHECKING:
     from ..backends.target import Target
-    from ..protocol import Hello
+    from ..formats.protocol import Hello
 
 
 @click.command(cls=TargetCommand)
@@ -22,11 +22,11 @@ def smoke(target: "Target", timeout: float) -> None:
     import json
 
     from ..errors import CannotJudgeError
-    from ..operations import operations
+    from ..judging.operations import operations
     from ..reports.console import say
     from ..reports.wording import failure_text, one_line
-    from ..runner import Runner
-    from ..suite import golden_cases
+    from ..running.runner import Runner
+    from ..running.suite import golden_cases
 
     with target.open() as backend:
         runner = Runner.of(backend, target.profile, target.precision, timeout)
@@ -40,7 +40,7 @@ def smoke(target: "Target", timeout: float) -> None:
         first = [  # a profile that cannot take an example has one of its own
             cases.get(f"{op.smoke_case}-{runner.profile}", cases[op.smoke_case])
             for op in operations().values()
-            if op.name in hello.operations and op.smoke_case in cases
+            if op.name in hello.operations
         ]
         if not first:
             raise CannotJudgeError("the hello lists none of " + ", ".join(operations()))
@@ -61,7 +61,7 @@ def smoke(target: "Target", timeout: float) -> None:
 def _slips(hello: "Hello") -> list[str]:
     """Names in the hello that the suite does not know: their cases would be skipped unseen."""
     from ..errors import suggestion
-    from ..operations import operations
+    from ..judging.operations import operations
 
     slips = []
     for name, options in hello.operations.items():

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..algorithms import parts
-from ..cases import Precision
 from ..errors import CannotJudgeError
+from ..formats.cases import Precision
 from . import fitting
 from .options import FILE, POSITIVE, profile_option
 
@@ -92,7 +92,7 @@ def verify(
 
 def _show(finding: "Finding", profile: str, lines: dict[str, Sequence[int]]) -> None:
     from ..algorithms import clauses
-    from ..comparing import CENTERS
+    from ..judging.comparing import CENTERS
     from ..reports.console import say
     from ..reports.wording import value_text
 

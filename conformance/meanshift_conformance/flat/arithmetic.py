@@ -14,7 +14,7 @@ from meanshift_reference.flat.bandwidth import EstimateRules
 from meanshift_reference.flat.profiles import SklearnRules
 from meanshift_reference.flat.rules import NOISE, Clustering, Modes, Rules
 
-from ..rounding import RANGES
+from ..judging.rounding import RANGES
 
 Numbers: TypeAlias = NDArray[Any]
 BLOCK = 200_000  # differences held at once

@@ -1,6 +1,6 @@
 """Call a Python library's `MeanShift` and `estimate_bandwidth`."""
 
-from ..bindings import (
+from ..backends.bindings import (
     Binding,
     Callee,
     Library,
@@ -10,8 +10,8 @@ from ..bindings import (
     parameters_of,
     stream_option,
 )
-from ..cases import Json
 from ..errors import UnsupportedError
+from ..formats.cases import Json
 
 PARAMETERS = ("bandwidth", "max_iter", "tol", "bin_seeding", "min_bin_freq", "cluster_all", "seeds")
 RESULTS = {

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from .. import comparing
-from ..cases import Json
-from ..comparing import CENTERS, ITERATIONS, LABELS, compare_value
-from ..messages import Rows
-from ..operations import Operation, Question
-from ..sampling import greatest_surprise
-from ..verdicts import Comparison
+from ..formats.cases import Json
+from ..formats.messages import Rows
+from ..formats.verdicts import Comparison
+from ..judging import comparing
+from ..judging.comparing import CENTERS, ITERATIONS, LABELS, compare_value
+from ..judging.operations import Operation, Question
+from ..judging.sampling import greatest_surprise
 from .messages import EstimateInput, EstimateOutput, MeanShiftInput, MeanShiftOutput
 from .undecided import judge_estimate, judge_fit
 from .undecided.answers import compare_counts

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..messages import DataInput, FitInput, FitOutput, Message, Rows
+from ..formats.messages import DataInput, FitInput, FitOutput, Message, Rows
 
 
 class MeanShiftInput(FitInput, frozen=True, kw_only=True):

@@ -5,16 +5,14 @@ from collections.abc import Collection
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn
 
-from ..cases import Json, Precision
+from ..formats.cases import Json, Precision
 from ..strategies import grids, some_of, tables
 
 ROWS_FOR_AN_ESTIMATE = 7  # with fewer, the default estimate is 0
 
 
 @st.composite
-def fits(
-    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
-) -> Json:
+def fits(draw: DrawFn, options: Collection[str], profile: str, precision: Precision) -> Json:
     """Inputs of `mean_shift`. A few have no mode or an estimate of 0, and must be refused."""
     grid = draw(grids(precision))
     given: Json = {"X": draw(tables(grid, 1 if "bandwidth" in options else ROWS_FOR_AN_ESTIMATE))}
@@ -35,9 +33,7 @@ def fits(
 
 
 @st.composite
-def estimates(
-    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
-) -> Json:
+def estimates(draw: DrawFn, options: Collection[str], profile: str, precision: Precision) -> Json:
     """Inputs of `estimate_bandwidth`."""
     given: Json = {"X": draw(tables(draw(grids(precision))))}
     rows = len(given["X"])

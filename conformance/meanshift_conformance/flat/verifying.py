@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..operations import Question
-from ..verdicts import Comparison
+from ..formats.verdicts import Comparison
+from ..judging.operations import Question
 from ..verifying.submission import Submission
 from .binding import PARAMETERS
 from .messages import MeanShiftInput, MeanShiftOutput

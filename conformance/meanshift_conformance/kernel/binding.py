@@ -1,9 +1,17 @@
 """Call a Python library's `KernelMeanShift`, `select_bandwidth` and `mode_hierarchy`."""
 
-from ..bindings import Binding, Callee, Library, Unchanged, as_array, bind_estimator, parameters_of
-from ..cases import Json
+from ..backends.bindings import (
+    Binding,
+    Callee,
+    Library,
+    Unchanged,
+    as_array,
+    bind_estimator,
+    parameters_of,
+)
 from ..errors import UnsupportedError
-from ..json_text import unspell
+from ..formats.cases import Json
+from ..formats.json_text import unspell
 
 DENSITY_PARAMETERS = ("kernel", "bandwidth", "adaptive", "cutoff", "max_neighbors", "standardize")
 PARAMETERS = (*DENSITY_PARAMETERS, "max_iter", "tol", "labeling")

@@ -1,6 +1,6 @@
 """The inputs and outputs of the kernel family's four operations."""
 
-from ..messages import DataInput, FitInput, FitOutput, Message, Rows
+from ..formats.messages import DataInput, FitInput, FitOutput, Message, Rows
 
 
 class KernelFitInput(FitInput, frozen=True, kw_only=True):

@@ -10,7 +10,7 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 from meanshift_reference.kernel.bandwidth import RULES
 from meanshift_reference.kernel.profiles import PROFILES
 
-from ..cases import Json, Precision
+from ..formats.cases import Json, Precision
 from ..strategies import Grid, grids, some_of, tables
 
 # Most bandwidths are a little off the grid: a row at a window's edge can be judged only if the
@@ -20,9 +20,7 @@ QUICK_RULES = ("gradient", "silverman", "scott", "plug-in")
 
 
 @st.composite
-def fits(
-    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
-) -> Json:
+def fits(draw: DrawFn, options: Collection[str], profile: str, precision: Precision) -> Json:
     """Inputs of `kernel_mean_shift`. A few have no bandwidth and no spread, and must be refused."""
     grid = draw(grids(precision))
     choices = _density_choices(profile) | {
@@ -39,9 +37,7 @@ def fits(
 
 
 @st.composite
-def densities(
-    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
-) -> Json:
+def densities(draw: DrawFn, options: Collection[str], profile: str, precision: Precision) -> Json:
     """Inputs of `kernel_density`, in units whose density the precision can hold."""
     grid = draw(grids(precision).filter(lambda g: precision == "float64" or 1e-4 < g.unit < 1e4))
     given = {"X": draw(tables(grid)), "at": draw(grid.points())} | draw(_kernel(options, profile))
@@ -50,18 +46,14 @@ def densities(
 
 
 @st.composite
-def selections(
-    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
-) -> Json:
+def selections(draw: DrawFn, options: Collection[str], profile: str, precision: Precision) -> Json:
     """Inputs of `select_bandwidth`."""
     given = {"X": draw(tables(draw(grids(precision)), 2))} | draw(_kernel(options, "standard"))
     return given | ({"rule": draw(st.sampled_from(RULES))} if "rule" in options else {})
 
 
 @st.composite
-def hierarchies(
-    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
-) -> Json:
+def hierarchies(draw: DrawFn, options: Collection[str], profile: str, precision: Precision) -> Json:
     """Inputs of `mode_hierarchy`."""
     grid = draw(grids(precision))
     given = {"X": draw(tables(grid))} | draw(_kernel(options, "standard"))

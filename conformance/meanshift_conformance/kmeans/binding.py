@@ -1,7 +1,14 @@
 """Call a Python library's `KMeans`."""
 
-from ..bindings import Binding, Callee, Library, bind_estimator, parameters_of, stream_option
-from ..cases import Json
+from ..backends.bindings import (
+    Binding,
+    Callee,
+    Library,
+    bind_estimator,
+    parameters_of,
+    stream_option,
+)
+from ..formats.cases import Json
 
 PARAMETERS = ("n_clusters", "max_iter", "tol", "n_init", "init", "random_state")
 RESULTS = {

@@ -34,16 +34,16 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from .. import comparing
-from ..cases import Json, random_state
-from ..comparing import CENTERS, ITERATIONS, LABELS, compare_value
-from ..operations import Operation, Question
-from ..sampling import greatest_surprise
-from ..verdicts import Comparison
-from .bounds import Bounds, in_safe_range
-from .invariants import ARITHMETIC, INERTIA, Invariants, check_centers
+from ..formats.cases import Json, random_state
+from ..formats.verdicts import Comparison
+from ..judging import comparing
+from ..judging.comparing import CENTERS, ITERATIONS, LABELS, compare_value
+from ..judging.operations import Operation, Question
+from ..judging.sampling import greatest_surprise
 from .messages import KMeansInput, KMeansOutput
-from .undecided import Reachability, broken_precondition
+from .undecided.bounds import Bounds, in_safe_range
+from .undecided.fit import Reachability, broken_precondition
+from .undecided.invariants import ARITHMETIC, INERTIA, Invariants, check_centers
 
 ERRORS = "errors"
 SAMPLES = "random seeding"

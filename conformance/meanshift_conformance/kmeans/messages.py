@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..messages import FitInput, FitOutput, Rows
+from ..formats.messages import FitInput, FitOutput, Rows
 
 
 class KMeansInput(FitInput, frozen=True, kw_only=True):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn
 
-from ..cases import Json, Precision
+from ..formats.cases import Json, Precision
 from ..strategies import grids, some_of, tables
 
 TOLERANCES = (1.0, 0.5, 0.25, 0.1, 0.01, 2.0, 1e-8)
@@ -13,9 +13,7 @@ DEFAULT_CLUSTERS = 8
 
 
 @st.composite
-def fits(
-    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
-) -> Json:
+def fits(draw: DrawFn, options: Collection[str], profile: str, precision: Precision) -> Json:
     """Inputs of `kmeans`. Each has given centres or a seed, if it can, so that it repeats."""
     grid, given = draw(grids(precision)), Json()
     clusters = DEFAULT_CLUSTERS

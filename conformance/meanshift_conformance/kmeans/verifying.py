@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from ..algorithms import profile_for
-from ..comparing import CENTERS, match_centers
 from ..errors import CannotJudgeError
-from ..operations import Question
-from ..verdicts import Comparison, verdict_of
+from ..formats.verdicts import Comparison, verdict_of
+from ..judging.comparing import CENTERS, match_centers
+from ..judging.operations import Question
 from ..verifying.submission import Submission
-from .bounds import Bounds, in_safe_range
-from .following import Follower, OverBudgetError
-from .invariants import Invariants, check_centers
 from .messages import KMeansInput, KMeansOutput
-from .undecided import Reachability
+from .undecided.bounds import Bounds, in_safe_range
+from .undecided.fit import Reachability
+from .undecided.following import Follower, OverBudgetError
+from .undecided.invariants import Invariants, check_centers
 
 OPTIONS = ("clusters", "init", "max_iter", "tol", "n_iter")
 NUMBERING_CLAUSE = "KM-INIT"

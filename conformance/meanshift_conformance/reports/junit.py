@@ -2,7 +2,7 @@
 
 from xml.etree import ElementTree
 
-from ..verdicts import Report
+from ..formats.verdicts import Report
 from . import wording
 from .wording import one_line
 

@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from ..verdicts import Report
+from ..formats.verdicts import Report
 from . import wording
 
 

@@ -1,6 +1,6 @@
 """The report on the terminal: the verdict by area, then one example of each cause."""
 
-from ..verdicts import Group, Report, Verdict
+from ..formats.verdicts import Group, Report, Verdict
 from . import console, wording
 from .console import say
 from .wording import counted, one_line

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..algorithms import clauses, part
-from ..verdicts import Area, Mistake, Report, Result, Tally
+from ..formats.verdicts import Area, Mistake, Report, Result, Tally
 
 VALUE_WIDTH = 200
 SKLEARN = {

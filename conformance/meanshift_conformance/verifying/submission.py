@@ -7,12 +7,12 @@ import numpy as np
 
 from meanshift_reference.arrays import LARGEST_LENGTH, Indices, Points
 
-from ..cases import Json, Precision
 from ..data.reading import Table, read_table
 from ..errors import CannotJudgeError
 from ..exploring.preparing import Preparation
+from ..formats.cases import Json, Precision
+from ..judging.rounding import Amount, Arithmetic
 from ..reports.wording import counted
-from ..rounding import Amount, Arithmetic
 from .digits import printing_errors
 
 TABLES = ("seeds", "init")  # the options that hold points

@@ -8,8 +8,8 @@ from meanshift_reference import neighbors
 from meanshift_reference.arrays import Indices
 
 from ..algorithms import part
-from ..comparing import CENTERS, LABELS
-from ..verdicts import Comparison, Verdict, verdict_of
+from ..formats.verdicts import Comparison, Verdict, verdict_of
+from ..judging.comparing import CENTERS, LABELS
 from .submission import Submission
 
 IGNORE_NUMBERING = "Only the numbering is at fault: with --ignore-numbering it conforms."

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..bindings import Binding, Callee, Library, Unchanged
-from ..cases import Json
-from ..json_text import unspell
+from ..backends.bindings import Binding, Callee, Library, Unchanged
+from ..formats.cases import Json
+from ..formats.json_text import unspell
 
 
 def as_pixels(rows: list[Any], dtype: str = "uint8") -> NDArray[Any]:

@@ -26,13 +26,13 @@ import numpy as np
 
 from meanshift_reference import RefusalError
 
-from ..comparing import ITERATIONS, compare_value
-from ..judging import ERRORS
-from ..operations import MalformedAnswerError, Operation, Question
-from ..verdicts import Comparison
+from ..formats.verdicts import Comparison
+from ..judging.answers import ERRORS
+from ..judging.comparing import ITERATIONS, compare_value
+from ..judging.operations import MalformedAnswerError, Operation, Question
 from . import messages as m
-from .margins import images, projection, target, windows
-from .margins.base import UndecidedError, Worked
+from .undecided import images, projection, target, windows
+from .undecided.base import UndecidedError, Worked
 
 Input = TypeVar("Input", bound=m.ImageInput)
 Output = TypeVar("Output", bound=m.ImageOutput)

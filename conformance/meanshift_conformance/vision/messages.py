@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, TypeAlias
 
-from ..messages import Message, Rows
+from ..formats.messages import Message, Rows
 
 Pixels: TypeAlias = list[list[list[float]]]  # rows of pixels, each a list of channels
 PixelType: TypeAlias = Literal["uint8", "float32"]

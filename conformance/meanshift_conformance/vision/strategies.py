@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
-from ..cases import Json, Precision
+from ..formats.cases import Json, Precision
 from ..strategies import some_of
 
 LEVELS = st.integers(0, 255)
@@ -35,7 +35,9 @@ def pictures(draw: DrawFn, channels: int, side: int = 6) -> list[Any]:
 
 
 @st.composite
-def back_project(draw: DrawFn, options: Collection[str], profile: str) -> Json:
+def back_project(
+    draw: DrawFn, options: Collection[str], profile: str, precision: Precision
+) -> Json:
     bins = draw(st.lists(st.integers(1, 5), min_size=1, max_size=3))
     image = np.array(draw(pictures(len(bins), 3)))
     given = draw(some_of(options, {"scale": st.sampled_from((0.5, 2, 0.1, 255)), "dtype": FLOATS}))
@@ -51,9 +53,7 @@ def back_project(draw: DrawFn, options: Collection[str], profile: str) -> Json:
 
 
 @st.composite
-def windows(
-    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
-) -> Json:
+def windows(draw: DrawFn, options: Collection[str], profile: str, precision: Precision) -> Json:
     side = draw(st.sampled_from((6, 12, 32 if precision == "float64" else 16)))
     rows, columns = draw(st.integers(1, side)), draw(st.integers(2, side))
     probability = np.zeros((rows, columns))
@@ -84,7 +84,7 @@ def windows(
 
 @st.composite
 def track_target(
-    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
+    draw: DrawFn, options: Collection[str], profile: str, precision: Precision
 ) -> Json:
     channels = draw(st.sampled_from((1, 3)))
     level = st.sampled_from((0, 15, 16, 85, 127, 128, 255))
@@ -116,7 +116,9 @@ def track_target(
 
 
 @st.composite
-def filter_image(draw: DrawFn, options: Collection[str], profile: str) -> Json:
+def filter_image(
+    draw: DrawFn, options: Collection[str], profile: str, precision: Precision
+) -> Json:
     opencv = profile == "opencv"
     image = draw(pictures(3 if opencv else draw(st.sampled_from((1, 3, 2)))))
     choices: dict[str, SearchStrategy[Any]] = {
@@ -135,7 +137,7 @@ def filter_image(draw: DrawFn, options: Collection[str], profile: str) -> Json:
 
 @st.composite
 def segment_image(
-    draw: DrawFn, options: Collection[str], profile: str, precision: Precision = "float64"
+    draw: DrawFn, options: Collection[str], profile: str, precision: Precision
 ) -> Json:
     side = 5 if precision == "float64" else 3
     image = np.array(draw(pictures(draw(st.sampled_from((3, 3, 1))), side)))
@@ -152,7 +154,7 @@ def segment_image(
     return given | draw(some_of(options, choices))
 
 
-STRATEGIES: dict[str, Callable[[Collection[str], str], SearchStrategy[Json]]] = {
+STRATEGIES: dict[str, Callable[[Collection[str], str, Precision], SearchStrategy[Json]]] = {
     "camshift": windows,
     "track_window": windows,
     "back_project": back_project,

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from meanshift_conformance.cli import main
-from meanshift_conformance.suite import FIXTURES
+from meanshift_conformance.running.suite import FIXTURES
 
 
 @pytest.fixture

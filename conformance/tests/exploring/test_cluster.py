@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 import meanshift_reference as oracle
 from meanshift_conformance.cli import fitting
-from meanshift_conformance.suite import FIXTURES
+from meanshift_conformance.running.suite import FIXTURES
 from meanshift_reference import model_file
 from meanshift_reference.kernel.bandwidth import RULES
 from meanshift_reference.kernel.kernels import KERNELS

@@ -8,15 +8,15 @@ from meanshift_conformance.algorithms import clauses
 from meanshift_conformance.backends.loading import variant_library
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.catalogue import Variant
-from meanshift_conformance.diagnosis import diagnose
 from meanshift_conformance.flat.mistakes import CATALOGUE
 from meanshift_conformance.flat.mistakes.sampling import OwnDrawing
-from meanshift_conformance.fuzzing import Fuzzer
-from meanshift_conformance.known_failures import KnownFailure, KnownFailures
 from meanshift_conformance.prove import cases_of
-from meanshift_conformance.runner import Runner
-from meanshift_conformance.suite import size
-from meanshift_conformance.summarizing import groups
+from meanshift_conformance.running.diagnosis import diagnose
+from meanshift_conformance.running.fuzzing import Fuzzer
+from meanshift_conformance.running.known_failures import KnownFailure, KnownFailures
+from meanshift_conformance.running.runner import Runner
+from meanshift_conformance.running.suite import size
+from meanshift_conformance.running.summarizing import groups
 from meanshift_reference.flat.rules import Rules
 
 
@@ -49,7 +49,7 @@ def verdict(runner, id):
 def diagnosed(runner):
     trials = [runner.run(case) for case in cases_of("flat", "standard") if size(case) < 64]
     assert any(trial.result.verdict == "fail" for trial in trials)
-    return diagnose(trials, "standard", "float64"), trials
+    return diagnose(trials), trials
 
 
 def test_each_mistake_has_a_clause_and_a_sentence_of_its_own():
@@ -126,7 +126,7 @@ class Midrange(Rules):
 
 
 def test_an_unknown_fault_gets_no_name(monkeypatch):
-    monkeypatch.setattr("meanshift_conformance.diagnosis.MOST_MISTAKES", 2)  # to save time
+    monkeypatch.setattr("meanshift_conformance.running.diagnosis.MOST_MISTAKES", 2)  # to save time
     mistakes, trials = diagnosed(runner(Midrange))
     assert mistakes == []
     assert not any(trial.result.likely for trial in trials)

@@ -11,12 +11,12 @@ from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.catalogue import Variant
 from meanshift_conformance.flat.undecided.windows import Windows
 from meanshift_conformance.flat.variants import CATALOGUE
+from meanshift_conformance.formats.protocol import Answer
+from meanshift_conformance.formats.verdicts import verdict_of
 from meanshift_conformance.generating import Measurement, draw
-from meanshift_conformance.judging import judge
+from meanshift_conformance.golden.samples import column
+from meanshift_conformance.judging.answers import judge
 from meanshift_conformance.properties import generated_case, inputs
-from meanshift_conformance.protocol import Answer
-from meanshift_conformance.samples import column
-from meanshift_conformance.verdicts import verdict_of
 from meanshift_reference import MeanShift
 from meanshift_reference.flat.bandwidth import EstimateRules
 from meanshift_reference.flat.rules import Rules

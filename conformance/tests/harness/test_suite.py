@@ -10,9 +10,9 @@ import pytest
 from meanshift_conformance.algorithms import clauses, part, profile_for, profiles
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.runner import Runner
+from meanshift_conformance.running.runner import Runner
+from meanshift_conformance.running.suite import FIXTURES, algorithm_of, golden_cases
 from meanshift_conformance.schemas import schemas
-from meanshift_conformance.suite import FIXTURES, algorithm_of, golden_cases
 
 DOCS = Path(__file__).parents[3] / "docs"
 

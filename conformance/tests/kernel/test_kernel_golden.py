@@ -10,10 +10,10 @@ from hypothesis import HealthCheck, given, settings
 
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
+from meanshift_conformance.kernel.golden.exact.numbers import Undecided
 from meanshift_conformance.kernel.golden.expecting import SOLVERS, answered, expectation
-from meanshift_conformance.kernel.golden.precise.numbers import Undecided
 from meanshift_conformance.properties import inputs
-from meanshift_conformance.runner import Runner
+from meanshift_conformance.running.runner import Runner
 
 
 def is_quick(given):

@@ -8,11 +8,11 @@ import pytest
 
 from meanshift_conformance.backends.loading import load, variant_library
 from meanshift_conformance.backends.python import PythonBackend
+from meanshift_conformance.formats.verdicts import verdict_of
 from meanshift_conformance.generating import Measurement
-from meanshift_conformance.judging import judge
+from meanshift_conformance.judging.answers import judge
 from meanshift_conformance.kernel import mistakes, variants
 from meanshift_conformance.properties import assert_conforms, generated_case
-from meanshift_conformance.verdicts import verdict_of
 
 
 def column(*values):

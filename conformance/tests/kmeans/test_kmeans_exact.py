@@ -9,15 +9,15 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
-from meanshift_conformance.admitting import Undecided
+from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.bindings import Library
+from meanshift_conformance.golden.admitting import Undecided
+from meanshift_conformance.golden.samples import column
 from meanshift_conformance.kmeans.clauses import PROFILES
 from meanshift_conformance.kmeans.golden.expecting import fit, grouped, portable, sample
-from meanshift_conformance.runner import Runner
-from meanshift_conformance.samples import column
-from meanshift_conformance.suite import FIXTURES, read_case, read_cases
+from meanshift_conformance.running.runner import Runner
+from meanshift_conformance.running.suite import FIXTURES, read_case, read_cases
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

@@ -7,17 +7,17 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from meanshift_conformance import sampling
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.cases import Case, Expectation
-from meanshift_conformance.judging import judge
+from meanshift_conformance.formats.cases import Case, Expectation
+from meanshift_conformance.formats.protocol import Answer
+from meanshift_conformance.formats.verdicts import verdict_of
+from meanshift_conformance.judging import sampling
+from meanshift_conformance.judging.answers import judge
 from meanshift_conformance.kmeans import mistakes, variants
 from meanshift_conformance.kmeans.clauses import CLAUSES, PROFILES
 from meanshift_conformance.kmeans.strategies import fits
-from meanshift_conformance.protocol import Answer
-from meanshift_conformance.runner import Runner
-from meanshift_conformance.verdicts import verdict_of
+from meanshift_conformance.running.runner import Runner
 
 DOCS = Path(__file__).parents[3] / "docs"
 BOUNDS = {"float64": {"centers": 1e-13, "inertia": 1e-11}}

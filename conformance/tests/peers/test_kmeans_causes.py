@@ -13,13 +13,13 @@ import pytest
 import sklearn.cluster
 from scipy.cluster import vq
 
+from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.bundled import opencv_kmeans
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.backends.target import Target
-from meanshift_conformance.bindings import Library
-from meanshift_conformance.known_failures import KnownFailures
-from meanshift_conformance.runner import Runner
-from meanshift_conformance.suite import golden_cases
+from meanshift_conformance.running.known_failures import KnownFailures
+from meanshift_conformance.running.runner import Runner
+from meanshift_conformance.running.suite import golden_cases
 
 pytestmark = [pytest.mark.peer, pytest.mark.filterwarnings("ignore")]
 

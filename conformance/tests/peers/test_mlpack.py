@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from msgspec import structs
 
+from meanshift_conformance.backends.bindings import Library, as_array
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.backends.target import Target
-from meanshift_conformance.bindings import Library, as_array
-from meanshift_conformance.known_failures import KnownFailures
-from meanshift_conformance.likeness import alike
-from meanshift_conformance.runner import Runner
-from meanshift_conformance.suite import golden_cases
+from meanshift_conformance.running.known_failures import KnownFailures
+from meanshift_conformance.running.likeness import alike
+from meanshift_conformance.running.runner import Runner
+from meanshift_conformance.running.suite import golden_cases
 
 pytestmark = pytest.mark.peer
 
@@ -98,7 +98,7 @@ def model(id, *habits):
 
 
 def same(one, other):
-    return alike(one.case, one.answers, other.answers, "standard", "float64")
+    return alike(one, one.answers, other.answers)
 
 
 def is_bad_input(fault, id):

@@ -8,9 +8,9 @@ from msgspec import structs
 from meanshift_conformance.backends.loading import load, variant_library
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.backends.target import Target
-from meanshift_conformance.known_failures import KnownFailures
-from meanshift_conformance.runner import Runner
-from meanshift_conformance.suite import golden_cases
+from meanshift_conformance.running.known_failures import KnownFailures
+from meanshift_conformance.running.runner import Runner
+from meanshift_conformance.running.suite import golden_cases
 from meanshift_conformance.vision.mistakes import CATALOGUE
 
 pytestmark = pytest.mark.peer

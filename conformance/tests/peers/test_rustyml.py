@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from meanshift_conformance.backends.target import Target
-from meanshift_conformance.judging import judge
-from meanshift_conformance.known_failures import KnownFailures
-from meanshift_conformance.suite import golden_cases
-from meanshift_conformance.verdicts import verdict_of
+from meanshift_conformance.formats.verdicts import verdict_of
+from meanshift_conformance.judging.answers import judge
+from meanshift_conformance.running.known_failures import KnownFailures
+from meanshift_conformance.running.suite import golden_cases
 from meanshift_reference import KMeans
 
 pytestmark = pytest.mark.peer

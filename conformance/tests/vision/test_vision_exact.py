@@ -7,9 +7,9 @@ import pytest
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.generating import draw
-from meanshift_conformance.operations import operations
+from meanshift_conformance.judging.operations import operations
 from meanshift_conformance.properties import inputs
-from meanshift_conformance.runner import Runner
+from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.vision.golden.exact.base import UndecidedError
 from meanshift_conformance.vision.golden.expecting import (
     SOLVERS,

@@ -12,9 +12,9 @@ import pytest
 from meanshift_conformance.backends.loading import load, variant_library
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.generating import draw
-from meanshift_conformance.operations import operations
+from meanshift_conformance.judging.operations import operations
 from meanshift_conformance.properties import assert_conforms, generated_case, inputs
-from meanshift_conformance.runner import Runner
+from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.vision import clauses, mistakes, variants
 from meanshift_conformance.vision.strategies import STRATEGIES
 

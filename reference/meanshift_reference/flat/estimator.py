@@ -89,7 +89,7 @@ class MeanShift(Estimator):
         """Cluster the rows of `X`. `watch` is called with each step of the climb."""
         self._check_parameters()
         points = as_points(X)
-        rules = self.rules(self._choose_bandwidth(points), points.shape[1])
+        rules = self.rules(self.choose_bandwidth(points), points.shape[1])
         clustering = rules.fit(points, watch)
         self._remember_columns(X, points)
         self.bandwidth_ = rules.bandwidth
@@ -134,7 +134,7 @@ class MeanShift(Estimator):
         parameters.check_flag("bin_seeding", self.bin_seeding)
         parameters.check_flag("cluster_all", self.cluster_all)
 
-    def _choose_bandwidth(self, points: Points) -> float:
+    def choose_bandwidth(self, points: Points) -> float:
         """MS-AUTO, MS-RANGE: the given bandwidth, or else the default estimate."""
         bandwidth = self.bandwidth
         if bandwidth is None:

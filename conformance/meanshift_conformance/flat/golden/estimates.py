@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Case
-from ...messages import Rows
-from ...samples import Stream, column
+from ...formats.cases import Case
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column
 from .expecting import estimate, fit
 
 DOUBLING = column(0, 1, 3, 7, 15)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Again, Case
-from ...messages import Rows
-from ...samples import column, faithful, iris, merchants, standardized, wine
+from ...formats.cases import Again, Case
+from ...formats.messages import Rows
+from ...golden.samples import column, faithful, iris, merchants, standardized, wine
 from .expecting import NOT_SKLEARN, estimate, fit, repeat
 
 STAIRS = column(0, 2, 3, 3)

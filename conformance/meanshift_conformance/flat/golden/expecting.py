@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import structs
 
-from ...admitting import Arithmetic, Refusal, Undecided, out_of_range, written_bound
-from ...cases import Again, Case, Expectation, Json, Precision, Tier
-from ...messages import Rows
+from ...formats.cases import Again, Case, Expectation, Json, Precision, Tier
+from ...formats.messages import Rows
+from ...golden.admitting import Arithmetic, Refusal, Undecided, out_of_range, written_bound
 from ..messages import EstimateInput, MeanShiftInput
 from .exact.solve import Solution, Solver
 

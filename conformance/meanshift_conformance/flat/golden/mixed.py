@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count, product
 
-from ...admitting import Undecided
-from ...cases import Case, Json
-from ...messages import Rows
-from ...samples import Stream
+from ...formats.cases import Case, Json
+from ...formats.messages import Rows
+from ...golden.admitting import Undecided
+from ...golden.samples import Stream
 from .expecting import fit
 
 SEEDING = ("rows", "bins", "full-bins", "seeds")

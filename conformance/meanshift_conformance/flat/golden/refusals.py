@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Case
-from ...messages import Rows
-from ...samples import Stream, column
+from ...formats.cases import Case
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column
 from .expecting import estimate, fit
 
 NON_FINITE = {"nan": math.nan, "infinity": math.inf, "minus-infinity": -math.inf}

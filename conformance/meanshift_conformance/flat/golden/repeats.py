@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Again, Case, Json
-from ...messages import Rows
-from ...samples import Stream
+from ...formats.cases import Again, Case, Json
+from ...formats.messages import Rows
+from ...golden.samples import Stream
 from .expecting import repeat
 
 

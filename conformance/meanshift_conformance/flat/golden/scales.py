@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...cases import Case
-from ...messages import DataType, Rows
-from ...samples import column
+from ...formats.cases import Case
+from ...formats.messages import DataType, Rows
+from ...golden.samples import column
 from .expecting import NOT_RUSTYML, PROFILES, estimate, fit
 
 # At h = 10.3 these take several moves, suppress a mode and leave the first row as noise.

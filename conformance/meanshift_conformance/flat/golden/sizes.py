@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from ...cases import Case
-from ...messages import Rows
-from ...samples import Stream, column
+from ...formats.cases import Case
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column
 from .expecting import NOT_SKLEARN, PROFILES, SKLEARN, estimate, fit
 from .ranking import crossed
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...cases import Case
-from ...messages import Rows
-from ...samples import column
+from ...formats.cases import Case
+from ...formats.messages import Rows
+from ...golden.samples import column
 from .expecting import SKLEARN, fit
 
 STAIRS = column(0, 2, 3, 3)

@@ -175,8 +175,8 @@ class KInFloat32(EstimateRules):
 class AutoWithOtherQuantile(MeanShift):
     """Without a bandwidth the fit estimates one with the quantile 0.2, as in mlpack, not 0.3."""
 
-    def _choose_bandwidth(self, points: Points) -> float:
-        bandwidth = super()._choose_bandwidth(points)
+    def choose_bandwidth(self, points: Points) -> float:
+        bandwidth = super().choose_bandwidth(points)
         estimator = self.estimate_profiles[self.profile](0.2)
         return self.bandwidth or estimator.estimate(points) or bandwidth
 
@@ -185,9 +185,9 @@ class AutoWithOtherQuantile(MeanShift):
 class AutoAcceptsZero(MeanShift):
     """The fit goes on with an estimate of 0, as in scikit-learn, where it must refuse."""
 
-    def _choose_bandwidth(self, points: Points) -> float:
+    def choose_bandwidth(self, points: Points) -> float:
         try:
-            return super()._choose_bandwidth(points)
+            return super().choose_bandwidth(points)
         except InvalidInputError:
             if self.bandwidth is None:
                 return 1e-140
@@ -198,16 +198,16 @@ class AutoAcceptsZero(MeanShift):
 class AutoFromSeeds(MeanShift):
     """The bandwidth is estimated from the given seeds, where it needs the rows."""
 
-    def _choose_bandwidth(self, points: Points) -> float:
-        return super()._choose_bandwidth(points if self.seeds is None else as_points(self.seeds))
+    def choose_bandwidth(self, points: Points) -> float:
+        return super().choose_bandwidth(points if self.seeds is None else as_points(self.seeds))
 
 
 @CATALOGUE.add("auto-from-a-sample", "MS-AUTO")
 class AutoFromASample(MeanShift):
     """The fit estimates its bandwidth from at most 500 rows, where it needs all of them."""
 
-    def _choose_bandwidth(self, points: Points) -> float:
-        return super()._choose_bandwidth(EstimateRules(n_samples=500).sample(points))
+    def choose_bandwidth(self, points: Points) -> float:
+        return super().choose_bandwidth(EstimateRules(n_samples=500).sample(points))
 
 
 @CATALOGUE.add("quantile-ignored", "BW-K")

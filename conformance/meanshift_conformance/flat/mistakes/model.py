@@ -19,8 +19,8 @@ from .hooks import memory, single
 class EstimateKeptAsParameter(MeanShift):
     """The estimate is stored as the bandwidth parameter, so the next fit does not estimate."""
 
-    def _choose_bandwidth(self, points: Points) -> float:
-        self.bandwidth = super()._choose_bandwidth(points)
+    def choose_bandwidth(self, points: Points) -> float:
+        self.bandwidth = super().choose_bandwidth(points)
         return self.bandwidth
 
 

@@ -232,8 +232,8 @@ class OverflowUnchecked(MeanShift):
 class UnderflowUnchecked(MeanShift):
     """Squares underflow on tiny data and the answer is wrong; it must be right or refused."""
 
-    def _choose_bandwidth(self, points: Points) -> float:
-        return self.bandwidth or super()._choose_bandwidth(points)
+    def choose_bandwidth(self, points: Points) -> float:
+        return self.bandwidth or super().choose_bandwidth(points)
 
 
 @CATALOGUE.add("estimate-underflow-unchecked", "MS-RANGE")

@@ -8,10 +8,10 @@ import numpy as np
 
 from meanshift_reference.arrays import Indices, Points
 
-from ...comparing import CENTERS, ITERATIONS, compare_value
-from ...judging import ERRORS
-from ...rounding import Bounds, Means, norms
-from ...verdicts import Comparison
+from ...formats.verdicts import Comparison
+from ...judging.answers import ERRORS
+from ...judging.comparing import CENTERS, ITERATIONS, compare_value
+from ...judging.rounding import Bounds, Means, norms
 from ..messages import MeanShiftOutput
 from . import refusals
 from .centers import Kept, Reach, WrongCentersError, kept_modes, misplaced, only_centers

@@ -8,7 +8,7 @@ from meanshift_reference import neighbors
 from meanshift_reference.arrays import Distances, Indices, Mask, Points
 from meanshift_reference.flat.rules import Modes
 
-from ...rounding import InconclusiveError, Means, norms, point_text
+from ...judging.rounding import InconclusiveError, Means, norms, point_text
 from .climbs import NO_MODE, Climbs
 from .setting import Setting
 

@@ -10,7 +10,7 @@ import numpy as np
 from meanshift_reference import neighbors
 from meanshift_reference.arrays import Counts, Indices, Mask, Points
 
-from ...rounding import Bounds, InconclusiveError, Means, norms, point_text, squares
+from ...judging.rounding import Bounds, InconclusiveError, Means, norms, point_text, squares
 from .setting import Setting
 from .windows import Windows
 

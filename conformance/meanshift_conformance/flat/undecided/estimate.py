@@ -9,9 +9,9 @@ from meanshift_reference import neighbors
 from meanshift_reference.arrays import Points
 from meanshift_reference.splitmix import SplitMix64
 
-from ...operations import Question
-from ...rounding import Arithmetic, Bounds, InconclusiveError, Length
-from ...verdicts import Comparison
+from ...formats.verdicts import Comparison
+from ...judging.operations import Question
+from ...judging.rounding import Arithmetic, Bounds, InconclusiveError, Length
 from ..messages import EstimateInput, EstimateOutput
 from . import refusals
 

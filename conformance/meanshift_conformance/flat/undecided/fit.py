@@ -7,11 +7,11 @@ from msgspec import structs
 
 from meanshift_reference.arrays import LARGEST_LENGTH, Points
 
-from ...comparing import CENTERS, LABELS, check_shapes
-from ...judging import ERRORS
-from ...operations import Question
-from ...rounding import Arithmetic, Bounds, InconclusiveError, Length
-from ...verdicts import Comparison, verdict_of
+from ...formats.verdicts import Comparison, verdict_of
+from ...judging.answers import ERRORS
+from ...judging.comparing import CENTERS, LABELS, check_shapes
+from ...judging.operations import Question
+from ...judging.rounding import Arithmetic, Bounds, InconclusiveError, Length
 from ..messages import MeanShiftInput, MeanShiftOutput
 from . import refusals
 from .answers import ANOTHER_ORDER, COUNTS, compare_answer, compare_labels_alone

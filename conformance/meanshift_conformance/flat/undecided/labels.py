@@ -8,9 +8,9 @@ from meanshift_reference import neighbors
 from meanshift_reference.arrays import Indices, Mask, Points
 from meanshift_reference.flat.rules import NOISE
 
-from ...comparing import LABELS, rows_text
-from ...rounding import Bounds, Length, Means, squares
-from ...verdicts import Comparison
+from ...formats.verdicts import Comparison
+from ...judging.comparing import LABELS, rows_text
+from ...judging.rounding import Bounds, Length, Means, squares
 from .centers import Kept
 
 MOST_LISTED = 100_000  # pairs of a row and a centre that are tried, to show the expected labels

@@ -7,11 +7,11 @@ import numpy as np
 from meanshift_reference import MeanShift, errors
 from meanshift_reference.flat.profiles import ESTIMATE_PROFILES
 
-from ...cases import Precision
-from ...judging import ERRORS
-from ...messages import Rows
-from ...rounding import RANGES
-from ...verdicts import Comparison
+from ...formats.cases import Precision
+from ...formats.messages import Rows
+from ...formats.verdicts import Comparison
+from ...judging.answers import ERRORS
+from ...judging.rounding import RANGES
 from ..binding import PARAMETERS
 from ..messages import EstimateInput, MeanShiftInput
 

@@ -8,7 +8,7 @@ import numpy as np
 from meanshift_reference import neighbors
 from meanshift_reference.arrays import Indices, Points
 
-from ...rounding import InconclusiveError, Means, norms
+from ...judging.rounding import InconclusiveError, Means, norms
 from .setting import Setting
 
 MOST_GRIDS = 4096

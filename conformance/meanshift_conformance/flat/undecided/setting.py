@@ -9,7 +9,7 @@ from meanshift_reference.arrays import Points
 from meanshift_reference.flat.profiles import PROFILES
 from meanshift_reference.flat.rules import Rules
 
-from ...rounding import Amount, Arithmetic, Bounds, InconclusiveError, Length, norms
+from ...judging.rounding import Amount, Arithmetic, Bounds, InconclusiveError, Length, norms
 from ..messages import MeanShiftInput
 
 # Past these shares of h and of its square, a pass would say next to nothing.

@@ -12,7 +12,7 @@ import numpy as np
 from meanshift_reference import neighbors
 from meanshift_reference.arrays import Distances, Indices, Mask, Points
 
-from ...rounding import InconclusiveError, point_text, squares
+from ...judging.rounding import InconclusiveError, point_text, squares
 
 MOST_BRANCHES = 4096  # of one step
 MOST_PAIRS = 500_000_000  # of a row and a position with undecided rows, in one move

@@ -1,12 +1,12 @@
 """The golden fixtures of kernel mean shift and its bandwidth rules.
 
-The modules named in `TOPICS` hold inputs only. Every expected value comes from `precise`.
+The modules named in `TOPICS` hold inputs only. Every expected value comes from `exact`.
 """
 
 from collections.abc import Iterator
 from importlib import import_module
 
-from ...cases import Case
+from ...formats.cases import Case
 
 TOPICS = (
     *("examples", "densities", "windows", "climbs", "modes", "merging", "labelling", "snapping"),

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...cases import Case, Json
-from ...messages import Rows
-from ...samples import Stream, column
+from ...formats.cases import Case, Json
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column
 from .data import LINE, PLANE, SPACE, STRETCHED, blobs
 from .expecting import KERNELS, STANDARD, fit, select
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Case
-from ...messages import Rows
-from ...samples import column
+from ...formats.cases import Case
+from ...formats.messages import Rows
+from ...golden.samples import column
 from .data import LINE, PLANE, SPACE, STRETCHED
 from .expecting import KERNELS, STANDARD, fit
 

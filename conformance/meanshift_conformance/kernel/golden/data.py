@@ -1,7 +1,7 @@
 """Small tables that several topics share. None is symmetric, and no column is like another."""
 
-from ...messages import Rows
-from ...samples import Stream, column
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column
 
 
 def blobs(seed: int, centers: Rows, sizes: tuple[int, ...], spread: float) -> Rows:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Case
-from ...messages import Rows
-from ...samples import Stream, column
+from ...formats.cases import Case
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column
 from .data import LINE, PLANE, STRETCHED, TABLES
 from .expecting import KERNELS, density
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...cases import Case
-from ...samples import column
+from ...formats.cases import Case
+from ...golden.samples import column
 from .expecting import ACCORD, STANDARD, density, fit, hierarchy, select
 
 PAIR, APART = column(0, 1), column(0, 2)

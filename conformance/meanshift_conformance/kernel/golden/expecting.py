@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from math import isfinite
 from typing import Any
 
-from ...cases import Again, Case, Expectation, Json
-from ...messages import Rows
+from ...formats.cases import Again, Case, Expectation, Json
+from ...formats.messages import Rows
 from ..clauses import PROFILES
 from ..messages import DensityInput, HierarchyInput, KernelFitInput, SelectInput
-from .precise import solve
-from .precise.numbers import Refusal, Undecided
+from .exact import solve
+from .exact.numbers import Refusal, Undecided
 
 STANDARD, ACCORD = ("standard",), ("accord",)
 KERNELS = ("gaussian", "epanechnikov", "biweight")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ...cases import Case
-from ...messages import Rows
-from ...samples import column
+from ...formats.cases import Case
+from ...formats.messages import Rows
+from ...golden.samples import column
 from . import expecting
 from .data import LINE, PLANE, STRETCHED
+from .exact.numbers import mp
 from .expecting import STANDARD, hierarchy
-from .precise.numbers import mp
 
 fit = partial(expecting.fit, profiles=STANDARD)
 

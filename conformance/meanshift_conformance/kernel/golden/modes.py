@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ...cases import Case
-from ...messages import Rows
-from ...samples import column
+from ...formats.cases import Case
+from ...formats.messages import Rows
+from ...golden.samples import column
 from . import expecting
 from .expecting import STANDARD
 

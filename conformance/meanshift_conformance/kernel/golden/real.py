@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from importlib.resources import files
 
-from ...cases import Case, Json
-from ...samples import Stream, faithful, merchants
+from ...formats.cases import Case, Json
+from ...golden.samples import Stream, faithful, merchants
 from .data import blobs
 from .expecting import ACCORD, STANDARD, density, fit, hierarchy, select
 

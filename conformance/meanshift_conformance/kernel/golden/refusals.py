@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Case
-from ...messages import Rows
+from ...formats.cases import Case
+from ...formats.messages import Rows
 from ..clauses import PROFILES
 from .expecting import ACCORD, density, fit, hierarchy, select
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...cases import Again, Case, Json
+from ...formats.cases import Again, Case, Json
 from .data import PLANE, SPACE, STRETCHED, blobs
 from .expecting import repeat
 

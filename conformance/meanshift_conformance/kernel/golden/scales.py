@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...cases import Case
-from ...messages import Rows
-from ...samples import column
+from ...formats.cases import Case
+from ...formats.messages import Rows
+from ...golden.samples import column
 from .expecting import STANDARD, density, fit, hierarchy, select
 
 ROWS: Rows = [[1, 3], [9, 5], [2, 1], [41, 45], [47, 37], [5, 7], [75, 3]]

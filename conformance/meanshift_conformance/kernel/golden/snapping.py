@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ...cases import Case
-from ...samples import column
+from ...formats.cases import Case
+from ...golden.samples import column
 from . import expecting
 from .data import blobs
 from .expecting import ACCORD

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ...messages import Rows
-from ...samples import Stream, column
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column
 from .expecting import Cases, first_decided, fit
 
 # An epsilon or a loss of precision shows at every margin narrower than itself.

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ...cases import Json
-from ...messages import Rows
-from ...samples import Stream, column
+from ...formats.cases import Json
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column
 from .assigning import MARGINS
 from .expecting import NOT_SKLEARN, Cases, first_decided, fit
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...cases import Again
-from ...messages import Rows
-from ...samples import column
+from ...formats.cases import Again
+from ...formats.messages import Rows
+from ...golden.samples import column
 from .expecting import Cases, any_run, fit, grouped, portable, repeat, sample
 
 FIVE = column(0, 2, 3, 10, 13)

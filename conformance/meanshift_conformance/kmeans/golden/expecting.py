@@ -13,10 +13,10 @@ from typing import Any, TypeAlias
 
 from msgspec import structs
 
-from ...admitting import Arithmetic, Refusal, Undecided, out_of_range, written_bound
-from ...cases import Again, Case, Expectation, Json, Precision, Tier
-from ...comparing import match_centers
-from ...messages import Rows
+from ...formats.cases import Again, Case, Expectation, Json, Precision, Tier
+from ...formats.messages import Rows
+from ...golden.admitting import Arithmetic, Refusal, Undecided, out_of_range, written_bound
+from ...judging.comparing import match_centers
 from ..clauses import PROFILES
 from ..messages import KMeansInput
 from .exact.bounds import require

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ...messages import Rows
-from ...samples import Stream, column
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column
 from .expecting import Cases, any_run, fit, grouped
 
 NON_FINITE = {"nan": math.nan, "infinity": math.inf, "minus-infinity": -math.inf}

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Again, Json
-from ...messages import Rows
-from ...samples import Stream
+from ...formats.cases import Again, Json
+from ...formats.messages import Rows
+from ...golden.samples import Stream
 from .expecting import Cases, repeat
 
 

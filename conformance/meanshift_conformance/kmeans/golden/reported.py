@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...messages import Rows
-from ...samples import column
+from ...formats.messages import Rows
+from ...golden.samples import column
 from .expecting import Cases, any_run, fit, grouped
 
 AROUND: Rows = [[0, 0], [0.3, 0.1], [-0.2, 0.3], [0.1, -0.3], [0.4, 0.4]]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...messages import Rows
-from ...samples import column
+from ...formats.messages import Rows
+from ...golden.samples import column
 from .expecting import Cases, sample
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...cases import Json
-from ...messages import DataType, Rows
-from ...samples import column
+from ...formats.cases import Json
+from ...formats.messages import DataType, Rows
+from ...golden.samples import column
 from .expecting import Cases, any_run, fit, grouped, portable
 
 ROWS: Rows = [[0, 1], [2, 0], [3, 5], [11, 2], [13, 7], [17, 4], [6, 19], [9, 23], [4, 26]]

@@ -6,8 +6,8 @@ Most are so small that the judge follows the run from every possible start.
 from collections.abc import Iterator
 from typing import Any
 
-from ...messages import Rows
-from ...samples import Stream, column
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column
 from .expecting import Cases, any_run, grouped
 
 LINE = column(0, 1.1, 2.7, 4.1, 6.4, 8.9, 12.3, 15.2, 21.6)

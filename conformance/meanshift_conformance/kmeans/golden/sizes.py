@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ...cases import Json
-from ...messages import Rows
-from ...samples import Stream, column, faithful, iris, standardized, wine
+from ...formats.cases import Json
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column, faithful, iris, standardized, wine
 from .expecting import Cases, any_run, first_decided, fit, portable
 
 PASSES = "KM-UPDATE KM-ASSIGN KM-INERTIA"

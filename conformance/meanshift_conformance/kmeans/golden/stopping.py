@@ -6,9 +6,9 @@ from itertools import accumulate
 from math import sqrt
 from statistics import fmean, pvariance
 
-from ...cases import Json
-from ...messages import Rows
-from ...samples import Stream, column
+from ...formats.cases import Json
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column
 from .expecting import SKLEARN, Cases, first_decided, fit
 
 FIVE = column(0, 2, 3, 10, 13)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from ...messages import Rows
-from ...samples import Stream, column
+from ...formats.messages import Rows
+from ...golden.samples import Stream, column
 from .examples import EIGHT
 from .expecting import NOT_SKLEARN, Cases, first_decided, portable
 

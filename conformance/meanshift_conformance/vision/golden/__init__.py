@@ -6,7 +6,7 @@ The modules named in `TOPICS` hold inputs only. Every expected value comes from 
 from collections.abc import Iterator
 from importlib import import_module
 
-from ...cases import Case
+from ...formats.cases import Case
 
 TOPICS = (
     *("examples", "projecting", "moving", "boxing", "following"),

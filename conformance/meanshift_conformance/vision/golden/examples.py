@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Again, Case
+from ...formats.cases import Again, Case
 from .expecting import (
     OPENCV,
     STANDARD,

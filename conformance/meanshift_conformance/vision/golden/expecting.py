@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import structs
 
-from ...cases import Again, Case, Expectation, Json, Precision, Tier
-from ...samples import Stream
+from ...formats.cases import Again, Case, Expectation, Json, Precision, Tier
+from ...golden.samples import Stream
 from .. import messages as m
 from ..clauses import PROFILES
 from .exact import filtering, projection, segmenting, target, windows

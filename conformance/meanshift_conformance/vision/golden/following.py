@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Case
-from ...samples import Stream
+from ...formats.cases import Case
+from ...golden.samples import Stream
 from ..messages import Pixels
 from .expecting import drawn, follow
 from .pictures import crop, grey, noise, painted, pasted, transposed

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Case
-from ...samples import Stream
+from ...formats.cases import Case
+from ...golden.samples import Stream
 from .expecting import drawn, segment
 from .pictures import crop, grey, noise, painted, patches, transposed
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Case
-from ...messages import Rows
-from ...samples import Stream
+from ...formats.cases import Case
+from ...formats.messages import Rows
+from ...golden.samples import Stream
 from .expecting import drawn, track
 from .pictures import channel, crop, dots, hill, noise, transposed
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-from ...messages import Rows
-from ...samples import Stream
+from ...formats.messages import Rows
+from ...golden.samples import Stream
 from ..messages import Pixels
 
 T = TypeVar("T")

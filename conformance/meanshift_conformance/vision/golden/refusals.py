@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ...cases import Case, Json
+from ...formats.cases import Case, Json
 from .expecting import STANDARD, Writer, camshift, follow, project, segment, smooth, track
 from .pictures import grey, red
 

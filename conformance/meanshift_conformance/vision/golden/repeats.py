@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...cases import Again, Case, Json
-from ...samples import Stream
+from ...formats.cases import Again, Case, Json
+from ...golden.samples import Stream
 from .expecting import unanswered
 from .pictures import channel, hill, noise, patches
 

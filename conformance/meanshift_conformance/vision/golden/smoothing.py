@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import isqrt
 from typing import Any
 
-from ...cases import Case
-from ...messages import Rows
-from ...samples import Stream
+from ...formats.cases import Case
+from ...formats.messages import Rows
+from ...golden.samples import Stream
 from .expecting import STANDARD, drawn, smooth
 from .pictures import crop, grey, noise, patches, transposed
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from math import isqrt
 from typing import Any
 
-from ...cases import Case
-from ...samples import Stream
+from ...formats.cases import Case
+from ...golden.samples import Stream
 from .expecting import OPENCV, drawn, smooth
 from .pictures import crop, noise, patches, red, transposed
 

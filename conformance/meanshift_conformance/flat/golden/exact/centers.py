@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
-from ....admitting import Undecided
+from ....golden.admitting import Undecided
 from .climb import Mode, Position
 from .rounding import Bounds, Length, decimal
 from .table import Point, Table

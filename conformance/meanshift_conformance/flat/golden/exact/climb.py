@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cache
 from itertools import combinations
 
-from ....admitting import Undecided, grain
+from ....golden.admitting import Undecided, grain
 from .rounding import Bounds, Length
 from .table import Point, Table, square_between
 

@@ -8,8 +8,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ....admitting import Arithmetic, Undecided
-from ....samples import Stream
+from ....golden.admitting import Arithmetic, Undecided
+from ....golden.samples import Stream
 from ...messages import EstimateInput
 from .rounding import Bounds, Extent, Length, decimal
 from .table import Table

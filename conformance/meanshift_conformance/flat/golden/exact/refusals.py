@@ -2,7 +2,7 @@
 
 import math
 
-from ....admitting import check_rows, is_finite, refuse_unless
+from ....golden.admitting import check_rows, is_finite, refuse_unless
 from ...messages import EstimateInput, MeanShiftInput
 
 

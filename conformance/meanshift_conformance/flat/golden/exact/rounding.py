@@ -12,7 +12,7 @@ from functools import cache
 
 import numpy as np
 
-from ....admitting import Arithmetic, Undecided, grain, is_power_of_two
+from ....golden.admitting import Arithmetic, Undecided, grain, is_power_of_two
 from .table import Point, Table
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from decimal import Decimal
 from fractions import Fraction
 
-from ....admitting import Undecided, is_power_of_two
+from ....golden.admitting import Undecided, is_power_of_two
 from .rounding import Bounds, Length, decimal
 from .table import Point, Table
 

@@ -8,9 +8,9 @@ from functools import cache
 
 import numpy as np
 
-from ....admitting import Arithmetic, Undecided, refuse_unless
-from ....cases import Json
-from ....messages import Rows
+from ....formats.cases import Json
+from ....formats.messages import Rows
+from ....golden.admitting import Arithmetic, Undecided, refuse_unless
 from ...messages import EstimateInput, MeanShiftInput
 from .centers import keep_centers, label, merge_equal
 from .climb import Climber

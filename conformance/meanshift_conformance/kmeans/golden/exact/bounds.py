@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ....admitting import Arithmetic, Undecided, grain
+from ....golden.admitting import Arithmetic, Undecided, grain
 from .table import Center, Floats, Table
 
 

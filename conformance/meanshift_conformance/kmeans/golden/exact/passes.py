@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ....admitting import is_power_of_two
+from ....golden.admitting import is_power_of_two
 from ...messages import KMeansInput
 from .bounds import Bounds, require
 from .table import Center, distance, squared_distance

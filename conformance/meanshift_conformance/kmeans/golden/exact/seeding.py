@@ -7,7 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from ....samples import Stream
+from ....golden.samples import Stream
 from ...messages import KMeansInput
 from .bounds import Bounds, require
 from .passes import End, Passes, inertia

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from ....admitting import Arithmetic, check_rows, is_finite, out_of_range, refuse_unless
-from ....cases import Json
-from ....messages import Rows
+from ....formats.cases import Json
+from ....formats.messages import Rows
+from ....golden.admitting import Arithmetic, check_rows, is_finite, out_of_range, refuse_unless
 from ...messages import KMeansInput
 from .bounds import Bounds, require
 from .chances import Key, Sample

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ....messages import Rows
+from ....formats.messages import Rows
 
 Point: TypeAlias = tuple[Fraction, ...]
 Floats: TypeAlias = NDArray[np.float64]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from ....cases import Json, Precision, RefusalKind, Tier
+from ....formats.cases import Json, Precision, RefusalKind, Tier
 from ...messages import Pixels
 
 

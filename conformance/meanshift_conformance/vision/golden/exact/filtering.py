@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from ....samples import round_up
+from ....golden.samples import round_up
 from ...messages import FilterInput, JointInput, Pixels
 from .base import Setting, Solution, decided, is_power_of_two, levels, plain, require, single
 

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from ....samples import round_up
+from ....golden.samples import round_up
 from ...messages import ProjectInput
 from .base import Setting, Solution, decided, is_power_of_two, levels, plain, require, single
 

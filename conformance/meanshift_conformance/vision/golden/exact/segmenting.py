@@ -6,7 +6,7 @@ from typing import Any
 
 from mpmath import mp
 
-from ....samples import round_up
+from ....golden.samples import round_up
 from ...messages import SegmentInput
 from .base import Setting, Solution, decided, plain, require
 from .filtering import Joint, Mean, Point, Space, check_standard

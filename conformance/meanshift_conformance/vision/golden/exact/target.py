@@ -6,7 +6,7 @@ from decimal import Context, Decimal, localcontext
 from math import ceil, floor
 from typing import NamedTuple
 
-from ....samples import round_up
+from ....golden.samples import round_up
 from ...messages import Pixels, TargetInput
 from .base import Setting, Solution, decided, levels, plain, require
 

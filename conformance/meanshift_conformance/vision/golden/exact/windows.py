@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from mpmath import mp
 
-from ....samples import round_up
+from ....golden.samples import round_up
 from ...messages import WindowInput
 from .base import Setting, Solution, decided, is_power_of_two, plain, require, rounded, single
 

@@ -1,0 +1,167 @@
+"""Call a scikit-learn-style Python library with no adapter: its signatures say what it offers."""
+
+import contextlib
+import inspect
+import os
+import tempfile
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..algorithms import profile_for
+from ..errors import UnsupportedError
+from ..formats.cases import Json
+from ..formats.json_text import unspell
+
+THREADS_VARIABLE = "MEANSHIFT_SPEC_THREADS"
+
+
+@dataclass(frozen=True)
+class Library:
+    """A module's members, and the profile that the user asked for, if any."""
+
+    members: Mapping[str, Any]
+    profile: str | None = None
+
+
+@dataclass(frozen=True)
+class Binding:
+    """One operation: the options that the library has, and a call from input to output."""
+
+    options: list[str]
+    run: Callable[[Json], Json]
+
+
+@dataclass(frozen=True)
+class Callee:
+    """A library's class or function, and those of the specification's parameters that it has."""
+
+    target: Callable[..., Any]
+    names: list[str]
+    fixed: Json
+
+    @classmethod
+    def of(
+        cls, target: Callable[..., Any], wanted: Collection[str], library: Library, algorithm: str
+    ) -> "Callee":
+        named, takes_any = parameters_of(target)
+        fixed: Json = {}
+        if library.profile and "profile" in named and isinstance(named["profile"].default, str):
+            fixed["profile"] = profile_for(algorithm, library.profile)
+        if "n_jobs" in named and THREADS_VARIABLE in os.environ:
+            fixed["n_jobs"] = int(os.environ[THREADS_VARIABLE])
+        return cls(target, [name for name in wanted if takes_any or name in named], fixed)
+
+    def arguments(self, given: Json) -> Json:
+        return self.fixed | {
+            name: _as_argument(given[name]) for name in self.names if name in given
+        }
+
+
+def parameters_of(target: Callable[..., Any]) -> tuple[dict[str, inspect.Parameter], bool]:
+    """The named parameters, following `**kwargs` to base classes, and whether any name will do."""
+    named: dict[str, inspect.Parameter] = {}
+    chain = [target]
+    if isinstance(target, type):
+        chain = [base for base in target.__mro__[:-1] if "__init__" in vars(base)] or chain
+    for link in chain:
+        try:
+            found = inspect.signature(link).parameters
+        except ValueError:  # compiled code may have no signature
+            break
+        named = dict(found) | named
+        if all(parameter.kind != parameter.VAR_KEYWORD for parameter in found.values()):
+            return named, False
+    return named, True
+
+
+def as_array(rows: list[Any], dtype: str | None = None, columns: int = 1) -> NDArray[Any]:
+    array = np.array(rows, np.float64) if rows else np.empty((0, columns))
+    return array.astype(dtype or np.float64)
+
+
+def _as_argument(value: Any) -> Any:
+    return as_array(value) if isinstance(value, list) else unspell(value)
+
+
+class Unchanged:
+    """Tells whether the arrays handed to a library still hold the same bytes."""
+
+    def __init__(self, *values: Any) -> None:
+        self.before = [(v, v.shape, v.tobytes()) for v in values if isinstance(v, np.ndarray)]
+
+    def __bool__(self) -> bool:
+        return all((v.shape, v.tobytes()) == (shape, data) for v, shape, data in self.before)
+
+
+def stream_option(library: Library) -> list[str]:
+    return ["stream"] if library.members.get("SPEC_STREAM") == "splitmix64" else []
+
+
+def bind_estimator(callee: Callee, results: Mapping[str, str]) -> Binding:
+    """`results` gives the attribute that holds each output."""
+    methods = {
+        "predict": ["predict"],
+        "skip_fit": ["predict"],
+        "fit_predict": ["fit_predict"],
+        "reload": ["save", "load"],
+    }
+    offered = [o for o, needs in methods.items() if all(hasattr(callee.target, m) for m in needs)]
+    options = [*callee.names, "dtype", "fit_first", *offered]
+    return Binding(options, lambda given: _run_estimator(callee, results, given))
+
+
+def _run_estimator(callee: Callee, results: Mapping[str, str], given: Json) -> Json:
+    arguments, points = callee.arguments(given), as_array(given["X"], given.get("dtype"))
+    new_points = as_array(given.get("predict", []), given.get("dtype"), points.shape[-1])
+    unchanged = Unchanged(points, new_points, *arguments.values())
+    try:
+        model = callee.target(**arguments)
+    except TypeError as error:
+        if "unexpected keyword" in str(error) or "missing" in str(error):
+            raise UnsupportedError(str(error)) from None
+        raise
+    if given.get("skip_fit"):
+        return _predict_unfitted(model, new_points)
+    if "fit_first" in given:
+        _use(model, as_array(given["fit_first"]))
+    output: Json = {}
+    if given.get("fit_predict"):
+        output["labels"] = model.fit_predict(points)
+    else:
+        model.fit(points)
+    if given.get("reload"):
+        model = _reloaded(model)
+    if "predict" in given:
+        output["predicted"] = np.asarray(model.predict(new_points))
+    # Read last, so that a `predict` which alters the model shows.
+    found = {name: getattr(model, attribute, None) for name, attribute in results.items()}
+    present = {name: np.asarray(v) for name, v in (found | output).items() if v is not None}
+    return present | {"input_unchanged": bool(unchanged)}
+
+
+def _use(model: Any, points: NDArray[Any]) -> None:
+    # If the library refuses the earlier data, other cases say so; this one is about the refit.
+    with contextlib.suppress(ValueError):
+        model.fit(points)
+        if hasattr(model, "predict"):
+            model.predict(points)
+
+
+def _predict_unfitted(model: Any, points: NDArray[Any]) -> Json:
+    try:
+        return {"predicted": model.predict(points)}
+    except (AttributeError, TypeError, RuntimeError) as error:
+        # Failing for want of the fitted attributes is refusal enough.
+        raise ValueError(str(error)) from None
+
+
+def _reloaded(model: Any) -> Any:
+    with tempfile.TemporaryDirectory() as folder:
+        path = str(Path(folder, "model"))
+        model.save(path)
+        return type(model).load(path)

@@ -1,0 +1,1 @@
+"""The typed records that are stored or sent: cases, protocol messages and reports."""

@@ -1,0 +1,111 @@
+"""Data for writing fixtures. All of it is the same on any machine and with any NumPy."""
+
+import csv
+import math
+from collections.abc import Iterable, Sequence
+from decimal import ROUND_CEILING, Context, Decimal
+from fractions import Fraction
+from importlib.resources import files
+from typing import TypeVar
+
+from ..formats.messages import Rows
+
+T = TypeVar("T")
+
+
+def column(*values: float) -> Rows:
+    """A table of one column."""
+    return [[value] for value in values]
+
+
+def faithful() -> Rows:
+    return _bundled("faithful.csv")
+
+
+def merchants() -> Rows:
+    return _bundled("merchants.csv")
+
+
+def iris() -> Rows:
+    from sklearn.datasets import load_iris
+
+    return list(load_iris().data.tolist())
+
+
+def wine() -> Rows:
+    from sklearn.datasets import load_wine
+
+    return list(load_wine().data.tolist())
+
+
+def _bundled(name: str) -> Rows:
+    text = (files("meanshift_fixtures") / "data" / name).read_text(encoding="utf-8")
+    _, *rows = csv.reader(text.splitlines())
+    return [[float(cell) for cell in row] for row in rows]
+
+
+def standardized(rows: Rows, decimals: int | None = None) -> Rows:
+    """Each column less its mean, over its population deviation. Rounding keeps a file small."""
+    columns = []
+    for values in zip(*rows, strict=True):
+        mean = math.fsum(values) / len(values)
+        deviation = math.sqrt(math.fsum((x - mean) * (x - mean) for x in values) / len(values))
+        scores = [(x - mean) / deviation for x in values]
+        columns.append(scores if decimals is None else [round(z, decimals) for z in scores])
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def round_up(bound: float | Fraction | Decimal) -> float:
+    """The least number of two significant digits that is not below `bound`."""
+    numerator, denominator = bound.as_integer_ratio()
+    return float(Context(prec=2, rounding=ROUND_CEILING).divide(numerator, denominator))
+
+
+class Stream:
+    """The portable generator of the specification, written apart from the oracle's."""
+
+    def __init__(self, seed: int) -> None:
+        self.state = seed
+
+    def word(self) -> int:
+        """RNG-STREAM."""
+        z = self.state = (self.state + 0x9E3779B97F4A7C15) % 2**64
+        z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9 % 2**64
+        z = (z ^ (z >> 27)) * 0x94D049BB133111EB % 2**64
+        return z ^ (z >> 31)
+
+    def uniform(self) -> float:
+        """RNG-DRAW."""
+        return (self.word() >> 11) / 2**53
+
+    def below(self, count: int) -> int:
+        """RNG-DRAW."""
+        return math.floor(self.uniform() * count)
+
+    def subset(self, size: int, total: int) -> list[int]:
+        """RNG-SUBSET."""
+        numbers = list(range(total))
+        for place in range(size):
+            other = place + self.below(total - place)
+            numbers[place], numbers[other] = numbers[other], numbers[place]
+        return numbers[:size]
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        return [items[place] for place in self.subset(len(items), len(items))]
+
+    def between(self, low: int, high: int) -> int:
+        """An integer from `low` to `high`, both included."""
+        return low + self.below(high - low + 1)
+
+    def scatter(self, rows: int, columns: int, reach: int) -> Rows:
+        """Integer rows, spread evenly from -`reach` to `reach`."""
+        return [[self.between(-reach, reach) for _ in range(columns)] for _ in range(rows)]
+
+    def blobs(self, centers: Rows, sizes: Iterable[int], spread: int) -> Rows:
+        """Shuffled rows at bell-shaped integer offsets, of deviation about `spread`."""
+        rows = [
+            [x + sum(self.between(-spread, spread) for _ in range(3)) for x in center]
+            for center, size in zip(centers, sizes, strict=True)
+            for _ in range(size)
+        ]
+        return self.shuffled(rows)

@@ -1,0 +1,99 @@
+"""From a case and its answers to comparisons. Nothing here knows a backend or an algorithm."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from ..algorithms import profile_for
+from ..formats.cases import Again, Case, Expectation, Json, Precision
+from ..formats.protocol import Answer
+from ..formats.verdicts import Comparison
+from .operations import MalformedAnswerError, Operation, Question, operations
+
+ERRORS = "errors"
+DETERMINISM = "determinism"
+
+
+def judge(
+    case: Case, answers: Sequence[Answer], profile: str, precision: Precision
+) -> list[Comparison]:
+    operation = operations()[case.operation]
+    profile = profile_for(operation.algorithm, profile)
+    expectation = case.expectation(profile) or Expectation()
+    area = DETERMINISM if case.again else ERRORS if expectation.refusal else operation.area
+    for answer in answers:
+        if answer.error == "unsupported":
+            return [Comparison(area, "unsupported", summary=answer.message)]
+        if answer.error == "internal":
+            return [Comparison(area, "error", None, answer.cause, got=answer.message or None)]
+    question = Question(
+        input=operation.read_input(case.input),
+        clauses=case.clauses,
+        profile=profile,
+        precision=precision,
+        tier=case.tier,
+        expected=expectation.output or {},
+        tolerance=(expectation.tolerance or {}).get(precision, {}),
+    )
+    try:
+        found = list(_compare(case, operation, question, expectation, answers))
+    except MalformedAnswerError as error:
+        return [Comparison(area, "error", None, "the answer has the wrong shape", got=str(error))]
+    if any((answer.output or {}).get("input_unchanged") is False for answer in answers):
+        clause = operation.determinism_clause
+        found.append(Comparison(DETERMINISM, "fail", clause, "the input was changed"))
+    return found
+
+
+def _compare(
+    case: Case,
+    operation: Operation[Any, Any],
+    question: Question[Any],
+    expectation: Expectation,
+    answers: Sequence[Answer],
+) -> Iterator[Comparison]:
+    refusal = next((answer for answer in answers if answer.refused), None)
+    decided = expectation.holds_at(question.precision)
+    repeated = case.again or case.random_states  # valid in float64, but perhaps beyond float32
+    if expectation.refusal and refusal:
+        yield Comparison(ERRORS, "pass")
+    elif expectation.refusal == "required":
+        summary = "it answers where it must refuse"
+        yield Comparison(ERRORS, "fail", case.clauses[0], summary, "a refusal", answers[0].output)
+    elif refusal and (decided or (repeated and question.precision == "float64")):
+        got = f"{refusal.error}: {refusal.message}"
+        summary = "it refuses a valid input"
+        yield Comparison(ERRORS, "fail", case.clauses[0], summary, "an answer", got)
+    elif refusal:
+        for found in operation.judge_undecided(question, None):
+            yield msgspec.structs.replace(found, got=found.got or refusal.message)
+    else:
+        raw = [answer.output or {} for answer in answers]
+        outputs = [operation.read_output(output) for output in raw]
+        if case.again:
+            yield _same_bytes(case, case.again, raw)
+        elif not decided:
+            yield from operation.judge_undecided(question, outputs[0])
+        elif case.random_states:
+            yield from operation.compare_sample(question, outputs)
+        else:
+            yield from operation.compare(question, outputs[0])
+
+
+def _same_bytes(case: Case, again: Again, outputs: Sequence[Json]) -> Comparison:
+    first, *later = outputs
+    occasion = {"same": "on a repeat", "new": "in a new process", "threads": "with other threads"}
+    when = "with " + " and ".join(again.adding) if again.adding else occasion[again.process]
+    for output in later:
+        for name, value in first.items():
+            other = output.get(name)
+            absent = value is None or (other is None and name in again.may_omit)
+            if absent or name == "input_unchanged":
+                continue
+            if msgspec.json.encode(value) != msgspec.json.encode(other):
+                summary = f"the answer changes {when}"
+                return Comparison(
+                    DETERMINISM, "fail", case.clauses[0], summary, {name: value}, {name: other}
+                )
+    return Comparison(DETERMINISM, "pass")

@@ -1,0 +1,88 @@
+"""Comparisons that every clustering judge needs."""
+
+from collections.abc import Sequence, Sized
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..formats.messages import FitInput, FitOutput
+from ..formats.verdicts import Comparison
+from .operations import MalformedAnswerError
+
+CENTERS = "centres"
+LABELS = "labels"
+ITERATIONS = "iterations"
+
+
+def check_length(name: str, values: Sized | None, length: int) -> None:
+    if values is None:
+        raise MalformedAnswerError(f"`{name}` is missing")
+    if len(values) != length:
+        raise MalformedAnswerError(f"`{name}` has {len(values)} entries, not {length}")
+
+
+def check_shapes(given: FitInput, output: FitOutput) -> None:
+    check_length("labels", output.labels, len(given.X))
+    for center in output.centers:
+        check_length("a row of centers", center, len(given.X[0]))
+    if given.predict is not None:
+        check_length("predicted", output.predicted, len(given.predict))
+
+
+@np.errstate(over="ignore")
+def match_centers(got: ArrayLike, expected: ArrayLike, bound: ArrayLike) -> list[int] | None:
+    """For each centre, the number of the expected one within `bound`; `None` if they differ."""
+    ours, theirs = np.asarray(expected, float), np.asarray(got, float)
+    if ours.shape != theirs.shape:
+        return None
+    if (np.abs(ours - theirs) <= np.asarray(bound)).all():
+        return list(range(len(ours)))
+    free, numbers = np.ones(len(ours), bool), []
+    for center in theirs:
+        matches = np.flatnonzero(free & (np.abs(ours - center) <= np.asarray(bound)).all(axis=1))
+        if len(matches) == 0:
+            return None
+        free[matches[0]] = False
+        numbers.append(int(matches[0]))
+    return numbers
+
+
+@np.errstate(over="ignore")
+def different_centers(clause: str, got: Any, expected: Any, bound: ArrayLike) -> Comparison:
+    """The failure for centres that `match_centers` could not match."""
+    if not np.isfinite(np.asarray(got, float)).all():
+        summary, where = "a centre is not finite", ""
+    elif len(got) != len(expected):
+        summary, where = "the number of centres differs", f"{len(got)}, not {len(expected)}"
+    else:
+        gaps = np.abs(np.subtract(got, expected))
+        allowed = np.broadcast_to(bound, gaps.shape)
+        at = tuple(np.argwhere(gaps > allowed)[0])
+        summary = "the centres differ"
+        where = f"centre {at[0]}, column {at[1]}: off by {gaps[at]:.3g}, bound {allowed[at]:.2g}"
+    shown = {"centers": expected}, {"centers": got}
+    return Comparison(CENTERS, "fail", clause, summary, *shown, where)
+
+
+def renumbered(labels: Sequence[int], numbers: Sequence[int]) -> list[int]:
+    """Labels in the expected numbering. One that names no centre is left as it is."""
+    return [numbers[label] if 0 <= label < len(numbers) else label for label in labels]
+
+
+def rows_text(rows: Sequence[int] | NDArray[np.intp]) -> str:
+    shown = ", ".join(str(row) for row in rows[:8])
+    more = f" and {len(rows) - 8} more" if len(rows) > 8 else ""
+    return f"row{'s' * (len(rows) > 1)} {shown}{more}"
+
+
+def compare_value(
+    area: str, clause: str, name: str, got: Any, expected: Any, bound: float = 0
+) -> Comparison:
+    """One optional output: a number within `bound`, or anything else exactly."""
+    if got is None:
+        return Comparison(area, "unsupported", summary=f"no `{name}` in the answer")
+    if got == expected or (bound and abs(got - expected) <= bound):
+        return Comparison(area, "pass")
+    where = f"bound {bound:.2g}" if bound else ""
+    return Comparison(area, "fail", clause, f"{name} differs", {name: expected}, {name: got}, where)

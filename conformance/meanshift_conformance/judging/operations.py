@@ -1,0 +1,86 @@
+"""What the suite needs to know about an operation in order to judge it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from ..algorithms import parts
+from ..formats.cases import Json, Precision, Tier
+from ..formats.verdicts import Comparison
+
+Input = TypeVar("Input", bound=msgspec.Struct)
+Output = TypeVar("Output", bound=msgspec.Struct)
+
+
+class MalformedAnswerError(Exception):
+    """An output of the wrong shape, which cannot be compared at all."""
+
+
+@dataclass(frozen=True)
+class Question(Generic[Input]):
+    """A case, as it stands for one profile at one precision."""
+
+    input: Input
+    clauses: Sequence[str]
+    profile: str = "standard"
+    precision: Precision = "float64"
+    tier: Tier = "robust"
+    expected: Json = field(default_factory=dict)
+    tolerance: Json = field(default_factory=dict)
+
+    def blame(self, usual: str, *possible: str) -> str:
+        """The case's own clause if it is one that could cause this failure, else the usual one."""
+        return self.clauses[0] if self.clauses[0] in possible else usual
+
+
+class Operation(ABC, Generic[Input, Output]):
+    name: str
+    algorithm: str
+    input_type: type[Input]
+    output_type: type[Output]
+    area: str  # where an answer counts when nothing finer is known
+    determinism_clause: str
+    smoke_case: str
+
+    @abstractmethod
+    def compare(self, question: Question[Input], output: Output) -> Iterable[Comparison]:
+        """Hold an answer to `question.expected`, within `question.tolerance`."""
+
+    def compare_sample(
+        self, question: Question[Input], outputs: Sequence[Output]
+    ) -> Iterable[Comparison]:
+        """Judge the answers to one input under many random states."""
+        yield Comparison(self.area, "inconclusive", summary="this operation has no sample judge")
+
+    def judge_undecided(
+        self, question: Question[Input], output: Output | None
+    ) -> Iterable[Comparison]:
+        """Judge an answer, or a refusal (`None`), for which there is no expected value."""
+        yield Comparison(self.area, "inconclusive", summary="not decided at this precision")
+
+    def is_quick_in_sklearn(self, given: Input, expected: Json) -> bool:
+        """Whether the case is worth putting to live scikit-learn."""
+        return False
+
+    def read_input(self, given: Json) -> Input:
+        return msgspec.convert(given, self.input_type, strict=False)
+
+    def read_output(self, output: Json) -> Output:
+        try:
+            return msgspec.convert(output, self.output_type, strict=False)
+        except msgspec.ValidationError as error:
+            raise MalformedAnswerError(str(error)) from None
+
+    @property
+    def options(self) -> list[str]:
+        """The input keys that a backend may lack."""
+        return [f.name for f in msgspec.structs.fields(self.input_type) if not f.required]
+
+
+@cache
+def operations() -> dict[str, Operation[Any, Any]]:
+    return {op.name: op for module in parts("judge").values() for op in module.OPERATIONS}

@@ -1,0 +1,1 @@
+"""Put cases to a backend and gather the verdicts. Start with `checking`."""

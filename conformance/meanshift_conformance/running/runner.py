@@ -1,0 +1,105 @@
+"""Put one case to a backend, and have its answers judged."""
+
+import time
+from dataclasses import dataclass, field
+
+from ..backends.base import Backend
+from ..formats.cases import Case, Json, Precision, random_state
+from ..formats.protocol import Answer
+from ..formats.verdicts import Result, verdict_of
+from ..judging.answers import judge
+from ..judging.operations import operations
+from .suite import algorithm_of
+
+TIMEOUT = 60.0
+REPEATS = 3
+THREAD_COUNTS = (1, 4)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A case that was run, and the profile and precision at which it was judged."""
+
+    case: Case
+    answers: list[Answer]
+    result: Result
+    profile: str
+    precision: Precision
+
+
+@dataclass(frozen=True)
+class Runner:
+    backend: Backend
+    profile: str
+    precision: Precision = "float64"
+    timeout: float = TIMEOUT
+    precisions: dict[str, Precision] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        backend: Backend,
+        profile: str | None = None,
+        precision: Precision | None = None,
+        timeout: float = TIMEOUT,
+    ) -> "Runner":
+        """Start the backend, and take from its hello what is not given."""
+        hello = backend.start()
+        own = {} if precision else hello.precisions
+        return cls(backend, profile or hello.profile, precision or hello.precision, timeout, own)
+
+    def precision_of(self, operation: str) -> Precision:
+        return self.precisions.get(operation, self.precision)
+
+    def run(self, case: Case) -> Trial:
+        answers = self.answers(case)
+        precision = self.precision_of(case.operation)
+        comparisons = judge(case, answers, self.profile, precision)
+        result = Result(
+            case=case.id,
+            clauses=case.clauses,
+            verdict=verdict_of(comparisons),
+            algorithm=algorithm_of(case),
+            comparisons=comparisons,
+        )
+        if result.is_failure:
+            result.input = case.input | (case.again.adding if case.again else {})
+            result.exposes, result.stderr = case.exposes, answers[-1].stderr
+        return Trial(case, answers, result, self.profile, precision)
+
+    def answers(self, case: Case) -> list[Answer]:
+        if lacking := self.lacks(case):
+            return [Answer(error="unsupported", message=f"it has no {lacking}")]
+        answers, spent = [], 0.0
+        for backend, given in self._requests(case):
+            backend.start()  # starting up is not the case's time
+            started = time.monotonic()
+            answers.append(backend.ask(case.operation, given, self.timeout - spent))
+            spent += time.monotonic() - started
+            if answers[-1].error:
+                break
+        return answers
+
+    def lacks(self, case: Case) -> str | None:
+        """The operation or the first option that the case needs and the backend does not have."""
+        offered = self.backend.start().operations.get(case.operation)
+        if offered is None:
+            return case.operation
+        needed = [*case.input, *(case.again.adding if case.again else ())]
+        needed += ["random_state"] if case.random_states else []
+        optional = operations()[case.operation].options
+        return next((name for name in needed if name in optional and name not in offered), None)
+
+    def _requests(self, case: Case) -> list[tuple[Backend, Json]]:
+        if case.random_states:
+            states = map(random_state, range(case.random_states))
+            return [(self.backend, case.input | {"random_state": state}) for state in states]
+        if case.again is None:
+            return [(self.backend, case.input)]
+        if case.again.process == "same":
+            later = [self.backend] * (1 if case.again.adding else REPEATS)
+        else:
+            counts = THREAD_COUNTS if case.again.process == "threads" else (None,)
+            later = [self.backend.sibling(threads) for threads in counts]
+        again = case.input | case.again.adding
+        return [(self.backend, case.input), *((backend, again) for backend in later)]

@@ -1,0 +1,98 @@
+"""Read fixtures, and choose among them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib import resources
+from pathlib import Path
+
+import msgspec
+
+from ..algorithms import ALGORITHMS, clauses, profile_for
+from ..errors import CannotJudgeError, suggestion
+from ..formats.cases import Case
+from ..judging.operations import operations
+
+FIXTURES = Path(str(resources.files("meanshift_fixtures")))
+
+
+@cache
+def golden_cases() -> list[Case]:
+    return read_cases(FIXTURES / name for name in ALGORITHMS if (FIXTURES / name).is_dir())
+
+
+def read_cases(paths: Iterable[Path]) -> list[Case]:
+    """The fixtures in these files and folders."""
+    files = [
+        file
+        for path in paths
+        for file in (sorted(path.rglob("*.json")) if path.is_dir() else [path])
+        if not file.name.endswith("schema.json")
+    ]
+    cases: dict[str, Case] = {}
+    for file in files:
+        case = read_case(file)
+        if cases.setdefault(case.id, case) != case:
+            raise CannotJudgeError(f"{file}: another fixture has the id {case.id}")
+    return list(cases.values())
+
+
+def read_case(file: Path) -> Case:
+    try:
+        case = msgspec.json.decode(file.read_text(encoding="utf-8-sig"), type=Case)
+        if case.operation not in operations():
+            raise ValueError(f"unknown operation {case.operation!r}")
+        if unknown := [clause for clause in case.clauses if clause not in clauses()]:
+            raise ValueError(f"unknown clause {unknown[0]!r}")
+        operations()[case.operation].read_input(case.input)
+    except OSError as error:
+        raise CannotJudgeError(f"cannot read {file}: {error.strerror}") from None
+    except (msgspec.DecodeError, ValueError) as error:
+        raise CannotJudgeError(f"{file} is not a fixture: {error}") from None
+    return case
+
+
+def algorithm_of(case: Case) -> str:
+    return operations()[case.operation].algorithm
+
+
+def in_profile(cases: Iterable[Case], profile: str) -> list[Case]:
+    return [case for case in cases if profile_for(algorithm_of(case), profile) in case.profiles]
+
+
+def size(case: Case) -> int:
+    """Roughly how much there is to read, and to compute."""
+    return len(msgspec.json.encode(case.input)) * (case.random_states or 1)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Cases must match every field that is given. Ids may hold `*`."""
+
+    ids: Sequence[str] = ()
+    clauses: Sequence[str] = ()
+    tier: str | None = None
+    algorithms: Sequence[str] = ()
+
+    def apply(self, cases: Sequence[Case]) -> list[Case]:
+        _check_known("case", self.ids, [case.id for case in cases])
+        _check_known("clause", self.clauses, list(clauses()))
+        return [
+            case
+            for case in cases
+            if (not self.ids or matches(case.id, self.ids))
+            and (not self.clauses or any(matches(c, self.clauses) for c in case.clauses))
+            and self.tier in (None, case.tier)
+            and (not self.algorithms or algorithm_of(case) in self.algorithms)
+        ]
+
+
+def matches(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _check_known(kind: str, patterns: Sequence[str], names: list[str]) -> None:
+    for pattern in patterns:
+        if not any(fnmatchcase(name, pattern) for name in names):
+            raise CannotJudgeError(f"there is no {kind} {pattern!r}{suggestion(pattern, names)}")
