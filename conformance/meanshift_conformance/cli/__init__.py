@@ -1,5 +1,6 @@
 """The `meanshift-spec` command. A command imports what it needs when it runs, so help is quick."""
 
+import gc
 import signal
 import sys
 from importlib import import_module
@@ -39,6 +40,8 @@ class Commands(click.Group):
         for name in "SIGTERM", "SIGHUP":
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), signal.default_int_handler)
+        # Fixtures and tables are a million small lists, which the collector need not keep visiting.
+        gc.set_threshold(100_000)
         try:
             return super().invoke(ctx)
         except CannotJudgeError as error:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -75,7 +75,7 @@ class Operation(ABC, Generic[Input, Output]):
         except msgspec.ValidationError as error:
             raise MalformedAnswerError(str(error)) from None
 
-    @property
+    @cached_property
     def options(self) -> list[str]:
         """The input keys that a backend may lack."""
         return [f.name for f in msgspec.structs.fields(self.input_type) if not f.required]

@@ -19,7 +19,9 @@ FIXTURES = Path(str(resources.files("meanshift_fixtures")))
 
 @cache
 def golden_cases() -> list[Case]:
-    return read_cases(FIXTURES / name for name in ALGORITHMS if (FIXTURES / name).is_dir())
+    """The project's own tests hold these valid, so they are read without the checks."""
+    files = [file for name in ALGORITHMS for file in sorted((FIXTURES / name).rglob("*.json"))]
+    return [msgspec.json.decode(file.read_bytes(), type=Case) for file in files]
 
 
 def read_cases(paths: Iterable[Path]) -> list[Case]:

@@ -7,11 +7,11 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from meanshift_conformance.algorithms import clauses, part, profile_for, profiles
+from meanshift_conformance.algorithms import ALGORITHMS, clauses, part, profile_for, profiles
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import FIXTURES, algorithm_of, golden_cases
+from meanshift_conformance.running.suite import FIXTURES, algorithm_of, golden_cases, read_cases
 from meanshift_conformance.schemas import schemas
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -36,7 +36,7 @@ def test_each_clause_has_a_rule_a_reason_and_an_example_that_is_a_fixture(clause
 
 
 def test_each_fixture_cites_clauses_and_says_what_it_exposes():
-    for case in golden_cases():
+    for case in read_cases(FIXTURES / name for name in ALGORITHMS):
         assert case.clauses, case.id
         assert set(case.clauses) <= set(clauses()), case.id
         assert set(case.profiles) <= set(part(algorithm_of(case), "clauses").PROFILES), case.id

@@ -1,0 +1,84 @@
+"""Judge every real backend, and write the conformance matrix: python conformance/matrix.py"""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from meanshift_conformance.algorithms import clauses
+from meanshift_conformance.backends.target import Target
+from meanshift_conformance.files import write_text
+from meanshift_conformance.formats.cases import Json
+from meanshift_conformance.formats.json_text import readable
+from meanshift_conformance.formats.verdicts import Report, Result
+from meanshift_conformance.reports.wording import failure_text
+from meanshift_conformance.running.checking import Check
+from meanshift_conformance.running.known_failures import KnownFailures
+from meanshift_conformance.running.suite import golden_cases, size
+
+MATRIX = Path("docs/matrix.json")
+RUSTYML = "conformance/adapters/rustyml"
+CARGO = ["cargo", "run", "-q", "--release", "--manifest-path", f"{RUSTYML}/Cargo.toml"]
+
+
+def checks() -> list[Check]:
+    known = KnownFailures.read(Path(RUSTYML, "known-failures.toml"))
+    return [
+        Check(Target("sklearn")),
+        Check(Target(CARGO, "rustyml", start_timeout=600), known=known, cross_check=False),
+        *(Check(Target(name), cross_check=False) for name in ("mlpack", "scipy", "opencv")),
+        Check(Target(["node", "conformance/adapters/javascript/main.mjs"]), cross_check=False),
+    ]
+
+
+def column(report: Report) -> Json:
+    sizes = {case.id: size(case) for case in golden_cases()}
+    results = sorted(report.results, key=lambda result: sizes[result.case])
+    cells = {clause: found for clause in clauses() if (found := cell(clause, results))}
+    about = {"name": report.backend.name, "version": report.backend.version}
+    return about | {"profile": report.profile, "cells": cells}
+
+
+def cell(clause: str, results: list[Result]) -> Json | None:
+    """`results` come smallest first, so the first that breaks the clause is its reproducer."""
+    for result in results:
+        # A crash names no clause, and counts against the one that its case is about.
+        if clause in [found.clause or result.clauses[0] for found in result.broken]:
+            return {
+                "verdict": "fail",
+                "case": result.case,
+                "text": failure_text(result).splitlines(),
+            }
+    passed = any(clause in result.clauses and result.verdict == "pass" for result in results)
+    return {"verdict": "pass"} if passed else None
+
+
+def outline(matrix: Json) -> set[tuple[str, ...]]:
+    """All but the reproducers' text, whose wrong digits can vary with the processor."""
+    return {
+        (backend["name"], backend["version"], clause, found["verdict"], found.get("case", ""))
+        for backend in matrix["backends"]
+        for clause, found in backend["cells"].items()
+    }
+
+
+@click.command()
+@click.option("--check", is_flag=True, help="Write nothing, and fail if the matrix is stale.")
+def main(check: bool) -> None:
+    """Run it from the top of the checkout. It needs cargo and node."""
+    reports = [one.run() for one in checks()]
+    for report in reports:
+        click.echo(f"{report.backend.name} {report.backend.version}: {report.conclusion}")
+    matrix = {"format": 1, "backends": [column(report) for report in reports]}
+    stale = set()
+    if check:
+        stale = outline(matrix) ^ outline(json.loads(MATRIX.read_text(encoding="utf-8")))
+        click.echo("".join(f"stale: {' '.join(line)}\n" for line in sorted(stale)), nl=False)
+    else:
+        write_text(MATRIX, readable(matrix))
+    sys.exit(1 if stale or any(report.status for report in reports) else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""Each clause's page of evidence, and the example and links that follow it in the specification."""
+
+import re
+
+import evidence
+from markup import fenced, fixture_link, table
+
+from meanshift_conformance.algorithms import Clause
+from meanshift_conformance.formats.cases import Case, Expectation, Json
+from meanshift_conformance.reports.markdown import as_text
+from meanshift_conformance.reports.wording import counted, value_text
+
+SECTION = re.compile(r"^### (\S+) ([A-Z0-9-]+): (.*?) \{#\2\}\n(.*?)(?=^#{1,3} |\Z)", re.M | re.S)
+
+
+def with_examples_and_links(markdown: str) -> str:
+    def extend(section: re.Match[str]) -> str:
+        number, id, title, body = section.groups()
+        body, *figure = re.split(r"(?=^<!-- figure)", body, maxsplit=1, flags=re.M)
+        example, there = evidence.example_of(id), f"../clauses/{id}.md"
+        guarded = sum(mistake.clause == id for mistake, _ in evidence.mistakes())
+        links = [
+            f"[Oracle code]({there}#oracle-code)",
+            f"[{counted(len(evidence.fixtures_of(id)), 'fixture')}]({there}#fixtures)",
+            *([f"[{counted(guarded, 'mistake')}]({there}#mistakes)"] if guarded else []),
+        ]
+        blocks = [
+            f'### {number} {title} `{id}` {{#{id} data-toc-label="{number} {id}"}}',
+            body.strip("\n"),
+            fenced(_example(example), title=example.id),
+            *figure,
+            " · ".join(links) + "\n{.evidence}",
+        ]
+        return "\n\n".join(blocks) + "\n\n"
+
+    return SECTION.sub(extend, markdown)
+
+
+def _example(case: Case) -> str:
+    rows = [("input", value_text(case.input, " = "))]
+    if case.random_states:
+        rows.append(("runs", f"{case.random_states}, each with another random_state"))
+    if case.again:
+        adding = f" with {value_text(case.again.adding, ' = ')}" if case.again.adding else ""
+        rows.append(("answer", f"the same bytes when asked again{adding}"))
+    if case.expect:
+        rows.append(
+            ("answer" if "standard" in case.profiles else case.profiles[0], _answer(case.expect))
+        )
+    rows += [
+        (name, _answer(one)) for name, one in case.overrides.items() if one.output or one.refusal
+    ]
+    return "\n".join(f"{name:<8} {text}" for name, text in rows)
+
+
+def _answer(expectation: Expectation) -> str:
+    if expectation.output is None:
+        return f"refused ({expectation.error})"
+    return value_text(expectation.output) + "; or refused" * (expectation.refusal == "allowed")
+
+
+def page(clause: Clause) -> str:
+    excerpts = evidence.oracle_code().get(clause.id)
+    if not excerpts:
+        raise ValueError(f"no docstring in the oracle names {clause.id}")
+    blocks = [
+        f"# {clause.id}",
+        f"In short, {as_text(clause.rule)}.",
+        f"[Read the clause](../spec/{clause.page}.md#{clause.id})",
+        "## Oracle code",
+        *(fenced(excerpt.source, "python", excerpt.place) for excerpt in excerpts),
+    ]
+    if rows := [
+        [f"`{mistake.id}`", as_text(mistake.summary), fixture_link(case, "../")]
+        for mistake, case in evidence.mistakes()
+        if mistake.clause == clause.id
+    ]:
+        blocks += ["## Mistakes", table(["Mistake", "What it does", "Caught by"], rows)]
+    for backend in evidence.backends():
+        found = backend["cells"].get(clause.id, {})
+        if found.get("verdict") == "fail":
+            blocks += [
+                f"## {as_text(backend['name'])} fails it {{#{anchor(backend)}}}",
+                f"The smallest case is {fixture_link(found['case'], '../')}.",
+                fenced("\n".join(found["text"])),
+            ]
+    cases = evidence.fixtures_of(clause.id)
+    rows = [[fixture_link(case.id, "../"), case.tier, as_text(case.exposes)] for case in cases]
+    return "\n\n".join([*blocks, "## Fixtures", table(["Fixture", "Tier", "Exposes"], rows)])
+
+
+def anchor(backend: Json) -> str:
+    return re.sub(r"\W+", "-", backend["name"].lower())

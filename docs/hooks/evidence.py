@@ -1,0 +1,69 @@
+"""What stands behind each clause: oracle code, fixtures, mistakes and real backends."""
+
+import ast
+import json
+import re
+import textwrap
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from meanshift_conformance.catalogue import Variant, variants
+from meanshift_conformance.formats.cases import Case, Json
+from meanshift_conformance.prove import catching_case
+from meanshift_conformance.running.suite import golden_cases, size
+
+ROOT = Path(__file__).parents[2]
+CLAUSE_ID = re.compile(r"\b[A-Z]{2,3}(?:-[A-Z0-9]+)+\b")
+
+
+class Excerpt(NamedTuple):
+    place: str
+    source: str
+
+
+@cache
+def oracle_code() -> dict[str, list[Excerpt]]:
+    """By clause, the code whose docstring names it. Profiles come after the standard rules."""
+    found = defaultdict(list)
+    paths = (ROOT / "reference/meanshift_reference").rglob("*.py")
+    for path in sorted(paths, key=lambda path: (path.stem == "profiles", path)):
+        text = path.read_text(encoding="utf-8")
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+                for id in dict.fromkeys(CLAUSE_ID.findall(ast.get_docstring(node) or "")):
+                    found[id].append(_excerpt(path, text, node))
+    return found
+
+
+def _excerpt(path: Path, text: str, node: ast.Module | ast.ClassDef | ast.FunctionDef) -> Excerpt:
+    place = path.relative_to(ROOT / "reference").as_posix()
+    if isinstance(node, ast.Module):
+        return Excerpt(place, text)
+    source = textwrap.dedent("\n".join(text.splitlines()[node.lineno - 1 : node.end_lineno]))
+    owners = re.findall(r"^class (\w+)", "\n".join(text.splitlines()[: node.lineno]), re.M)
+    return Excerpt(place + (f": {owners[-1]}" if node.col_offset and owners else ""), source)
+
+
+def fixtures_of(clause: str) -> list[Case]:
+    return sorted((case for case in golden_cases() if clause in case.clauses), key=size)
+
+
+def example_of(clause: str) -> Case:
+    return next(case for case in golden_cases() if case.id.endswith(f"example/{clause.lower()}"))
+
+
+@cache
+def mistakes() -> list[tuple[Variant, str]]:
+    """Each wrong variant, with the case that catches it."""
+    caught = [(mistake, catching_case(mistake)) for mistake in variants("mistakes").values()]
+    if survivors := [mistake.id for mistake, case in caught if case is None]:
+        raise ValueError(f"no fixture catches {', '.join(survivors)}")
+    return [(mistake, case) for mistake, case in caught if case]
+
+
+@cache
+def backends() -> list[Json]:
+    """The columns of the conformance matrix."""
+    return list(json.loads((ROOT / "docs/matrix.json").read_text(encoding="utf-8"))["backends"])

@@ -1,0 +1,108 @@
+"""What `<!-- generated: name -->` stands for: the function of that name."""
+
+import subprocess
+import sys
+from collections import Counter
+
+import click
+import evidence
+from clause_pages import anchor
+from markup import fenced, fixture_link, table
+
+from meanshift_conformance.algorithms import ALGORITHMS, Clause, clauses, part
+from meanshift_conformance.backends.bundled import NAMES
+from meanshift_conformance.backends.target import Target
+from meanshift_conformance.catalogue import variants
+from meanshift_conformance.cli import COMMANDS, main
+from meanshift_conformance.formats.cases import Json
+from meanshift_conformance.reports.markdown import as_text
+from meanshift_conformance.running.known_failures import KnownFailures
+from meanshift_conformance.running.suite import algorithm_of, golden_cases
+
+
+def _title(algorithm: str) -> str:
+    title: str = part(algorithm, "clauses").TITLE
+    return title if title.startswith("k-") else title.capitalize()
+
+
+def _clause_link(id: str) -> str:
+    return f"[{id}](spec/{clauses()[id].page}.md#{id})"
+
+
+def report() -> str:
+    words = ["check", "mistake:strict-window", "--case", "example/ms-*", "--no-cross-check"]
+    command = [sys.executable, "-m", "meanshift_conformance", *words]
+    output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    if "Likely mistake" not in output:
+        raise ValueError(f"the home page's report names no mistake:\n{output}")
+    return fenced(output, title="A real report: the oracle, with one character changed")
+
+
+def commands() -> str:
+    top, blocks = click.Context(main, info_name="meanshift-spec", terminal_width=84), []
+    for name in COMMANDS:
+        command = main.get_command(top, name)
+        assert command
+        blocks += [f"## {name}", fenced(command.get_help(click.Context(command, top, name)))]
+    return "\n\n".join(blocks)
+
+
+def suite_figures() -> str:
+    counts = [
+        Counter(clause.algorithm for clause in clauses().values()),
+        Counter(map(algorithm_of, golden_cases())),
+        Counter(mistake.algorithm for mistake in variants("mistakes").values()),
+        Counter(mistake.algorithm for mistake, _ in evidence.mistakes()),
+        Counter(variant.algorithm for variant in variants("variants").values()),
+    ]
+    rows = [[_title(name), *(str(count[name]) for count in counts)] for name in ALGORITHMS]
+    return table(["", "Clauses", "Fixtures", "Wrong variants", "Caught", "Correct variants"], rows)
+
+
+def mistakes() -> str:
+    blocks = []
+    for algorithm in ALGORITHMS:
+        rows = [
+            [f"`{m.id}`: {as_text(m.summary)}", _clause_link(m.clause), fixture_link(case, "")]
+            for m, case in evidence.mistakes()
+            if m.algorithm == algorithm
+        ]
+        blocks += [f"## {_title(algorithm)}", table(["Mistake", "Breaks", "Caught by"], rows)]
+    return "\n\n".join(blocks)
+
+
+def matrix() -> str:
+    blocks = []
+    for algorithm in ALGORITHMS:
+        own = [clause for clause in clauses().values() if clause.algorithm == algorithm]
+        backends = [b for b in evidence.backends() if any(c.id in b["cells"] for c in own)]
+        header = [
+            f"{as_text(b['name'])}<br><small>{as_text(b['version'])}</small>" for b in backends
+        ]
+        rows = [[_clause_link(c.id), *(_cell(c, backend) for backend in backends)] for c in own]
+        if backends:
+            blocks += [f"## {_title(algorithm)}", table(["Clause", *header], rows)]
+    return "\n\n".join(blocks)
+
+
+def _cell(clause: Clause, backend: Json) -> str:
+    verdict = backend["cells"].get(clause.id, {}).get("verdict")
+    if verdict == "fail":
+        return f"[fails](clauses/{clause.id}.md#{anchor(backend)}){{.fails}}"
+    return '<span class="passes">passes</span>' if verdict else "&ndash;"
+
+
+def fixture() -> str:
+    path = evidence.ROOT / "fixtures/flat/window/row-on-the-boundary.json"
+    return fenced(path.read_text(encoding="utf-8"), "json")
+
+
+def known_failures() -> str:
+    bundled = [Target(name).bundled_known_failures for name in NAMES]
+    adapters = sorted(evidence.ROOT.glob("conformance/adapters/*/known-failures.toml"))
+    blocks = []
+    for known in (KnownFailures.read(path) for path in (*bundled, *adapters) if path):
+        blocks.append(f"### {as_text(known.backend)} {as_text(known.version)}")
+        reasons = (" ".join(entry.reason.split()).partition(". ") for entry in known.failure)
+        blocks.append("\n".join(f"- **{head.rstrip('.')}.** {rest}" for head, _, rest in reasons))
+    return "\n\n".join(blocks)

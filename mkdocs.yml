@@ -1,0 +1,103 @@
+site_name: meanshift-spec
+site_description: The specification, oracle and conformance suite for mean shift and k-means
+copyright: Specification 1.0
+use_directory_urls: false # so that the built site also opens from a folder
+
+theme:
+  name: material
+  font: false
+  features: [navigation.tabs, navigation.footer, content.code.copy]
+  icon:
+    logo: material/target
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: { icon: material/weather-night, name: Dark }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: { icon: material/weather-sunny, name: Light }
+extra:
+  generator: false
+extra_css: [assets/site.css]
+
+hooks: [docs/hooks/build.py]
+exclude_docs: |
+  /hooks/
+  /matrix.json
+not_in_nav: /clauses/
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+
+plugins:
+  - search
+  - mkdocstrings:
+      enable_inventory: false
+      handlers:
+        python:
+          paths: [reference, conformance]
+          options:
+            heading_level: 3
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            show_bases: false
+            inherited_members: true
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            docstring_section_style: list
+            filters: ["!^_", "!^(rules|prepare|choose_bandwidth)$"]
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - md_in_html
+  - pymdownx.arithmatex: { generic: true }
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: { permalink: true, toc_depth: 3 }
+
+nav:
+  - Home: index.md
+  - Specification:
+      - spec/index.md
+      - spec/flat.md
+      - spec/bandwidth.md
+      - spec/random.md
+      - spec/kmeans.md
+      - spec/kernels.md
+      - spec/bandwidth-rules.md
+      - spec/tracking.md
+      - spec/images.md
+      - spec/profiles.md
+      - spec/rounding.md
+  - Check:
+      - guides/check-your-implementation.md
+      - guides/ci.md
+      - guides/fuzzing.md
+      - guides/verify.md
+      - trust.md
+      - mistakes.md
+      - mutation-testing.md
+  - Use:
+      - guides/your-data.md
+      - guides/choosing-a-bandwidth.md
+      - guides/explain.md
+      - guides/large-data.md
+      - guides/kmeans.md
+      - guides/images.md
+      - guides/speed.md
+  - Libraries:
+      - matrix.md
+      - differences.md
+      - guides/translating-bandwidths.md
+  - Reference:
+      - reference/commands.md
+      - reference/api.md
+      - reference/protocol.md
+      - reference/formats.md
+      - reference/data-files.md
+      - contributing.md
+      - changelog.md
