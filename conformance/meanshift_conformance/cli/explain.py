@@ -92,7 +92,7 @@ def _from_case(case: "Case", options: dict[str, Any]) -> Subject:
     from ..backends.bindings import as_array
     from ..data.columns import column_names
     from ..exploring.methods import flag
-    from ..flat.binding import PARAMETERS
+    from ..flat.messages import PARAMETERS
     from ..judging.operations import operations
     from ..reports.console import say
 

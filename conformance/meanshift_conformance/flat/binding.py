@@ -12,8 +12,8 @@ from ..backends.bindings import (
 )
 from ..errors import UnsupportedError
 from ..formats.cases import Json
+from .messages import PARAMETERS
 
-PARAMETERS = ("bandwidth", "max_iter", "tol", "bin_seeding", "min_bin_freq", "cluster_all", "seeds")
 RESULTS = {
     "centers": "cluster_centers_",
     "labels": "labels_",

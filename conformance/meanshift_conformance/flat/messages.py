@@ -4,6 +4,8 @@ from typing import Literal
 
 from ..formats.messages import DataInput, FitInput, FitOutput, Message, Rows
 
+PARAMETERS = ("bandwidth", "max_iter", "tol", "bin_seeding", "min_bin_freq", "cluster_all", "seeds")
+
 
 class MeanShiftInput(FitInput, frozen=True, kw_only=True):
     bandwidth: float | None = None

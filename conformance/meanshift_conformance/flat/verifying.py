@@ -5,8 +5,7 @@ import numpy as np
 from ..formats.verdicts import Comparison
 from ..judging.operations import Question
 from ..verifying.submission import Submission
-from .binding import PARAMETERS
-from .messages import MeanShiftInput, MeanShiftOutput
+from .messages import PARAMETERS, MeanShiftInput, MeanShiftOutput
 from .undecided import Allowance, judge_fit
 from .undecided.answers import ANOTHER_ORDER
 

@@ -12,9 +12,8 @@ from ..backends.bindings import (
 from ..errors import UnsupportedError
 from ..formats.cases import Json
 from ..formats.json_text import unspell
+from .messages import DENSITY_PARAMETERS, PARAMETERS
 
-DENSITY_PARAMETERS = ("kernel", "bandwidth", "adaptive", "cutoff", "max_neighbors", "standardize")
-PARAMETERS = (*DENSITY_PARAMETERS, "max_iter", "tol", "labeling")
 RESULTS = {
     "centers": "cluster_centers_",
     "labels": "labels_",

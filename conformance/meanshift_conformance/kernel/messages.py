@@ -2,6 +2,9 @@
 
 from ..formats.messages import DataInput, FitInput, FitOutput, Message, Rows
 
+DENSITY_PARAMETERS = ("kernel", "bandwidth", "adaptive", "cutoff", "max_neighbors", "standardize")
+PARAMETERS = (*DENSITY_PARAMETERS, "max_iter", "tol", "labeling")
+
 
 class KernelFitInput(FitInput, frozen=True, kw_only=True):
     """`rule` names a bandwidth rule, and never comes with `bandwidth`."""

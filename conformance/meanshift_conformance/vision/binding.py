@@ -4,17 +4,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..backends.bindings import Binding, Callee, Library, Unchanged
 from ..formats.cases import Json
 from ..formats.json_text import unspell
-
-
-def as_pixels(rows: list[Any], dtype: str = "uint8") -> NDArray[Any]:
-    """An array as image libraries hold one: a grey image has no axis of channels."""
-    array = np.array(rows, np.float64) if rows else np.empty((0, 0))
-    return (array[..., 0] if array.shape[2:] == (1,) else array).astype(dtype)
+from .messages import as_pixels
 
 
 def _argument(name: str, given: Json) -> Any:

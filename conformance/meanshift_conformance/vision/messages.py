@@ -2,10 +2,19 @@
 
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..formats.messages import Message, Rows
 
 Pixels: TypeAlias = list[list[list[float]]]  # rows of pixels, each a list of channels
 PixelType: TypeAlias = Literal["uint8", "float32"]
+
+
+def as_pixels(rows: list[Any], dtype: str = "uint8") -> NDArray[Any]:
+    """An array as image libraries hold one: a grey image has no axis of channels."""
+    array = np.array(rows, np.float64) if rows else np.empty((0, 0))
+    return (array[..., 0] if array.shape[2:] == (1,) else array).astype(dtype)
 
 
 class ImageInput(Message, frozen=True, kw_only=True, forbid_unknown_fields=True):

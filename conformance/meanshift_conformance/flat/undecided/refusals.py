@@ -12,8 +12,7 @@ from ...formats.messages import Rows
 from ...formats.verdicts import Comparison
 from ...judging.answers import ERRORS
 from ...judging.rounding import RANGES
-from ..binding import PARAMETERS
-from ..messages import EstimateInput, MeanShiftInput
+from ..messages import PARAMETERS, EstimateInput, MeanShiftInput
 
 
 def fit_refusal(given: MeanShiftInput, profile: str) -> str | None:

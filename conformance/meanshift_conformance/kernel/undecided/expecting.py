@@ -14,7 +14,7 @@ from meanshift_reference.kernel.rules import Clustering, Landmarks
 from ...formats.cases import Json, Precision
 from ...formats.messages import Rows
 from ...judging.operations import Question
-from ..binding import PARAMETERS
+from ..messages import PARAMETERS
 from .margins import LOOSEST, Margins, distances, rounding
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any, TypeAlias
 
 from msgspec import structs
@@ -16,7 +16,6 @@ from msgspec import structs
 from ...formats.cases import Again, Case, Expectation, Json, Precision, Tier
 from ...formats.messages import Rows
 from ...golden.admitting import Arithmetic, Refusal, Undecided, out_of_range, written_bound
-from ...judging.comparing import match_centers
 from ..clauses import PROFILES
 from ..messages import KMeansInput
 from .exact.bounds import require
@@ -187,9 +186,16 @@ def _tolerance(right: Sequence[Result], computed: Sequence[Result]) -> Json:
 def _may_be_confused(one: Result, other: Result, tolerance: Json) -> bool:
     if one.inertia is not None and other.inertia is not None:
         return bool(abs(one.inertia - other.inertia) <= 4 * tolerance["inertia"])
-    reach = [2 * bound for bound in tolerance["centers"]]
-    numbers = match_centers(one.centers, other.centers, reach)  # type: ignore[arg-type]
-    return numbers is not None and (not one.ordered or numbers == sorted(numbers))
+    if len(one.centers) != len(other.centers):
+        return False
+    return any(
+        all(
+            abs(a - b) <= 2 * bound
+            for ours, theirs in zip(one.centers, order, strict=True)
+            for a, b, bound in zip(ours, theirs, tolerance["centers"], strict=True)
+        )
+        for order in ([other.centers] if one.ordered else permutations(other.centers))
+    )
 
 
 def _may_refuse(given: KMeansInput) -> bool:

@@ -13,8 +13,7 @@ from meanshift_reference.vision.profiles import PROFILES
 from meanshift_reference.vision.segmenting import Region, SegmentRules
 
 from ...judging.operations import Question
-from ..binding import as_pixels
-from ..messages import FilterInput, SegmentInput
+from ..messages import FilterInput, SegmentInput, as_pixels
 from .base import ROUNDOFF, UndecidedError, Worked, require
 
 LUV_ERROR = 2**15  # in roundoffs: u* and v* are 1300 times a difference of quotients

@@ -9,8 +9,7 @@ import numpy as np
 from meanshift_reference.vision.projection import ProjectionRules
 
 from ...judging.operations import Question
-from ..binding import as_pixels
-from ..messages import ProjectInput
+from ..messages import ProjectInput, as_pixels
 from .base import ROUNDOFF, Worked, is_power_of_two, roundings
 
 SINGLE = ROUNDOFF["float32"]

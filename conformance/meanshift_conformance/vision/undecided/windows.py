@@ -11,8 +11,7 @@ from meanshift_reference.vision.profiles import PROFILES
 from meanshift_reference.vision.windows import LEAST_MASS, Axes, Tracked
 
 from ...judging.operations import Question
-from ..binding import as_pixels
-from ..messages import WindowInput
+from ..messages import WindowInput, as_pixels
 from .base import ROUNDOFF, Worked, is_power_of_two, require, roundings
 
 SINGLE = ROUNDOFF["float32"]  # the rotated box may be stored in float32
