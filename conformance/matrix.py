@@ -23,12 +23,17 @@ CARGO = ["cargo", "run", "-q", "--release", "--manifest-path", f"{RUSTYML}/Cargo
 
 
 def checks() -> list[Check]:
-    known = KnownFailures.read(Path(RUSTYML, "known-failures.toml"))
+    """Each is given its known failures, and so is held to them to the letter."""
+    sklearn, *others = (Target(name) for name in ("sklearn", "mlpack", "scipy", "opencv"))
+    listed = [
+        (sklearn, sklearn.bundled_known_failures),
+        (Target(CARGO, "rustyml", start_timeout=600), Path(RUSTYML, "known-failures.toml")),
+        *((target, target.bundled_known_failures) for target in others),
+        (Target(["node", "conformance/adapters/javascript/main.mjs"]), None),
+    ]
     return [
-        Check(Target("sklearn")),
-        Check(Target(CARGO, "rustyml", start_timeout=600), known=known, cross_check=False),
-        *(Check(Target(name), cross_check=False) for name in ("mlpack", "scipy", "opencv")),
-        Check(Target(["node", "conformance/adapters/javascript/main.mjs"]), cross_check=False),
+        Check(target, known=KnownFailures.read(path) if path else None, cross_check=False)
+        for target, path in listed
     ]
 
 

@@ -1,6 +1,7 @@
 """The algorithms. Each is a subpackage whose modules have the same names and the same jobs.
 
-Parts are imported by name, one at a time, so that a backend's process never loads a judge.
+Only those that cluster rows have `verifying` or `exploring`. Parts are imported by name, one at a
+time, so that a backend's process never loads a judge.
 """
 
 from functools import cache

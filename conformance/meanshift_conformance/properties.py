@@ -81,7 +81,7 @@ def generated_case(operation: str, given: Json, profile: str, tier: Tier = "robu
         format=1,
         id=f"fuzz/{operation}-{digest[:10]}",
         operation=operation,
-        clauses=[_main_clause(operation)],
+        clauses=[operations()[operation].main_clause],
         profiles=[profile_for(_algorithm_of(operation, profile), profile)],
         tier=tier,
         exposes="",
@@ -94,8 +94,3 @@ def _algorithm_of(operation: str, profile: str) -> str:
         if name not in known:
             raise ValueError(f"{name!r} is not one of {', '.join(known)}")
     return operations()[operation].algorithm
-
-
-def _main_clause(operation: str) -> str:
-    # An example's id ends with its clause.
-    return operations()[operation].smoke_case.rpartition("/")[2].upper()

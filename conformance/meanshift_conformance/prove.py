@@ -52,7 +52,7 @@ def prove() -> None:
 
 
 @prove.command()
-@click.argument("algorithms", nargs=-1)
+@click.argument("algorithms", nargs=-1, type=click.Choice(ALGORITHMS))
 def mistakes(algorithms: tuple[str, ...]) -> None:
     """Every wrong variant fails a fixture."""
     caught = {mistake.id: catching_case(mistake) for mistake in _chosen("mistakes", algorithms)}
@@ -63,7 +63,7 @@ def mistakes(algorithms: tuple[str, ...]) -> None:
 
 
 @prove.command("variants")
-@click.argument("algorithms", nargs=-1)
+@click.argument("algorithms", nargs=-1, type=click.Choice(ALGORITHMS))
 @click.option("--profile", type=click.Choice(profiles()), help="By default, each variant's own.")
 def correct_variants(algorithms: tuple[str, ...], profile: str | None) -> None:
     """No correct variant fails a fixture."""

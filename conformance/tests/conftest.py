@@ -8,9 +8,6 @@ from pathlib import Path
 
 import pytest
 
-# Hundreds of commands are run, and each would compile the whole package again.
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-
 
 @dataclass
 class Run:

@@ -9,6 +9,7 @@ from meanshift_conformance.algorithms import Clause
 from meanshift_conformance.formats.cases import Case, Expectation, Json
 from meanshift_conformance.reports.markdown import as_text
 from meanshift_conformance.reports.wording import counted, value_text
+from meanshift_conformance.running.suite import example_of
 
 SECTION = re.compile(r"^### (\S+) ([A-Z0-9-]+): (.*?) \{#\2\}\n(.*?)(?=^#{1,3} |\Z)", re.M | re.S)
 
@@ -17,7 +18,7 @@ def with_examples_and_links(markdown: str) -> str:
     def extend(section: re.Match[str]) -> str:
         number, id, title, body = section.groups()
         body, *figure = re.split(r"(?=^<!-- figure)", body, maxsplit=1, flags=re.M)
-        example, there = evidence.example_of(id), f"../clauses/{id}.md"
+        example, there = example_of(id), f"../clauses/{id}.md"
         guarded = sum(mistake.clause == id for mistake, _ in evidence.mistakes())
         links = [
             f"[Oracle code]({there}#oracle-code)",

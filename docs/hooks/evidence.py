@@ -50,10 +50,6 @@ def fixtures_of(clause: str) -> list[Case]:
     return sorted((case for case in golden_cases() if clause in case.clauses), key=size)
 
 
-def example_of(clause: str) -> Case:
-    return next(case for case in golden_cases() if case.id.endswith(f"example/{clause.lower()}"))
-
-
 @cache
 def mistakes() -> list[tuple[Variant, str]]:
     """Each wrong variant, with the case that catches it."""

@@ -102,6 +102,31 @@ def stream_option(library: Library) -> list[str]:
     return ["stream"] if library.members.get("SPEC_STREAM") == "splitmix64" else []
 
 
+def bind_bandwidth(callee: Callee, *more_options: str) -> Binding:
+    """A function from the data to a bandwidth."""
+
+    def run(given: Json) -> Json:
+        points = as_array(given["X"], given.get("dtype"))
+        unchanged = Unchanged(points)
+        bandwidth = callee.target(points, **callee.arguments(given))
+        return {"bandwidth": bandwidth, "input_unchanged": bool(unchanged)}
+
+    return Binding([*callee.names, "dtype", *more_options], run)
+
+
+def bind_mean_shift(callee: Callee, results: Mapping[str, str]) -> Binding:
+    """An estimator that is taken to choose its own bandwidth only if that defaults to `None`."""
+    binding = bind_estimator(callee, results)
+    bandwidth = parameters_of(callee.target)[0].get("bandwidth")
+
+    def run(given: Json) -> Json:
+        if "bandwidth" not in given and bandwidth and bandwidth.default is not None:
+            raise UnsupportedError("it does not choose its own bandwidth")
+        return binding.run(given)
+
+    return Binding(binding.options, run)
+
+
 def bind_estimator(callee: Callee, results: Mapping[str, str]) -> Binding:
     """`results` gives the attribute that holds each output."""
     methods = {

@@ -35,6 +35,8 @@ def load(name: str, profile: str | None) -> Library:
 
 def variant_library(chosen: Sequence[Variant], profile: str) -> Library:
     """The oracle with these variants, all of one algorithm, applied together."""
+    if len({variant.algorithm for variant in chosen}) > 1:
+        raise CannotJudgeError("variants that are joined by + must be of one algorithm")
     overriding = part(chosen[0].algorithm, "overriding")
     declared = {
         "__name__": "the oracle with " + " and ".join(variant.id for variant in chosen),

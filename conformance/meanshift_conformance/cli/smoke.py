@@ -26,7 +26,7 @@ def smoke(target: "Target", timeout: float) -> None:
     from ..reports.console import say
     from ..reports.wording import failure_text, one_line
     from ..running.runner import Runner
-    from ..running.suite import golden_cases
+    from ..running.suite import example_of
 
     with target.open() as backend:
         runner = Runner.of(backend, target.profile, target.precision, timeout)
@@ -36,9 +36,8 @@ def smoke(target: "Target", timeout: float) -> None:
         slips = _slips(hello)
         for slip in slips:
             say(f"Problem: {slip}", "red")
-        cases = {case.id: case for case in golden_cases()}
-        first = [  # a profile that cannot take an example has one of its own
-            cases.get(f"{op.smoke_case}-{runner.profile}", cases[op.smoke_case])
+        first = [
+            example_of(op.main_clause, runner.profile)
             for op in operations().values()
             if op.name in hello.operations
         ]

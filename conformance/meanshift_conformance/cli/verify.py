@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..algorithms import parts
+from ..algorithms import parts, profile_for
 from ..errors import CannotJudgeError
 from ..formats.cases import Precision
 from . import fitting
@@ -71,6 +71,7 @@ def verify(
     algorithm = fitting.algorithm_of(options)
     if stray := [name for name in options if name not in parts("verifying")[algorithm].OPTIONS]:
         raise CannotJudgeError(f"--{stray[0].replace('_', '-')} does not apply to {algorithm}")
+    profile = profile_for(algorithm, profile)
     table = read_table(data, columns)
     points = as_points(table.points, "the data")
     written, (numbers, lines) = read_points(centers, table), read_labels(labels, table)

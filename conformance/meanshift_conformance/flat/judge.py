@@ -11,12 +11,11 @@ from ..formats.cases import Json
 from ..formats.messages import Rows
 from ..formats.verdicts import Comparison
 from ..judging import comparing
-from ..judging.comparing import CENTERS, ITERATIONS, LABELS, compare_value
+from ..judging.comparing import CENTERS, ITERATIONS, compare_value
 from ..judging.operations import Operation, Question
 from ..judging.sampling import greatest_surprise
 from .messages import EstimateInput, EstimateOutput, MeanShiftInput, MeanShiftOutput
 from .undecided import judge_estimate, judge_fit
-from .undecided.answers import compare_counts
 from .undecided.estimate import ESTIMATES
 
 ARITHMETIC = ("MS-RANGE", "MS-TYPES")
@@ -24,14 +23,14 @@ ARITHMETIC = ("MS-RANGE", "MS-TYPES")
 AFTER_CENTERS = ("MS-LABEL", "MS-NOISE", "MS-COUNTS", "MS-PREDICT", "MS-ITERATIONS", "MS-SAVE")
 
 
-class MeanShift(Operation[MeanShiftInput, MeanShiftOutput]):
+class FlatFit(Operation[MeanShiftInput, MeanShiftOutput]):
     name = "mean_shift"
     algorithm = "flat"
     input_type = MeanShiftInput
     output_type = MeanShiftOutput
     area = CENTERS
     determinism_clause = "MS-DETERMINISM"
-    smoke_case = "example/ms-move"
+    main_clause = "MS-MOVE"
 
     def compare(
         self, question: Question[MeanShiftInput], output: MeanShiftOutput
@@ -49,13 +48,14 @@ class MeanShift(Operation[MeanShiftInput, MeanShiftOutput]):
             clause = _cause_of_centers(question)
             yield comparing.different_centers(clause, output.centers, expected["centers"], bounds)
             return
-        yield _compare_order(question, output, numbers)
+        ranked = numbers == sorted(numbers)
+        yield comparing.compare_order("MS-RANK", output.centers, expected["centers"], ranked)
         labels = _compare_labels(question, "labels", given.X, output.labels, numbers)
         yield labels
         if given.predict is not None and output.predicted is not None:
             yield _compare_labels(question, "predicted", given.predict, output.predicted, numbers)
         if labels.verdict == "pass":
-            yield compare_counts(output)
+            yield comparing.compare_counts("MS-COUNTS", output, output.counts)
         clause = question.blame("MS-ITERATIONS", "MS-STOP", "MS-TOL", "MS-LIMIT", *ARITHMETIC)
         yield compare_value(ITERATIONS, clause, "n_iter", output.n_iter, expected["n_iter"])
 
@@ -76,16 +76,7 @@ class MeanShift(Operation[MeanShiftInput, MeanShiftOutput]):
 
 
 def _cause_of_centers(question: Question[MeanShiftInput]) -> str:
-    return next((c for c in question.clauses if c not in AFTER_CENTERS), "MS-MOVE")
-
-
-def _compare_order(
-    question: Question[MeanShiftInput], output: MeanShiftOutput, numbers: list[int]
-) -> Comparison:
-    if numbers == sorted(numbers):
-        return Comparison(CENTERS, "pass")
-    shown = {"centers": question.expected["centers"]}, {"centers": output.centers}
-    return Comparison(CENTERS, "fail", "MS-RANK", "the right centres, in another order", *shown)
+    return question.first_clause("MS-MOVE", *AFTER_CENTERS)
 
 
 def _compare_labels(
@@ -97,19 +88,9 @@ def _compare_labels(
         # Under another numbering a tie rightly goes another way: that breaks only the ranking.
         centers = question.expected["centers"]
         wrong = [r for r in wrong if not _is_tie(rows[r], centers, ours[r], expected[r])]
-    if not wrong:
-        return Comparison(LABELS, "pass")
     about_noise = any(-1 in (ours[row], expected[row]) for row in wrong)
     usual = "MS-PREDICT" if name == "predicted" else "MS-NOISE" if about_noise else "MS-LABEL"
-    return Comparison(
-        LABELS,
-        "fail",
-        question.blame(usual, *ARITHMETIC),
-        "the predicted labels differ" if name == "predicted" else "the labels differ",
-        {name: expected},
-        {name: got},
-        comparing.rows_text(wrong),
-    )
+    return comparing.compare_labels(question.blame(usual, *ARITHMETIC), name, got, expected, wrong)
 
 
 def _is_tie(row: list[float], centers: Rows, one: int, other: int) -> bool:
@@ -126,7 +107,7 @@ class Estimate(Operation[EstimateInput, EstimateOutput]):
     output_type = EstimateOutput
     area = ESTIMATES
     determinism_clause = "MS-DETERMINISM"
-    smoke_case = "example/bw-estimate"
+    main_clause = "BW-ESTIMATE"
 
     def compare(
         self, question: Question[EstimateInput], output: EstimateOutput
@@ -184,4 +165,4 @@ def _compare_frequencies(
     )
 
 
-OPERATIONS = (MeanShift(), Estimate())
+OPERATIONS = (FlatFit(), Estimate())

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..formats.verdicts import Comparison
+from ..judging.comparing import ANOTHER_ORDER
 from ..judging.operations import Question
 from ..verifying.submission import Submission
 from .messages import PARAMETERS, MeanShiftInput, MeanShiftOutput
 from .undecided import Allowance, judge_fit
-from .undecided.answers import ANOTHER_ORDER
 
 __all__ = ["ANOTHER_ORDER", "NUMBERING_CLAUSE", "OPTIONS", "judge"]
 

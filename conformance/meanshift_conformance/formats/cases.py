@@ -92,7 +92,10 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
             for profile, other in by_profile.items()
             if other != first
         }
-        return structs.replace(self, profiles=list(by_profile), expect=first, overrides=overrides)
+        case = structs.replace(self, profiles=list(by_profile), expect=first, overrides=overrides)
+        if any(case.expectation(profile) != own for profile, own in by_profile.items()):
+            raise ValueError(f"{self.id}: an override cannot take away what the first profile has")
+        return case
 
 
 def random_state(draw: int) -> int:

@@ -10,8 +10,8 @@ from ..formats.cases import Again, Case, Expectation, Json, Precision
 from ..formats.protocol import Answer
 from ..formats.verdicts import Comparison
 from .operations import MalformedAnswerError, Operation, Question, operations
+from .refusals import ERRORS, must_answer, must_refuse
 
-ERRORS = "errors"
 DETERMINISM = "determinism"
 
 
@@ -59,12 +59,9 @@ def _compare(
     if expectation.refusal and refusal:
         yield Comparison(ERRORS, "pass")
     elif expectation.refusal == "required":
-        summary = "it answers where it must refuse"
-        yield Comparison(ERRORS, "fail", case.clauses[0], summary, "a refusal", answers[0].output)
+        yield must_refuse(case.clauses[0], answers[0].output or {})
     elif refusal and (decided or (repeated and question.precision == "float64")):
-        got = f"{refusal.error}: {refusal.message}"
-        summary = "it refuses a valid input"
-        yield Comparison(ERRORS, "fail", case.clauses[0], summary, "an answer", got)
+        yield must_answer(case.clauses[0], f"{refusal.error}: {refusal.message}")
     elif refusal:
         for found in operation.judge_undecided(question, None):
             yield msgspec.structs.replace(found, got=found.got or refusal.message)

@@ -1,5 +1,6 @@
 """Comparisons that every clustering judge needs."""
 
+from collections import Counter
 from collections.abc import Sequence, Sized
 from typing import Any
 
@@ -13,6 +14,8 @@ from .operations import MalformedAnswerError
 CENTERS = "centres"
 LABELS = "labels"
 ITERATIONS = "iterations"
+COUNTS = "counts"
+ANOTHER_ORDER = "the right centres, in another order"
 
 
 def check_length(name: str, values: Sized | None, length: int) -> None:
@@ -65,6 +68,30 @@ def different_centers(clause: str, got: Any, expected: Any, bound: ArrayLike) ->
     return Comparison(CENTERS, "fail", clause, summary, *shown, where)
 
 
+def compare_order(clause: str, got: Any, expected: Any, is_right: bool) -> Comparison:
+    """For centres that `match_centers` did match."""
+    if is_right:
+        return Comparison(CENTERS, "pass")
+    shown = {"centers": expected}, {"centers": got}
+    return Comparison(CENTERS, "fail", clause, ANOTHER_ORDER, *shown)
+
+
+def compare_labels(clause: str, name: str, got: Any, expected: Any, wrong: list[int]) -> Comparison:
+    """`name` is `labels` or `predicted`, and `wrong` the rows that the judge does not accept."""
+    if not wrong:
+        return Comparison(LABELS, "pass")
+    summary = "the predicted labels differ" if name == "predicted" else "the labels differ"
+    shown = {name: expected}, {name: got}
+    return Comparison(LABELS, "fail", clause, summary, *shown, rows_text(wrong))
+
+
+def compare_counts(clause: str, output: FitOutput, got: list[int] | None) -> Comparison:
+    """The counts against the answer's own labels."""
+    sizes = Counter(output.labels)
+    counts = [sizes[number] for number in range(len(output.centers))]
+    return compare_value(COUNTS, clause, "counts", got, counts)
+
+
 def renumbered(labels: Sequence[int], numbers: Sequence[int]) -> list[int]:
     """Labels in the expected numbering. One that names no centre is left as it is."""
     return [numbers[label] if 0 <= label < len(numbers) else label for label in labels]
@@ -85,4 +112,29 @@ def compare_value(
     if got == expected or (bound and abs(got - expected) <= bound):
         return Comparison(area, "pass")
     where = f"bound {bound:.2g}" if bound else ""
+    return Comparison(area, "fail", clause, f"{name} differs", {name: expected}, {name: got}, where)
+
+
+def compare_array(
+    area: str, clause: str, name: str, got: Any, expected: Any, bound: Any, *axes: str
+) -> Comparison:
+    """One optional output, entry by entry. `axes` name its dimensions, to say where it differs."""
+    if got is None:
+        return Comparison(area, "unsupported", summary=f"no `{name}` in the answer")
+    ours = np.asarray(expected, float)
+    try:
+        theirs = np.asarray(got, float)
+    except ValueError:
+        raise MalformedAnswerError(f"the rows of `{name}` differ in length") from None
+    if theirs.shape != ours.shape:
+        raise MalformedAnswerError(f"`{name}` has the shape {theirs.shape}, not {ours.shape}")
+    bounds = np.broadcast_to(bound if ours.size else 0, ours.shape)
+    wrong = np.argwhere(~(np.abs(theirs - ours) <= bounds))
+    if len(wrong) == 0:
+        return Comparison(area, "pass")
+    at = tuple(wrong[0])
+    axes = axes or (("entry",) if ours.ndim == 1 else ("row", "column", "channel"))
+    place = ", ".join(f"{axis} {index}" for axis, index in zip(axes, at, strict=False))
+    where = f"{place}: " * bool(place) + f"{theirs[at]:.15g}, not {ours[at]:.15g}"
+    where += f", bound {bounds[at]:.2g}" if bounds[at] else ""
     return Comparison(area, "fail", clause, f"{name} differs", {name: expected}, {name: got}, where)

@@ -36,6 +36,10 @@ class Question(Generic[Input]):
         """The case's own clause if it is one that could cause this failure, else the usual one."""
         return self.clauses[0] if self.clauses[0] in possible else usual
 
+    def first_clause(self, usual: str, *innocent: str) -> str:
+        """The case's first clause that is not known to be innocent of this failure."""
+        return next((clause for clause in self.clauses if clause not in innocent), usual)
+
 
 class Operation(ABC, Generic[Input, Output]):
     name: str
@@ -44,7 +48,7 @@ class Operation(ABC, Generic[Input, Output]):
     output_type: type[Output]
     area: str  # where an answer counts when nothing finer is known
     determinism_clause: str
-    smoke_case: str
+    main_clause: str  # `smoke` tries its example, and a generated case cites it
 
     @abstractmethod
     def compare(self, question: Question[Input], output: Output) -> Iterable[Comparison]:

@@ -24,6 +24,7 @@ from ..formats.messages import Rows
 Amount: TypeAlias = float | Distances
 
 DIGITS = {"float64": 53, "float32": 24}
+ROUNDOFF = {precision: 2.0**-digits for precision, digits in DIGITS.items()}
 # Lengths whose squares neither underflow nor overflow.
 RANGES = {"float64": (SMALLEST_LENGTH, LARGEST_LENGTH), "float32": (1e-15, 1e15)}
 # A judge computes in float64 too. Its own error is within half of that precision's bounds.
@@ -52,7 +53,7 @@ class Arithmetic:
 
     @property
     def u(self) -> float:
-        return 2.0 ** -DIGITS[self.precision] + JUDGES_ROUNDOFF
+        return ROUNDOFF[self.precision] + JUDGES_ROUNDOFF
 
     def table(self, rows: Rows | Points, dtype: str | None = None) -> Points:
         """The values that the implementation starts from."""

@@ -4,12 +4,11 @@ from ..backends.bindings import (
     Binding,
     Callee,
     Library,
-    Unchanged,
     as_array,
-    bind_estimator,
+    bind_bandwidth,
+    bind_mean_shift,
     parameters_of,
 )
-from ..errors import UnsupportedError
 from ..formats.cases import Json
 from ..formats.json_text import unspell
 from .messages import DENSITY_PARAMETERS, PARAMETERS
@@ -38,7 +37,8 @@ def bind(library: Library) -> dict[str, Binding]:
         if any(hasattr(members["KernelMeanShift"], name) for name in DENSITY_METHODS.values()):
             bindings["kernel_density"] = _bind_density(library)
     if "select_bandwidth" in members:
-        bindings["select_bandwidth"] = _bind_select(library)
+        callee = Callee.of(members["select_bandwidth"], ("rule", "kernel"), library, "kernel")
+        bindings["select_bandwidth"] = bind_bandwidth(callee)
     if "mode_hierarchy" in members:
         bindings["mode_hierarchy"] = _bind_hierarchy(library)
     return bindings
@@ -46,15 +46,10 @@ def bind(library: Library) -> dict[str, Binding]:
 
 def _bind_fit(library: Library) -> Binding:
     callee = Callee.of(library.members["KernelMeanShift"], PARAMETERS, library, "kernel")
-    binding = bind_estimator(callee, RESULTS)
-    bandwidth = parameters_of(callee.target)[0].get("bandwidth")
+    binding = bind_mean_shift(callee, RESULTS)
 
     def run(given: Json) -> Json:
-        if "rule" in given:
-            given = given | {"bandwidth": given["rule"]}
-        if "bandwidth" not in given and bandwidth and bandwidth.default is not None:
-            raise UnsupportedError("it does not choose its own bandwidth")
-        return binding.run(given)
+        return binding.run(given | {"bandwidth": given["rule"]} if "rule" in given else given)
 
     return Binding(binding.options + ["rule"] * ("select_bandwidth" in library.members), run)
 
@@ -71,18 +66,6 @@ def _bind_density(library: Library) -> Binding:
         return {key: getattr(model, name)(at) for key, name in offered.items()}
 
     return Binding([name for name in [*callee.names, "dtype"] if name != "bandwidth"], run)
-
-
-def _bind_select(library: Library) -> Binding:
-    callee = Callee.of(library.members["select_bandwidth"], ("rule", "kernel"), library, "kernel")
-
-    def run(given: Json) -> Json:
-        points = as_array(given["X"], given.get("dtype"))
-        unchanged = Unchanged(points)
-        bandwidth = callee.target(points, **callee.arguments(given))
-        return {"bandwidth": bandwidth, "input_unchanged": bool(unchanged)}
-
-    return Binding([*callee.names, "dtype"], run)
 
 
 def _bind_hierarchy(library: Library) -> Binding:

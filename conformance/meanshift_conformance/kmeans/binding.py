@@ -9,8 +9,8 @@ from ..backends.bindings import (
     stream_option,
 )
 from ..formats.cases import Json
+from .messages import PARAMETERS
 
-PARAMETERS = ("n_clusters", "max_iter", "tol", "n_init", "init", "random_state")
 RESULTS = {
     "centers": "cluster_centers_",
     "labels": "labels_",

@@ -9,7 +9,7 @@ one bound, needed only beside an `inertia`. At any other precision, `judge_undec
    out, as undecided, is held only to the answer's own centres. Past the limits of KM-RANGE, use
    this kind and leave nothing out.
 2. Any correct run: there is no `centers`, and the output may be `{}`. The answer must satisfy
-   `invariants.py`, and be the end of a run that `undecided.py` can follow (without a start that
+   `invariants.py`, and be the end of a run that `following.py` can follow (without a start that
    the input fixes, only if there are at most 120 ordered starts). Optional keys:
    - `unordered_centers`: the centres under any numbering: the one optimum, or the result of several
      empty clusters in `sklearn`;
@@ -37,29 +37,30 @@ import numpy as np
 from ..formats.cases import Json, random_state
 from ..formats.verdicts import Comparison
 from ..judging import comparing
-from ..judging.comparing import CENTERS, ITERATIONS, LABELS, compare_value
+from ..judging.comparing import CENTERS, ITERATIONS, compare_value
 from ..judging.operations import Operation, Question
+from ..judging.refusals import ERRORS, must_answer, must_refuse
 from ..judging.sampling import greatest_surprise
 from .messages import KMeansInput, KMeansOutput
 from .undecided.bounds import Bounds, in_safe_range
-from .undecided.fit import Reachability, broken_precondition
+from .undecided.fit import Reachability
 from .undecided.invariants import ARITHMETIC, INERTIA, Invariants, check_centers
+from .undecided.refusals import refusal
 
-ERRORS = "errors"
 SAMPLES = "random seeding"
 # A case about one of these says nothing about why its centres came out wrong.
 AFTER_CENTERS = ("KM-INERTIA", "KM-ITERATIONS", "KM-PREDICT", "KM-SAVE")
 STOPPING = ("KM-STOP", "KM-TOL", "KM-LIMIT", "KM-EMPTY", "KM-INIT", "KM-RESTARTS", "KM-STREAMS")
 
 
-class KMeans(Operation[KMeansInput, KMeansOutput]):
+class KMeansFit(Operation[KMeansInput, KMeansOutput]):
     name = "kmeans"
     algorithm = "kmeans"
     input_type = KMeansInput
     output_type = KMeansOutput
     area = CENTERS
     determinism_clause = "KM-DETERMINISM"
-    smoke_case = "kmeans/example/km-update"
+    main_clause = "KM-UPDATE"
 
     def compare(
         self, question: Question[KMeansInput], output: KMeansOutput
@@ -96,19 +97,15 @@ class KMeans(Operation[KMeansInput, KMeansOutput]):
     def judge_undecided(
         self, question: Question[KMeansInput], output: KMeansOutput | None
     ) -> Iterator[Comparison]:
-        if clause := broken_precondition(question.input, question.profile):
-            if output is None:
-                yield Comparison(ERRORS, "pass")
-            else:
-                yield Comparison(ERRORS, "fail", clause, "it answers where it must refuse")
-            return
-        if not in_safe_range(question):
+        if clause := refusal(question.input, question.profile):
+            yield must_refuse(clause, output)
+        elif not in_safe_range(question):
             summary = "squares may overflow or underflow at this precision"
             yield Comparison(CENTERS, "inconclusive", summary=summary)
         elif output is None and not 0 <= (question.input.random_state or 0) < 2**31:
             yield Comparison(ERRORS, "unsupported", summary="it may refuse such a random_state")
         elif output is None:
-            yield Comparison(ERRORS, "fail", "KM-INPUT", "it refuses a valid input", "an answer")
+            yield must_answer("KM-INPUT")
         else:
             comparing.check_shapes(question.input, output)
             failure = check_centers(question, output)
@@ -130,7 +127,7 @@ def _judge_run(
 
 
 def _centers_clause(question: Question[KMeansInput]) -> str:
-    return next((clause for clause in question.clauses if clause not in AFTER_CENTERS), "KM-UPDATE")
+    return question.first_clause("KM-UPDATE", *AFTER_CENTERS)
 
 
 def _compare_answer(question: Question[KMeansInput], output: KMeansOutput) -> Iterator[Comparison]:
@@ -178,14 +175,9 @@ def _compare_labels(
     if (expected := question.expected.get(name)) is None:
         return None
     wrong = [row for row, label in enumerate(got) if label != expected[row]]
-    if not wrong:
-        return Comparison(LABELS, "pass")
-    if name == "predicted":
-        clause, summary = question.blame("KM-PREDICT", *ARITHMETIC), "the predicted labels differ"
-    else:
-        clause, summary = question.blame("KM-FINISH", "KM-ASSIGN", *ARITHMETIC), "the labels differ"
-    shown = {name: expected}, {name: got}
-    return Comparison(LABELS, "fail", clause, summary, *shown, comparing.rows_text(wrong))
+    causes = ["KM-PREDICT"] if name == "predicted" else ["KM-FINISH", "KM-ASSIGN"]
+    clause = question.blame(*causes, *ARITHMETIC)
+    return comparing.compare_labels(clause, name, got, expected, wrong)
 
 
 def _compare_inertia(question: Question[KMeansInput], output: KMeansOutput) -> Comparison:
@@ -244,4 +236,4 @@ def _compare_counts(question: Question[KMeansInput], counts: list[int]) -> Compa
     return Comparison(SAMPLES, "fail", question.clauses[0], summary, expected, got, where)
 
 
-OPERATIONS = (KMeans(),)
+OPERATIONS = (KMeansFit(),)

@@ -4,6 +4,8 @@ from typing import Literal
 
 from ..formats.messages import FitInput, FitOutput, Rows
 
+PARAMETERS = ("n_clusters", "max_iter", "tol", "n_init", "init", "random_state")
+
 
 class KMeansInput(FitInput, frozen=True, kw_only=True):
     """`init` holds given centres. Without `n_init`, the number of restarts is the library's own.

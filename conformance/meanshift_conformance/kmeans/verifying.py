@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..algorithms import profile_for
 from ..errors import CannotJudgeError
 from ..formats.verdicts import Comparison, verdict_of
 from ..judging.comparing import CENTERS, match_centers
@@ -48,8 +47,8 @@ def _question(submission: Submission) -> Question[KMeansInput]:
         raise CannotJudgeError("--max-iter must be at least 1 for k-means")
     if given.init is not None and len(given.init) != given.n_clusters:
         raise CannotJudgeError(f"--init has {len(given.init)} rows, not {given.n_clusters}")
-    profile = profile_for("kmeans", submission.profile)
-    return Question(given, ["KM-UPDATE"], profile, submission.precision, expected={"settles": True})
+    profile, precision = submission.profile, submission.precision
+    return Question(given, ["KM-UPDATE"], profile, precision, expected={"settles": True})
 
 
 def _output(submission: Submission) -> KMeansOutput:

@@ -55,6 +55,12 @@ def read_case(file: Path) -> Case:
     return case
 
 
+def example_of(clause: str, profile: str = "standard") -> Case:
+    """The clause's worked example, or the profile's own form of it."""
+    examples = {case.id.partition("example/")[2]: case for case in golden_cases()}
+    return examples.get(f"{clause.lower()}-{profile}") or examples[clause.lower()]
+
+
 def algorithm_of(case: Case) -> str:
     return operations()[case.operation].algorithm
 

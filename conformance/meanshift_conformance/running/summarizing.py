@@ -6,7 +6,8 @@ from typing import get_args
 
 from ..algorithms import ALGORITHMS, profiles
 from ..formats.verdicts import Area, Group, Mistake, Result, Tally, Verdict, verdict_of
-from ..judging.answers import DETERMINISM, ERRORS, judge
+from ..judging.answers import DETERMINISM, judge
+from ..judging.refusals import ERRORS
 from .runner import Trial
 from .suite import in_profile, size
 

@@ -3,15 +3,15 @@
 A fixture's `expect.output` and `expect.tolerance[precision]` carry these keys. A bound is absolute,
 and is a number or anything that broadcasts against its output. Outputs with no bound are exact.
 
-    operation      output                                 tolerance            smoke case
-    back_project   probability                            probability          tr-project
-    track_window   window, n_iter                         (an empty object)    tr-shift
-    camshift       window, center, size, angle            size, angle          tr-axes
-    track_target   boxes, similarities, lost, n_iter      boxes, similarities  tr-step
-    filter_image   image                                  image                im-move
-    segment_image  labels, colors                         colors               im-group
+    operation      output                                 tolerance
+    back_project   probability                            probability
+    track_window   window, n_iter                         (an empty object)
+    camshift       window, center, size, angle            size, angle
+    track_target   boxes, similarities, lost, n_iter      boxes, similarities
+    filter_image   image                                  image
+    segment_image  labels, colors                         colors
 
-The smoke case's id starts `vision/example/`. A bound that is left out is 0, as suits 8-bit results.
+A bound that is left out is 0, as suits 8-bit results.
 Leave out `angle` where the mass has no longest direction; it is compared modulo 180. Leave out a
 precision at which the case is not decided, and the answer goes to `judge_undecided`.
 """
@@ -27,12 +27,14 @@ import numpy as np
 from meanshift_reference import RefusalError
 
 from ..formats.verdicts import Comparison
-from ..judging.answers import ERRORS
+from ..judging import comparing
 from ..judging.comparing import ITERATIONS, compare_value
-from ..judging.operations import MalformedAnswerError, Operation, Question
+from ..judging.operations import Operation, Question
+from ..judging.refusals import ERRORS, must_answer, must_refuse
+from ..judging.rounding import InconclusiveError
 from . import messages as m
 from .undecided import images, projection, target, windows
-from .undecided.base import UndecidedError, Worked
+from .undecided.base import Worked
 
 Input = TypeVar("Input", bound=m.ImageInput)
 Output = TypeVar("Output", bound=m.ImageOutput)
@@ -62,11 +64,10 @@ class ImageOperation(Operation[Input, Output]):
         except RefusalError as error:
             yield self._judge_invalid(question, output, error)
             return
-        except UndecidedError as step:
+        except InconclusiveError as step:
             worked = Worked({}, doubt=str(step))
         if output is None:
-            summary, clause = "it refuses a valid input", f"{self.prefix}-PARAMS"
-            yield Comparison(ERRORS, "fail", clause, summary, "an answer")
+            yield must_answer(f"{self.prefix}-PARAMS")
             return
         if worked.expected:
             fixture = replace(question, expected=worked.expected, tolerance=worked.tolerance)
@@ -77,13 +78,14 @@ class ImageOperation(Operation[Input, Output]):
     def _judge_invalid(
         self, question: Question[Input], output: Output | None, error: RefusalError
     ) -> Comparison:
-        if output is None:
-            return Comparison(ERRORS, "pass")
-        if question.profile == "opencv" and _is_left_open(question.input, error):
+        if (
+            output is not None
+            and question.profile == "opencv"
+            and _is_left_open(question.input, error)
+        ):
             return Comparison(ERRORS, "inconclusive", summary="the profile leaves this input open")
         clause = self.prefix + ("-PARAMS" if error.code == "invalid_parameter" else "-INPUT")
-        summary = "it answers where it must refuse"
-        return Comparison(ERRORS, "fail", clause, summary, f"a refusal: {error}")
+        return must_refuse(clause, output, error)
 
 
 def _is_left_open(given: m.ImageInput, error: RefusalError) -> bool:
@@ -93,42 +95,18 @@ def _is_left_open(given: m.ImageInput, error: RefusalError) -> bool:
     return error.code == "empty_input" or negative or non_finite
 
 
-def compare_array(
+def _compare(
     area: str, clause: str, name: str, question: Question[Any], got: Any, *axes: str
 ) -> Comparison:
-    """One output, within its bound. `axes` name its dimensions, to say where it first differs."""
-    expected = question.expected[name]
-    if got is None:
-        return Comparison(area, "unsupported", summary=f"no `{name}` in the answer")
-    ours = np.asarray(expected, float)
-    try:
-        theirs = np.asarray(got, float)
-    except ValueError:
-        raise MalformedAnswerError(f"the rows of `{name}` differ in length") from None
-    if theirs.shape != ours.shape:
-        raise MalformedAnswerError(f"`{name}` has the shape {theirs.shape}, not {ours.shape}")
-    bounds = np.broadcast_to(question.tolerance.get(name, 0) if ours.size else 0, ours.shape)
-    wrong = np.argwhere(~(np.abs(theirs - ours) <= bounds))
-    if len(wrong) == 0:
-        return Comparison(area, "pass")
-    at = tuple(wrong[0])
-    place = ", ".join(f"{axis} {index}" for axis, index in zip(axes, at, strict=False))
-    where = f"{place}: " * bool(place) + f"{theirs[at]:.15g}, not {ours[at]:.15g}"
-    where += f", bound {bounds[at]:.2g}" if bounds[at] else ""
-    summary = f"`{name}` differs"
-    return Comparison(area, "fail", clause, summary, {name: expected}, {name: got}, where)
-
-
-def first_clause(question: Question[Any], usual: str, *innocent: str) -> str:
-    """The case's first clause that could cause this failure."""
-    return next((clause for clause in question.clauses if clause not in innocent), usual)
+    expected, bound = question.expected[name], question.tolerance.get(name, 0)
+    return comparing.compare_array(area, clause, name, got, expected, bound, *axes)
 
 
 class BackProject(ImageOperation[m.ProjectInput, m.ProjectOutput]):
     name = "back_project"
     input_type, output_type = m.ProjectInput, m.ProjectOutput
     area = "back-projections"
-    smoke_case = "vision/example/tr-project"
+    main_clause = "TR-PROJECT"
 
     def work(self, question: Question[m.ProjectInput], output: object) -> Worked:
         return projection.work(question)
@@ -137,14 +115,14 @@ class BackProject(ImageOperation[m.ProjectInput, m.ProjectOutput]):
         self, question: Question[m.ProjectInput], output: m.ProjectOutput
     ) -> Iterator[Comparison]:
         clause, got = question.clauses[0], output.probability
-        yield compare_array(self.area, clause, "probability", question, got, "row", "column")
+        yield _compare(self.area, clause, "probability", question, got)
 
 
 class TrackWindow(ImageOperation[m.WindowInput, m.WindowOutput]):
     name = "track_window"
     input_type, output_type = m.WindowInput, m.WindowOutput
     area = WINDOWS
-    smoke_case = "vision/example/tr-shift"
+    main_clause = "TR-SHIFT"
 
     def work(self, question: Question[m.WindowInput], output: object) -> Worked:
         return Worked(windows.Exact(question).track()._asdict())
@@ -152,9 +130,7 @@ class TrackWindow(ImageOperation[m.WindowInput, m.WindowOutput]):
     def compare(
         self, question: Question[m.WindowInput], output: m.WindowOutput
     ) -> Iterator[Comparison]:
-        yield (
-            found := compare_array(WINDOWS, question.clauses[0], "window", question, output.window)
-        )
+        yield (found := _compare(WINDOWS, question.clauses[0], "window", question, output.window))
         if not found.is_broken:
             clause = question.blame("TR-COUNT", "TR-STOP", "TR-EMPTY", "TR-CLAMP", "TR-PARAMS")
             expected = question.expected["n_iter"]
@@ -165,7 +141,7 @@ class CamShift(ImageOperation[m.WindowInput, m.CamShiftOutput]):
     name = "camshift"
     input_type, output_type = m.WindowInput, m.CamShiftOutput
     area = BOXES
-    smoke_case = "vision/example/tr-axes"
+    main_clause = "TR-AXES"
 
     def work(self, question: Question[m.WindowInput], output: m.CamShiftOutput | None) -> Worked:
         return windows.Exact(question).camshift(output.window if output else None)
@@ -174,17 +150,17 @@ class CamShift(ImageOperation[m.WindowInput, m.CamShiftOutput]):
         self, question: Question[m.WindowInput], output: m.CamShiftOutput
     ) -> Iterator[Comparison]:
         swapped = replace(question, expected={"size": question.expected["size"][::-1]})
-        in_other_order = compare_array(BOXES, "", "size", swapped, output.size).verdict == "pass"
+        in_other_order = _compare(BOXES, "", "size", swapped, output.size).verdict == "pass"
         clause = (
-            "TR-BOX" if in_other_order else first_clause(question, "TR-AXES", "TR-BOX", "TR-RESIZE")
+            "TR-BOX" if in_other_order else question.first_clause("TR-AXES", "TR-BOX", "TR-RESIZE")
         )
-        yield (size := compare_array(BOXES, clause, "size", question, output.size))
+        yield (size := _compare(BOXES, clause, "size", question, output.size))
         # Right axes put the fault in a later step.
-        clause = first_clause(question, "TR-RESIZE", "TR-BOX", *["TR-AXES"] * (not size.is_broken))
-        yield (window := compare_array(WINDOWS, clause, "window", question, output.window))
+        clause = question.first_clause("TR-RESIZE", "TR-BOX", *["TR-AXES"] * (not size.is_broken))
+        yield (window := _compare(WINDOWS, clause, "window", question, output.window))
         if not window.is_broken:
             clause = question.blame("TR-BOX", "TR-GROW")
-            yield compare_array(BOXES, clause, "center", question, output.center)
+            yield _compare(BOXES, clause, "center", question, output.center)
         if "angle" in question.expected:
             yield _compare_angle(question, output.angle)
 
@@ -200,7 +176,7 @@ class TrackTarget(ImageOperation[m.TargetInput, m.TargetOutput]):
     name = "track_target"
     input_type, output_type = m.TargetInput, m.TargetOutput
     area = TARGETS
-    smoke_case = "vision/example/tr-step"
+    main_clause = "TR-STEP"
 
     def work(self, question: Question[m.TargetInput], output: object) -> Worked:
         return target.work(question)
@@ -215,7 +191,7 @@ class TrackTarget(ImageOperation[m.TargetInput, m.TargetOutput]):
             (TARGETS, "lost", "TR-LOST"),
             (ITERATIONS, "n_iter", question.blame("TR-CLIMB", "TR-SCALE")),
         ):
-            found = compare_array(area, clause, name, question, getattr(output, name), "entry")
+            found = _compare(area, clause, name, question, getattr(output, name), "entry")
             yield found
             if found.is_broken:  # the rest follows from it
                 return
@@ -225,7 +201,7 @@ class FilterImage(ImageOperation[m.FilterInput, m.FilterOutput]):
     name, prefix = "filter_image", "IM"
     input_type, output_type = m.FilterInput, m.FilterOutput
     area = "filtered images"
-    smoke_case = "vision/example/im-move"
+    main_clause = "IM-MOVE"
 
     def work(self, question: Question[m.FilterInput], output: object) -> Worked:
         return images.work_filter(question)
@@ -233,15 +209,14 @@ class FilterImage(ImageOperation[m.FilterInput, m.FilterOutput]):
     def compare(
         self, question: Question[m.FilterInput], output: m.FilterOutput
     ) -> Iterator[Comparison]:
-        axes = "row", "column", "channel"
-        yield compare_array(self.area, question.clauses[0], "image", question, output.image, *axes)
+        yield _compare(self.area, question.clauses[0], "image", question, output.image)
 
 
 class SegmentImage(ImageOperation[m.SegmentInput, m.SegmentOutput]):
     name, prefix = "segment_image", "IM"
     input_type, output_type = m.SegmentInput, m.SegmentOutput
     area = REGIONS
-    smoke_case = "vision/example/im-group"
+    main_clause = "IM-GROUP"
 
     def work(self, question: Question[m.SegmentInput], output: object) -> Worked:
         return images.work_segment(question)
@@ -249,8 +224,8 @@ class SegmentImage(ImageOperation[m.SegmentInput, m.SegmentOutput]):
     def compare(
         self, question: Question[m.SegmentInput], output: m.SegmentOutput
     ) -> Iterator[Comparison]:
-        clause = first_clause(question, "IM-GROUP", "IM-LABELS", "IM-COLORS")
-        labels = compare_array(REGIONS, clause, "labels", question, output.labels, "row", "column")
+        clause = question.first_clause("IM-GROUP", "IM-LABELS", "IM-COLORS")
+        labels = _compare(REGIONS, clause, "labels", question, output.labels)
         if labels.is_broken:
             ours, theirs = np.ravel(question.expected["labels"]), np.ravel(output.labels)
             if len(set(zip(ours, theirs, strict=True))) == len(set(ours)) == len(set(theirs)):
@@ -258,8 +233,8 @@ class SegmentImage(ImageOperation[m.SegmentInput, m.SegmentOutput]):
                 labels = msgspec.structs.replace(labels, clause="IM-LABELS", summary=summary)
         yield labels
         if not labels.is_broken:
-            clause = first_clause(question, "IM-COLORS", "IM-GROUP", "IM-MERGE", "IM-LABELS")
-            yield compare_array(REGIONS, clause, "colors", question, output.colors, "region")
+            clause = question.first_clause("IM-COLORS", "IM-GROUP", "IM-MERGE", "IM-LABELS")
+            yield _compare(REGIONS, clause, "colors", question, output.colors, "region")
 
 
 OPERATIONS = BackProject(), TrackWindow(), CamShift(), TrackTarget(), FilterImage(), SegmentImage()

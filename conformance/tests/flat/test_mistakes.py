@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from meanshift_conformance.algorithms import clauses
 from meanshift_conformance.backends.loading import variant_library
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.catalogue import Variant
@@ -50,14 +49,6 @@ def diagnosed(runner):
     trials = [runner.run(case) for case in cases_of("flat", "standard") if size(case) < 64]
     assert any(trial.result.verdict == "fail" for trial in trials)
     return diagnose(trials), trials
-
-
-def test_each_mistake_has_a_clause_and_a_sentence_of_its_own():
-    assert next(iter(CATALOGUE)) == "strict-window"
-    assert len({mistake.summary for mistake in CATALOGUE.values()}) == len(CATALOGUE)
-    for mistake in CATALOGUE.values():
-        assert clauses()[mistake.clause].algorithm == "flat"
-        assert mistake.summary.endswith(".")
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,15 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+from scipy.stats import binom
 
 from meanshift_conformance.algorithms import ALGORITHMS, clauses, part, profile_for, profiles
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
+from meanshift_conformance.catalogue import variants
+from meanshift_conformance.errors import CannotJudgeError
+from meanshift_conformance.formats.cases import Expectation
+from meanshift_conformance.judging.sampling import tail
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import FIXTURES, algorithm_of, golden_cases, read_cases
 from meanshift_conformance.schemas import schemas
@@ -36,12 +41,42 @@ def test_each_clause_has_a_rule_a_reason_and_an_example_that_is_a_fixture(clause
 
 
 def test_each_fixture_cites_clauses_and_says_what_it_exposes():
+    # Reading refuses a fixture that cites no clause, or an unknown one.
     for case in read_cases(FIXTURES / name for name in ALGORITHMS):
-        assert case.clauses, case.id
-        assert set(case.clauses) <= set(clauses()), case.id
         assert set(case.profiles) <= set(part(algorithm_of(case), "clauses").PROFILES), case.id
         assert len(case.exposes) > 10, case.id
         assert case.expect or case.again, case.id
+
+
+@pytest.mark.parametrize("kind", ["mistakes", "variants"])
+def test_no_two_variants_share_an_id(kind):
+    assert len(variants(kind)) == sum(len(part(name, kind).CATALOGUE) for name in ALGORITHMS)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_each_mistake_has_a_clause_and_a_sentence_of_its_own(algorithm):
+    mistakes = part(algorithm, "mistakes").CATALOGUE.values()
+    assert len({mistake.summary for mistake in mistakes}) == len(mistakes)
+    for mistake in mistakes:
+        assert clauses()[mistake.clause].algorithm == algorithm
+        assert mistake.summary.endswith(".")
+
+
+def test_mistakes_of_two_algorithms_are_not_joined():
+    with pytest.raises(CannotJudgeError, match="one algorithm"):
+        load("mistake:kmeans-global-seed-ignored+strict-window", None)
+
+
+def test_an_override_cannot_drop_an_output():
+    full, bare = Expectation({"labels": [0], "n_iter": 1}), Expectation({"labels": [0]})
+    with pytest.raises(ValueError, match="cannot take away"):
+        golden_cases()[0].expecting({"standard": full, "sklearn": bare})
+
+
+@pytest.mark.parametrize(("count", "chance"), [(0, 0), (3, 0.5), (40, 0.1), (50, 1), (49, 1)])
+def test_the_binomial_tail_equals_scipys(count, chance):
+    expected = min(binom.cdf(count, 50, chance), binom.sf(count - 1, 50, chance))
+    assert tail(count, 50, chance) == pytest.approx(expected, rel=1e-10, abs=0)
 
 
 def test_every_integer_on_the_wire_survives_a_parser_that_has_only_floats():

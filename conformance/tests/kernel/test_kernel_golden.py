@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.kernel.golden.exact.numbers import Undecided
+from meanshift_conformance.golden.admitting import Undecided
 from meanshift_conformance.kernel.golden.expecting import SOLVERS, answered, expectation
 from meanshift_conformance.properties import inputs
 from meanshift_conformance.running.runner import Runner

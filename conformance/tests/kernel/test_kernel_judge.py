@@ -144,3 +144,20 @@ def test_float32_may_give_a_summit_to_either_of_two_equally_high_neighbors():
     assert (
         assert_conforms("kernel_mean_shift", given, output, precision="float32") == "inconclusive"
     )
+
+
+@pytest.mark.parametrize(
+    ("fault", "clause"),
+    [
+        ({"X": []}, "KS-INPUT"),
+        ({"X": [[0], [1, 2]]}, "KS-INPUT"),
+        ({"max_iter": 0}, "KS-PARAMS"),
+        ({"predict": [[0, 0]]}, "KS-PREDICT"),
+        ({"predict": [[0]], "skip_fit": True}, "KS-PREDICT"),
+    ],
+)
+def test_invalid_input_must_be_refused_under_its_own_clause(fault, clause):
+    given = {"X": [[0], [1]], "bandwidth": 1} | fault
+    assert assert_conforms("kernel_mean_shift", given, None) == "pass"
+    with pytest.raises(AssertionError, match=clause):
+        assert_conforms("kernel_mean_shift", given, {"centers": [[0.5]], "labels": [0, 0]})

@@ -216,9 +216,13 @@ def test_no_correct_variant_fails_a_generated_input(profile):
     @hypothesis.given(fits(options, profile, "float32"))
     def check(given):
         for one in runners:
-            assert not one.run(case_of(given)).result.is_failure
+            result = one.run(case_of(given)).result
+            assert not result.is_failure
+            verdicts.append(result.verdict)
 
+    verdicts = []
     check()
+    assert verdicts.count("pass") > len(verdicts) / 2
 
 
 @pytest.mark.parametrize("mistake", mistakes.CATALOGUE.values(), ids=mistakes.CATALOGUE)

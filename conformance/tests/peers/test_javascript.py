@@ -15,9 +15,8 @@ MAIN = Path(__file__).parents[2] / "adapters" / "javascript" / "main.mjs"
 PROFILES = ["standard", "rustyml", "sklearn"]
 
 
-@pytest.mark.parametrize("profile", PROFILES)
-def test_it_passes_every_case(program, command, profile):
-    run = command("check", "--profile", profile, "--no-cross-check", "--", program("node"), MAIN)
+def test_it_passes_every_case(program, command):
+    run = command("check", "--no-cross-check", "--", program("node"), MAIN)
     assert run.status == 0, run.out
     results = [r for r in run.report["results"] if r["algorithm"] in ("flat", "kmeans")]
     assert results

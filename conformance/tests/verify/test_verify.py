@@ -162,3 +162,9 @@ def test_many_rows_that_are_all_seeds(verify):
     points = labels[:, None] * 10 + random.uniform(size=(len(labels), 2))
     centers = [points[labels == label].mean(axis=0) for label in range(4)]
     assert verify(centers, labels, "--bandwidth", 2, data=points, fmt="%g")[0] == 0
+
+
+def test_a_profile_of_another_algorithm_means_standard(verify):
+    options = "--bandwidth", 2, "--profile", "accord"
+    status, out = verify([11, 0.5], [1, 1, 0, 0, 0], *options, data=[0, 1, 10, 11, 12])
+    assert (status, "Conforms to the standard profile" in out) == (0, True)

@@ -7,10 +7,10 @@ import pytest
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.generating import draw
+from meanshift_conformance.golden.admitting import Undecided
 from meanshift_conformance.judging.operations import operations
 from meanshift_conformance.properties import inputs
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.vision.golden.exact.base import UndecidedError
 from meanshift_conformance.vision.golden.expecting import (
     SOLVERS,
     expectation,
@@ -32,7 +32,7 @@ def test_the_oracle_gives_the_literal_answer(operation, profile):
     strategy = inputs(operation, operations()[operation].options, profile)
     results = []
     for given in draw(strategy, EXAMPLES, "exact"):
-        with suppress(UndecidedError):
+        with suppress(Undecided):
             right, _ = expectation(operation, given, profile)
             case = unanswered(operation, "generated", "TR-PARAMS", "Generated.", given)
             results.append(oracle.run(case.expecting({profile: right})).result)
@@ -52,5 +52,5 @@ RIM = [grey([0, 255, 255, 255, 0, 0]), grey([0, 0, 255, 255, 255, 0])], [1, 0, 3
     ],
 )
 def test_what_rounding_decides_is_not_admitted(write, values, options):
-    with pytest.raises(UndecidedError):
+    with pytest.raises(Undecided):
         write("undecided", "TR-PARAMS", "On a boundary.", *values, **options)

@@ -44,6 +44,7 @@ class Rules(Climber):
     least_max_iter: ClassVar[int] = 1
 
     def fit(self, points: Points, watch: Watcher | None = None) -> Clustering:
+        """The algorithm. The estimator checks the input and picks the bandwidth before it."""
         seeds = self.choose_seeds(points)
         climbs = self.climb(points, seeds, watch)
         centers = self.suppress(self.rank(self.modes(climbs)))

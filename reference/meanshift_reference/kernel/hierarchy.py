@@ -1,6 +1,7 @@
 """KS-HIERARCHY: the modes of each bandwidth climb to those of the next."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -44,6 +45,8 @@ def mode_hierarchy(X: ArrayLike, bandwidths: Iterable[ArrayLike], **params: Any)
 
 
 def grow(model: KernelMeanShift, X: ArrayLike, bandwidths: Iterable[ArrayLike]) -> Hierarchy:
+    if model.bandwidth is not None:
+        parameters.refuse("bandwidth", "left out, as `bandwidths` is given", model.bandwidth)
     points = as_points(X)
     seeds, labels, levels = points, np.arange(len(points)), []
     for bandwidth in increasing(model, points, bandwidths):
@@ -59,7 +62,7 @@ def increasing(
     model: KernelMeanShift, points: Points, bandwidths: Iterable[ArrayLike]
 ) -> list[float | Distances]:
     given = list(bandwidths) if np.iterable(bandwidths) else []
-    chosen = [model.set_params(bandwidth=each).choose_bandwidth(points) for each in given]
+    chosen = [copy(model).set_params(bandwidth=each).choose_bandwidth(points) for each in given]
     if not chosen or not all(np.all(a <= b) and np.any(a < b) for a, b in pairwise(chosen)):
         parameters.refuse("bandwidths", "a list that increases", bandwidths)
     return chosen

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Counts, Distances, Indices, Points
 from ..neighbors.distances import by_column, squared_between, sum_of_squares
-from .filtering import LEAST_BLOCK, VALUES_A_BLOCK, Filter
+from .screening import LEAST_BLOCK, VALUES_A_BLOCK, Filter
 
 FEW_PAIRS = 20_000  # of a row and a centre: so few are quicker without the filter
 

@@ -1,4 +1,4 @@
-"""Neighbour search: all of the oracle's speed, and none of its rules.
+"""Neighbour search: the speed of mean shift, and none of its rules.
 
 Each search splits the query positions into small boxes and drops the rows that cannot matter to a
 box. Distances are direct differences summed in column order, and so are the distances to a box.

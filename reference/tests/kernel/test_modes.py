@@ -112,3 +112,8 @@ def test_hierarchy_nests_from_the_first_fit_to_one_mode(table):
 def test_hierarchy_needs_increasing_bandwidths(bandwidths):
     with pytest.raises(InvalidParameterError):
         mode_hierarchy([[0, 0], [1, 1]], bandwidths)
+
+
+def test_hierarchy_refuses_a_bandwidth_that_it_would_ignore():
+    with pytest.raises(InvalidParameterError, match="bandwidths"):
+        mode_hierarchy([[0], [1]], [1, 2], bandwidth=50)

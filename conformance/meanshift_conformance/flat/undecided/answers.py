@@ -1,6 +1,5 @@
 """Hold one answer to the modes that one list of seeds can reach."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,18 +8,15 @@ import numpy as np
 from meanshift_reference.arrays import Indices, Points
 
 from ...formats.verdicts import Comparison
-from ...judging.answers import ERRORS
-from ...judging.comparing import CENTERS, ITERATIONS, compare_value
+from ...judging.comparing import ANOTHER_ORDER, CENTERS, ITERATIONS, compare_counts, compare_value
+from ...judging.refusals import ERRORS, must_answer, must_refuse
 from ...judging.rounding import Bounds, Means, norms
 from ..messages import MeanShiftOutput
-from . import refusals
 from .centers import Kept, Reach, WrongCentersError, kept_modes, misplaced, only_centers
 from .climbs import NO_MODE, Climbs
 from .labels import Labeller
 from .setting import Setting
 
-COUNTS = "counts"
-ANOTHER_ORDER = "the right centres, in another order"
 COARSEST_PRINTING = 1 / 4  # as a share of h
 
 
@@ -32,10 +28,10 @@ def compare_answer(
         may_refuse = np.isin(seeds, climbs.seed[climbs.mode == NO_MODE]).all()
         chosen = setting.rules.bin_seeding or setting.given.seeds is not None
         clause = "MS-NO-MODE" if chosen else "MS-INPUT"
-        yield Comparison(ERRORS, "pass") if may_refuse else refusals.must_answer(clause)
+        yield Comparison(ERRORS, "pass") if may_refuse else must_answer(clause)
         return
     if (climbs.mode == NO_MODE).all():
-        yield refusals.must_refuse("MS-NO-MODE", output)
+        yield must_refuse("MS-NO-MODE", output)
         return
     reach = Reach.of(setting, climbs, seeds)
 
@@ -72,13 +68,6 @@ def compare_labels_alone(setting: Setting, output: MeanShiftOutput) -> list[Comp
     return [one for one in _compare_labels(setting, kept, output, ordered=False) if one.is_broken]
 
 
-def compare_counts(output: MeanShiftOutput) -> Comparison:
-    """The counts against the answer's own labels, once those are known to be right."""
-    sizes = Counter(output.labels)
-    counts = [sizes[number] for number in range(len(output.centers))]
-    return compare_value(COUNTS, "MS-COUNTS", "counts", output.counts, counts)
-
-
 def _compare_digits(setting: Setting, kept: Kept, centers: Points) -> Comparison:
     """Centres that were rounded to a good part of h pass only if they needed no rounding."""
     printed = norms(np.broadcast_to(setting.allowance.printed, centers.shape)).max()
@@ -105,7 +94,7 @@ def _compare_labels(
         noise = None if setting.profile == "sklearn" else noise
         yield Labeller(rows, bounds, noise, ordered, "predicted").judge(kept, output.predicted)
     if labels.verdict == "pass":
-        yield compare_counts(output)
+        yield compare_counts("MS-COUNTS", output, output.counts)
 
 
 def _compare_iterations(setting: Setting, climbs: Climbs, got: int | None) -> Comparison:

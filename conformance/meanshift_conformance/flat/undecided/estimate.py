@@ -11,6 +11,7 @@ from meanshift_reference.splitmix import SplitMix64
 
 from ...formats.verdicts import Comparison
 from ...judging.operations import Question
+from ...judging.refusals import must_answer, must_refuse
 from ...judging.rounding import Arithmetic, Bounds, InconclusiveError, Length
 from ..messages import EstimateInput, EstimateOutput
 from . import refusals
@@ -24,10 +25,10 @@ BY_IDENTITY = "the norm identity's loss of digits could explain it"
 def judge_estimate(question: Question[EstimateInput], output: EstimateOutput | None) -> Comparison:
     given = question.input
     if clause := refusals.estimate_refusal(given, question.profile):
-        return refusals.must_refuse(clause, output)
+        return must_refuse(clause, output)
     if output is None:
         clause = "BW-PARAMS" if len(given.X) > 1 else "MS-INPUT"
-        return refusals.excuse([given.X], None, question.precision) or refusals.must_answer(clause)
+        return refusals.excuse([given.X], None, question.precision) or must_answer(clause)
     arithmetic = Arithmetic.of(question.precision, question.tier)
     try:
         points = arithmetic.table(given.X, given.dtype)

@@ -8,13 +8,13 @@ from msgspec import structs
 from meanshift_reference.arrays import LARGEST_LENGTH, Points
 
 from ...formats.verdicts import Comparison, verdict_of
-from ...judging.answers import ERRORS
-from ...judging.comparing import CENTERS, LABELS, check_shapes
+from ...judging.comparing import ANOTHER_ORDER, CENTERS, COUNTS, LABELS, check_shapes
 from ...judging.operations import Question
+from ...judging.refusals import ERRORS, must_refuse
 from ...judging.rounding import Arithmetic, Bounds, InconclusiveError, Length
 from ..messages import MeanShiftInput, MeanShiftOutput
 from . import refusals
-from .answers import ANOTHER_ORDER, COUNTS, compare_answer, compare_labels_alone
+from .answers import compare_answer, compare_labels_alone
 from .climbs import Climber, Climbs
 from .estimate import BY_IDENTITY, ESTIMATES, compare_estimate, estimates
 from .seeds import Seeds, possible_seeds
@@ -34,7 +34,7 @@ def judge_fit(
 ) -> list[Comparison]:
     given = question.input
     if clause := refusals.fit_refusal(given, question.profile):
-        return [refusals.must_refuse(clause, output)]
+        return [must_refuse(clause, output)]
     tables = [given.X, given.seeds, given.predict]
     if output is None and (excused := refusals.excuse(tables, given.bandwidth, question.precision)):
         return [excused]
@@ -104,7 +104,7 @@ class Fit:
         if self.output is None and estimate.value <= estimate.error:
             return [Comparison(ERRORS, "pass")], None
         if estimate.value == 0 and (used == 0 or (used is None and estimate.error == 0)):
-            return [refusals.must_refuse("MS-AUTO", self.output)], None
+            return [must_refuse("MS-AUTO", self.output)], None
         if used is None:
             summary = "no `bandwidth` in the answer"
             return [Comparison(ESTIMATES, "unsupported", summary=summary)], estimate

@@ -1,39 +1,39 @@
 """Input that must be refused whatever rounding does, and input that may be (MS-RANGE)."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from meanshift_reference import MeanShift, errors
+from meanshift_reference import MeanShift
 from meanshift_reference.flat.profiles import ESTIMATE_PROFILES
 
 from ...formats.cases import Precision
 from ...formats.messages import Rows
 from ...formats.verdicts import Comparison
-from ...judging.answers import ERRORS
+from ...judging.refusals import ERRORS, has_bad_parameter, is_table
 from ...judging.rounding import RANGES
 from ..messages import PARAMETERS, EstimateInput, MeanShiftInput
 
 
 def fit_refusal(given: MeanShiftInput, profile: str) -> str | None:
     """The clause that calls for a refusal, if one does."""
-    if not _is_table(given.X, given.X):
+    if not is_table(given.X, given.X):
         return "MS-INPUT"
     parameters = {name: getattr(given, name) for name in PARAMETERS if name != "seeds"}
-    if _is_refused(lambda: MeanShift(**parameters, profile=profile)):
+    if has_bad_parameter(lambda: MeanShift(**parameters, profile=profile)):
         return "MS-PARAMS"
-    if given.seeds is not None and not _is_table(given.seeds, given.X):
+    if given.seeds is not None and not is_table(given.seeds, given.X):
         return "MS-PARAMS"
-    if given.predict is not None and not _is_table(given.predict, given.X):
+    if given.predict is not None and not is_table(given.predict, given.X):
         return "MS-PREDICT"
     return "MS-PREDICT" if given.skip_fit else None
 
 
 def estimate_refusal(given: EstimateInput, profile: str) -> str | None:
-    if not _is_table(given.X, given.X):
+    if not is_table(given.X, given.X):
         return "MS-INPUT"
     parameters = given.quantile, given.n_samples
-    return "BW-PARAMS" if _is_refused(lambda: ESTIMATE_PROFILES[profile](*parameters)) else None
+    return (
+        "BW-PARAMS" if has_bad_parameter(lambda: ESTIMATE_PROFILES[profile](*parameters)) else None
+    )
 
 
 def excuse(tables: list[Rows | None], h: float | None, precision: Precision) -> Comparison | None:
@@ -52,27 +52,3 @@ def excuse(tables: list[Rows | None], h: float | None, precision: Precision) -> 
         summary = f"a square may overflow or underflow in {precision}"
         return Comparison(ERRORS, "inconclusive", summary=summary)
     return None
-
-
-def must_refuse(clause: str, output: object) -> Comparison:
-    if output is None:
-        return Comparison(ERRORS, "pass")
-    return Comparison(ERRORS, "fail", clause, "it answers where it must refuse", "a refusal")
-
-
-def must_answer(clause: str) -> Comparison:
-    return Comparison(ERRORS, "fail", clause, "it refuses a valid input", "an answer")
-
-
-def _is_table(rows: Rows, data: Rows) -> bool:
-    """Whether the rows are finite, not empty, and as wide as the data."""
-    widths = set(map(len, rows))
-    return bool(rows and rows[0] and widths == {len(data[0])} and np.isfinite(rows).all())
-
-
-def _is_refused(construct: Callable[[], object]) -> bool:
-    try:
-        construct()
-    except errors.InvalidParameterError:
-        return True
-    return False

@@ -6,10 +6,10 @@ from typing import Any
 
 from ...formats.cases import Again, Case, Expectation, Json
 from ...formats.messages import Rows
+from ...golden.admitting import SAFE_RANGE, Refusal, Undecided
 from ..clauses import PROFILES
 from ..messages import DensityInput, HierarchyInput, KernelFitInput, SelectInput
 from .exact import solve
-from .exact.numbers import Refusal, Undecided
 
 STANDARD, ACCORD = ("standard",), ("accord",)
 KERNELS = ("gaussian", "epanechnikov", "biweight")
@@ -82,7 +82,7 @@ def expectation(operation: str, given: Json, profile: str) -> Expectation:
         output, tolerance = solver(message(**given), profile)
     except Refusal as refusal:
         return Expectation(refusal="required", error=refusal.kind)
-    if _has_sizes_outside(given, 1e-140, 1e140):  # MS-RANGE
+    if _has_sizes_outside(given, *SAFE_RANGE):  # MS-RANGE
         return Expectation(output, {"float64": tolerance}, "allowed", "invalid_input")
     return Expectation(output, {"float64": tolerance})
 

@@ -9,12 +9,6 @@ from .data import LINE
 from .expecting import KERNELS, STANDARD, density
 
 
-def _places(rows: Rows, step: float = 0.37) -> Rows:
-    """A row itself, and points near two others."""
-    near = [[round(x + step * (j + 1), 3) for j, x in enumerate(row)] for row in rows[1:3]]
-    return [rows[0], *near]
-
-
 def cases() -> Iterator[Case]:
     yield from _edges()
     yield from _caps()

@@ -24,8 +24,7 @@ gives the bounds. A precision that has no tolerance goes to the rounding-aware j
     output     `levels`: for each bandwidth, an object with `centers` and the rows' `labels`.
     tolerance  `centers`, which serves every level.
 
-Wrong centres and values are blamed on the fixture's first clause that is not about labels. Each
-operation's `smoke_case` must exist. The wrong variants in `mistakes/` must each fail a fixture.
+Wrong centres and values are blamed on the fixture's first clause that is not about labels.
 """
 
 from .bandwidth import SelectBandwidth

@@ -9,8 +9,7 @@ from msgspec import structs
 from ...formats.messages import Rows
 from ...formats.verdicts import Comparison
 from ...judging import comparing
-from ...judging.comparing import CENTERS, LABELS
-from ...judging.operations import MalformedAnswerError, Question
+from ...judging.operations import Question
 from ..undecided.expecting import Expected
 
 # A case about one of these says nothing about why its centres came out wrong.
@@ -19,8 +18,7 @@ AFTER_CENTERS = ("KS-BASIN", "KS-NEAREST", "KS-PREDICT", "KS-WARN")
 
 def own_clause(question: Question[Any], usual: str) -> str:
     """The clause that a fixture is about. A generated input is about none."""
-    own = (clause for clause in question.clauses if clause not in AFTER_CENTERS)
-    return next(own, usual) if question.expected else usual
+    return question.first_clause(usual, *AFTER_CENTERS) if question.expected else usual
 
 
 def unless_in_doubt(doubts: list[str], found: Iterable[Comparison]) -> Iterator[Comparison]:
@@ -29,26 +27,6 @@ def unless_in_doubt(doubts: list[str], found: Iterable[Comparison]) -> Iterator[
             yield structs.replace(one, verdict="inconclusive", clause=None, summary=doubts[0])
         else:
             yield one
-
-
-def compare_array(
-    area: str, clause: str, name: str, got: Any, expected: Any, bound: Any
-) -> Comparison:
-    """An optional output, entry by entry. `bound` is broadcast over the entries."""
-    if got is None:
-        return Comparison(area, "unsupported", summary=f"no `{name}` in the answer")
-    try:
-        gaps = np.abs(np.asarray(got, float) - np.asarray(expected, float))
-        if np.shape(got) != np.shape(expected):
-            raise ValueError
-    except ValueError:
-        raise MalformedAnswerError(f"`{name}` must have the shape {np.shape(expected)}") from None
-    allowed = np.broadcast_to(bound, gaps.shape)
-    if (gaps <= allowed).all():
-        return Comparison(area, "pass")
-    at = tuple(np.argwhere(~(gaps <= allowed))[0].tolist())
-    where = f"entry {list(at)}: off by {gaps[at]:.3g}, bound {allowed[at]:.2g}"
-    return Comparison(area, "fail", clause, f"{name} differs", {name: expected}, {name: got}, where)
 
 
 def compare_clustering(
@@ -60,23 +38,13 @@ def compare_clustering(
     if numbers is None:
         yield comparing.different_centers(clause, centers, wanted, bound)
         return
-    if _is_ranked(expected, numbers):
-        yield Comparison(CENTERS, "pass")
-    else:
-        shown = {"centers": wanted}, {"centers": centers}
-        yield Comparison(CENTERS, "fail", "KS-RANK", "the right centres, in another order", *shown)
+    yield comparing.compare_order("KS-RANK", centers, wanted, _is_ranked(expected, numbers))
     for name, (label_clause, labels) in labelled.items():
         right = expected.output[name]
         possible = expected.also.get(name) or [{label} for label in right]
         ours = comparing.renumbered(labels, numbers)
-        if wrong := [row for row, label in enumerate(ours) if label not in possible[row]]:
-            summary = "the labels differ" if name == "labels" else "the predicted labels differ"
-            where = comparing.rows_text(wrong)
-            yield Comparison(
-                LABELS, "fail", label_clause, summary, {name: right}, {name: labels}, where
-            )
-        else:
-            yield Comparison(LABELS, "pass")
+        wrong = [row for row, label in enumerate(ours) if label not in possible[row]]
+        yield comparing.compare_labels(label_clause, name, labels, right, wrong)
 
 
 def _is_ranked(expected: Expected, numbers: list[int]) -> bool:
@@ -84,12 +52,3 @@ def _is_ranked(expected: Expected, numbers: list[int]) -> bool:
         return numbers == sorted(numbers)
     heights = expected.heights[numbers]
     return bool((heights <= np.minimum.accumulate(heights) + expected.height_bound).all())
-
-
-def compare_refusal(refused: bool, reason: str | None, clause: str) -> Comparison:
-    """For when the backend or the oracle refuses. `reason` is the oracle's."""
-    if refused and reason:
-        return Comparison("errors", "pass")
-    if refused:
-        return Comparison("errors", "fail", clause, "it refuses a valid input", "an answer")
-    return Comparison("errors", "fail", clause, "it answers where it must refuse", reason)

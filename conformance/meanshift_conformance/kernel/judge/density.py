@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from meanshift_reference import RefusalError
-from meanshift_reference.arrays import Distances, Points, as_points
 
 from ...formats.verdicts import Comparison
+from ...judging.comparing import compare_array
 from ...judging.operations import MalformedAnswerError, Question
+from ...judging.refusals import must_answer, must_refuse
 from ..messages import DensityInput, DensityOutput
-from ..undecided.expecting import Expected, Fit, held, oracle
-from ..undecided.margins import LOOSEST
-from .comparing import compare_array, compare_refusal, own_clause, unless_in_doubt
+from ..undecided.density import expected_density
+from ..undecided.expecting import Expected
+from .comparing import own_clause, unless_in_doubt
 from .operation import KernelOperation
 
 DENSITIES = "densities"
@@ -24,7 +23,7 @@ class KernelDensity(KernelOperation[DensityInput, DensityOutput]):
     input_type = DensityInput
     output_type = DensityOutput
     area = DENSITIES
-    smoke_case = "kernel/example/ks-density"
+    main_clause = "KS-DENSITY"
 
     def compare(
         self, question: Question[DensityInput], output: DensityOutput
@@ -35,15 +34,15 @@ class KernelDensity(KernelOperation[DensityInput, DensityOutput]):
         self, question: Question[DensityInput], output: DensityOutput | None
     ) -> Iterator[Comparison]:
         try:
-            expected = _expected(question)
+            expected = expected_density(question)
         except RefusalError as error:
-            yield compare_refusal(not output, str(error), "KS-INPUT")
+            yield must_refuse("KS-INPUT", output, error)
             return
         if output:
             yield from _compare(question, expected, output)
         else:  # a library may fit before it gives a density, and an `accord` fit can have no mode
             doubts = ["the fit may have no mode"] if question.profile == "accord" else []
-            yield from unless_in_doubt(doubts, [compare_refusal(True, None, "KS-INPUT")])
+            yield from unless_in_doubt(doubts, [must_answer("KS-INPUT")])
 
 
 def _compare(
@@ -56,40 +55,3 @@ def _compare(
         found = compare_array(DENSITIES, clause, name, getattr(output, name), wanted, bound)
         # The density has no jump at the edge of a window or of the cap.
         yield from unless_in_doubt([] if name == "density" else expected.doubts, [found])
-
-
-def _expected(question: Question[DensityInput]) -> Expected:
-    model, points = oracle(question), as_points(held(question, question.input.X))
-    new = as_points(question.input.at, columns=points.shape[1])
-    fit = Fit(model, points, model.choose_bandwidth(points), question.precision, points, new)
-    at, unit = fit.frame.inward(new), fit.frame.unit
-    errors = np.full(len(at), fit.margins.rounding)
-    step = fit.margins.move(at, errors)
-    fit.margins.doubt(2 * step.errors > LOOSEST, "rounding can move a seed far")
-    output = {
-        "density": fit.rules.density(fit.scaled, at, unit).tolist(),
-        "gradient": fit.rules.gradient(fit.scaled, at, unit).tolist(),
-        "moved": fit.frame.outward(step.positions).tolist(),
-    }
-    density, slope = _bounds(fit, at, errors)
-    scale = np.exp(fit.rules.log_scale(fit.scaled, unit))
-    underflow = float(np.finfo(question.precision).tiny) * 2.0**20
-    tolerance = {
-        "density": scale * (density + underflow) + underflow,
-        "gradient": scale * (slope[:, None] + underflow) / unit + underflow,
-        "moved": np.minimum(2 * step.errors, LOOSEST)[:, None] * unit,
-    }
-    return Expected(output, tolerance, fit.margins.doubts)
-
-
-def _bounds(fit: Fit, at: Points, errors: Distances) -> tuple[Distances, Distances]:
-    """How much the sums can change when each distance takes any value that rounding allows."""
-    rules, factors, d = fit.rules, fit.margins.factors, at.shape[1]
-    low, high = fit.margins.radii(at, errors)
-    relative, unlifted = 4 * (d + 2) * fit.margins.rounding, np.zeros(len(at))
-    most, least = rules.profile(low**2, unlifted), rules.profile(high**2, unlifted)
-    inside = low <= rules.radius()
-    density = (most - least + relative * rules.kernel.profile(low**2) * inside) / factors**d
-    steepest = rules.kernel.weight(low**2) * high * (1 + relative)
-    slope = inside * (steepest - rules.kernel.weight(high**2) * low) / factors ** (d + 1)
-    return density.sum(axis=1), slope.sum(axis=1)

@@ -1,6 +1,5 @@
 """Judge a fit, and a hierarchy of fits."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,22 +7,20 @@ import numpy as np
 from msgspec import structs
 
 from meanshift_reference import RefusalError
-from meanshift_reference.arrays import Points, as_points
-from meanshift_reference.kernel.hierarchy import increasing
-from meanshift_reference.kernel.profiles import AccordRules
+from meanshift_reference.arrays import as_points
 
 from ...formats.messages import Rows
 from ...formats.verdicts import Comparison
 from ...judging import comparing
-from ...judging.comparing import CENTERS, ITERATIONS, LABELS, compare_value
+from ...judging.comparing import CENTERS, ITERATIONS, LABELS, compare_array, compare_value
 from ...judging.operations import Question
+from ...judging.refusals import must_answer, must_refuse
 from ..messages import HierarchyInput, HierarchyOutput, KernelFitInput, KernelFitOutput, Level
-from ..undecided.expecting import Expected, Fit, held, oracle
-from .bandwidth import BANDWIDTHS, SEARCHES, relative_bound, search_doubts
+from ..undecided.expecting import Expected, held
+from ..undecided.fit import expected_fit, expected_levels
+from .bandwidth import BANDWIDTHS
 from .comparing import (
-    compare_array,
     compare_clustering,
-    compare_refusal,
     own_clause,
     unless_in_doubt,
 )
@@ -35,14 +32,14 @@ class KernelFit(KernelOperation[KernelFitInput, KernelFitOutput]):
     input_type = KernelFitInput
     output_type = KernelFitOutput
     area = CENTERS
-    smoke_case = "kernel/example/ks-summit"
+    main_clause = "KS-SUMMIT"
 
     def compare(
         self, question: Question[KernelFitInput], output: KernelFitOutput
     ) -> Iterator[Comparison]:
         comparing.check_shapes(question.input, output)
         yield from _compare_fit(question, Expected(question.expected, question.tolerance), output)
-        yield _compare_counts(output)
+        yield comparing.compare_counts("KS-BASIN", output, output.counts)
 
     def judge_by_oracle(
         self, question: Question[KernelFitInput], output: KernelFitOutput | None
@@ -51,45 +48,18 @@ class KernelFit(KernelOperation[KernelFitInput, KernelFitOutput]):
         if output:
             comparing.check_shapes(given, output)
             yield from _properties(output.centers, output.labels)
-            yield _compare_counts(output)
+            yield comparing.compare_counts("KS-BASIN", output, output.counts)
         doubts: list[str] = []
         try:
-            expected = _expected(question, doubts)
+            expected = expected_fit(question, doubts)
         except RefusalError as error:
-            yield from unless_in_doubt(
-                doubts, [compare_refusal(not output, str(error), "KS-INPUT")]
-            )
+            yield from unless_in_doubt(doubts, [must_refuse("KS-INPUT", output, error)])
             return
-        refusal = [compare_refusal(True, None, "KS-INPUT")]
+        refusal = [must_answer("KS-INPUT")]
         if output:
             yield from unless_in_doubt(expected.doubts, _compare_fit(question, expected, output))
         else:
             yield from unless_in_doubt(doubts, refusal)
-
-
-def _expected(question: Question[KernelFitInput], doubts: list[str]) -> Expected:
-    """Adds to `doubts` those that bear on whether the input must be refused."""
-    given, model = question.input, oracle(question)
-    points = as_points(held(question, given.X))
-    new = None
-    if given.predict is not None:
-        new = as_points(held(question, given.predict), columns=points.shape[1])
-    if given.rule in SEARCHES:
-        doubts += search_doubts(given.rule, points, question.precision)
-    bandwidth = model.choose_bandwidth(points)
-    fit = Fit(model, points, bandwidth, question.precision, points, new)
-    if given.bandwidth is None:
-        relative = relative_bound(given.rule or "gradient", points, question.precision)
-        fit.margins.rounding += relative
-    if isinstance(fit.rules, AccordRules):
-        fit.check_grid()
-    doubts += fit.margins.doubts
-    expected = fit.expected()
-    expected.doubts += doubts
-    if given.bandwidth is None:
-        expected.output["bandwidth"] = np.asarray(bandwidth).tolist()
-        expected.tolerance["bandwidth"] = relative * bandwidth
-    return expected
 
 
 def _compare_fit(
@@ -124,12 +94,6 @@ def _compare_fit(
     yield from unless_in_doubt(unclear, stops)
 
 
-def _compare_counts(output: KernelFitOutput) -> Comparison:
-    sizes = Counter(output.labels)
-    counts = [sizes[number] for number in range(len(output.centers))]
-    return compare_value("counts", "KS-BASIN", "counts", output.counts, counts)
-
-
 def _properties(centers: Rows, labels: list[int]) -> Iterator[Comparison]:
     """What holds of every answer, whichever way its decisions went."""
     if not all(0 <= label < len(centers) for label in labels):
@@ -143,7 +107,7 @@ class ModeHierarchy(KernelOperation[HierarchyInput, HierarchyOutput]):
     input_type = HierarchyInput
     output_type = HierarchyOutput
     area = CENTERS
-    smoke_case = "kernel/example/ks-hierarchy"
+    main_clause = "KS-HIERARCHY"
 
     def compare(
         self, question: Question[HierarchyInput], output: HierarchyOutput
@@ -157,34 +121,18 @@ class ModeHierarchy(KernelOperation[HierarchyInput, HierarchyOutput]):
         self, question: Question[HierarchyInput], output: HierarchyOutput | None
     ) -> Iterator[Comparison]:
         try:
-            levels = list(_expected_levels(question, as_points(held(question, question.input.X))))
+            levels = list(expected_levels(question, as_points(held(question, question.input.X))))
         except RefusalError as error:
-            yield compare_refusal(not output, str(error), "KS-HIERARCHY")
+            yield must_refuse("KS-HIERARCHY", output, error)
             return
         if output is None:
-            yield compare_refusal(True, None, "KS-HIERARCHY")
+            yield must_answer("KS-HIERARCHY")
             return
         _check_levels(question.input, output)
         for number, (expected, level) in enumerate(zip(levels, output.levels, strict=True)):
             yield from _properties(level.centers, level.labels)
             found = _compare_level(expected, "KS-HIERARCHY", number, level)
             yield from unless_in_doubt(expected.doubts, found)
-
-
-def _expected_levels(question: Question[HierarchyInput], points: Points) -> Iterator[Expected]:
-    model, doubts = oracle(question, "standard"), []
-    seeds, labels, error, reordered = points, np.arange(len(points)), 0.0, False
-    for bandwidth in increasing(model, points, question.input.bandwidths):
-        fit = Fit(model, points, bandwidth, question.precision, seeds, seed_error=error)
-        expected = fit.expected()
-        doubts += expected.doubts
-        if reordered:  # ties go by the order of the level below, which was open
-            doubts.append("two centres of the level below are equally high")
-        seeds, error = np.array(expected.output["centers"]), fit.bound
-        labels = np.array(expected.output["labels"])[labels]
-        expected.output["labels"], expected.doubts = labels.tolist(), list(doubts)
-        reordered = expected.heights is not None
-        yield expected
 
 
 def _check_levels(given: HierarchyInput, output: HierarchyOutput) -> None:

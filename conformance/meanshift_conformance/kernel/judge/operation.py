@@ -3,13 +3,10 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 
-import numpy as np
-
 from ...formats.verdicts import Comparison
 from ...judging.operations import Input, Operation, Output, Question
-from ...judging.rounding import RANGES
-
-MOST_PAIRS = 400_000  # the judge holds a bound for every pair of a position and a row
+from ...judging.refusals import must_refuse
+from ..undecided.refusals import beyond_the_judge, refusal
 
 
 class KernelOperation(Operation[Input, Output]):
@@ -25,19 +22,8 @@ class KernelOperation(Operation[Input, Output]):
     def judge_undecided(
         self, question: Question[Input], output: Output | None
     ) -> Iterable[Comparison]:
-        def given(*names: str) -> list[object]:
-            return [getattr(question.input, name, None) or [] for name in names]
-
-        tables, bandwidths = given("X", "predict", "at"), given("bandwidth", "bandwidths")
-        rows = [len(np.asarray(table)) for table in tables]
-        if rows[0] * sum(rows) > MOST_PAIRS:
-            return [Comparison(self.area, "inconclusive", summary="too many rows to bound")]
-        gaps = np.diff(np.sort(np.atleast_2d(np.asarray(tables[0], float)), axis=0), axis=0)
-        values = np.abs(np.concatenate([np.ravel(np.asarray(v, float)) for v in tables]))
-        lengths = np.concatenate([np.ravel(np.asarray(v, float)) for v in [gaps, *bandwidths]])
-        smallest, largest = RANGES[question.precision]
-        sizes = np.append(values, lengths)
-        if (sizes[np.isfinite(sizes)] > largest).any() or (lengths[lengths > 0] < smallest).any():
-            summary = f"a square may overflow or underflow in {question.precision}"
-            return [Comparison(self.area, "inconclusive", summary=summary)]
+        if clause := refusal(question):
+            return [must_refuse(clause, output)]
+        if reason := beyond_the_judge(question):
+            return [Comparison(self.area, "inconclusive", summary=reason)]
         return self.judge_by_oracle(question, output)

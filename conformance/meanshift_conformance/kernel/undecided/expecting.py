@@ -1,4 +1,4 @@
-"""What to expect of a fit that has no fixture: the oracle's answer, its bounds and its doubts."""
+"""One fit by the oracle, with its bounds and its doubts."""
 
 from dataclasses import dataclass, field
 from typing import Any

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from msgspec import structs
 
-from meanshift_reference import KMeans, RefusalError
 from meanshift_reference.arrays import Mask, Points
 
 from ...formats.verdicts import Comparison
@@ -19,29 +18,6 @@ from .invariants import ARITHMETIC
 from .starts import every_start, portable_seed, portable_starts
 
 LATE_PASSES = 5  # an answer from so many passes after the stop is blamed on the stop rule
-
-
-def broken_precondition(given: KMeansInput, profile: str) -> str | None:
-    """The clause under which this input must be refused."""
-    try:
-        n_init = 1 if given.n_init is None else given.n_init
-        KMeans(given.n_clusters, given.max_iter, given.tol, n_init, profile=profile)
-    except RefusalError:
-        return "KM-PARAMS"
-    columns = len(given.X[0]) if given.X else 0
-    if len(given.X) < given.n_clusters or not _is_table(given.X, columns):
-        return "KM-INPUT"
-    if given.init is not None and (
-        len(given.init) != given.n_clusters or not _is_table(given.init, columns)
-    ):
-        return "KM-PARAMS"
-    if given.skip_fit or (given.predict is not None and not _is_table(given.predict, columns)):
-        return "KM-PREDICT"
-    return None
-
-
-def _is_table(rows: list[list[float]], columns: int) -> bool:
-    return columns > 0 and {len(row) for row in rows} == {columns} and bool(np.isfinite(rows).all())
 
 
 class Reachability:

@@ -8,11 +8,12 @@ from typing import Any
 from msgspec import structs
 
 from ...formats.cases import Again, Case, Expectation, Json, Precision, Tier
+from ...golden.admitting import Refusal, Undecided
 from ...golden.samples import Stream
 from .. import messages as m
 from ..clauses import PROFILES
 from .exact import filtering, projection, segmenting, target, windows
-from .exact.base import LeftOpenError, RefusedError, Setting, Solution, UndecidedError
+from .exact.base import LeftOpen, Setting, Solution
 
 STANDARD, OPENCV = ("standard",), ("opencv",)
 SOLVERS: dict[str, tuple[type[m.ImageInput], Callable[[Any, Setting], Solution]]] = {
@@ -26,15 +27,15 @@ SOLVERS: dict[str, tuple[type[m.ImageInput], Callable[[Any, Setting], Solution]]
 
 
 def expectation(operation: str, given: Json, profile: str) -> tuple[Expectation, Tier]:
-    """Raises `UndecidedError` unless it is decided in float64, or `LeftOpenError`."""
+    """Raises `Undecided` unless it is decided in float64, or `LeftOpen`."""
     message, solve = SOLVERS[operation]
     setting = Setting(profile)
     try:
         right = solve(message(**given), setting)
-    except RefusedError as refusal:
+    except Refusal as refusal:
         return Expectation(refusal="required", error=refusal.kind), "core"
     tolerance: dict[Precision, Json] = {"float64": right.tolerance}
-    with suppress(UndecidedError):
+    with suppress(Undecided):
         narrow = solve(message(**given), Setting(profile, "float32"))
         if narrow.output == right.output:
             tolerance["float32"] = narrow.tolerance
@@ -84,10 +85,10 @@ class Writer:
         for profile in profiles:
             try:
                 expected[profile], tier = expectation(self.operation, given, profile)
-            except LeftOpenError:
+            except LeftOpen:
                 continue
-            except UndecidedError as step:
-                raise UndecidedError(f"{id} in {profile}: {step}") from None
+            except Undecided as step:
+                raise Undecided(f"{id} in {profile}: {step}") from None
             tiers.append(tier)
         # An override can add to an answer, so a refusal must not be the one that is overridden.
         ordered = dict(sorted(expected.items(), key=lambda item: item[1].output is None))
@@ -108,8 +109,8 @@ def drawn(count: int, draw: Callable[[int, Stream], Case]) -> Iterator[Case]:
 
     def attempts() -> Iterator[Case]:
         for seed in range(1, 50 * count):
-            with suppress(UndecidedError):
+            with suppress(Undecided):
                 yield draw(seed, Stream(seed))
-        raise UndecidedError(f"too few cases from {draw.__name__}")
+        raise Undecided(f"too few cases from {draw.__name__}")
 
     return islice(attempts(), count)

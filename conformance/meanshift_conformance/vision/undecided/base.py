@@ -3,13 +3,8 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ...formats.cases import Json, Precision
-
-ROUNDOFF: dict[Precision, float] = {"float64": 2.0**-53, "float32": 2.0**-24}
-
-
-class UndecidedError(Exception):
-    """Rounding can decide the step that this names, and the whole answer hangs on it."""
+from ...formats.cases import Json
+from ...judging.rounding import InconclusiveError
 
 
 @dataclass(frozen=True)
@@ -28,7 +23,7 @@ def roundings(value: Fraction | float, bound: float) -> range:
 
 def require(decided: object, step: str) -> None:
     if not decided:
-        raise UndecidedError(step)
+        raise InconclusiveError(step)
 
 
 def is_power_of_two(value: Fraction) -> bool:

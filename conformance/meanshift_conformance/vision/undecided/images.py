@@ -13,8 +13,9 @@ from meanshift_reference.vision.profiles import PROFILES
 from meanshift_reference.vision.segmenting import Region, SegmentRules
 
 from ...judging.operations import Question
+from ...judging.rounding import ROUNDOFF, InconclusiveError
 from ..messages import FilterInput, SegmentInput, as_pixels
-from .base import ROUNDOFF, UndecidedError, Worked, require
+from .base import Worked, require
 
 LUV_ERROR = 2**15  # in roundoffs: u* and v* are 1300 times a difference of quotients
 
@@ -87,7 +88,7 @@ def work_filter(question: Question[FilterInput]) -> Worked:
     climber = Climber(image, rules, ROUNDOFF[question.precision])
     colors, bounds = image.astype(np.float64), np.full((*image.shape[:2], 1), math.inf)
     for pixel, at in enumerate(np.ndindex(image.shape[:2])):
-        with contextlib.suppress(UndecidedError):
+        with contextlib.suppress(InconclusiveError):
             mode, errors = climber.mode(pixel)
             colors[at], bounds[at] = mode[2:], 2 * errors[1]
     doubt = "the climb of some pixels" if np.isinf(bounds).any() else ""

@@ -9,8 +9,9 @@ import numpy as np
 from meanshift_reference.vision.projection import ProjectionRules
 
 from ...judging.operations import Question
+from ...judging.rounding import ROUNDOFF
 from ..messages import ProjectInput, as_pixels
-from .base import ROUNDOFF, Worked, is_power_of_two, roundings
+from .base import Worked, is_power_of_two, roundings
 
 SINGLE = ROUNDOFF["float32"]
 

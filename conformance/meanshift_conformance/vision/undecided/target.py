@@ -10,8 +10,9 @@ from meanshift_reference.vision.inputs import Image, Reals
 from meanshift_reference.vision.target import Ellipse, Pixels
 
 from ...judging.operations import Question
+from ...judging.rounding import ROUNDOFF
 from ..messages import TargetInput, as_pixels
-from .base import ROUNDOFF, Worked, require
+from .base import Worked, require
 
 SMALL = 0.2  # below this, three quarters of two bins' relative errors bounds that of a weight
 

@@ -11,8 +11,9 @@ from meanshift_reference.vision.profiles import PROFILES
 from meanshift_reference.vision.windows import LEAST_MASS, Axes, Tracked
 
 from ...judging.operations import Question
+from ...judging.rounding import ROUNDOFF
 from ..messages import WindowInput, as_pixels
-from .base import ROUNDOFF, Worked, is_power_of_two, require, roundings
+from .base import Worked, is_power_of_two, require, roundings
 
 SINGLE = ROUNDOFF["float32"]  # the rotated box may be stored in float32
 

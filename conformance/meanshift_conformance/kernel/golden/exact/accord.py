@@ -1,9 +1,10 @@
 """From rows to clusters, in the `accord` profile."""
 
+from ....golden.admitting import Refusal
 from .climbing import Climb, stop_bound
 from .density import Density, Position
 from .modes import Clustering, nearest
-from .numbers import Refusal, Vector, decide, mean, minus, mp
+from .numbers import Vector, decide, mean, minus, mp
 
 
 def cluster_by_snapping(

@@ -4,22 +4,12 @@ import math
 from collections import Counter
 from itertools import combinations, product
 
+from ....golden.admitting import Refusal, Undecided
 from ...messages import KernelFitInput
 from .density import Density
 from .kernels import ball_constant
 from .modes import cluster
-from .numbers import (
-    CLEAR,
-    Real,
-    Refusal,
-    Undecided,
-    Vector,
-    decide,
-    deviation,
-    mp,
-    rounding,
-    squared_distance,
-)
+from .numbers import CLEAR, Real, Vector, decide, deviation, mp, rounding, squared_distance
 
 POWERS = {"epanechnikov": 1, "uniform": 1, "biweight": 2}
 

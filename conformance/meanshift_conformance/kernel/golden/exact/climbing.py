@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ....golden.admitting import Undecided
 from .density import Density, Move, Position
-from .numbers import Real, Undecided, Vector, along, decide, distance, mp
+from .numbers import Real, Vector, along, decide, distance, mp
 
 MAY_STOP = 1e-6  # KS-SUMMIT
 SETTLED = 1e-14

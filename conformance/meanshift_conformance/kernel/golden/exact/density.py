@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ....golden.admitting import Undecided
 from ...messages import DensityInput, KernelFitInput
 from .kernels import BIWEIGHT, FLAT, KERNELS, STRETCHED
 from .numbers import (
     Real,
-    Undecided,
     Vector,
     decide,
     deviation,

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from ....golden.admitting import Undecided
 from .climbing import FLAT_TOP, LOOSEST, PROBE, RISE, SETTLED, Climb, Summit, Summits, climb
 from .density import Density, Position
 from .kernels import GAUSSIAN
-from .numbers import UNIT_ROUNDOFF, Undecided, Vector, along, decide, distance, mean, minus, mp
+from .numbers import UNIT_ROUNDOFF, Vector, along, decide, distance, mean, minus, mp
 
 TIE = 1e-9
 NEAR = 2.0**-7

@@ -1,11 +1,11 @@
-"""High-precision vectors, and the two ways in which an input has no fixture answer."""
+"""High-precision vectors, and when a decision among them is clear."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import mpmath
 
-from ....formats.cases import RefusalKind
+from ....golden.admitting import Undecided
 
 mp = mpmath.mp.clone()
 mp.prec = 100
@@ -15,15 +15,6 @@ Vector: TypeAlias = tuple[Real, ...]
 
 UNIT_ROUNDOFF = 2.0**-53
 CLEAR = 4  # a margin is clear when it is this many times its bound
-
-
-class Undecided(Exception):
-    """A correct implementation may give another answer."""
-
-
-class Refusal(Exception):
-    def __init__(self, kind: RefusalKind) -> None:
-        self.kind = kind
 
 
 def decide(what: str, margin: Real, bound: float) -> None:

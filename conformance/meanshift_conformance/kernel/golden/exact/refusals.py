@@ -3,9 +3,10 @@
 import math
 
 from ....formats.messages import Rows
+from ....golden.admitting import Refusal
 from ...messages import DensityInput, KernelFitInput
 from .kernels import KERNELS
-from .numbers import Refusal, Vector, mp, table
+from .numbers import Vector, mp, table
 
 
 def require(valid: bool) -> None:

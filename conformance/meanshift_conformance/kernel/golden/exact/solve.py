@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from ....formats.cases import Json
 from ....formats.messages import Rows
+from ....golden.admitting import Refusal
 from ....golden.samples import round_up
 from ...messages import DensityInput, HierarchyInput, KernelFitInput, SelectInput
 from .accord import cluster_by_snapping
@@ -12,7 +13,7 @@ from .bandwidth import RULES, select
 from .density import Density, Position
 from .kernels import KERNELS
 from .modes import cluster, nearest
-from .numbers import UNIT_ROUNDOFF, Real, Refusal, Vector, deviation, minus, mp
+from .numbers import UNIT_ROUNDOFF, Real, Vector, deviation, minus, mp
 from .refusals import check_parameters, checked_bandwidths, checked_rows, is_length, require
 
 UNDERFLOW = 1e-300

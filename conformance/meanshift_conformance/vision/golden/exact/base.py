@@ -8,20 +8,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ....formats.cases import Json, Precision, RefusalKind, Tier
+from ....golden.admitting import Refusal, Undecided
 from ...messages import Pixels
 
 
-class RefusedError(Exception):
-    def __init__(self, kind: RefusalKind) -> None:
-        self.kind = kind
-
-
-class LeftOpenError(Exception):
+class LeftOpen(Exception):
     """The profile does not say what this input does."""
-
-
-class UndecidedError(Exception):
-    """Rounding could turn a decision."""
 
 
 class Solution(NamedTuple):
@@ -43,7 +35,7 @@ class Setting:
 
     def refuse_or_leave_open(self, fault: bool, kind: RefusalKind) -> None:
         if fault:
-            raise LeftOpenError if self.profile == "opencv" else RefusedError(kind)
+            raise LeftOpen if self.profile == "opencv" else Refusal(kind)
 
     def require_finite(self, numbers: Iterable[float], kind: RefusalKind) -> None:
         self.refuse_or_leave_open(not all(map(math.isfinite, numbers)), kind)
@@ -51,12 +43,12 @@ class Setting:
 
 def require(holds: bool, kind: RefusalKind = "invalid_parameter") -> None:
     if not holds:
-        raise RefusedError(kind)
+        raise Refusal(kind)
 
 
 def decided(holds: bool, step: str) -> None:
     if not holds:
-        raise UndecidedError(step)
+        raise Undecided(step)
 
 
 def rounded(value: Fraction, bound: float, step: str, *, exact: bool = False) -> int:
