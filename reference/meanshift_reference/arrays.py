@@ -19,7 +19,7 @@ LARGEST_LENGTH = 1e140
 
 
 def as_points(data: ArrayLike, name: str = "X", columns: int | None = None) -> Points:
-    """MS-INPUT: a float64 copy of a finite table with at least one row and one column."""
+    """MS-INPUT, KS-INPUT: a float64 copy of a finite table with at least one row and column."""
     points = _as_floats(data, name)
     if points.size == 0:
         raise EmptyInputError(f"{name} is empty: it needs at least one row and one column")
@@ -43,7 +43,7 @@ def as_points(data: ArrayLike, name: str = "X", columns: int | None = None) -> P
 
 
 def _as_floats(data: ArrayLike, name: str) -> Points:
-    """MS-TYPES: integers and float32 are computed in float64."""
+    """MS-TYPES, KM-TYPES: integers and float32 are computed in float64."""
     try:
         array = np.ma.asarray(data) if np.ma.isMaskedArray(data) else np.asarray(data)
         if array.dtype.kind not in "biufO":

@@ -45,7 +45,7 @@ class Estimator(ABC):
         return self
 
     def save(self, path: str | PathLike[str]) -> None:
-        """MS-SAVE: write the fitted model as JSON. A failed save leaves the old file."""
+        """MS-SAVE, KM-SAVE: write the fitted model as JSON. A failed save leaves the old file."""
         self._check_fitted()
         self._check_parameters()
         results = {name: value for name, value in vars(self).items() if name.endswith("_")}
@@ -53,7 +53,7 @@ class Estimator(ABC):
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        """MS-SAVE: read a model that `save` wrote."""
+        """MS-SAVE, KM-SAVE: read a model that `save` wrote."""
         model = model_file.read(path)
         if model.estimator != cls.__name__:
             raise ModelFileError(f"{path} holds a {model.estimator!r} model, not a {cls.__name__}")

@@ -2,7 +2,9 @@
 
 Two filters prove most labels: a row's lead over its second centre may outlast the centres' moves,
 and a matrix product may put one centre ahead by more than its rounding. Every other row goes to the
-plain search. So the labels are that search's, however BLAS rounds and whatever its thread count.
+plain search.
+
+KM-DETERMINISM: the labels are that search's, however BLAS rounds and whatever its thread count.
 """
 
 from collections.abc import Sequence

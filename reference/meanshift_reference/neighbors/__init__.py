@@ -3,7 +3,9 @@
 Each search splits the query positions into small boxes and drops the rows that cannot matter to a
 box. Distances are direct differences summed in column order, and so are the distances to a box.
 Rounding is monotonic, so a dropped row is one that the unpruned search would have rejected too:
-pruning never changes a bit. No BLAS call is used, as its rounding can vary with the thread count.
+pruning never changes a bit.
+
+MS-DETERMINISM: no BLAS call is used, as its rounding can vary with the thread count.
 """
 
 from .boxes import Block

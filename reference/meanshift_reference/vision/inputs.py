@@ -1,4 +1,7 @@
-"""The doors through which images, windows and boxes enter."""
+"""The doors through which images, windows and boxes enter.
+
+TR-DETERMINISM, IM-DETERMINISM: nothing that enters is written to, or kept between calls.
+"""
 
 import math
 from numbers import Integral
