@@ -55,8 +55,13 @@ def cell(clause: str, results: list[Result]) -> Json | None:
                 "case": result.case,
                 "text": failure_text(result).splitlines(),
             }
-    passed = any(clause in result.clauses and result.verdict == "pass" for result in results)
-    return {"verdict": "pass"} if passed else None
+    return {"verdict": "pass"} if any(shows(result, clause) for result in results) else None
+
+
+def shows(result: Result, clause: str) -> bool:
+    """A pass says nothing of a clause whose output the backend does not give."""
+    unseen = {found.clause for found in result.comparisons if found.verdict == "unsupported"}
+    return result.verdict == "pass" and clause in set(result.clauses) - unseen
 
 
 def outline(matrix: Json) -> set[tuple[str, ...]]:

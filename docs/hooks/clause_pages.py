@@ -1,6 +1,7 @@
 """Each clause's page of evidence, and the example and links that follow it in the specification."""
 
 import re
+import textwrap
 
 import evidence
 from markup import fenced, fixture_link, table
@@ -44,20 +45,22 @@ def _example(case: Case) -> str:
     if case.again:
         adding = f" with {value_text(case.again.adding, ' = ')}" if case.again.adding else ""
         rows.append(("answer", f"the same bytes when asked again{adding}"))
-    if case.expect:
-        rows.append(
-            ("answer" if "standard" in case.profiles else case.profiles[0], _answer(case.expect))
-        )
-    rows += [
-        (name, _answer(one)) for name, one in case.overrides.items() if one.output or one.refusal
-    ]
-    return "\n".join(f"{name:<8} {text}" for name, text in rows)
+    main = "standard" if "standard" in case.profiles else case.profiles[0]
+    if usual := case.expectation(main):
+        rows.append(("answer" if main == "standard" else main, _answer(usual, {})))
+        for name in case.profiles:
+            own = case.expectation(name)
+            if own and (own.output, own.refusal) != (usual.output, usual.refusal):
+                rows.append((name, _answer(own, usual.output or {})))
+    lines = (f"{name:<8} {text}" for name, text in rows if text)
+    return "\n".join(textwrap.fill(line, 76, subsequent_indent=" " * 9) for line in lines)
 
 
-def _answer(expectation: Expectation) -> str:
+def _answer(expectation: Expectation, known: Json) -> str:
     if expectation.output is None:
         return f"refused ({expectation.error})"
-    return value_text(expectation.output) + "; or refused" * (expectation.refusal == "allowed")
+    news = {name: value for name, value in expectation.output.items() if known.get(name) != value}
+    return value_text(news) + "; or refused" * (expectation.refusal == "allowed")
 
 
 def page(clause: Clause) -> str:

@@ -63,11 +63,17 @@ def mistakes() -> str:
     blocks = []
     for algorithm in ALGORITHMS:
         rows = [
-            [f"`{m.id}`: {as_text(m.summary)}", _clause_link(m.clause), fixture_link(case, "")]
+            [
+                f"`{m.id}`<br>{as_text(m.summary)}",
+                f"{_clause_link(m.clause)}<br>{fixture_link(case, '')}",
+            ]
             for m, case in evidence.mistakes()
             if m.algorithm == algorithm
         ]
-        blocks += [f"## {_title(algorithm)}", table(["Mistake", "Breaks", "Caught by"], rows)]
+        blocks += [
+            f"## {_title(algorithm)}",
+            table(["Mistake", "Clause, and the case that catches it"], rows),
+        ]
     return "\n\n".join(blocks)
 
 

@@ -108,7 +108,7 @@ def compare_value(
 ) -> Comparison:
     """One optional output: a number within `bound`, or anything else exactly."""
     if got is None:
-        return Comparison(area, "unsupported", summary=f"no `{name}` in the answer")
+        return Comparison(area, "unsupported", clause, f"no `{name}` in the answer")
     if got == expected or (bound and abs(got - expected) <= bound):
         return Comparison(area, "pass")
     where = f"bound {bound:.2g}" if bound else ""
@@ -120,7 +120,7 @@ def compare_array(
 ) -> Comparison:
     """One optional output, entry by entry. `axes` name its dimensions, to say where it differs."""
     if got is None:
-        return Comparison(area, "unsupported", summary=f"no `{name}` in the answer")
+        return Comparison(area, "unsupported", clause, f"no `{name}` in the answer")
     ours = np.asarray(expected, float)
     try:
         theirs = np.asarray(got, float)

@@ -38,6 +38,11 @@ def test_each_clause_has_a_rule_a_reason_and_an_example_that_is_a_fixture(clause
     assert all(mark in section for mark in ("!!! rule", "**Why.**", "**Example.**"))
     examples = [case for case in golden_cases() if case.id.endswith(f"example/{clause.id.lower()}")]
     assert [clause.id in case.clauses for case in examples] == [True]
+    prose, given = " ".join(section.split("**Example.**")[1].split()), examples[0].input
+    if rows := re.match(r"Rows ((?:[-\u2212]?[\d.]+, )+[-\u2212]?[\d.]+) (?!and)", prose):
+        assert given["X"] == [[float(x)] for x in rows[1].replace("\u2212", "-").split(", ")]
+    if h := re.match(r"[^:;]*? with \$h\$ = (\d+(?:\.\d+)?)[ ,:]", prose):
+        assert given["bandwidth"] == float(h[1])
 
 
 def test_each_fixture_cites_clauses_and_says_what_it_exposes():
