@@ -26,7 +26,7 @@ from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.flat.clauses import PROFILES
 from meanshift_conformance.formats.cases import Case
-from meanshift_conformance.prove import cases_of
+from meanshift_conformance.running.catching import cases_of
 from meanshift_conformance.running.runner import Runner
 
 PACKAGE = meanshift_reference.__name__

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from meanshift_conformance.catalogue import Variant, variants
 from meanshift_conformance.formats.cases import Case, Json
-from meanshift_conformance.prove import catching_case
+from meanshift_conformance.running.catching import catching_case
 from meanshift_conformance.running.suite import golden_cases, size
 
 ROOT = Path(__file__).parents[2]

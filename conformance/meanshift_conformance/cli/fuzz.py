@@ -11,6 +11,7 @@ import click
 
 from ..algorithms import ALGORITHMS
 from ..formats.cases import Tier
+from ..formats.verdicts import Mistake
 from .options import FILE, FOLDER, POSITIVE, TargetCommand, target_options
 
 if TYPE_CHECKING:
@@ -68,6 +69,7 @@ def fuzz(
     known = KnownFailures.read(known_failures) if known_failures else KnownFailures()
     seed = random.randrange(10**6) if seed is None else seed
     budget = examples or (math.inf if seconds else EXAMPLES), seconds or math.inf
+    mistakes: list[Mistake] = []
     cut_short = ""
     with target.open() as backend, tempfile.TemporaryDirectory() as scratch:
         set_hypothesis_home_dir(scratch)  # or it leaves a cache in the user's folder
@@ -85,19 +87,21 @@ def fuzz(
             with console.progress("Fuzzing", 1) as show:
                 fuzzer.watch = lambda: show(fuzzer.spent())
                 fuzzer.run(names)
+            mistakes = fuzzer.mistakes()
         except KeyboardInterrupt:
             cut_short = "interrupted"
         except CannotJudgeError as error:
             cut_short = str(error)
-    sys.exit(_report(fuzzer, target, out, cut_short))
+    sys.exit(_report(fuzzer, mistakes, target, out, cut_short))
 
 
-def _report(fuzzer: "Fuzzer", target: "Target", out: Path, cut_short: str) -> int:
+def _report(
+    fuzzer: "Fuzzer", mistakes: list[Mistake], target: "Target", out: Path, cut_short: str
+) -> int:
     from ..files import write_text
     from ..formats.json_text import readable
     from ..reports import wording
     from ..reports.console import say
-    from ..running.diagnosis import diagnose
     from ..running.summarizing import tally
 
     witnesses = fuzzer.witnesses()
@@ -105,8 +109,6 @@ def _report(fuzzer: "Fuzzer", target: "Target", out: Path, cut_short: str) -> in
         path = out / f"{trial.case.id.removeprefix('fuzz/')}.json"
         write_text(path, readable(trial.case))
         trial.result.rerun = target.command_line("check", "--case", str(path))
-    trials = list({trial.case.id: trial for trial in (*fuzzer.evidence, *witnesses)}.values())
-    mistakes = [] if cut_short else diagnose(trials)
     for mistake in mistakes:
         say(wording.mistake_text(mistake), "bold red")
     for trial in witnesses:

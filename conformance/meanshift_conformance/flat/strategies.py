@@ -6,18 +6,22 @@ from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn
 
 from ..formats.cases import Json, Precision
-from ..strategies import grids, some_of, tables
+from ..strategies import SPAN, Grid, grids, some_of, tables
 
 ROWS_FOR_AN_ESTIMATE = 7  # with fewer, the default estimate is 0
+WHOLE_NUMBERS = Grid(columns=1, divisions=1, unit=1, offset=0)
 
 
 @st.composite
 def fits(draw: DrawFn, options: Collection[str], profile: str, precision: Precision) -> Json:
     """Inputs of `mean_shift`. A few have no mode or an estimate of 0, and must be refused."""
-    grid = draw(grids(precision))
-    given: Json = {"X": draw(tables(grid, 1 if "bandwidth" in options else ROWS_FOR_AN_ESTIMATE))}
+    # A boundary is decided only for a few small whole numbers, so those get a share of their own.
+    grid, is_tiny = draw(grids(precision)), draw(st.sampled_from((False, False, False, True)))
+    grid, most = (WHOLE_NUMBERS, 3) if is_tiny else (grid, 10)
+    least = 1 if "bandwidth" in options else ROWS_FOR_AN_ESTIMATE
+    given: Json = {"X": draw(tables(grid, least, most))}
     # The draws are the same either way, so that a failure can shrink to one with a bandwidth.
-    bandwidth, luck = draw(grid.lengths()), draw(st.sampled_from(range(30)))
+    bandwidth, luck = draw(grid.lengths(2 if is_tiny else SPAN)), draw(st.sampled_from(range(30)))
     if "bandwidth" in options and luck < (22 if len(given["X"]) >= ROWS_FOR_AN_ESTIMATE else 29):
         given["bandwidth"] = bandwidth
     choices = {

@@ -9,7 +9,7 @@ from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.catalogue import Variant
 from meanshift_conformance.flat.mistakes import CATALOGUE
 from meanshift_conformance.flat.mistakes.sampling import OwnDrawing
-from meanshift_conformance.prove import cases_of
+from meanshift_conformance.running.catching import cases_of
 from meanshift_conformance.running.diagnosis import diagnose
 from meanshift_conformance.running.fuzzing import Fuzzer
 from meanshift_conformance.running.known_failures import KnownFailure, KnownFailures

@@ -107,7 +107,7 @@ def test_a_bad_answer_gets_a_verdict(command, mylib, after, verdict):
 )
 def test_each_kind_of_nondeterminism_is_caught(command, mylib, salt, case):
     name = mylib(f"self.cluster_centers_ += 1e-9 * {salt}")
-    run = command("check", name, "--case", f"determinism/{case}")
+    run = command("check", name, "--no-cross-check", "--case", f"determinism/{case}")
     assert (run.status, broken_clauses(run)) == (1, {"MS-DETERMINISM"})
 
 
