@@ -172,6 +172,14 @@ def _samples() -> Iterator[Case]:
         n_samples=3,
         random_states=600,
     )
+    yield sampled(
+        "reaches-late-rows",
+        "The sample is drawn from the first rows only, as with a narrow index.",
+        column(*[0] * 1024, *[1, 5] * 256),
+        quantile=0.7,
+        n_samples=3,
+        random_states=16,  # no estimate has a chance above 1/3, so they all agree once in 10^7
+    )
     plane: Rows = [[0, 5], [1, 90], [14, 2], [33, 40], [70, 11], [52, 77]]
     yield sampled(
         "keeps-rows-whole",

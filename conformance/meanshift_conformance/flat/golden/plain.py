@@ -11,11 +11,13 @@ from ...formats.cases import Case
 from ...formats.messages import Rows
 from ...golden.samples import Stream, column
 from .expecting import NOT_SKLEARN, SKLEARN, fit
+from .ranking import crossed
 
 
 def cases() -> Iterator[Case]:
     yield from _last_moves()
     yield from _others()
+    yield from _large()
 
 
 def _fork(move: list[float], h: float) -> Rows:
@@ -44,6 +46,14 @@ def _last_moves() -> Iterator[Case]:
     metric = "A move is not measured by its Euclidean length."
     yield forked("stop/short-diagonal", metric, [0.0006, 0.0006], 1)
     yield forked("stop/long-diagonal", metric, [0.0008, 0.0008], 1)
+    yield forked("stop/long-in-70-columns", metric, [0.000121] * 69, 1)
+    yield fit(
+        "range/short-move-far-from-the-origin",
+        "MS-RANGE MS-STOP",
+        "A move counts as none when it is small beside the position, as in `allclose`.",
+        [[*row, 10**11] for row in _fork([0.06], 1)],
+        1,
+    )
     yield fit(
         "stop/each-row-on-its-own",
         "MS-STOP",
@@ -133,4 +143,43 @@ def _others() -> Iterator[Case]:
         sorted(Stream(6).scatter(2503, 1, 9999)),
         bin_seeding=True,
         max_iter=2,
+    )
+
+
+def _large() -> Iterator[Case]:
+    """These need no bin seeds either. Repeated rows keep them quick."""
+    ties: Rows = [*crossed((64, 1), (72, 1), (80, 1)), [200, 0, 0], [208, 0, 0]]
+    clauses = "MS-WINDOW MS-SUPPRESS MS-LABEL"
+    exposes = "A path for wide data has its own rule for a boundary or a tie."
+    yield fit("size/ties-in-70-columns", clauses, exposes, [[0] * 67 + row for row in ties], 8)
+    better: Rows = [[247 + 16 * at, 0, 0] for at in range(258)]  # 247 keeps the mean short
+    yield fit(
+        "size/ties-after-258-centres",
+        "MS-SUPPRESS MS-WINDOW MS-LABEL",
+        "Only the first centres suppress, or a path for many has its own rule for a boundary.",
+        better * 2 + ties + crossed((120, 1), (127.5, 1)),
+        8,
+    )
+    yield fit(
+        "size/crowds-of-4101-and-70",
+        "MS-WINDOW MS-INTENSITY",
+        "A window is cut short, or its size wraps around and ranks it below a smaller one.",
+        column(*[0] * 4100, 1, *[30] * 70),
+        10.31,
+        profiles=NOT_SKLEARN,
+    )
+    yield fit(
+        "range/offset-among-1103-rows",
+        "MS-RANGE",
+        "A path for large data loses digits far from the origin.",
+        [[x + 4_000_000_000] for x in (*[0] * 1030, *[30] * 70, 60, 67, 79)],
+        10.31,
+    )
+    # The four far rows alone make the estimate, 1,000. It joins one pair and parts the other.
+    far = 250 * (1103 - 2)
+    yield fit(
+        "auto/four-of-1103-rows-decide",
+        "MS-AUTO",
+        "Past some size, the fit estimates h from a sample.",
+        column(-far - 999, -far, *[0] * 1099, far, far + 1001),
     )

@@ -95,6 +95,14 @@ def _refits() -> Iterator[Case]:
                 **PATHS[path],
             )
     yield _same(
+        "refit-estimated-noise",
+        "Noise is still judged by the estimate of an earlier fit.",
+        Again(adding={"fit_first": earlier["larger-units"]}),
+        X=ROWS,
+        cluster_all=False,
+        predict=OTHERS,
+    )
+    yield _same(
         "refit-after-a-longer-climb",
         "The iteration count is the largest of any fit so far.",
         Again(adding={"fit_first": ROWS}),

@@ -130,6 +130,15 @@ def _past_the_range() -> Iterator[Case]:
         predict=column(1e160, -1e160),
         profiles=NOT_RUSTYML,
     )
+    yield fit(
+        "range/only-predict-overflows",
+        "MS-RANGE MS-PREDICT",
+        "The fitted rows are checked for overflow, but new rows are not.",
+        column(0, 0, 9e139),
+        1e139,
+        predict=column(1.4e154, -1.4e154),
+        profiles=NOT_RUSTYML,
+    )
 
 
 def _offsets() -> Iterator[Case]:
@@ -223,6 +232,16 @@ def _far_cells() -> Iterator[Case]:
         1,
         bin_seeding=True,
     )
+    edge = 2**32 - 0.75
+    corner = [[edge - 1.125 * (at == moved) for at in range(3)] for moved in range(4)]
+    yield fit(
+        "bins/more-cells-than-64-bits",
+        "MS-BINS MS-RANGE",
+        "A cell's number in the whole grid overflows an integer, or is rounded as a float.",
+        [[0, 0, 0], *corner],
+        1,
+        bin_seeding=True,
+    )
 
 
 def _types() -> Iterator[Case]:
@@ -271,6 +290,15 @@ def _types() -> Iterator[Case]:
         column(0, 1),
         1 - 1e-9,
         dtype="float32",
+    )
+    yield fit(
+        "types/float32-seeds-stay-wide",
+        "MS-TYPES MS-SEEDS",
+        "Given seeds are rounded to the data's type.",
+        column(0, 10),
+        1,
+        dtype="float32",
+        seeds=column(1 + 1e-9, 10),
     )
     yield fit(
         "types/float32-centre-between-values",

@@ -156,6 +156,14 @@ def cases() -> Iterator[Case]:
         max_iter=1,
     )
     yield fit(
+        "limit/past-16-bits",
+        "MS-LIMIT",
+        "The limit on moves is held in 8 or 16 bits.",
+        ramp,
+        10.3,
+        max_iter=2**16 + 1,
+    )
+    yield fit(
         "limit/some-seeds-finish",
         "MS-LIMIT",
         "Unfinished seeds are dropped if any other has stopped.",

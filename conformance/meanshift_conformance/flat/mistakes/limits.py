@@ -247,3 +247,30 @@ class KCapped(EstimateRules):
 
     def k(self, n: int) -> int:
         return min(1000, super().k(n))
+
+
+@CATALOGUE.add("limit-in-16-bits", "MS-LIMIT")
+class LimitIn16Bits(Rules):
+    """max_iter is held in 16 bits, so a large limit wraps around to a small one."""
+
+    def moves_allowed(self) -> int:
+        return super().moves_allowed() % 2**16
+
+
+@CATALOGUE.add("cells-numbered-in-a-float", "MS-BINS")
+class CellsNumberedInAFloat(Rules):
+    """A cell's key is its number in the whole grid, which is rounded past 2^53."""
+
+    def first_rows_of_full_cells(self, cells: Points) -> Indices:
+        keys = np.zeros(len(cells))
+        for indices in (cells - cells.min(axis=0)).T:
+            keys = keys * (indices.max() + 1) + indices
+        return super().first_rows_of_full_cells(keys[:, None])
+
+
+@CATALOGUE.add("suppression-by-first-only", "MS-SUPPRESS")
+class SuppressionByFirstOnly(EachMode):
+    """A mode is compared only with the first 256 that were kept, where it needs all of them."""
+
+    def to_kept(self, kept: Points, mode: Points) -> Distances:
+        return super().to_kept(kept[:256], mode)

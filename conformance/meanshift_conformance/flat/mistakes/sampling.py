@@ -42,6 +42,14 @@ class SampleOfFirstRows(OwnDrawing):
         return np.arange(m)
 
 
+@CATALOGUE.add("sample-index-in-8-bits", "BW-SAMPLE")
+class SampleIndexIn8Bits(OwnDrawing):
+    """The sample is drawn from the first 256 rows, but every row must have the same chance."""
+
+    def draw(self, generator: SplitMix64, n: int, m: int) -> Any:
+        return generator.subset(max(m, min(n, 256)), m)
+
+
 @CATALOGUE.add("n-samples-ignored", "BW-SAMPLE")
 class NSamplesIgnored(OwnDrawing):
     """All rows are used, whatever n_samples is."""

@@ -110,6 +110,20 @@ def _ties() -> Iterator[Cases]:
     near = Stream(1).scatter(59, 2, 3)
     rows = Stream(2).shuffled(near + ring[:5])
     yield fit("empty/tie-among-64-rows", *about, rows, init, labels=False, max_iter=1)
+    steps = range(-65, 66)
+    circle: Rows = [[x, y] for x in steps for y in steps if x * x + y * y == 65 * 65]
+    hub: Rows = [[0, 0]]
+    rows = hub * 448 + Stream(3).shuffled(circle + hub * (64 - len(circle)))
+    yield fit(
+        "empty/tie-for-eight-among-512-rows",
+        "KM-EMPTY",
+        "The sort of the farthest rows is unstable, or sees only the first rows.",
+        rows,
+        hub + [[500 + place, 0] for place in range(8)],
+        labels=False,
+        max_iter=1,
+        profiles=NOT_SKLEARN,
+    )
     exposes = "The search for the farthest row has an epsilon, or too little precision."
     for name, margin in MARGINS.items():
         rows = column(-0.7, 0.1, 0.7 * (1 + margin), -0.7 * (1 - margin))

@@ -102,6 +102,8 @@ def _data() -> Iterator[Cases]:
         yield _seeded(f"input/{name}-float32", "KM-INPUT", exposes, rows, dtype="float32")
     rows = _spoiled(Stream(1).scatter(300, 1, 9), (290, 0), math.nan)
     yield _seeded("input/nan-in-a-late-row", "KM-INPUT", "Only some rows are checked.", rows)
+    rows = column(*[0, 1] * 550, math.nan)
+    yield _seeded("input/nan-after-1100-rows", "KM-INPUT", "Only some rows are checked.", rows)
     rows = _spoiled(Stream(2).scatter(3, 70, 9), (1, 67), math.nan)
     yield _seeded("input/nan-in-a-late-column", "KM-INPUT", "Only some columns are checked.", rows)
     exposes = "Empty data is clustered."

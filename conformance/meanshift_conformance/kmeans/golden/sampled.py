@@ -43,3 +43,8 @@ def cases() -> Iterator[Cases]:
             n_init=runs,
             max_iter=2,
         )
+    exposes = "Inertias are compared with an epsilon, or in float32."
+    rows = [[x, y] for x in (0, 1e-12) for y in (0, 1.000000001e-12)]
+    yield sample(
+        "restarts/better-by-1e-9", "KM-RESTARTS", exposes, rows, 2, "inertia", 20, n_init=14
+    )

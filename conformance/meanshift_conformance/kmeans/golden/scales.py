@@ -54,6 +54,14 @@ def _offsets() -> Iterator[Cases]:
     yield from _every_step("map-degrees", exposes, 1e-7, (48.8584, -122.2945))
     yield from _every_step("timestamps", exposes, 1, (1_700_000_000, 0))
     yield from _every_step("offset-1e12", exposes, 1, (-1e12, 1e12))
+    exposes = "A path for large or for wide data uses the norm identity."
+    tables = {
+        "among-1107-rows": [[x + 4e9] for x, _ in ROWS] * 123,
+        "in-70-columns": [[0] * 68 + row for row in _moved(ROWS, 1, (4e9, 4e9))],
+    }
+    for name, rows in tables.items():
+        options: Json = {"n_clusters": 2, "n_init": 1, "random_state": 1, "robust": True}
+        yield any_run(f"range/offset-{name}", "KM-RANGE", exposes, rows, **options)
 
 
 def _unlike_scales() -> Iterator[Cases]:
@@ -97,6 +105,8 @@ def _integers() -> Iterator[Cases]:
             f"types/{dtype}-any-run", *about, rows, dtype=dtype, n_clusters=2, random_state=0
         )
         yield portable(f"types/{dtype}-portable", *about, rows, 3, dtype=dtype, random_state=2)
+    exposes, rows = "Integers are converted to float32.", column(2**24 + 1, 2**24 + 5)
+    yield grouped("types/int32-past-24-bits", "KM-TYPES", exposes, rows, [0, 0], dtype="int32")
     exposes = "Given centres are converted to the data's integer type."
     rows, init = column(0, 1, 2, 3), column(0.9, 1.4)
     yield fit(

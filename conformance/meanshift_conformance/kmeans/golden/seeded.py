@@ -39,6 +39,15 @@ def _followed() -> Iterator[Cases]:
     for seed in range(8):
         given = {"n_clusters": 2, "random_state": seed, "n_init": 10}
         yield any_run(f"seeded/count-{seed}", "KM-ITERATIONS KM-RESTARTS", exposes, rows, **given)
+    rows = column(8, 24, 32, 46, 47, 50, 85)  # here that is two runs in five
+    for seed in range(8, 14):
+        given = {"n_clusters": 2, "random_state": seed, "n_init": 6}
+        yield any_run(f"seeded/count-{seed}", "KM-ITERATIONS KM-RESTARTS", exposes, rows, **given)
+    exposes = "The shift, or a distance, leaves out the last columns."
+    rows = [[0] * 17 + row for row in LINE]
+    for seed in range(3):
+        given = {"n_clusters": 2, "random_state": seed, "n_init": 1}
+        yield any_run(f"seeded/only-column-18-varies-{seed}", "KM-STOP", exposes, rows, **given)
     exposes = "A tie does not go to the lowest number."
     for seed in range(3):
         given = {"n_clusters": 2, "random_state": seed, "max_iter": 1, "n_init": 1}
@@ -76,12 +85,23 @@ def _groups() -> Iterator[Cases]:
     for count, width in ((2, 1), (3, 2), (7, 3), (130, 2)):
         rows = Stream(count).scatter(count, width, 99)
         yield grouped(f"groups/one-of-{count}-rows", "KM-UPDATE", exposes, rows, [0] * count)
+    exposes = "The means of unequal blocks of rows are averaged."
+    rows = column(*[0] * 1000, *[9] * 103)
+    yield grouped("groups/one-of-1103-rows", "KM-UPDATE", exposes, rows, [0] * 1103, n_init=1)
     exposes = "A lone far row is not drawn, as when the start is a uniform choice of rows."
     for name, place in (("first", 0), ("middle", 77), ("last", 200)):
         rows, groups = [[5, 5]] * 200, [0] * 200
         rows.insert(place, [6, 4])
         groups.insert(place, 1)
         yield grouped(f"groups/lone-row-{name}", "KM-SEEDING", exposes, rows, groups, max_iter=1)
+    exposes = "The start is drawn from the first rows, or from a sample."
+    rows, groups = column(*[5] * 1100, 6), [0] * 1100 + [1]
+    yield grouped("groups/lone-row-after-1100", "KM-SEEDING", exposes, rows, groups, max_iter=1)
+    exposes = "A constant is added to the weights, which makes the draws uniform in a tiny unit."
+    rows, groups = column(*[0] * 100, 2.0**-80), [0] * 100 + [1]
+    options = {"n_init": 1, "max_iter": 1}
+    id = "groups/lone-row-in-a-tiny-unit"
+    yield grouped(id, "KM-SEEDING KM-RANGE", exposes, rows, groups, **options)
 
 
 def _repeated_rows() -> Iterator[Cases]:

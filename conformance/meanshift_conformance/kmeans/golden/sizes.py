@@ -6,7 +6,7 @@ from functools import partial
 from ...formats.cases import Json
 from ...formats.messages import Rows
 from ...golden.samples import Stream, column, faithful, iris, standardized, wine
-from .expecting import Cases, any_run, first_decided, fit, portable
+from .expecting import Cases, any_run, first_decided, fit, grouped, portable
 
 PASSES = "KM-UPDATE KM-ASSIGN KM-INERTIA"
 
@@ -59,6 +59,10 @@ def _shapes() -> Iterator[Cases]:
     exposes = "Only some of many new rows are labelled."
     rows, new = column(0, 1, 40, 41, 90), Stream(1).scatter(300, 1, 99)
     yield fit("size/predict-300-rows", "KM-PREDICT", exposes, rows, rows[::2], predict=new)
+    exposes = "Fitted or predicted labels overflow, or some new rows are not labelled."
+    rows, new = column(*range(0, 780, 3)), column(*range(778, 0, -3))
+    id, clauses = "size/predict-260-centres", "KM-PREDICT KM-ASSIGN"
+    yield grouped(id, clauses, exposes, rows, range(260), n_init=1, max_iter=1, predict=new)
 
 
 def _some_new_rows(rows: Rows) -> Json:

@@ -87,6 +87,9 @@ def _default_tolerance() -> Iterator[Cases]:
     for side, far in (("stops", 900), ("goes-on", 700)):
         rows = [*FIVE, [far], [-far]]
         yield fit(f"tol/default-{side}-early", "KM-TOL", exposes, rows, column(0, 3, far, -far))
+    exposes = "The variance is taken from the first rows, or from a sample."
+    rows = [*FIVE * 220, [11300], [-11300]]
+    yield fit("tol/from-the-last-of-1102-rows", "KM-TOL", exposes, rows, [[0], [3], *rows[-2:]])
 
 
 def _exact() -> Iterator[Cases]:
@@ -119,6 +122,8 @@ def _limits() -> Iterator[Cases]:
     for limit in range(1, 11):
         exposes = "The run makes a pass too many or too few, or miscounts them."
         yield fit(f"limit/{limit}", "KM-LIMIT KM-ITERATIONS", exposes, rows, init, max_iter=limit)
+    exposes = "The limit on passes is held in 8 or 16 bits."
+    yield fit("limit/past-16-bits", "KM-LIMIT", exposes, rows, init, max_iter=2**16 + 1)
     for tol in (0.3, 0.1, 0.03, 0.01):
         exposes = "After an early stop, the centres, labels and inertia are of different passes."
         yield fit(f"finish/tol-{tol}", "KM-FINISH KM-STOP", exposes, rows, init, tol=tol)
@@ -127,6 +132,7 @@ def _limits() -> Iterator[Cases]:
 def _long_runs() -> Iterator[Cases]:
     """Centres that start at one end of a line take many passes to spread along it."""
     runs = {"long": (150, 8, 300), "above-100": (420, 20, 130), "default": (1100, 36, None)}
+    runs["above-the-default"] = (1100, 36, 303)
     for name, (count, k, limit) in runs.items():
         exposes = "A long run is cut short, or the default of `max_iter` is not 300."
         options: Json = {"tol": 1e-12} | ({"max_iter": limit} if limit else {})

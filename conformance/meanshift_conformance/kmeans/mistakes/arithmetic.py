@@ -90,3 +90,27 @@ class LastColumnsDropped(Rules):
     def assign(self, data: Data, centers: Points) -> Indices:
         used = centers.shape[1] // 8 * 8 or centers.shape[1]
         return super().assign(Data(data.points[:, :used]), centers[:, :used])
+
+
+@CATALOGUE.add("kmeans-variance-of-first-rows", "KM-TOL")
+class VarianceOfFirstRows(Rules):
+    """The tolerance comes from the variance of the first 1,000 rows, and not of all."""
+
+    def tolerance(self, data: Data) -> float:
+        return super().tolerance(Data(data.points[:1000]))
+
+
+@CATALOGUE.add("kmeans-passes-capped", "KM-LIMIT")
+class PassesCapped(Rules):
+    """A run never makes more than 300 passes, even with a larger max_iter."""
+
+    def passes_allowed(self) -> int:
+        return min(300, super().passes_allowed())
+
+
+@CATALOGUE.add("kmeans-predict-byte-labels", "KM-PREDICT")
+class PredictByteLabels(Rules):
+    """Predicted labels are held in one byte, so they wrap around after 256 clusters."""
+
+    def predict(self, data: Data, centers: Points) -> Indices:
+        return super().predict(data, centers) % 256

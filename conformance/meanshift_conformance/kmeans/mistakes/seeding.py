@@ -77,6 +77,22 @@ class WeightsSquaredTwice(OwnStream):
         return super().draw(np.square(weights / (weights.max() or 1)), stream)
 
 
+@CATALOGUE.add("kmeans-weights-with-epsilon", "KM-SEEDING")
+class WeightsWithEpsilon(OwnStream):
+    """A small constant is added to each weight, which makes draws uniform on small-scale data."""
+
+    def draw(self, weights: Distances, stream: SplitMix64) -> int:
+        return super().draw(weights + 1e-12, stream)
+
+
+@CATALOGUE.add("kmeans-seeding-from-first-rows", "KM-SEEDING")
+class SeedingFromFirstRows(OwnStream):
+    """k-means++ draws from the first 1,024 rows only."""
+
+    def seeding(self, data: Data, stream: SplitMix64) -> Points:
+        return super().seeding(Data(data.points[:1024]), stream)
+
+
 @CATALOGUE.add("kmeans-farthest-first", "KM-SEEDING")
 class FarthestFirst(OwnStream):
     """Each later centre is the farthest row, and is not drawn at all."""
@@ -177,6 +193,14 @@ class WorstRestartKept(OwnStream):
 
     def better(self, earlier: Run, later: Run) -> Run:
         return later if later.inertia > earlier.inertia else earlier
+
+
+@CATALOGUE.add("kmeans-restarts-compared-in-float32", "KM-RESTARTS")
+class RestartsComparedInFloat32(OwnStream):
+    """Inertias are compared in float32, so a run that is only slightly better is not kept."""
+
+    def better(self, earlier: Run, later: Run) -> Run:
+        return later if np.float32(later.inertia) < np.float32(earlier.inertia) else earlier
 
 
 @CATALOGUE.add("kmeans-restart-tie-to-last", "KM-RESTARTS")

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -20,13 +20,16 @@ LOOSEST_OTHERWISE = Decimal("1e-3")
 
 
 def possible_samples(given: EstimateInput) -> list[list[int]]:
-    """BW-SAMPLE: each set of row numbers that a conforming implementation may use."""
+    """BW-SAMPLE: each set of rows that may be used. A copy goes by its first row's number."""
     everything = range(len(given.X))
     if given.n_samples is None or given.n_samples >= len(everything):
         return [list(everything)]
     if given.stream:
         return [Stream(given.random_state or 0).subset(given.n_samples, len(everything))]
-    return [list(subset) for subset in combinations(everything, given.n_samples)]
+    firsts: dict[tuple[float, ...], int] = {}
+    copies = Counter(firsts.setdefault(tuple(row), at) for at, row in enumerate(given.X))
+    picks = combinations_with_replacement(copies, given.n_samples)
+    return [list(pick) for pick in picks if Counter(pick) <= copies]
 
 
 def which_neighbor(row_count: int, quantile: float, arithmetic: Arithmetic) -> int:
