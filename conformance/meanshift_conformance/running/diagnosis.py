@@ -152,6 +152,11 @@ class Search:
             covered = sum(self.imitator.reproduces(chosen, trial) for trial in own)
             if not hits or hits < LEAST_SUPPORT * changed or covered < LEAST_COVER * len(own):
                 return self.supported(rest)
+        reproduced = [trial for trial in failures if self.imitator.reproduces(chosen, trial)]
+        for one, other in itertools.combinations(chosen, 2):  # two that only undo each other
+            rest = _without(one, _without(other, chosen))
+            if all(self.imitator.reproduces(rest, trial) for trial in reproduced):
+                return self.supported(rest)
         return chosen
 
     def explains(self, variant: Variant, chosen: Combination, trial: Trial) -> bool:

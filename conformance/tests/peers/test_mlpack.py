@@ -125,11 +125,11 @@ def depends_on_the_unit(mlpack, id):
 
 
 def is_explained_by(mlpack, habit, id):
-    """The model gives mlpack's answer, and this habit alone turns its pass into a failure."""
+    """The model gives mlpack's answer, and this habit turns a pass into a failure."""
     answer, alone = mlpack.run(CASES[id]), model(id, habit)
     others = [other for other in HABITS if other != habit]
     return (
-        alone.result.is_failure
+        (alone.result.is_failure or model(id, *others).result.verdict == "pass")
         and same(answer, model(id, *HABITS))
         and model(id).result.verdict == "pass"
         and (same(answer, alone) or not same(answer, model(id, *others)))

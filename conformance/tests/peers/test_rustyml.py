@@ -6,10 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from meanshift_conformance.backends.loading import load
+from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.backends.target import Target
 from meanshift_conformance.formats.verdicts import verdict_of
 from meanshift_conformance.judging.answers import judge
 from meanshift_conformance.running.known_failures import KnownFailures
+from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import golden_cases
 from meanshift_reference import KMeans
 
@@ -81,14 +84,50 @@ def test_it_starts_just_the_threads_asked_for(adapter, monkeypatch, threads):
         assert len(list(Path(f"/proc/{run.pid}/task").iterdir())) == 1 + threads
 
 
-def test_its_far_kmeans_failures_pass_once_the_rows_are_near_the_origin(adapter):
+def listed(beginning):
     entries = KnownFailures.read(ADAPTER / "known-failures.toml").failure
-    [ids] = [entry.cases for entry in entries if entry.reason.startswith("k-means loses")]
-    cases = {case.id: case for case in golden_cases()}
+    [ids] = [entry.cases for entry in entries if entry.reason.startswith(beginning)]
+    return [case for case in golden_cases() if case.id in ids]
+
+
+def test_its_far_kmeans_failures_pass_once_the_rows_are_near_the_origin(adapter):
     with Target(adapter).open() as backend:
         backend.start()
-        for case in map(cases.get, ids):
+        for case in listed("k-means loses"):
             X = np.array(case.input["X"])
             answer = backend.ask("kmeans", case.input | {"X": (X - X[0]).tolist()}, 30)
             answer.output["centers"] = (answer.output["centers"] + X[0]).tolist()
+            assert verdict_of(judge(case, [answer], "rustyml", "float64")) == "pass", case.id
+
+
+def test_its_far_mean_shift_failures_are_those_of_the_norm_identity(adapter):
+    """Each passes near the origin, or has groups far apart and is failed by the identity alone."""
+    identity = "mistake:identity-in-windows+identity-in-estimate"
+    model = Runner.of(PythonBackend(load(identity, "rustyml")))
+    with Target(adapter).open() as backend:
+        for case in listed("Distances lose"):
+            origin = np.array(case.input["X"][0])
+            tables = {"X", "predict"} & {*case.input}
+            moved = case.input | {name: (case.input[name] - origin).tolist() for name in tables}
+            answer = backend.ask(case.operation, moved, 30)
+            if "centers" in answer.output:
+                answer.output["centers"] = (answer.output["centers"] + origin).tolist()
+            if verdict_of(judge(case, [answer], "rustyml", "float64")) != "pass":
+                assert np.ptp(case.input["X"]) > 1e7, case.id
+                assert model.run(case).result.verdict == "fail", case.id
+
+
+def test_its_failures_in_extreme_units_pass_in_an_ordinary_one(adapter):
+    with Target(adapter).open() as backend:
+        for case in listed("Squares overflow"):
+            unit = np.frexp(np.abs(case.input["X"]).max())[1]  # a power of two divides exactly
+            given = ({"tol": 1e-3} if case.operation == "mean_shift" else {}) | case.input
+            lengths = {"X", "predict", "bandwidth", "tol"} & {*given}
+            given |= {
+                name: np.ldexp(np.array(given[name], float), -unit).tolist() for name in lengths
+            }
+            output = (answer := backend.ask(case.operation, given, 30)).output
+            output |= {
+                k: np.ldexp(output[k], unit).tolist() for k in {"centers", "bandwidth"} & {*output}
+            }
             assert verdict_of(judge(case, [answer], "rustyml", "float64")) == "pass", case.id

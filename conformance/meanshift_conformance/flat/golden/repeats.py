@@ -185,6 +185,7 @@ def _estimates() -> Iterator[Case]:
         ("repeat", Again(), ROWS, {}),
         ("repeat-sample", Again(), ROWS, sample),
         ("repeat-sample-seed-zero", Again(), ROWS, sample | {"random_state": 0}),
+        ("repeat-stream-default-seed", Again(), ROWS, {"n_samples": 20, "stream": "splitmix64"}),
         ("new-process-sample", Again("new"), ROWS, sample),
         ("threads", Again("threads"), _long_digits(2, (220, 170, 130)), {}),
     ):
