@@ -62,7 +62,7 @@ def conformance_tests(
 
     @pytest.mark.parametrize("case", cases, ids=[case.id for case in cases])
     def test_conformance(case: Case) -> None:
-        result = check.run_case(runner(), case, known).result
+        result = check.annotated(runner().run(case), known).result
         if result.is_failure:
             pytest.fail(failure_text(result), pytrace=False)
         if result.verdict == "known":

@@ -1,12 +1,13 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from meanshift_conformance.cli import main
 
 
 @dataclass
@@ -39,16 +40,17 @@ def program():
 
 
 @pytest.fixture
-def command(tmp_path):
-    """Run meanshift-spec in an empty folder, as a user would. No command may end in a traceback."""
+def command(tmp_path, monkeypatch):
+    """Run meanshift-spec in an empty folder. What would be a traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
 
     def run(subcommand, *arguments):
         report = tmp_path / "report.json"
         report.unlink(missing_ok=True)
         options = ["--report", report] if subcommand == "check" else []
-        words = [sys.executable, "-m", "meanshift_conformance", subcommand, *options, *arguments]
-        done = subprocess.run(list(map(str, words)), cwd=tmp_path, capture_output=True, text=True)
+        words = [str(word) for word in (subcommand, *options, *arguments)]
+        done = CliRunner().invoke(main, words, catch_exceptions=False)
         assert "Traceback" not in done.stderr
-        return Run(done.returncode, done.stdout, done.stderr, report)
+        return Run(done.exit_code, done.stdout, done.stderr, report)
 
     return run

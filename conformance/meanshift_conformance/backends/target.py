@@ -31,8 +31,12 @@ class Target:
         return ProcessBackend(Launch(command, label, self.profile, self.start_timeout))
 
     @property
+    def is_bundled(self) -> bool:
+        return isinstance(self.backend, str) and self.backend in bundled.NAMES
+
+    @property
     def bundled_known_failures(self) -> Path | None:
-        if not isinstance(self.backend, str) or self.backend not in bundled.NAMES:
+        if not self.is_bundled:
             return None
         path = Path(bundled.__file__).with_name(f"{self.backend}.toml")
         return path if path.exists() else None

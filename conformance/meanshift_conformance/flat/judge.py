@@ -71,8 +71,10 @@ class FlatFit(Operation[MeanShiftInput, MeanShiftOutput]):
         ]
 
     def is_quick_in_sklearn(self, given: MeanShiftInput, expected: Json) -> bool:
-        # Its time goes with the moves made: one neighbour query each.
-        return bool(len(given.seeds or given.X) * expected.get("n_iter", 1) <= 60)
+        # Its time goes with the moves made, and far from the origin a seed may never settle.
+        is_far = any(abs(x) > 1e9 for row in given.X[:1] for x in row)
+        moves = 15 if is_far else expected.get("n_iter", 1)
+        return bool(len(given.seeds or given.X) * moves <= 40)
 
 
 def _cause_of_centers(question: Question[MeanShiftInput]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
@@ -18,9 +18,11 @@ from .cross_check import CrossCheck
 from .diagnosis import diagnose
 from .known_failures import KnownFailures
 from .runner import TIMEOUT, Runner, Trial
+from .second_lane import SecondLane
 from .suite import Selection, golden_cases, in_profile
 
 Progress = Callable[[Sequence[Case]], Iterable[Case]]
+FEW_CASES = 300  # quicker to run than another process is to start
 
 
 @dataclass
@@ -50,13 +52,17 @@ class Check:
                 raise CannotJudgeError(
                     f"no case that was chosen is in the {runner.profile} profile"
                 )
-            second = None
+            second = lane = None
+            if self.target.is_bundled and len(cases) > FEW_CASES:
+                twin = replace(runner, backend=self.target.open())
+                lane = stack.enter_context(closing(SecondLane(twin, cases)))
             if self.cross_check and self.target.backend != "sklearn":
                 supported = [case for case in cases if not runner.lacks(case)]
                 second = stack.enter_context(closing(CrossCheck(supported, runner.profile)))
             try:
                 for case in progress(cases):
-                    trials.append(self.run_case(runner, case, known))
+                    trial = (lane and lane.take(case)) or runner.run(case)
+                    trials.append(self.annotated(trial, known))
                 mistakes = diagnose(trials)
                 if self.target.profile is None:
                     notes += summarizing.better_profile(trials, runner.profile)
@@ -71,10 +77,9 @@ class Check:
         bundled = self.target.bundled_known_failures
         return self.known or (KnownFailures.read(bundled) if bundled else KnownFailures())
 
-    def run_case(self, runner: Runner, case: Case, known: KnownFailures) -> Trial:
-        trial = runner.run(case)
+    def annotated(self, trial: Trial, known: KnownFailures) -> Trial:
         if trial.result.is_failure:
-            options = (*self.rerun_options, "--case", case.id)
+            options = (*self.rerun_options, "--case", trial.case.id)
             trial.result.rerun = self.target.command_line("check", *options)
             known.excuse(trial.result)
         return trial

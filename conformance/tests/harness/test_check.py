@@ -11,6 +11,7 @@ from importlib import resources
 import jsonschema
 import pytest
 
+from meanshift_conformance.running.second_lane import SecondLane
 from meanshift_conformance.schemas import schemas
 
 BOUNDARY = "window/row-on-the-boundary"
@@ -105,7 +106,8 @@ def test_a_bad_answer_gets_a_verdict(command, mylib, after, verdict):
         ("len(vars(self).setdefault('fits', []).append(1) or self.fits)", "refit-same-rows"),
     ],
 )
-def test_each_kind_of_nondeterminism_is_caught(command, mylib, salt, case):
+def test_each_kind_of_nondeterminism_is_caught(command, mylib, monkeypatch, salt, case):
+    monkeypatch.setattr("meanshift_conformance.running.diagnosis.CPU_SECONDS", 0)
     name = mylib(f"self.cluster_centers_ += 1e-9 * {salt}")
     run = command("check", name, "--no-cross-check", "--case", f"determinism/{case}")
     assert (run.status, broken_clauses(run)) == (1, {"MS-DETERMINISM"})
@@ -215,3 +217,15 @@ def test_the_pytest_integration_shards(mylib, tmp_path):
     out = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True).stdout
     assert "1 failed, 1 passed" in out
     assert "FAIL example/ms-window   MS-LABEL" in out
+
+
+def test_a_second_lane_changes_no_result(command, monkeypatch):
+    chosen = "scipy", "--no-cross-check", "--case", "kmeans/empty/*", "--case", "kmeans/tol/*"
+    alone = command("check", *chosen).report["results"]
+    monkeypatch.setattr("meanshift_conformance.running.checking.FEW_CASES", 0)
+    # The first lane waits, so that the second runs every case.
+    monkeypatch.setattr(
+        SecondLane, "take", lambda lane, case: lane.thread.join() or lane.trials[case.id]
+    )
+    assert command("check", *chosen).report["results"] == alone
+    assert {result["verdict"] for result in alone} >= {"pass", "known"}

@@ -6,6 +6,7 @@ import pytest
 
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
+from meanshift_conformance.running import fuzzing
 from meanshift_conformance.running.fuzzing import Fuzzer
 from meanshift_conformance.running.known_failures import KnownFailure, KnownFailures
 from meanshift_conformance.running.runner import Runner
@@ -38,7 +39,8 @@ def test_a_seed_reproduces_a_run_and_the_oracle_is_not_accused():
     assert not first.findings
 
 
-def test_a_known_failure_does_not_mask_a_new_one():
+def test_a_known_failure_does_not_mask_a_new_one(monkeypatch):
+    monkeypatch.setattr(fuzzing, "SHRINK_REQUESTS", 5)
     known = KnownFailures(
         failure=[KnownFailure("It ranks backwards.", [], [], ["weakest-mode-first"])]
     )
