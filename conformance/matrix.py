@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from meanshift_conformance.algorithms import clauses
 from meanshift_conformance.backends.target import Target
@@ -50,10 +51,10 @@ def cell(clause: str, results: list[Result]) -> Json | None:
     for result in results:
         # A crash names no clause, and counts against the one that its case is about.
         if clause in [found.clause or result.clauses[0] for found in result.broken]:
-            return {
+            return {  # without standard error, which holds this machine's paths
                 "verdict": "fail",
                 "case": result.case,
-                "text": failure_text(result).splitlines(),
+                "text": failure_text(replace(result, stderr="")).splitlines(),
             }
     return {"verdict": "pass"} if any(shows(result, clause) for result in results) else None
 

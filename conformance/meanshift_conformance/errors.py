@@ -1,6 +1,8 @@
 """Errors that cross module boundaries."""
 
 import difflib
+import os
+import traceback
 
 
 class CannotJudgeError(Exception):
@@ -15,3 +17,10 @@ def suggestion(name: str, known: list[str]) -> str:
     """The end of a sentence about a name that does not exist."""
     close = difflib.get_close_matches(name, known, n=1)
     return f"; did you mean {close[0]}?" if close else "."
+
+
+def raised_at(error: BaseException) -> str:
+    """The file and line, as the end of a message. A syntax error's own message has them."""
+    frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
+    name = frame.f_code.co_filename
+    return "" if name.startswith("<") else f" ({os.path.basename(name)}, line {line})"

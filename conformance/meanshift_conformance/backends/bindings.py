@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..algorithms import profile_for
-from ..errors import UnsupportedError
+from ..errors import CannotJudgeError, UnsupportedError
 from ..formats.cases import Json
 from ..formats.json_text import unspell
 
@@ -116,8 +116,13 @@ def bind_bandwidth(callee: Callee, *more_options: str) -> Binding:
 
 def bind_mean_shift(callee: Callee, results: Mapping[str, str]) -> Binding:
     """An estimator that is taken to choose its own bandwidth only if that defaults to `None`."""
-    binding = bind_estimator(callee, results)
-    bandwidth = parameters_of(callee.target)[0].get("bandwidth")
+    binding, named = bind_estimator(callee, results), parameters_of(callee.target)[0]
+    if "bandwidth" not in callee.names:
+        raise CannotJudgeError(
+            f"{callee.target.__name__} has no `bandwidth` parameter (it has"
+            f" {', '.join(named) or 'none'}); wrap it in a class that has one"
+        )
+    bandwidth = named.get("bandwidth")
 
     def run(given: Json) -> Json:
         if "bandwidth" not in given and bandwidth and bandwidth.default is not None:
@@ -165,6 +170,9 @@ def _run_estimator(callee: Callee, results: Mapping[str, str], given: Json) -> J
         output["predicted"] = np.asarray(model.predict(new_points))
     # Read last, so that a `predict` which alters the model shows.
     found = {name: getattr(model, attribute, None) for name, attribute in results.items()}
+    for name in "centers", "labels":
+        if (found | output)[name] is None:
+            raise AttributeError(f"the fitted model has no `{results[name]}`")
     present = {name: np.asarray(v) for name, v in (found | output).items() if v is not None}
     return present | {"input_unchanged": bool(unchanged)}
 

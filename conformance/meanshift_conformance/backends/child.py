@@ -48,7 +48,7 @@ class Child:
     def exchange(self, line: bytes, timeout: float) -> bytes:
         """Send a line, and wait for the next one that is not blank."""
         self.outgoing.put(line + b"\n")
-        deadline = time.monotonic() + timeout
+        deadline, blank = time.monotonic() + timeout, ""
         while (left := deadline - time.monotonic()) > 0:
             if self.stderr_size > STDERR_LIMIT:
                 raise BrokenExchangeError(
@@ -69,7 +69,8 @@ class Child:
                 )
             if reply.strip():
                 return reply
-        raise BrokenExchangeError("the backend timed out", f"no reply in {timeout:.3g} s")
+            blank = ", only an empty line"
+        raise BrokenExchangeError("the backend timed out", f"no reply in {timeout:.3g} s{blank}")
 
     def take_stderr(self) -> str:
         """The end of what it has written there since the last call."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..algorithms import part, parts
 from ..catalogue import Kind, Variant, variants
-from ..errors import CannotJudgeError, suggestion
+from ..errors import CannotJudgeError, raised_at, suggestion
 from . import bundled
 from .bindings import Library
 
@@ -19,6 +19,11 @@ VARIANT_PREFIXES: dict[str, Kind] = {"mistake": "mistakes", "variant": "variants
 def load(name: str, profile: str | None) -> Library:
     """A bundled name, `mistake:ID[+ID]`, `variant:ID`, a module, a `.py` file, `module:Class`."""
     if name in bundled.NAMES:
+        if Path(f"{name}.py").is_file():
+            raise CannotJudgeError(
+                f"{name} is a bundled backend, but there is a {name}.py here too;"
+                f" name yours as {name}.py, or run the bundled one from another folder"
+            )
         return Library(_bundled_members(name), profile)
     source, _, member = name.rpartition(":") if ":" in name[2:] else (name, "", "")
     if source in VARIANT_PREFIXES:
@@ -70,6 +75,10 @@ def _import(source: str) -> Any:
         if not Path(source).is_file():
             raise CannotJudgeError(f"there is no file {source!r}")
         folder, name = str(Path(source).resolve().parent), Path(source).stem
+    elif not all(word.isidentifier() for word in source.replace("-", "_").split(".")):
+        raise CannotJudgeError(
+            f"{source!r} is not a module or a .py file. A program goes after --."
+        )
     sys.path.insert(0, folder)
     try:
         return import_module(name)
@@ -80,7 +89,10 @@ def _import(source: str) -> Any:
                 f"{source!r} is not a bundled backend ({', '.join(bundled.NAMES)}) or an importable"
                 f" module{suggestion(source, list(bundled.NAMES))} A program goes after --."
             ) from None
-        raise CannotJudgeError(f"cannot import {source}: {type(error).__name__}: {error}") from None
+        hint = "; name it as package.module" * ("no known parent package" in str(error))
+        raise CannotJudgeError(
+            f"cannot import {source}: {type(error).__name__}: {error}{raised_at(error)}{hint}"
+        ) from None
 
 
 def _lone_class(members: dict[str, Any], source: str, name: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import numpy as np
 from meanshift_reference.version import SPEC_VERSION
 
 from ..algorithms import parts
+from ..errors import raised_at
 from ..formats.cases import Json, RefusalKind
 from ..formats.json_text import spell
 from ..formats.protocol import PROTOCOL_VERSION, Answer, Hello
@@ -50,7 +51,8 @@ class PythonBackend(Backend):
         except ValueError as error:
             code = getattr(error, "code", None)
             kind = code if code in get_args(RefusalKind) else "refused"
-            return Answer(error=kind, message=str(error))  # type: ignore[arg-type]
+            message = str(error) + raised_at(error)  # NumPy raises this type for a bug too
+            return Answer(error=kind, message=message)  # type: ignore[arg-type]
         except Exception as error:
             message = f"{type(error).__name__}: {error}"
             return Answer(error="internal", message=message, stderr=traceback.format_exc(-3))

@@ -1,5 +1,6 @@
 """What the user asked to have judged: a Python backend by name, or a command."""
 
+import os
 import shlex
 import sys
 from collections.abc import Sequence
@@ -29,6 +30,15 @@ class Target:
             command, label = list(self.backend), shlex.join(self.backend)
             build_first(command)
         return ProcessBackend(Launch(command, label, self.profile, self.start_timeout))
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that may hold the backend's source or program."""
+        words = list(self.backend)
+        if isinstance(self.backend, str):
+            source = self.backend.rpartition(":")[0] or self.backend
+            words = [self.backend, source, source.replace(".", "/") + ".py"]
+        return [Path(word) for word in words if os.path.isfile(word)]
 
     @property
     def is_bundled(self) -> bool:

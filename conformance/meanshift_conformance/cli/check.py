@@ -54,6 +54,7 @@ def check(
 
     Exit status: 0 conforms, 1 does not, 2 could not judge.
     """
+    from ..data.outputs import check_outputs
     from ..files import write_text
     from ..formats import json_text
     from ..reports import console, terminal
@@ -68,6 +69,9 @@ def check(
     ids = [id for id in selection.ids if not id.endswith(".json")]
     ids += [case.id for case in suite.read_cases(files)]
     sources = [*fixtures, *files]
+    reports = {"--report": report_file, "--junit": junit, "--markdown": markdown}
+    read = [*target.files, *sources, *(file for path in fixtures for file in path.rglob("*.json"))]
+    check_outputs([*read, known_failures, write_known_failures], reports)
     known = KnownFailures.read(known_failures) if known_failures else None
     earlier = KnownFailures()
     if write_known_failures and write_known_failures.exists():
@@ -96,4 +100,5 @@ def check(
         if write_known_failures:
             every_id = dict.fromkeys(case.id for case in (*run.cases, *suite.golden_cases()))
             earlier.updated(report, list(every_id)).write(write_known_failures)
+            console.say(f"Wrote the known failures to {write_known_failures}.")
     sys.exit(report.status)

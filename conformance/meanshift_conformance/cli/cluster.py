@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from ..data.table import Table
     from ..exploring.pipeline import Pipeline
 
+NOT_TEXT = (".json", ".npy", ".ods", ".parquet", ".xls", ".xlsx")
+
 
 class Outcome(NamedTuple):
     pipeline: "Pipeline"
@@ -56,6 +58,8 @@ def cluster(
     from ..reports import console
 
     check_outputs([data, model, options["seeds"]], {"--out": out, "--save": save, "--plot": plot})
+    if out and out.suffix.lower() in NOT_TEXT:
+        raise CannotJudgeError(f"--out writes CSV or TSV, not {out.suffix}; choose another name")
     options = fitting.given(options)
     if model:
         outcome = _predict(data, model, options | fitting.given({"save": save}), as_json)

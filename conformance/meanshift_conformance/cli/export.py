@@ -38,21 +38,29 @@ def export(
     from ..errors import CannotJudgeError
     from ..files import write_text
     from ..formats.json_text import readable
-    from ..running.suite import algorithm_of, golden_cases, in_profile
+    from ..running.suite import algorithm_of, golden_cases, in_profile, read_case
     from ..schemas import schemas
 
     folder = folder or out
     if folder is None:
         raise click.UsageError("give the FOLDER to write to")
-    written = 0
+    written = {}
     for case in in_profile(selection.apply(golden_cases()), profile):
         own = profile_for(algorithm_of(case), profile)
         expectation = case.expectation(own)
         if expectation and not case.random_states and expectation.holds_at(precision):
-            write_text(folder / f"{case.id}.json", readable(case.expecting({own: expectation})))
-            written += 1
+            written[case.id] = case.expecting({own: expectation})
     if not written:
         raise CannotJudgeError("no selected case has one right answer to write")
+    kept = (folder / f"{case.id}.json" for case in golden_cases() if case.id not in written)
+    for old in map(read_case, filter(Path.exists, kept)):
+        if old.profiles != [profile_for(algorithm_of(old), profile)]:
+            raise CannotJudgeError(
+                f"{folder} holds fixtures of the {old.profiles[0]} profile, such as {old.id},"
+                " which would be mixed with these; use another folder"
+            )
+    for id, case in written.items():
+        write_text(folder / f"{id}.json", readable(case))
     for name, schema in schemas().items():
         write_text(folder / name, readable(schema))
-    click.echo(f"Wrote {written} fixtures and the schemas to {click.format_filename(folder)}.")
+    click.echo(f"Wrote {len(written)} fixtures and the schemas to {click.format_filename(folder)}.")

@@ -44,12 +44,15 @@ def smoke(target: "Target", timeout: float) -> None:
         if not first:
             raise CannotJudgeError("the hello lists none of " + ", ".join(operations()))
         case = next((case for case in first if not runner.lacks(case)), first[0])
-        trial = runner.run(case)
+        trial, lacking = runner.run(case), runner.lacks(case)
     say("Request:   " + json.dumps({"id": 1, "op": case.operation, "input": case.input}))
     if trial.result.is_failure:
         say(failure_text(trial.result))
     elif trial.result.verdict != "pass":
-        raise CannotJudgeError(f"{case.id} cannot be tried: {trial.result.comparisons[0].summary}")
+        hint = "; list that option in the hello" * bool(lacking)
+        raise CannotJudgeError(
+            f"{case.id} cannot be tried: {trial.result.comparisons[0].summary}{hint}"
+        )
     else:
         say("Output:    " + json.dumps(trial.answers[0].output))
     if slips or trial.result.is_failure:

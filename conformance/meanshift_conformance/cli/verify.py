@@ -80,6 +80,8 @@ def verify(
     show_input(table, preparation)
     accuracy = f", printed to within {printed.max():.1g}" if printed.any() else ""
     say(f"Answer: {counted(len(written.points), 'centre')}{accuracy}")
+    if "bandwidth" in parts("verifying")[algorithm].OPTIONS and "bandwidth" not in options:
+        say("Bandwidth: no --bandwidth was given, so the default estimate is used")
     submission = Submission(
         points, written.points, numbers, printed, options, profile, precision, ignore_numbering
     )
@@ -117,5 +119,7 @@ def _show(finding: "Finding", profile: str, lines: dict[str, Sequence[int]]) -> 
         say(f"Inconclusive: {first.summary}", "bold yellow")
     for name, text in rows:
         say(f"  {name:<9} {text}")
+    if first.area == CENTERS and first.clause and not finding.notes:
+        say("Check first that the options, and the order of the columns, are the program's own.")
     for note in finding.notes:
         say(note)

@@ -11,6 +11,7 @@ SAMPLE = 1000  # cells, spread over a column, that say whether it holds numbers
 
 _UNNAMED = re.compile(r"|Unnamed: \d+|\.\.\.1")
 _IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id|index|idx|row|rownames|no\.?|nr\.?|#)|.*[a-z]I[Dd]")
+_EARLIER_LABELS = re.compile(r"cluster(_\d+)?")  # as `cluster --out` writes them
 _WHOLE = re.compile(r"\s*\d+([.,]0*)?\s*")
 # Two numbers in one cell mean a wrong separator, which must not pass for a column of text.
 _RUN_TOGETHER = re.compile(r"[-+]?[\d.]+[ ;|\t]+[-+]?[\d.]+")
@@ -54,6 +55,9 @@ def reasons_to_leave_out(header: Sequence[str], columns: list[list[str]]) -> dic
         whole = (_WHOLE.fullmatch(cell) or not is_number(cell) for cell in columns[at])
         if marks_rows and at not in reasons and others_remain and all(whole):
             reasons[at] = "row identifiers"
+        labels = (_WHOLE.fullmatch(cell) or cell.strip() == "-1" for cell in columns[at])
+        if _EARLIER_LABELS.fullmatch(name) and others_remain and all(labels):
+            reasons[at] = "earlier labels"
     return reasons
 
 

@@ -16,7 +16,7 @@ def check_outputs(inputs: Iterable[str | Path | None], outputs: Mapping[str, Pat
         if path is None:
             continue
         if str(path) == "-":
-            raise CannotJudgeError(f"{option} needs a file's name; --json prints the result")
+            raise CannotJudgeError(f"{option} needs a file's name, not -")
         if (owner := taken.setdefault(_identity(path), option)) != option:
             raise CannotJudgeError(f"{option} {path} would overwrite {owner}; choose another name")
 

@@ -1,5 +1,6 @@
 """The report on the terminal: the verdict by area, then one example of each cause."""
 
+from ..algorithms import ALGORITHMS, part
 from ..formats.verdicts import Group, Report, Verdict
 from . import console, wording
 from .console import say
@@ -27,7 +28,7 @@ def show(report: Report, verbose: bool = False) -> None:
             [wording.area_name(area), *(str(area.tally[verdict] or "-") for verdict in STYLES)]
             for area in report.areas
         ]
-        console.table(["", *STYLES], rows, ["", *STYLES.values()])
+        console.table(["(a case has several parts)", *STYLES], rows, ["", *STYLES.values()])
     if verbose:
         for result in report.results:
             if result.broken:
@@ -36,8 +37,14 @@ def show(report: Report, verbose: bool = False) -> None:
         _show_failures(report)
     _show_known(report, verbose)
     say()
+    absent = {result.algorithm for result in report.results}
+    absent -= {area.algorithm for area in report.areas} if report.areas else set(absent)
+    elsewhere = {result.case for result in report.results if result.algorithm in absent}
+    if absent:
+        titles = ", ".join(part(name, "clauses").TITLE for name in ALGORITHMS if name in absent)
+        say(f"Not offered: {titles} ({counted(len(elsewhere), 'case')}).", "dim")
     for verdict in "unsupported", "inconclusive":
-        groups = _groups(report, verdict)
+        groups = [group for group in _groups(report, verdict) if not elsewhere >= {*group.cases}]
         if causes := [f"{_brief(group.cause)} ({len(group.cases)})" for group in groups]:
             more = "; ..." * (len(causes) > SHOWN_IN_A_LINE)
             say(f"{verdict.capitalize()}: {'; '.join(causes[:SHOWN_IN_A_LINE])}{more}", "dim")

@@ -67,6 +67,7 @@ def failure_text(result: Result, mistakes: Sequence[Mistake] = ()) -> str:
     clause = clauses().get(first.clause or "")
     heading = f"{clause.id}: {clause.rule}" if clause else first.summary
     on_topic = first.clause == result.clauses[0]
+    purpose = f"This case was written to catch: {result.exposes}" * bool(result.exposes)
     rows = [("input", value_text(result.input or {}, " = "))]
     for found in result.broken:
         if found.clause:
@@ -76,7 +77,7 @@ def failure_text(result: Result, mistakes: Sequence[Mistake] = ()) -> str:
         rows += [("got", value_text(found.got))] if found.got is not None else []
     rows += [("stderr", line[:VALUE_WIDTH]) for line in result.stderr.splitlines()[-6:]]
     rows += [
-        ("likely", likely) if likely else ("exposes", result.exposes * on_topic),
+        ("likely", likely) if likely else ("purpose", purpose * on_topic),
         ("known", result.reason),
         ("peer", SKLEARN.get(result.sklearn or "", "")),
         ("rule", clause.anchor if clause else ""),

@@ -13,7 +13,8 @@ from ..errors import CannotJudgeError
 from ..formats.cases import Case
 from ..formats.protocol import Hello
 from ..formats.verdicts import Mistake, Report
-from . import summarizing
+from . import hints, summarizing
+from .acquitting import diagnose_with_fixtures
 from .cross_check import CrossCheck
 from .diagnosis import diagnose
 from .known_failures import KnownFailures
@@ -63,9 +64,11 @@ class Check:
                 for case in progress(cases):
                     trial = (lane and lane.take(case)) or runner.run(case)
                     trials.append(self.annotated(trial, known))
-                mistakes = diagnose(trials)
+                is_whole = len(selected) == len(golden_cases())
+                mistakes = diagnose(trials) if is_whole else diagnose_with_fixtures(trials, runner)
+                notes += hints.adapter_slips(trials)
                 if self.target.profile is None:
-                    notes += summarizing.better_profile(trials, runner.profile)
+                    notes += hints.better_profile(trials, runner.profile)
                 notes += second.conclude(trials) if second else []
             except KeyboardInterrupt:
                 cut_short = f"interrupted after {len(trials)} of {len(cases)} cases."

@@ -6,7 +6,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 import hypothesis
 from msgspec import structs
@@ -20,8 +19,7 @@ from ..formats.cases import Json, Tier
 from ..formats.verdicts import Mistake, Verdict
 from ..judging.operations import operations
 from ..properties import generated_case, inputs
-from .catching import cases_of, runner_of
-from .diagnosis import SMALL, diagnose
+from .acquitting import diagnose_with_fixtures
 from .known_failures import KnownFailures
 from .likeness import alike
 from .runner import Runner, Trial
@@ -31,8 +29,6 @@ ROUND = 100  # examples of one operation before the next has its turn
 SHRINK_REQUESTS = 1000
 SHRINK_SECONDS = 60.0
 EVIDENCE = 200  # trials kept for naming the mistake
-TELLING_CASES = 10
-MOST_SEARCHES = 3
 
 Kind = tuple[str, Verdict, str]
 
@@ -170,25 +166,8 @@ class Fuzzer:
         return found
 
     def mistakes(self) -> list[Mistake]:
-        """Generated input may not tell two mistakes apart, so a suspect's fixtures are run too."""
-        trials = list({t.case.id: t for t in (*self.evidence, *self.witnesses())}.values())
-        for _ in range(MOST_SEARCHES):
-            for trial in trials:
-                trial.result.likely = []
-            alibis = [(suspect, self.alibis(suspect)) for suspect in diagnose(trials)]
-            if not any(passes for _, passes in alibis):
-                break
-            trials += [trial for _, passes in alibis for trial in passes]
-        return [suspect for suspect, passes in alibis if not passes]
-
-    def alibis(self, suspect: Mistake) -> list[Trial]:
-        """Fixtures that the mistake fails and the backend passes."""
-        mistake, profile = variants("mistakes")[suspect.id], self.runner.profile
-        model, cases = runner_of(mistake, profile), cases_of(mistake.algorithm, profile)
-        offered = (case for case in cases if size(case) < SMALL and not self.runner.lacks(case))
-        telling = (case for case in offered if model.run(case).result.verdict == "fail")
-        asked = [self.runner.run(case) for case in islice(telling, TELLING_CASES)]
-        return [trial for trial in asked if trial.result.verdict == "pass"]
+        trials = {trial.case.id: trial for trial in (*self.evidence, *self.witnesses())}
+        return diagnose_with_fixtures(list(trials.values()), self.runner)
 
 
 def _kind(trial: Trial) -> Kind | None:

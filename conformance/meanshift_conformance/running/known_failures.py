@@ -3,14 +3,15 @@
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
-import tomli_w
+import tomlkit
 from msgspec import Meta, Struct
 
 from ..errors import CannotJudgeError
 from ..files import write_text
+from ..formats.cases import Json
 from ..formats.verdicts import Report, Result
 from .suite import matches
 
@@ -51,9 +52,23 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True):
             raise CannotJudgeError(f"{path} is not a known-failures file: {error}") from None
 
     def write(self, path: Path) -> None:
+        """A file that is there keeps its comments and its layout."""
+        document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
         content = msgspec.to_builtins(self)
-        entries = ["[[failure]]\n" + tomli_w.dumps(entry) for entry in content.pop("failure")]
-        write_text(path, "\n".join([tomli_w.dumps(content), *entries]))
+        wanted = list(content.pop("failure"))
+        document.update(content)
+        tables = document.setdefault("failure", tomlkit.aot())
+        for place in reversed(range(len(tables))):
+            reason = tables[place]["reason"]
+            entry = next((entry for entry in reversed(wanted) if entry["reason"] == reason), None)
+            if entry is None:
+                del tables[place]
+                continue
+            wanted.remove(entry)
+            _fill(tables[place], entry)
+        for entry in wanted:
+            tables.append(_fill(tomlkit.table(), entry))
+        write_text(path, tomlkit.dumps(document))
 
     def excuse(self, result: Result) -> None:
         """Turn a listed failure into a known one."""
@@ -92,3 +107,15 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True):
             listed.update(cases)
         kept = [entry for entry in entries if entry.cases]
         return KnownFailures(1, report.backend.name, report.backend.version, kept)
+
+
+def _fill(table: Any, entry: Json) -> Any:
+    for key, value in entry.items():
+        if key == "cases":  # edited in place, as a line may bear a comment
+            cases = table.setdefault(key, tomlkit.array().multiline(True))
+            for id in [id for id in cases if id not in value]:
+                cases.remove(id)
+            cases.extend([id for id in value if id not in cases])
+        elif table.get(key) != value:
+            table[key] = value
+    return table

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
-from ..algorithms import ALGORITHMS, profiles
+from ..algorithms import ALGORITHMS
 from ..formats.verdicts import Area, Group, Mistake, Result, Tally, Verdict, verdict_of
-from ..judging.answers import DETERMINISM, judge
+from ..judging.answers import DETERMINISM
 from ..judging.refusals import ERRORS
 from .runner import Trial
-from .suite import in_profile, size
+from .suite import size
 
 
 def tally(verdicts: Iterable[Verdict]) -> Tally:
@@ -62,28 +62,6 @@ def _clearest_first(trial: Trial) -> tuple[bool, bool, int]:
     return len(result.likely) > 1, not on_topic, size(trial.case)
 
 
-def better_profile(trials: Sequence[Trial], profile: str) -> list[str]:
-    """A note, if the same answers would fail fewer cases under another profile."""
-    if not any(trial.result.is_failure for trial in trials):
-        return []
-    gains = {}
-    for other in profiles():
-        shared = [t for t in trials if t.case.overrides and in_profile([t.case], other)]
-        before = sum(bool(trial.result.broken) for trial in shared)
-        after = sum(
-            any(found.is_broken for found in judge(t.case, t.answers, other, t.precision))
-            for t in shared
-        )
-        gains[other] = before - after
-    best = max(gains, key=gains.__getitem__)
-    if gains[best] <= 0:
-        return []
-    return [
-        f"The {best} profile fits better than {profile}: {gains[best]} fewer of these cases would"
-        f" fail. Try --profile {best}."
-    ]
-
-
 def conclusion(summary: Tally, stale: Sequence[str], cut_short: str) -> tuple[int, str]:
     """The exit status, and the reason for it."""
     failures, known = summary["fail"] + summary["error"], summary["known"]
@@ -96,8 +74,6 @@ def conclusion(summary: Tally, stale: Sequence[str], cut_short: str) -> tuple[in
         return 1, "The known-failures file is out of date."
     if not judged:
         return 2, "Could not judge: no case ran to a verdict."
-    left = summary["unsupported"] + summary["inconclusive"]
-    verdict = f"Conforms on the cases judged: {judged} pass."
     if known:
-        verdict = f"No new failures: {summary['pass']} pass, and {known} fail as known."
-    return 0, verdict + f" Not judged: {left}." * bool(left)
+        return 0, f"Conforms on the cases judged, but for {known} that fail for known reasons."
+    return 0, f"Conforms on the cases judged: {judged} pass."

@@ -72,11 +72,10 @@ def read_points(source: str | Path, data: Table) -> Table:
 def read_labels(source: str | Path, data: Table) -> tuple[Indices, list[int]]:
     """The labels, and the line of each."""
     table, count = read_table(source), len(data.points)
+    if len(named := [name for name in table.header if name.casefold() in LABEL_COLUMNS]) == 1:
+        table = read_table(source, named)
     values, lines = table.points, list(table.lines)
-    named = [at for at, name in enumerate(table.names) if name.casefold() in LABEL_COLUMNS]
-    if len(named) == 1:
-        values = values[:, named]
-    elif values.shape == (1, count):
+    if values.shape == (1, count):
         values, lines = values.T, lines * count
     if values.shape[1] != 1:
         raise CannotJudgeError(

@@ -229,3 +229,65 @@ def test_a_second_lane_changes_no_result(command, monkeypatch):
     )
     assert command("check", *chosen).report["results"] == alone
     assert {result["verdict"] for result in alone} >= {"pass", "known"}
+
+
+@pytest.mark.parametrize("victim", ["mylib.py", "known.toml"])
+def test_a_report_never_overwrites_an_input(command, mylib, tmp_path, victim):
+    (tmp_path / "known.toml").write_text("format = 1\n")
+    words = mylib(), "--known-failures", "known.toml", "--markdown", victim
+    before = (tmp_path / victim).read_text()
+    run = command("check", *words)
+    assert (run.status, (tmp_path / victim).read_text()) == (2, before)
+
+
+@pytest.mark.parametrize(
+    ("file", "source", "name", "message"),
+    [
+        ("reference.py", "", "reference", "name yours as reference.py"),
+        ("adapter", "", "./adapter", "A program goes after --"),
+        ("port.py", "\nimport numbaa", "port", "(port.py, line 2)"),
+        ("port.py", "class MeanShift:\n def __init__(s, radius): pass", "port", "no `bandwidth`"),
+    ],
+)
+def test_a_backend_that_would_be_misjudged_is_refused(
+    command, tmp_path, file, source, name, message
+):
+    (tmp_path / file).write_text(source)
+    run = command("check", name)
+    assert run.status == 2
+    assert message in run.err
+
+
+def test_writing_known_failures_again_keeps_comments(command, mylib, tmp_path):
+    path = tmp_path / "known.toml"
+    path.write_text(
+        '# top\nformat = 1\n\n[[failure]]\n# ticket\nreason = "Mine."\ncases = [\n'
+        f'    "{BOUNDARY}",  # inline\n    "example/ms-input",\n]\n'
+    )
+    cases = [word for id in (BOUNDARY, "example/ms-i*") for word in ("--case", id)]
+    name = mylib("self.n_iter_ += 5")
+    command("check", name, "--no-cross-check", *cases, "--write-known-failures", path)
+    assert all(comment in path.read_text() for comment in ("# top", "# ticket", "# inline"))
+    mine, *new = tomllib.loads(path.read_text())["failure"]
+    assert mine == {"reason": "Mine.", "cases": [BOUNDARY]}
+    assert "example/ms-iterations" in [id for entry in new for id in entry["cases"]]
+
+
+def test_export_does_not_mix_profiles(command):
+    assert command("export", "cases", "--case", "example/ms-move").status == 0
+    assert command("export", "cases", "--case", "example/ms-rank").status == 0
+    run = command("export", "cases", "--case", "example/ms-rank", "--profile", "sklearn")
+    assert (run.status, "standard profile" in run.err) == (2, True)
+
+
+def test_refusing_every_request_with_no_bandwidth_gets_a_hint(command, mylib):
+    name = mylib("if self.bandwidth is None: raise ValueError('none')")
+    run = command("check", name, "--no-cross-check", "--case", "auto/*")
+    assert "Hint: it answers no request that lacks a `bandwidth`" in run.out
+    assert "(mylib.py, line" in run.out
+
+
+def test_a_few_cases_do_not_name_a_mistake_that_others_rule_out(command):
+    run = command("check", "mistake:rank-ties-in-seed-order", *EXAMPLES)
+    assert [mistake["id"] for mistake in run.report["mistakes"]] != ["modes-not-ranked"]
+    assert [mistake["clause"] for mistake in run.report["mistakes"]] == ["MS-RANK"]

@@ -168,3 +168,9 @@ def test_a_profile_of_another_algorithm_means_standard(verify):
     options = "--bandwidth", 2, "--profile", "accord"
     status, out = verify([11, 0.5], [1, 1, 0, 0, 0], *options, data=[0, 1, 10, 11, 12])
     assert (status, "Conforms to the standard profile" in out) == (0, True)
+
+
+def test_the_labelled_file_serves_as_both_data_and_labels(verify):
+    labelled = "x,cluster\n0,1\n1,1\n10,0\n11,0\n12,0\n"
+    status, out = verify([11, 0.5], labelled, "--bandwidth", 2, data=labelled)
+    assert (status, "left out cluster (earlier labels)" in out) == (0, True)

@@ -180,6 +180,25 @@ class PredictInTheDataType(MeanShift):
         return self.rules(self.bandwidth_, points.shape[1]).predict(points, centers)
 
 
+@CATALOGUE.add("centres-printed-to-six-decimals", "MS-MOVE")
+class PrintedToSixDecimals(MeanShift):
+    """The centres are written with six decimals, as by %f, but they need all 17 digits."""
+
+    form = "%f"
+
+    def fit(self, X: ArrayLike, y: object = None, **options: Any) -> Self:
+        super().fit(X, **options)
+        self.cluster_centers_ = np.char.mod(self.form, self.cluster_centers_).astype(float)
+        return self
+
+
+@CATALOGUE.add("centres-printed-to-six-digits", "MS-MOVE")
+class PrintedToSixDigits(PrintedToSixDecimals):
+    """The centres are written with six digits, as by %g or C++ streams, but they need all 17."""
+
+    form = "%g"
+
+
 @CATALOGUE.add("modes-rounded", "MS-RANGE")
 class ModesRounded(Rules):
     """Modes are rounded to 10 decimals to find equal ones, but they must not be changed."""
