@@ -11,7 +11,7 @@ from ...formats.cases import Case
 TOPICS = (
     *("examples", "reported", "seeding", "moving", "stopping", "ranking", "labelling"),
     *("estimates", "margins", "sizes", "scales", "mixed", "refusals", "repeats", "plain"),
-    "fuzzed",
+    *("shortcuts", "fuzzed"),
 )
 
 

@@ -169,6 +169,14 @@ def _many_centers() -> Iterator[Case]:
             [*rows, *rows[:9]],
             1,
         )
+    yield fit(
+        "size/2051-centres",
+        "MS-LABEL MS-RANK",
+        "At most 2,000 or 2,048 centres are kept.",
+        column(*range(0, 3 * 2051, 3)),
+        1,
+        profiles=_affordable(2051),
+    )
     rows = Stream(4).shuffled(column(*range(0, 3 * 261, 3)))
     yield fit(
         "size/predict-261-centres",
@@ -269,6 +277,13 @@ def _many_columns() -> Iterator[Case]:
         2.3,
         predict=wide[1:],
     )
+    yield fit(
+        "size/2053-columns",
+        "MS-WINDOW",
+        "A distance stops after a block of columns.",
+        [[0] * 2052 + row for row in column(0, 1, 9)],
+        2.3,
+    )
     axes: Rows = [[3 * (row == at) for at in range(37)] for row in range(38)]
     yield fit(
         "size/each-of-37-columns",
@@ -323,6 +338,15 @@ def _long_climbs() -> Iterator[Case]:
     bins = "MS-LIMIT MS-ITERATIONS", "A limit of 300 moves is missing, or cannot be raised."
     yield fit("limit/default-reached-from-bins", *bins, shifted, h, bin_seeding=True)
     yield fit("limit/raised-from-bins", *bins, shifted, h, bin_seeding=True, max_iter=1000)
+    yield fit(
+        "limit/climb-of-520-rows",
+        "MS-LIMIT",
+        "A limit above 500 or 512 is clamped.",
+        [[x + 7] for (x,) in _trail(520, h)],
+        h,
+        bin_seeding=True,
+        max_iter=1000,
+    )
     yield fit(
         "limit/37-moves",
         "MS-LIMIT",

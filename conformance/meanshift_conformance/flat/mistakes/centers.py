@@ -298,3 +298,27 @@ class NoModeFallsBackToRows(Rules):
     def climb(self, points: Points, seeds: Points, watch: Watcher | None = None) -> Climbs:
         climbs = super().climb(points, seeds, watch)
         return climbs if climbs.moves.any() else super().climb(points, points, watch)
+
+
+@CATALOGUE.add("near-modes-merged", "MS-EQUAL-MODES")
+class NearModesMerged(Rules):
+    """Modes that agree to four decimals of h take the first one's place, though they differ."""
+
+    def merge_equal(self, modes: Modes) -> Modes:
+        firsts, groups = neighbors.distinct_rows(np.round(modes.positions / self.bandwidth, 4))
+        return super().merge_equal(Modes(modes.positions[firsts[groups]], modes.intensities))
+
+
+@CATALOGUE.add("suppression-of-nearest-only", "MS-SUPPRESS")
+class SuppressionOfNearestOnly(Rules):
+    """A kept mode discards only among its 32 nearest, where it must discard all within h."""
+
+    def suppress(self, ranked: Modes) -> Points:
+        kept, discarded = [], np.zeros(len(ranked.positions), bool)
+        for mode, position in enumerate(ranked.positions):
+            if not discarded[mode]:
+                kept.append(mode)
+                squared = direct(ranked.positions, position)
+                within = np.flatnonzero(self.suppresses(squared))
+                discarded[within[np.argsort(squared[within], kind="stable")[:32]]] = True
+        return ranked.positions[kept]

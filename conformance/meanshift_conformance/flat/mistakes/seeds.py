@@ -258,3 +258,49 @@ class MinBinFreqWithoutBins(Rules):
             return super().choose_seeds(points)
         _, groups = neighbors.distinct_rows(_cells(points, self.bandwidth))
         return np.asarray(points[np.bincount(groups)[groups] >= self.min_bin_freq])
+
+
+@CATALOGUE.add("bins-fold-the-last-edge", "MS-BINS")
+class BinsFoldTheLastEdge(Rules):
+    """A row on the last edge joins the cell below, as in a histogram, but it starts a new one."""
+
+    def bin_seeds(self, points: Points) -> Points:
+        last = np.maximum(np.ceil(np.ptp(points, axis=0) / self.bandwidth) - 1, 0)
+        cells = np.minimum(_cells(points, self.bandwidth), last)
+        return points[self.first_rows_of_full_cells(cells)]
+
+
+@CATALOGUE.add("bins-with-epsilon", "MS-BINS")
+class BinsWithEpsilon(Rules):
+    """1e-9 is added to a cell's index before it is rounded down, which moves the edges."""
+
+    def bin_seeds(self, points: Points) -> Points:
+        cells = np.floor((points - points.min(axis=0)) / self.bandwidth + 1e-9)
+        return points[self.first_rows_of_full_cells(cells)]
+
+
+@CATALOGUE.add("bins-fallback-before-frequency", "MS-BINS", "sklearn")
+class BinsFallbackBeforeFrequency(Rules):
+    """The rows are the seeds if each has its own cell, but sparse cells must be dropped first."""
+
+    def choose_seeds(self, points: Points) -> Points:
+        apart = len(first_of_each(np.round(points / self.bandwidth))) == len(points)
+        return points if apart and self.seeds is None else super().choose_seeds(points)
+
+
+@CATALOGUE.add("min-bin-freq-clamped", "MS-BIN-FREQ")
+class MinBinFreqClamped(Rules):
+    """min_bin_freq is lowered to the number of rows, where such a fit must be refused."""
+
+    def first_rows_of_full_cells(self, cells: Points) -> Indices:
+        clamped = replace(self, min_bin_freq=min(self.min_bin_freq, len(cells)))
+        return Rules.first_rows_of_full_cells(clamped, cells)
+
+
+@CATALOGUE.add("repeated-seeds-dropped", "MS-EQUAL-MODES", "sklearn")
+class RepeatedSeedsDropped(Rules):
+    """Only the first copy of a seed climbs, but in this profile a later one sets the intensity."""
+
+    def choose_seeds(self, points: Points) -> Points:
+        seeds = super().choose_seeds(points)
+        return seeds[first_of_each(seeds)] if len(seeds) else seeds

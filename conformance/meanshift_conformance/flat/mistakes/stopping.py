@@ -280,3 +280,11 @@ class MoveBudgetShared(Rules):
             climbs.ends[cut], climbs.last_window_sizes[cut] = first.ends, first.window_sizes
             climbs.moves[cut] = 1
         return climbs
+
+
+@CATALOGUE.add("tol-clamped-to-bandwidth", "MS-TOL")
+class TolClampedToBandwidth(Rules):
+    """A tol above the bandwidth is lowered to it, but it must be used as given."""
+
+    def tolerance(self) -> float:
+        return super().tolerance() if self.tol is None else min(self.tol, self.bandwidth)
