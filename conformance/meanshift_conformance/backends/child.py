@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from io import BufferedReader
-from queue import Empty, Full, Queue
+from queue import Empty, Full, Queue, SimpleQueue
 from typing import cast
 
 LINE_LIMIT = 64 * 2**20
@@ -37,7 +37,7 @@ class Child:
             env={"OMP_WAIT_POLICY": "passive", **os.environ, **environment},
             start_new_session=True,
         )
-        self.outgoing: Queue[bytes] = Queue()
+        self.outgoing: SimpleQueue[bytes] = SimpleQueue()  # an interrupt cannot leave it locked
         self.incoming: Queue[bytes] = Queue(maxsize=1)
         self.stderr_tail, self.stderr_size = b"", 0
         self.stopped = False
@@ -135,7 +135,9 @@ def end_with_children(process: subprocess.Popen[bytes]) -> None:
     else:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+    # An interrupt inside `poll` can leave its lock held, and an untimed wait would never end.
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(2)
 
 
 def _in_background(work: Callable[[], None]) -> threading.Thread:

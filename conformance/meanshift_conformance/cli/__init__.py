@@ -23,6 +23,7 @@ COMMANDS = (
     "track",
     "export",
 )
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class Commands(click.Group):
@@ -37,9 +38,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # Being told to stop is handled as Ctrl-C is, so that no backend is left running.
-        for name in "SIGTERM", "SIGHUP":
-            if hasattr(signal, name):
-                signal.signal(getattr(signal, name), signal.default_int_handler)
+        for number in STOP_SIGNALS:
+            signal.signal(number, _interrupt_once)
         # Fixtures and tables are a million small lists, which the collector need not keep visiting.
         gc.set_threshold(100_000)
         try:
@@ -48,6 +48,13 @@ class Commands(click.Group):
             _stop(f"Error: {error}")
         except KeyboardInterrupt:
             _stop("Interrupted.")
+
+
+def _interrupt_once(*_: object) -> None:
+    """`timeout` sends its signal twice, and the second must not cut the cleaning up short."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def _stop(message: str) -> None:

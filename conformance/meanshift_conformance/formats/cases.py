@@ -24,7 +24,8 @@ class Expectation(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     """The right answer.
 
     `tolerance` holds, for each precision at which the case is decided, the absolute bound on each
-    inexact output. `error` is the kind of refusal, which binds only the oracle.
+    inexact output. A required refusal without it holds at both. `error` is the kind of refusal,
+    which binds only the oracle.
     """
 
     output: Json | None = None
@@ -34,7 +35,7 @@ class Expectation(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
 
     def holds_at(self, precision: Precision) -> bool:
         if self.output is None:
-            return self.refusal == "required"
+            return self.refusal == "required" and precision in (self.tolerance or [precision])
         return precision in (self.tolerance or {"float64": {}})
 
 
@@ -108,5 +109,5 @@ def _difference(base: Expectation, other: Expectation) -> Expectation:
     changed = {
         name: value for name, value in (other.output or {}).items() if known.get(name) != value
     }
-    tolerance = None if other.tolerance == base.tolerance else other.tolerance
+    tolerance = None if other.tolerance == base.tolerance and other.output else other.tolerance
     return structs.replace(other, output=changed or None, tolerance=tolerance)

@@ -58,7 +58,7 @@ def _compare(
     repeated = case.again or case.random_states  # valid in float64, but perhaps beyond float32
     if expectation.refusal and refusal:
         yield Comparison(ERRORS, "pass")
-    elif expectation.refusal == "required":
+    elif expectation.refusal == "required" and decided:
         yield must_refuse(case.clauses[0], answers[0].output or {})
     elif refusal and (decided or (repeated and question.precision == "float64")):
         yield must_answer(case.clauses[0], f"{refusal.error}: {refusal.message}")

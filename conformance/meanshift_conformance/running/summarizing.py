@@ -75,5 +75,5 @@ def conclusion(summary: Tally, stale: Sequence[str], cut_short: str) -> tuple[in
     if not judged:
         return 2, "Could not judge: no case ran to a verdict."
     if known:
-        return 0, f"Conforms on the cases judged, but for {known} that fail for known reasons."
+        return 0, f"No surprises: {summary['pass']} pass, and {known} break a rule in a known way."
     return 0, f"Conforms on the cases judged: {judged} pass."

@@ -93,6 +93,9 @@ def test_an_interrupt_leaves_a_partial_report_and_no_process(tmp_path, stop):
         while not (tmp_path / "pids").exists() and run.poll() is None:
             time.sleep(0.05)
         run.send_signal(stop)
+        if stop == signal.SIGTERM:  # as `timeout` does, here while it waits for the backend to end
+            time.sleep(0.05)
+            run.send_signal(stop)
     report = json.loads((tmp_path / "report.json").read_text())
     assert run.returncode == 2
     assert [result["case"] for result in report["results"]] == ["example/ms-input"]

@@ -84,7 +84,8 @@ def expectation(solver: Solver, profile: str, tier: Tier) -> Expectation:
     try:
         right = solver.solve(profile, Arithmetic("float64", tier))
     except Refusal as refusal:
-        return Expectation(refusal="required", error=refusal.kind)
+        in_both = _is_refused_in_float32(solver, profile, tier)
+        return Expectation(None, None if in_both else {"float64": {}}, "required", refusal.kind)
     output = _output(right)
     tolerance: dict[Precision, Json] = {"float64": _tolerance(right, right)}
     with suppress(Undecided, Refusal):
@@ -94,6 +95,16 @@ def expectation(solver: Solver, profile: str, tier: Tier) -> Expectation:
     if _may_refuse(solver.given):
         return Expectation(output, tolerance, refusal="allowed", error="invalid_input")
     return Expectation(output, tolerance)
+
+
+def _is_refused_in_float32(solver: Solver, profile: str, tier: Tier) -> bool:
+    """A refusal for want of a mode hangs on distances, which float32 may round another way."""
+    try:
+        with suppress(Undecided):
+            solver.solve(profile, Arithmetic("float32", tier))
+    except Refusal:
+        return True
+    return False
 
 
 def _output(right: Solution) -> Json:

@@ -173,7 +173,7 @@ class ZeroIsNoSeed(OwnDrawing):
 
 
 @CATALOGUE.add("unseeded-by-default", "BW-PARAMS")
-class UnseededByDefault(OwnDrawing):
+class UnseededByDefault(Drawing):
     """It claims the portable stream, but without a random_state the seed is not 0."""
 
     def draw(self, generator: SplitMix64, n: int, m: int) -> Any:
