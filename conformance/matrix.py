@@ -65,12 +65,21 @@ def shows(result: Result, clause: str) -> bool:
     return result.verdict == "pass" and clause in set(result.clauses) - unseen
 
 
+def intermittent() -> set[tuple[str, str]]:
+    """The backend and clause of each cell that can differ from run to run."""
+    lists = [check.known for check in checks() if check.known]
+    entries = ((known.backend, entry) for known in lists for entry in known.failure)
+    return {(name, id) for name, entry in entries if entry.intermittent for id in entry.clauses}
+
+
 def outline(matrix: Json) -> set[tuple[str, ...]]:
-    """All but the reproducers' text, whose wrong digits can vary with the processor."""
+    """All but those cells, and the reproducers' text, whose digits can vary with the processor."""
+    varying = intermittent()
     return {
         (backend["name"], backend["version"], clause, found["verdict"], found.get("case", ""))
         for backend in matrix["backends"]
         for clause, found in backend["cells"].items()
+        if (backend["name"], clause) not in varying
     }
 
 
