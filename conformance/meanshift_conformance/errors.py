@@ -3,6 +3,8 @@
 import difflib
 import os
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class CannotJudgeError(Exception):
@@ -11,6 +13,17 @@ class CannotJudgeError(Exception):
 
 class UnsupportedError(NotImplementedError):
     """A Python library lacks what the input asks for."""
+
+
+@contextmanager
+def refusals_as_errors() -> Iterator[None]:
+    """For a command that hands the user's input to the oracle."""
+    from meanshift_reference import RefusalError  # here, as it would slow --help
+
+    try:
+        yield
+    except RefusalError as error:
+        raise CannotJudgeError(str(error)) from None
 
 
 def suggestion(name: str, known: list[str]) -> str:

@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
 @fitting.algorithm_options("Use k-means, with K clusters.", "k-means: fixes the seeding (0).")
 @fitting.noise_option
 @fitting.flat_options
-@fitting.refusals_as_errors()
+@fitting.fit_errors()
 def cluster(
     data: str,
     out: Path | None,

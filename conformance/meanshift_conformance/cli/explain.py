@@ -34,7 +34,7 @@ class Subject(NamedTuple):
 @fitting.data_options
 @fitting.noise_option
 @fitting.flat_options
-@fitting.refusals_as_errors()
+@fitting.fit_errors()
 def explain(
     target: str, row: int | None, line: int | None, plot: Path | None, **options: Any
 ) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from ..errors import CannotJudgeError
+from ..errors import CannotJudgeError, refusals_as_errors
 from ..exploring import CLUSTERERS
 from .options import FILE, POSITIVE, Command, profile_option
 
@@ -193,12 +193,9 @@ def start(data: str, options: dict[str, Any], *, stderr: bool = False) -> Job:
 
 
 @contextmanager
-def refusals_as_errors() -> Iterator[None]:
-    from meanshift_reference import RefusalError
-
+def fit_errors() -> Iterator[None]:
     try:
-        yield
-    except RefusalError as error:
-        raise CannotJudgeError(str(error)) from None
+        with refusals_as_errors():
+            yield
     except MemoryError:
         raise CannotJudgeError("there is not enough memory; use a sample of the rows") from None

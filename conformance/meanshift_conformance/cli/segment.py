@@ -38,10 +38,9 @@ def segment(
 
     Each region is painted in its mean colour.
     """
-    from meanshift_reference import RefusalError
     from meanshift_reference.vision import segment_image, smooth_image
 
-    from ..errors import CannotJudgeError
+    from ..errors import CannotJudgeError, refusals_as_errors
     from ..media import pictures
     from ..reports import console
     from ..reports.wording import counted
@@ -55,15 +54,16 @@ def segment(
     usual_range = RANGE if smooth else _range_for_regions(rows * columns)
     bandwidths = spatial_bandwidth, range_bandwidth or usual_range
     try:
-        with console.progress("Smoothing" if smooth else "Segmenting", 1) as show:
+        with (
+            refusals_as_errors(),
+            console.progress("Smoothing" if smooth else "Segmenting", 1) as show,
+        ):
             if smooth:
                 shades, result = smooth_image(picture.shades(), *bandwidths, show), "smoothed"
             else:
                 min_size = min_size or max(rows * columns // PIXELS_A_REGION, LEAST_SIZE)
                 regions = segment_image(picture.shades(), *bandwidths, min_size, progress=show)
                 shades, result = regions.image, counted(len(regions.colors), "region")
-    except RefusalError as error:
-        raise CannotJudgeError(str(error)) from None
     except MemoryError:
         raise CannotJudgeError(f"there is too little memory for {image}; scale it down") from None
     pictures.write_picture(out, shades, picture)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import CannotJudgeError
+from ..errors import CannotJudgeError, refusals_as_errors
 from .options import FILE
 
 if TYPE_CHECKING:
@@ -93,17 +93,14 @@ def track(
 
 def _follow(frames: "Frames", box: list[float], **rules: Any) -> Iterator[tuple[Any, "Sighting"]]:
     """Each frame with its sighting. The first is the box as given."""
-    from meanshift_reference import RefusalError
     from meanshift_reference.vision import TargetTracker
     from meanshift_reference.vision.target import Sighting
 
     tracker = None
     for name, pixels in frames:
         if tracker is None:
-            try:
+            with refusals_as_errors():
                 tracker = TargetTracker(pixels, box, **rules)
-            except RefusalError as error:
-                raise CannotJudgeError(str(error)) from None
             yield pixels, Sighting(tracker.ellipse.box, 1, False, 0)
         elif pixels.shape != tracker.shape:
             here, first = (f"{shape[1]} by {shape[0]}" for shape in (pixels.shape, tracker.shape))

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     help="What the program computes in (float64).",
 )
 @click.option("--ignore-numbering", is_flag=True, help="Accept the clusters under any numbers.")
-@fitting.refusals_as_errors()
+@fitting.fit_errors()
 def verify(
     data: str,
     centers: Path,

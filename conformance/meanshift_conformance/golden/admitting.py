@@ -69,8 +69,8 @@ def grain(values: Iterable[Fraction]) -> Fraction | None:
     return min((Fraction(*step) for step in steps), default=Fraction(2**1024))
 
 
-def is_power_of_two(value: Fraction) -> bool:
-    return value.numerator.bit_count() == value.denominator.bit_count() == 1
+def is_power_of_two(value: float | Fraction) -> bool:
+    return all(part.bit_count() == 1 for part in value.as_integer_ratio())
 
 
 def written_bound(right: Fraction, computed: Fraction, error: Decimal | Fraction) -> float:

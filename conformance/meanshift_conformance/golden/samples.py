@@ -11,11 +11,19 @@ from typing import TypeVar
 from ..formats.messages import Rows
 
 T = TypeVar("T")
+NON_FINITE = {"nan": math.nan, "infinity": math.inf, "minus-infinity": -math.inf}
+PLACES = {"first": (0, 0), "middle": (3, 1), "last": (-1, -1)}
 
 
 def column(*values: float) -> Rows:
     """A table of one column."""
     return [[value] for value in values]
+
+
+def spoiled(rows: Rows, place: tuple[int, int], value: float) -> Rows:
+    copy = [list(row) for row in rows]
+    copy[place[0]][place[1]] = value
+    return copy
 
 
 def faithful() -> Rows:

@@ -37,17 +37,7 @@ def show(report: Report, verbose: bool = False) -> None:
         _show_failures(report)
     _show_known(report, verbose)
     say()
-    absent = {result.algorithm for result in report.results}
-    absent -= {area.algorithm for area in report.areas} if report.areas else set(absent)
-    elsewhere = {result.case for result in report.results if result.algorithm in absent}
-    if absent:
-        titles = ", ".join(part(name, "clauses").TITLE for name in ALGORITHMS if name in absent)
-        say(f"Not offered: {titles} ({counted(len(elsewhere), 'case')}).", "dim")
-    for verdict in "unsupported", "inconclusive":
-        groups = [group for group in _groups(report, verdict) if not elsewhere >= {*group.cases}]
-        if causes := [f"{_brief(group.cause)} ({len(group.cases)})" for group in groups]:
-            more = "; ..." * (len(causes) > SHOWN_IN_A_LINE)
-            say(f"{verdict.capitalize()}: {'; '.join(causes[:SHOWN_IN_A_LINE])}{more}", "dim")
+    _show_unjudged(report)
     for line in report.notes:
         say(line)
     for line in report.stale:
@@ -77,6 +67,21 @@ def _show_known(report: Report, verbose: bool) -> None:
         say("\nKnown failures" + ("" if verbose else " (--verbose shows each one)") + ":")
         for group in groups:
             say(f"{len(group.cases):>5}  {_brief(group.cause)}", "yellow")
+
+
+def _show_unjudged(report: Report) -> None:
+    offered = {area.algorithm for area in report.areas}
+    # If nothing was offered, the reasons are all that there is to show.
+    absent = {result.algorithm for result in report.results} - offered if offered else set()
+    elsewhere = {result.case for result in report.results if result.algorithm in absent}
+    if absent:
+        titles = ", ".join(part(name, "clauses").TITLE for name in ALGORITHMS if name in absent)
+        say(f"Not offered: {titles} ({counted(len(elsewhere), 'case')}).", "dim")
+    for verdict in "unsupported", "inconclusive":
+        groups = [group for group in _groups(report, verdict) if not elsewhere >= {*group.cases}]
+        if causes := [f"{_brief(group.cause)} ({len(group.cases)})" for group in groups]:
+            more = "; ..." * (len(causes) > SHOWN_IN_A_LINE)
+            say(f"{verdict.capitalize()}: {'; '.join(causes[:SHOWN_IN_A_LINE])}{more}", "dim")
 
 
 def _groups(report: Report, *verdicts: str) -> list[Group]:

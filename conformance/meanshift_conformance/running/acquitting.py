@@ -16,7 +16,7 @@ MOST_SEARCHES = 3
 
 
 def diagnose_with_fixtures(trials: Sequence[Trial], runner: Runner) -> list[Mistake]:
-    evidence, cleared = list(trials), set[str]()
+    evidence = list(trials)
     for _ in range(MOST_SEARCHES):
         for trial in trials:
             trial.result.likely = []

@@ -66,15 +66,16 @@ class Check:
                     trials.append(self.annotated(trial, known))
                 is_whole = len(selected) == len(golden_cases())
                 mistakes = diagnose(trials) if is_whole else diagnose_with_fixtures(trials, runner)
-                notes += hints.adapter_slips(trials)
-                if self.target.profile is None:
-                    notes += hints.better_profile(trials, runner.profile)
+                if any(trial.result.is_failure for trial in trials):
+                    notes += hints.adapter_slips(trials)
+                    if self.target.profile is None:
+                        notes += hints.better_profile(trials, runner.profile)
                 notes += second.conclude(trials) if second else []
             except KeyboardInterrupt:
                 cut_short = f"interrupted after {len(trials)} of {len(cases)} cases."
             except CannotJudgeError as error:
                 cut_short = f"stopped after {len(trials)} of {len(cases)} cases: {error}"
-        return self._report(hello, runner.profile, trials, mistakes, notes, cut_short)
+        return self._report(hello, runner.profile, known, trials, mistakes, notes, cut_short)
 
     def known_failures(self) -> KnownFailures:
         bundled = self.target.bundled_known_failures
@@ -91,12 +92,13 @@ class Check:
         self,
         hello: Hello,
         profile: str,
+        known: KnownFailures,
         trials: list[Trial],
         mistakes: list[Mistake],
         notes: list[str],
         cut_short: str,
     ) -> Report:
-        results, known = [trial.result for trial in trials], self.known_failures()
+        results = [trial.result for trial in trials]
         passing, stale = known.now_passing(results), []
         if self.known:
             ids = [case.id for case in (*self.cases, *golden_cases())]

@@ -44,8 +44,6 @@ def adapter_slips(trials: Sequence[Trial]) -> Iterator[str]:
 
 def better_profile(trials: Sequence[Trial], profile: str) -> list[str]:
     """A note, if the same answers would fail fewer cases under another profile."""
-    if not any(trial.result.is_failure for trial in trials):
-        return []
     gains = {}
     for other in profiles():
         shared = [t for t in trials if t.case.overrides and in_profile([t.case], other)]

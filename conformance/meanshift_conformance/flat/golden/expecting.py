@@ -9,10 +9,10 @@ from msgspec import structs
 from ...formats.cases import Again, Case, Expectation, Json, Precision, Tier
 from ...formats.messages import Rows
 from ...golden.admitting import Arithmetic, Refusal, Undecided, out_of_range, written_bound
+from ..clauses import PROFILES
 from ..messages import EstimateInput, MeanShiftInput
 from .exact.solve import Solution, Solver
 
-PROFILES = ("standard", "rustyml", "sklearn")
 NOT_SKLEARN = ("standard", "rustyml")
 # RustyML's default tolerance is absolute, so in huge units rounding alone can keep a seed moving.
 NOT_RUSTYML = ("standard", "sklearn")

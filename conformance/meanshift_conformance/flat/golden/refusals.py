@@ -6,12 +6,10 @@ from typing import Any
 
 from ...formats.cases import Case
 from ...formats.messages import Rows
-from ...golden.samples import Stream, column
+from ...golden.samples import NON_FINITE, PLACES, Stream, column, spoiled
 from .expecting import estimate, fit
 
-NON_FINITE = {"nan": math.nan, "infinity": math.inf, "minus-infinity": -math.inf}
 ROWS: Rows = [[0, 1], [1, 0], [2, 2], [9, 8], [10, 11], [12, 9], [20, 3], [21, 5]]
-PLACES = {"first": (0, 0), "middle": (3, 1), "last": (-1, -1)}
 
 
 def cases() -> Iterator[Case]:
@@ -20,12 +18,6 @@ def cases() -> Iterator[Case]:
     yield from _non_finite_data()
     yield from _shapes()
     yield from _no_answer()
-
-
-def _spoiled(rows: Rows, place: tuple[int, int], value: float) -> Rows:
-    copy = [list(row) for row in rows]
-    copy[place[0]][place[1]] = value
-    return copy
 
 
 def _parameter(name: str, exposes: str, h: float | None = 4, **options: Any) -> Case:
@@ -77,7 +69,7 @@ def _parameters() -> Iterator[Case]:
     )
     for name, value in NON_FINITE.items():
         for place in ("first", "last"):
-            seeds = _spoiled([[1, 1], [10, 9]], PLACES[place], value)
+            seeds = spoiled([[1, 1], [10, 9]], PLACES[place], value)
             yield _parameter(
                 f"seeds-{name}-{place}",
                 f"A seed holding {value} is dropped in silence.",
@@ -124,7 +116,7 @@ def _estimate_parameters() -> Iterator[Case]:
 def _non_finite_data() -> Iterator[Case]:
     for name, value in NON_FINITE.items():
         for where, place in PLACES.items():
-            bad = _spoiled(ROWS, place, value)
+            bad = spoiled(ROWS, place, value)
             exposes = f"The {where} row holds {value}, and is accepted."
             yield fit(f"input/{name}-{where}", "MS-INPUT", exposes, bad, 4)
             yield fit(
@@ -136,7 +128,7 @@ def _non_finite_data() -> Iterator[Case]:
                 predict=bad,
             )
             yield estimate(f"input/estimate-{name}-{where}", "MS-INPUT", exposes, bad)
-    bad = _spoiled(ROWS, PLACES["last"], math.nan)
+    bad = spoiled(ROWS, PLACES["last"], math.nan)
     unchecked = "The data is not checked on this path."
     yield fit("input/nan-with-seeds", "MS-INPUT", unchecked, bad, 4, seeds=[[1, 1]])
     yield fit("input/nan-with-bins", "MS-INPUT", unchecked, bad, 4, bin_seeding=True)
@@ -166,11 +158,11 @@ def _non_finite_data() -> Iterator[Case]:
         n_samples=2,
         random_state=0,
     )
-    long = _spoiled(Stream(1).scatter(1100, 1, 9), PLACES["last"], math.nan)
+    long = spoiled(Stream(1).scatter(1100, 1, 9), PLACES["last"], math.nan)
     yield fit(
         "input/nan-after-1099-rows", "MS-INPUT", "Only the first rows are checked.", long, 2.5
     )
-    wide = _spoiled(Stream(2).scatter(3, 70, 2), PLACES["last"], math.nan)
+    wide = spoiled(Stream(2).scatter(3, 70, 2), PLACES["last"], math.nan)
     yield fit(
         "input/nan-after-69-columns", "MS-INPUT", "Only the first columns are checked.", wide, 2.5
     )

@@ -7,7 +7,8 @@ import numpy as np
 from ...formats.cases import Case
 from ...formats.messages import DataType, Rows
 from ...golden.samples import column
-from .expecting import NOT_RUSTYML, PROFILES, estimate, fit
+from ..clauses import PROFILES
+from .expecting import NOT_RUSTYML, estimate, fit
 
 # At h = 10.3 these take several moves, suppress a mode and leave the first row as noise.
 ROWS: Rows = [

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from ...formats.cases import Case
 from ...formats.messages import Rows
 from ...golden.samples import Stream, column
-from .expecting import NOT_SKLEARN, PROFILES, SKLEARN, estimate, fit
+from ..clauses import PROFILES
+from .expecting import NOT_SKLEARN, SKLEARN, estimate, fit
 from .ranking import crossed
 
 

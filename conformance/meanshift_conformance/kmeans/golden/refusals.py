@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...formats.messages import Rows
-from ...golden.samples import Stream, column
+from ...golden.samples import NON_FINITE, PLACES, Stream, column, spoiled
 from .expecting import Cases, any_run, fit, grouped
 
-NON_FINITE = {"nan": math.nan, "infinity": math.inf, "minus-infinity": -math.inf}
 ROWS: Rows = [[0, 1], [1, 0], [2, 3], [9, 8], [10, 12], [13, 9]]
 INIT: Rows = [[1, 1], [8, 7]]
-PLACES = {"first": (0, 0), "middle": (3, 1), "last": (-1, -1)}
 
 
 def cases() -> Iterator[Cases]:
@@ -19,12 +17,6 @@ def cases() -> Iterator[Cases]:
     yield from _given_centers()
     yield from _data()
     yield from _predictions()
-
-
-def _spoiled(rows: Rows, place: tuple[int, int], value: float) -> Rows:
-    copy = [list(row) for row in rows]
-    copy[place[0]][place[1]] = value
-    return copy
 
 
 def _seeded(id: str, clause: str, exposes: str, X: Rows = ROWS, **options: Any) -> Cases:
@@ -79,8 +71,8 @@ def _given_centers() -> Iterator[Cases]:
         "extra-column": [[*row, 0] for row in INIT],
     }
     for name, value in NON_FINITE.items():
-        tables[f"{name}-first"] = _spoiled(INIT, PLACES["first"], value)
-        tables[f"{name}-last"] = _spoiled(INIT, PLACES["last"], value)
+        tables[f"{name}-first"] = spoiled(INIT, PLACES["first"], value)
+        tables[f"{name}-last"] = spoiled(INIT, PLACES["last"], value)
     for name, init in tables.items():
         exposes = "Centres that are not a finite table of the right shape are used or replaced."
         yield fit(f"params/init-{name}", "KM-PARAMS", exposes, ROWS, init, n_clusters=2)
@@ -93,18 +85,16 @@ def _data() -> Iterator[Cases]:
     for name, value in NON_FINITE.items():
         exposes = f"Data with {value} in it is clustered."
         for where, place in PLACES.items():
-            yield _seeded(
-                f"input/{name}-{where}", "KM-INPUT", exposes, _spoiled(ROWS, place, value)
-            )
-        rows = _spoiled(ROWS, PLACES["middle"], value)
+            yield _seeded(f"input/{name}-{where}", "KM-INPUT", exposes, spoiled(ROWS, place, value))
+        rows = spoiled(ROWS, PLACES["middle"], value)
         yield fit(f"input/{name}-given-centres", "KM-INPUT", exposes, rows, INIT)
         yield _seeded(f"input/{name}-one-cluster", "KM-INPUT", exposes, rows, n_clusters=1)
         yield _seeded(f"input/{name}-float32", "KM-INPUT", exposes, rows, dtype="float32")
-    rows = _spoiled(Stream(1).scatter(300, 1, 9), (290, 0), math.nan)
+    rows = spoiled(Stream(1).scatter(300, 1, 9), (290, 0), math.nan)
     yield _seeded("input/nan-in-a-late-row", "KM-INPUT", "Only some rows are checked.", rows)
     rows = column(*[0, 1] * 550, math.nan)
     yield _seeded("input/nan-after-1100-rows", "KM-INPUT", "Only some rows are checked.", rows)
-    rows = _spoiled(Stream(2).scatter(3, 70, 9), (1, 67), math.nan)
+    rows = spoiled(Stream(2).scatter(3, 70, 9), (1, 67), math.nan)
     yield _seeded("input/nan-in-a-late-column", "KM-INPUT", "Only some columns are checked.", rows)
     exposes = "Empty data is clustered."
     yield _seeded("input/no-rows", "KM-INPUT", exposes, [], n_clusters=1)
@@ -129,7 +119,7 @@ def _predictions() -> Iterator[Cases]:
         "twice-the-columns": ("KM-PREDICT", [[1, 1, 9, 9]]),
     }
     for name, value in NON_FINITE.items():
-        tables[name] = "KM-INPUT", _spoiled(ROWS, PLACES["last"], value)
+        tables[name] = "KM-INPUT", spoiled(ROWS, PLACES["last"], value)
     for name, (clause, rows) in tables.items():
         yield _seeded(f"predict/{name}", clause, "Bad rows are given labels.", predict=rows)
     exposes = "A model that was never fitted predicts."

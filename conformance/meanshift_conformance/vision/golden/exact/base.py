@@ -63,10 +63,6 @@ def single(value: float) -> float:
     return float(struct.unpack("f", struct.pack("f", value))[0])
 
 
-def is_power_of_two(value: float | Fraction) -> bool:
-    return all(part.bit_count() == 1 for part in value.as_integer_ratio())
-
-
 def levels(image: Pixels) -> list[float]:
     return [level for row in image for pixel in row for level in pixel]
 

@@ -6,9 +6,10 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
+from ....golden.admitting import is_power_of_two
 from ....golden.samples import round_up
 from ...messages import FilterInput, JointInput, Pixels
-from .base import Setting, Solution, decided, is_power_of_two, levels, plain, require, single
+from .base import Setting, Solution, decided, levels, plain, require, single
 
 Point = tuple[int, ...]
 

@@ -4,9 +4,10 @@ import math
 from fractions import Fraction
 from typing import Any
 
+from ....golden.admitting import is_power_of_two
 from ....golden.samples import round_up
 from ...messages import ProjectInput
-from .base import Setting, Solution, decided, is_power_of_two, levels, plain, require, single
+from .base import Setting, Solution, decided, levels, plain, require, single
 
 
 def back_project(given: ProjectInput, setting: Setting) -> Solution:

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from mpmath import mp
 
+from ....golden.admitting import is_power_of_two
 from ....golden.samples import round_up
 from ...messages import WindowInput
-from .base import Setting, Solution, decided, is_power_of_two, plain, require, rounded, single
+from .base import Setting, Solution, decided, plain, require, rounded, single
 
 Window = tuple[int, int, int, int]
 LEAST_MASS = Fraction(1, 2**52)
