@@ -7,20 +7,23 @@ from typing import Any
 import msgspec
 from hypothesis.strategies import SearchStrategy
 
-from .algorithms import part, profile_for, profiles
+from meanshift_reference.choices.profile import ProfileLike, load_profile
+
 from .formats.cases import Case, Json, Precision, Tier
 from .formats.json_text import spell
 from .formats.protocol import Answer
 from .formats.verdicts import Result, Verdict, verdict_of
 from .judging.answers import judge
 from .judging.operations import operations
+from .registry.algorithms import ALGORITHMS
+from .registry.profiles import stored_name
 from .reports.wording import failure_text
 
 
 def inputs(
     operation: str,
     options: Collection[str],
-    profile: str = "standard",
+    profile: ProfileLike = "standard",
     precision: Precision = "float64",
 ) -> SearchStrategy[Json]:
     """A Hypothesis strategy of valid inputs, as the protocol sends them.
@@ -31,19 +34,17 @@ def inputs(
         profile: The rules under which the inputs are valid.
         precision: Keeps offsets and scales to those that it can hold.
     """
-    algorithm = _algorithm_of(operation, profile)
+    algorithm = _algorithm_of(operation)
     if unknown := set(options) - set(operations()[operation].input_type.__struct_fields__):
         raise ValueError(f"{operation} has no option {min(unknown)!r}")
-    strategy = part(algorithm, "strategies").STRATEGIES[operation]
-    drawn: SearchStrategy[Json] = strategy(options, profile_for(algorithm, profile), precision)
-    return drawn
+    return ALGORITHMS[algorithm].strategies()[operation](options, load_profile(profile), precision)
 
 
 def assert_conforms(
     operation: str,
     given: Mapping[str, Any],
     output: Mapping[str, Any] | None,
-    profile: str = "standard",
+    profile: ProfileLike = "standard",
     precision: Precision = "float64",
 ) -> Verdict:
     """Raise `AssertionError` unless some correct implementation could have given this output.
@@ -74,23 +75,25 @@ def assert_conforms(
     return result.verdict
 
 
-def generated_case(operation: str, given: Json, profile: str, tier: Tier = "robust") -> Case:
+def generated_case(
+    operation: str, given: Json, profile: ProfileLike, tier: Tier = "robust"
+) -> Case:
     """A case with no expected value, which the rounding-aware judge decides. Its input names it."""
+    algorithm, rules = _algorithm_of(operation), load_profile(profile)
     digest = hashlib.sha256(msgspec.json.encode(given, order="sorted")).hexdigest()
     return Case(
         format=1,
         id=f"fuzz/{operation}-{digest[:10]}",
         operation=operation,
         clauses=[operations()[operation].main_clause],
-        profiles=[profile_for(_algorithm_of(operation, profile), profile)],
+        profiles=[stored_name(algorithm, rules) or rules.name],
         tier=tier,
         exposes="",
         input=given,
     )
 
 
-def _algorithm_of(operation: str, profile: str) -> str:
-    for name, known in (operation, list(operations())), (profile, profiles()):
-        if name not in known:
-            raise ValueError(f"{name!r} is not one of {', '.join(known)}")
+def _algorithm_of(operation: str) -> str:
+    if operation not in operations():
+        raise ValueError(f"{operation!r} is not one of {', '.join(operations())}")
     return operations()[operation].algorithm

@@ -4,9 +4,11 @@ import sys
 
 import click
 
-from .algorithms import ALGORITHMS, parts, profiles
-from .catalogue import Kind, Variant, variants
-from .running.catching import cases_of, catching_case, failures, runner_of
+from meanshift_reference.choices.profile import PROFILES
+
+from .diagnosis.catching import cases_of, catching_case, failures, runner_of
+from .registry.algorithms import ALGORITHMS
+from .registry.catalogue import Kind, Variant, variants
 
 
 def _chosen(kind: Kind, algorithms: tuple[str, ...]) -> list[Variant]:
@@ -19,7 +21,7 @@ def prove() -> None:
 
 
 @prove.command()
-@click.argument("algorithms", nargs=-1, type=click.Choice(ALGORITHMS))
+@click.argument("algorithms", nargs=-1, type=click.Choice([*ALGORITHMS]))
 def mistakes(algorithms: tuple[str, ...]) -> None:
     """Every wrong variant fails a fixture."""
     caught = {mistake.id: catching_case(mistake) for mistake in _chosen("mistakes", algorithms)}
@@ -30,8 +32,8 @@ def mistakes(algorithms: tuple[str, ...]) -> None:
 
 
 @prove.command("variants")
-@click.argument("algorithms", nargs=-1, type=click.Choice(ALGORITHMS))
-@click.option("--profile", type=click.Choice(profiles()), help="By default, each variant's own.")
+@click.argument("algorithms", nargs=-1, type=click.Choice([*ALGORITHMS]))
+@click.option("--profile", type=click.Choice([*PROFILES]), help="By default, each variant's own.")
 def correct_variants(algorithms: tuple[str, ...], profile: str | None) -> None:
     """No correct variant fails a fixture."""
     accused = 0
@@ -44,15 +46,15 @@ def correct_variants(algorithms: tuple[str, ...], profile: str | None) -> None:
 
 
 @prove.command()
-@click.argument("algorithms", nargs=-1, type=click.Choice(ALGORITHMS))
+@click.argument("algorithms", nargs=-1, type=click.Choice([*ALGORITHMS]))
 @click.option("--examples", type=click.IntRange(1), default=300, help="For each algorithm (300).")
 @click.option("--seed", type=int, default=0)
 def generated(algorithms: tuple[str, ...], examples: int, seed: int) -> None:
     """No correct variant fails a generated input, and few of its verdicts are inconclusive."""
-    from .generating import MOST_INCONCLUSIVE, Measurement
+    from .checks.false_alarms import MOST_INCONCLUSIVE, Measurement
 
     measured = Measurement()
-    for algorithm in algorithms or parts("strategies"):
+    for algorithm in algorithms or ALGORITHMS:
         if chosen := _chosen("variants", (algorithm,)):
             measured.run(chosen, examples, seed)
     for id, tally in measured.tallies.items():

@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 from .backends.target import Target
+from .checks.checking import Check
 from .errors import CannotJudgeError
 from .formats.cases import Case, Precision, Tier
 from .reports.wording import failure_text
-from .running.checking import Check
 from .running.known_failures import KnownFailures
 from .running.runner import TIMEOUT, Runner
-from .running.suite import Selection, golden_cases, in_profile, read_cases
+from .running.suite import Selection, bundled_cases, in_profile, read_cases
 
 
 def conformance_tests(
@@ -38,12 +38,12 @@ def conformance_tests(
         tier: Only `core` or only `robust` cases.
         precision: `float32` for a backend that computes in it.
         known_failures: A known-failures file.
-        fixtures: Files or folders of your own fixtures, to run in place of the golden ones.
+        fixtures: Files or folders of your own fixtures, to run in place of the bundled ones.
         timeout: Seconds allowed for each case.
     """
     check = Check(
         Target(backend, profile, precision),
-        read_cases(map(Path, fixtures)) if fixtures else golden_cases(),
+        read_cases(map(Path, fixtures)) if fixtures else bundled_cases(),
         known=KnownFailures.read(Path(known_failures)) if known_failures else None,
     )
     known = check.known_failures()
@@ -57,7 +57,7 @@ def conformance_tests(
     cases = in_profile(Selection(tier=tier).apply(check.cases), runner().profile)
     if all(runner().lacks(case) for case in cases):
         raise CannotJudgeError("the backend supports none of these cases")
-    if unmatched := known.unmatched([case.id for case in (*check.cases, *golden_cases())]):
+    if unmatched := known.unmatched([case.id for case in (*check.cases, *bundled_cases())]):
         raise CannotJudgeError(f"the known failure {unmatched[0]} matches no case")
 
     @pytest.mark.parametrize("case", cases, ids=[case.id for case in cases])

@@ -11,9 +11,9 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
-from meanshift_conformance.algorithms import clauses
 from meanshift_conformance.formats.json_text import readable
-from meanshift_conformance.running.suite import golden_cases
+from meanshift_conformance.registry.algorithms import clauses
+from meanshift_conformance.running.suite import bundled_cases
 
 MARKER = re.compile(r"^<!-- (figure|generated): ([\w-]+) -->$", re.M)
 MATHEMATICS = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.S)
@@ -21,7 +21,7 @@ UNSEARCHED = "---\nsearch:\n  exclude: true\n---\n\n"
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
-    generated = {f"fixtures/{case.id}.json": readable(case) for case in golden_cases()}
+    generated = {f"fixtures/{case.id}.json": readable(case) for case in bundled_cases()}
     for clause in clauses().values():
         generated[f"clauses/{clause.id}.md"] = UNSEARCHED + clause_pages.page(clause)
     for path, content in generated.items():

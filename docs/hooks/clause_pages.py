@@ -6,8 +6,8 @@ import textwrap
 import evidence
 from markup import fenced, fixture_link, table
 
-from meanshift_conformance.algorithms import Clause
 from meanshift_conformance.formats.cases import Case, Expectation, Json
+from meanshift_conformance.registry.algorithms import Clause
 from meanshift_conformance.reports.markdown import as_text
 from meanshift_conformance.reports.wording import counted, value_text
 from meanshift_conformance.running.suite import example_of

@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from meanshift_conformance.catalogue import Variant, variants
+from meanshift_conformance.diagnosis.catching import catching_case
 from meanshift_conformance.formats.cases import Case, Json
-from meanshift_conformance.running.catching import catching_case
-from meanshift_conformance.running.suite import golden_cases, size
+from meanshift_conformance.registry.catalogue import Variant, variants
+from meanshift_conformance.running.suite import bundled_cases, size
 
 ROOT = Path(__file__).parents[2]
 CLAUSE_ID = re.compile(r"\b[A-Z]{2,3}(?:-[A-Z0-9]+)+\b")
@@ -47,7 +47,7 @@ def _excerpt(path: Path, text: str, node: ast.Module | ast.ClassDef | ast.Functi
 
 
 def fixtures_of(clause: str) -> list[Case]:
-    return sorted((case for case in golden_cases() if clause in case.clauses), key=size)
+    return sorted((case for case in bundled_cases() if clause in case.clauses), key=size)
 
 
 @cache

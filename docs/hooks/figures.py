@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
-from meanshift_conformance.golden import samples
+from meanshift_conformance.running.suite import FIXTURES
 from meanshift_reference import KMeans, MeanShift
 from meanshift_reference.arrays import Indices, Points
 from meanshift_reference.flat.rules import Rules
@@ -29,7 +29,8 @@ STYLE = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
     "axes.edgecolor": GREY,
 }
-FAITHFUL = np.array(samples.standardized(samples.faithful()))
+ERUPTIONS = np.loadtxt(FIXTURES / "data/faithful.csv", delimiter=",", skiprows=1)
+FAITHFUL = (ERUPTIONS - ERUPTIONS.mean(axis=0)) / ERUPTIONS.std(axis=0)
 
 
 @cache

@@ -9,19 +9,19 @@ import evidence
 from clause_pages import anchor
 from markup import fenced, fixture_link, table
 
-from meanshift_conformance.algorithms import ALGORITHMS, Clause, clauses, part
 from meanshift_conformance.backends.bundled import NAMES
 from meanshift_conformance.backends.target import Target
-from meanshift_conformance.catalogue import variants
 from meanshift_conformance.cli import COMMANDS, main
 from meanshift_conformance.formats.cases import Json
+from meanshift_conformance.registry.algorithms import ALGORITHMS, Clause, clauses
+from meanshift_conformance.registry.catalogue import variants
 from meanshift_conformance.reports.markdown import as_text
 from meanshift_conformance.running.known_failures import KnownFailures
-from meanshift_conformance.running.suite import algorithm_of, golden_cases
+from meanshift_conformance.running.suite import algorithm_of, bundled_cases
 
 
 def _title(algorithm: str) -> str:
-    title: str = part(algorithm, "clauses").TITLE
+    title = ALGORITHMS[algorithm].title
     return title if title.startswith("k-") else title.capitalize()
 
 
@@ -50,7 +50,7 @@ def commands() -> str:
 def suite_figures() -> str:
     counts = [
         Counter(clause.algorithm for clause in clauses().values()),
-        Counter(map(algorithm_of, golden_cases())),
+        Counter(map(algorithm_of, bundled_cases())),
         Counter(mistake.algorithm for mistake in variants("mistakes").values()),
         Counter(mistake.algorithm for mistake, _ in evidence.mistakes()),
         Counter(variant.algorithm for variant in variants("variants").values()),

@@ -16,7 +16,7 @@ from scenes import ALL_AT_ONCE, SCENES, Pixels, overlap, photograph, psnr
 from skimage.filters import gaussian
 
 from meanshift_conformance.cli import main as command
-from meanshift_conformance.media.animation import annotated
+from meanshift_conformance.tools.media.animation import annotated
 from meanshift_reference.vision import filter_image, track_target
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"

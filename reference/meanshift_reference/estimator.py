@@ -14,7 +14,7 @@ from .errors import DimensionMismatchError, InvalidParameterError, ModelFileErro
 
 
 class Estimator(ABC):
-    profile: str
+    profile: Any  # a name, a path or a Profile
     cluster_centers_: Points
     labels_: Indices
     n_features_in_: int

@@ -3,16 +3,18 @@
 import hashlib
 import json
 import os
+import shutil
 import uuid
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .choices.profile import PROFILES, load_profile, parse_profile
 from .errors import ModelFileError
-from .version import SPEC_VERSION
+from .version import SPEC_VERSION, follows_from
 
-FORMAT = 1
+FORMATS = (1, 2)  # the second holds a profile that is not built in, so that it needs no file
 
 
 class Model(NamedTuple):
@@ -23,11 +25,13 @@ class Model(NamedTuple):
 
 def write(path: str | os.PathLike[str], model: Model) -> None:
     parameters = dict(model.parameters)
+    profile = load_profile(parameters.pop("profile"))
+    is_built_in = PROFILES.get(profile.name) == profile
     content = {
-        "format": FORMAT,
+        "format": 1 if is_built_in else 2,
         "spec": SPEC_VERSION,
         "estimator": model.estimator,
-        "profile": parameters.pop("profile"),
+        "profile": profile.name if is_built_in else [profile.name, profile.as_text()],
         "parameters": parameters,
         "results": model.results,
     }
@@ -39,6 +43,8 @@ def write(path: str | os.PathLike[str], model: Model) -> None:
             file.write(text + "\n")
             file.flush()
             os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
@@ -55,10 +61,10 @@ def read(path: str | os.PathLike[str]) -> Model:
         raise ModelFileError(f"cannot read {path}: {error.strerror}") from None
     except (ValueError, KeyError, TypeError, RecursionError):
         raise ModelFileError(f"{path} is not a saved model") from None
-    if versions != (FORMAT, SPEC_VERSION):
+    if versions[0] not in FORMATS or not follows_from(versions[1]):
         raise ModelFileError(
             f"{path} has format {versions[0]!r} and specification {versions[1]!r};"
-            f" this release reads format {FORMAT} and specification {SPEC_VERSION!r}"
+            f" this release reads up to format {FORMATS[-1]} and specification {SPEC_VERSION!r}"
         )
     if not intact:
         raise ModelFileError(f"{path} was changed or damaged after it was saved")
@@ -66,9 +72,8 @@ def read(path: str | os.PathLike[str]) -> Model:
         name: np.array(value) if isinstance(value, list) else value
         for name, value in content["results"].items()
     }
-    return Model(
-        content["estimator"], content["parameters"] | {"profile": content["profile"]}, results
-    )
+    profile = content["profile"] if versions[0] == 1 else parse_profile(*content["profile"])
+    return Model(content["estimator"], content["parameters"] | {"profile": profile}, results)
 
 
 def _as_json(content: dict[str, Any]) -> str:

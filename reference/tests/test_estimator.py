@@ -119,7 +119,7 @@ def test_a_model_in_format_1_opens_whole():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "format 2"),
+        ({"format": 3}, "format 3"),
         ({"spec": "2.0"}, "specification '2.0'"),
         ({"profile": "sklearn"}, "changed or damaged"),
         ({"results": {}}, "changed or damaged"),

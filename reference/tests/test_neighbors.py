@@ -5,8 +5,9 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from meanshift_reference import MeanShift, estimate_bandwidth, neighbors
-from meanshift_reference.neighbors import boxes, closest, windows
+from meanshift_reference import MeanShift, estimate_bandwidth
+from meanshift_reference.fast import neighbors
+from meanshift_reference.fast.neighbors import boxes, closest, windows
 
 
 def tables():

@@ -12,10 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..algorithms import profile_for
+from meanshift_reference.choices.profile import ProfileLike, load_profile
+
 from ..errors import CannotJudgeError, UnsupportedError
 from ..formats.cases import Json
 from ..formats.json_text import unspell
+from ..registry.profiles import stored_name
 
 THREADS_VARIABLE = "MEANSHIFT_SPEC_THREADS"
 
@@ -25,7 +27,7 @@ class Library:
     """A module's members, and the profile that the user asked for, if any."""
 
     members: Mapping[str, Any]
-    profile: str | None = None
+    profile: ProfileLike | None = None
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,8 @@ class Callee:
         named, takes_any = parameters_of(target)
         fixed: Json = {}
         if library.profile and "profile" in named and isinstance(named["profile"].default, str):
-            fixed["profile"] = profile_for(algorithm, library.profile)
+            stored = stored_name(algorithm, load_profile(library.profile))
+            fixed["profile"] = stored or library.profile
         if "n_jobs" in named and THREADS_VARIABLE in os.environ:
             fixed["n_jobs"] = int(os.environ[THREADS_VARIABLE])
         return cls(target, [name for name in wanted if takes_any or name in named], fixed)

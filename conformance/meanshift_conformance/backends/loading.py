@@ -7,9 +7,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..algorithms import part, parts
-from ..catalogue import Kind, Variant, variants
+from meanshift_reference.choices.profile import ProfileLike
+
 from ..errors import CannotJudgeError, raised_at, suggestion
+from ..registry.algorithms import ALGORITHMS
+from ..registry.catalogue import Kind, Variant, variants
 from . import bundled
 from .bindings import Library
 
@@ -38,17 +40,17 @@ def load(name: str, profile: str | None) -> Library:
     return Library({key: value for key, value in members.items() if value is not None}, profile)
 
 
-def variant_library(chosen: Sequence[Variant], profile: str) -> Library:
+def variant_library(chosen: Sequence[Variant], profile: ProfileLike) -> Library:
     """The oracle with these variants, all of one algorithm, applied together."""
     if len({variant.algorithm for variant in chosen}) > 1:
         raise CannotJudgeError("variants that are joined by + must be of one algorithm")
-    overriding = part(chosen[0].algorithm, "overriding")
+    members = ALGORITHMS[chosen[0].algorithm].overridden([variant.mixin for variant in chosen])
     declared = {
         "__name__": "the oracle with " + " and ".join(variant.id for variant in chosen),
         "SPEC_PRECISION": chosen[0].precision,
         "SPEC_STREAM": getattr(chosen[0].mixin, "SPEC_STREAM", "splitmix64"),
     }
-    return Library(declared | overriding.members([variant.mixin for variant in chosen]), profile)
+    return Library(declared | members, profile)
 
 
 def _variant(kind: Kind, id: str) -> Variant:
@@ -99,7 +101,7 @@ def _lone_class(members: dict[str, Any], source: str, name: str) -> dict[str, An
     estimator = members.get(name)
     if not isinstance(estimator, type):
         raise CannotJudgeError(f"{source} has no class {name!r}{suggestion(name, list(members))}")
-    roles = (module.role_of(estimator) for module in reversed(parts("binding").values()))
+    roles = (one.binder().role_of(estimator) for one in reversed(ALGORITHMS.values()))
     declared = {
         key: value
         for owner in (members, vars(estimator))

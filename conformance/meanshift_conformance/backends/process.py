@@ -9,9 +9,9 @@ from typing import TypeVar
 
 import msgspec
 
+from meanshift_reference.choices.profile import PROFILES
 from meanshift_reference.version import SPEC_VERSION
 
-from ..algorithms import profiles
 from ..errors import CannotJudgeError
 from ..formats.cases import Json
 from ..formats.protocol import PROTOCOL_VERSION, Answer, Greeting, Hello, Reply, Request
@@ -146,9 +146,9 @@ def _read_hello(line: bytes) -> Hello:
             f"it speaks protocol {hello.protocol} and specification {hello.spec}",
             f"this suite has protocol {PROTOCOL_VERSION} and specification {SPEC_VERSION}",
         )
-    if hello.profile not in profiles():
+    if hello.profile not in PROFILES:
         raise BrokenExchangeError(
-            f"it names the unknown profile {hello.profile!r}", "known: " + ", ".join(profiles())
+            f"it names the unknown profile {hello.profile!r}", "known: " + ", ".join(PROFILES)
         )
     return hello
 

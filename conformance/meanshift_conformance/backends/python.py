@@ -7,13 +7,14 @@ from typing import get_args
 import msgspec
 import numpy as np
 
+from meanshift_reference.choices.profile import load_profile
 from meanshift_reference.version import SPEC_VERSION
 
-from ..algorithms import parts
 from ..errors import raised_at
 from ..formats.cases import Json, RefusalKind
 from ..formats.json_text import spell
 from ..formats.protocol import PROTOCOL_VERSION, Answer, Hello
+from ..registry.algorithms import ALGORITHMS
 from .base import Backend
 from .bindings import Library
 
@@ -23,8 +24,8 @@ class PythonBackend(Backend):
         members = library.members
         self.bindings = {
             operation: binding
-            for module in parts("binding").values()
-            for operation, binding in module.bind(library).items()
+            for algorithm in ALGORITHMS.values()
+            for operation, binding in algorithm.binder().bind(library).items()
         }
         self.hello = Hello(
             id=0,
@@ -32,7 +33,9 @@ class PythonBackend(Backend):
             spec=SPEC_VERSION,
             name=str(members.get("SPEC_NAME") or members["__name__"]),
             version=str(members.get("__version__", "")),
-            profile=library.profile or members.get("SPEC_PROFILE", "standard"),
+            profile=load_profile(library.profile).name
+            if library.profile
+            else members.get("SPEC_PROFILE", "standard"),
             precision=members.get("SPEC_PRECISION", "float64"),
             precisions=members.get("SPEC_PRECISIONS", {}),
             operations={operation: b.options for operation, b in self.bindings.items()},

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     "--fixtures",
     multiple=True,
     type=click.Path(exists=True, path_type=Path),
-    help="Run this file or folder of fixtures in place of the golden ones.",
+    help="Run this file or folder of fixtures in place of the bundled ones.",
 )
 @click.option("--known-failures", type=FILE, help="Accept the failures that this file lists.")
 @click.option("--no-known-failures", is_flag=True, help="Ignore a bundled backend's own list.")
@@ -54,15 +54,15 @@ def check(
 
     Exit status: 0 conforms, 1 does not, 2 could not judge.
     """
-    from ..data.outputs import check_outputs
+    from ..checks.checking import Check
     from ..files import write_text
     from ..formats import json_text
     from ..reports import console, terminal
     from ..reports import junit as junit_report
     from ..reports import markdown as markdown_report
     from ..running import suite
-    from ..running.checking import Check
     from ..running.known_failures import KnownFailures
+    from ..tools.tables.outputs import check_outputs
 
     # A --case may also be the path of a fixture, such as one that `fuzz` wrote.
     files = [Path(id) for id in selection.ids if id.endswith(".json")]
@@ -79,7 +79,7 @@ def check(
     rerun_options = [word for path in sources for word in ("--fixtures", str(path))]
     run = Check(
         target,
-        suite.read_cases(sources) if sources else suite.golden_cases(),
+        suite.read_cases(sources) if sources else suite.bundled_cases(),
         replace(selection, ids=ids),
         KnownFailures() if no_known_failures else known,
         timeout,
@@ -98,7 +98,7 @@ def check(
             if path:
                 write_text(path, render(report))
         if write_known_failures:
-            every_id = dict.fromkeys(case.id for case in (*run.cases, *suite.golden_cases()))
+            every_id = dict.fromkeys(case.id for case in (*run.cases, *suite.bundled_cases()))
             earlier.updated(report, list(every_id)).write(write_known_failures)
             console.say(f"Wrote the known failures to {write_known_failures}.")
     sys.exit(report.status)

@@ -12,8 +12,8 @@ from .options import FILE
 if TYPE_CHECKING:
     from meanshift_reference.arrays import Indices
 
-    from ..data.table import Table
-    from ..exploring.pipeline import Pipeline
+    from ..tools.exploring.pipeline import Pipeline
+    from ..tools.tables.table import Table
 
 NOT_TEXT = (".json", ".npy", ".ods", ".parquet", ".xls", ".xlsx")
 
@@ -52,10 +52,10 @@ def cluster(
 
     DATA is a CSV, TSV or .npy file, or - for standard input.
     """
-    from ..data.outputs import check_outputs
-    from ..data.writing import write_labelled
-    from ..exploring import showing
     from ..reports import console
+    from ..tools.exploring import showing
+    from ..tools.tables.outputs import check_outputs
+    from ..tools.tables.writing import write_labelled
 
     check_outputs([data, model, options["seeds"]], {"--out": out, "--save": save, "--plot": plot})
     if out and out.suffix.lower() in NOT_TEXT:
@@ -84,8 +84,8 @@ def cluster(
 
 
 def _fit(data: str, options: dict[str, Any], as_json: bool) -> Outcome:
-    from ..exploring.pipeline import Columns, Pipeline
     from ..reports.console import progress
+    from ..tools.exploring.pipeline import Columns, Pipeline
 
     job = fitting.start(data, options, stderr=as_json)
     with progress("Fitting", 1) as show:
@@ -98,9 +98,9 @@ def _fit(data: str, options: dict[str, Any], as_json: bool) -> Outcome:
 
 
 def _predict(data: str, model: Path, options: dict[str, Any], as_json: bool) -> Outcome:
-    from ..exploring.methods import flag
-    from ..exploring.pipeline import Pipeline
-    from ..exploring.showing import show_input
+    from ..tools.exploring.methods import flag
+    from ..tools.exploring.pipeline import Pipeline
+    from ..tools.exploring.showing import show_input
 
     if stray := [flag(name) for name in options if name != "columns"]:
         raise CannotJudgeError(f"{stray[0]} does not apply to a saved model, which is not refitted")
@@ -111,9 +111,9 @@ def _predict(data: str, model: Path, options: dict[str, Any], as_json: bool) -> 
 
 
 def _plot(path: Path, outcome: Outcome) -> None:
-    from ..exploring.methods import method_type
-    from ..exploring.plots import plot_clusters, view_of
     from ..reports.wording import counted
+    from ..tools.exploring.methods import method_type
+    from ..tools.exploring.plots import plot_clusters, view_of
 
     pipeline, table = outcome.pipeline, outcome.table
     method = method_type(pipeline.algorithm).title

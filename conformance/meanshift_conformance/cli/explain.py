@@ -43,11 +43,11 @@ def explain(
     FIXTURE is a case's id or its .json file. DATA is a CSV, TSV or .npy file, or - for standard
     input. With no row, it shows every mode and what became of it.
     """
-    from ..data.outputs import check_outputs
-    from ..exploring.explanation import Explanation
-    from ..exploring.methods import watch_climb
-    from ..exploring.telling import Teller
     from ..reports import console
+    from ..tools.exploring.explanation import Explanation
+    from ..tools.exploring.methods import watch_climb
+    from ..tools.exploring.telling import Teller
+    from ..tools.tables.outputs import check_outputs
 
     check_outputs([target, options["seeds"]], {"--plot": plot})
     options, case = fitting.given(options), _find_case(target)
@@ -63,21 +63,21 @@ def explain(
     else:
         teller.ranking()
     if plot:
-        from ..exploring.plots import plot_explanation
+        from ..tools.exploring.plots import plot_explanation
 
         plot_explanation(plot, subject.names, explanation, story)
         console.say(f"Wrote {plot}")
 
 
 def _find_case(target: str) -> "Case | None":
-    from ..running.suite import golden_cases, read_case
+    from ..running.suite import bundled_cases, read_case
 
     path = Path(target)
     if path.suffix.lower() == ".json":
         return read_case(path)
     if target == "-" or (os.path.exists(path) and not os.path.isdir(path)):
         return None
-    cases = {case.id: case for case in golden_cases()}
+    cases = {case.id: case for case in bundled_cases()}
     if target not in cases:
         raise CannotJudgeError(
             f"there is no file or fixture {target!r}{suggestion(target, list(cases))}"
@@ -89,12 +89,12 @@ def _from_case(case: "Case", options: dict[str, Any]) -> Subject:
     from meanshift_reference import MeanShift
     from meanshift_reference.arrays import as_points
 
+    from ..algorithms.flat.messages import PARAMETERS
     from ..backends.bindings import as_array
-    from ..data.columns import column_names
-    from ..exploring.methods import flag
-    from ..flat.messages import PARAMETERS
     from ..judging.operations import operations
     from ..reports.console import say
+    from ..tools.exploring.methods import flag
+    from ..tools.tables.columns import column_names
 
     if case.operation != "mean_shift":
         raise CannotJudgeError(
@@ -117,7 +117,7 @@ def _from_case(case: "Case", options: dict[str, Any]) -> Subject:
 
 
 def _from_data(data: str, options: dict[str, Any]) -> Subject:
-    from ..flat.exploring import Flat
+    from ..algorithms.flat.exploring import Flat
 
     job = fitting.start(data, options)
     assert isinstance(job.method, Flat)

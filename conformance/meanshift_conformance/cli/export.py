@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..formats.cases import Precision
+from ..formats.cases import Case, Precision
 from .options import FOLDER, profile_option, selection_options
 
 if TYPE_CHECKING:
@@ -34,27 +34,34 @@ def export(
 
     Each file in FOLDER holds one case, with one profile's answer and its tolerances.
     """
-    from ..algorithms import profile_for
+    from meanshift_reference.choices.profile import load_profile
+
     from ..errors import CannotJudgeError
     from ..files import write_text
     from ..formats.json_text import readable
-    from ..running.suite import algorithm_of, golden_cases, in_profile, read_case
-    from ..schemas import schemas
+    from ..judging.expecting import expectation_of
+    from ..judging.schemas import schemas
+    from ..registry.profiles import stored_name
+    from ..running.suite import algorithm_of, bundled_cases, in_profile, read_case
 
     folder = folder or out
     if folder is None:
         raise click.UsageError("give the FOLDER to write to")
+    rules = load_profile(profile)
+
+    def name_in(case: Case) -> str:
+        return stored_name(algorithm_of(case), rules) or Path(profile).name
+
     written = {}
-    for case in in_profile(selection.apply(golden_cases()), profile):
-        own = profile_for(algorithm_of(case), profile)
-        expectation = case.expectation(own)
-        if expectation and not case.random_states and expectation.holds_at(precision):
-            written[case.id] = case.expecting({own: expectation})
+    for case in in_profile(selection.apply(bundled_cases()), profile):
+        expectation = None if case.random_states else expectation_of(case, rules)
+        if expectation and expectation.holds_at(precision):
+            written[case.id] = case.expecting({name_in(case): expectation})
     if not written:
         raise CannotJudgeError("no selected case has one right answer to write")
-    kept = (folder / f"{case.id}.json" for case in golden_cases() if case.id not in written)
+    kept = (folder / f"{case.id}.json" for case in bundled_cases() if case.id not in written)
     for old in map(read_case, filter(Path.exists, kept)):
-        if old.profiles != [profile_for(algorithm_of(old), profile)]:
+        if old.profiles != [name_in(old)]:
             raise CannotJudgeError(
                 f"{folder} holds fixtures of the {old.profiles[0]} profile, such as {old.id},"
                 " which would be mixed with these; use another folder"

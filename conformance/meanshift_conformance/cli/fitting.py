@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from ..errors import CannotJudgeError, refusals_as_errors
-from ..exploring import CLUSTERERS
+from ..tools.exploring import CLUSTERERS
 from .options import FILE, POSITIVE, Command, profile_option
 
 if TYPE_CHECKING:
     from meanshift_reference.arrays import Points
 
-    from ..data.table import Table
-    from ..exploring.methods import Method
-    from ..exploring.preparing import Preparation
+    from ..tools.exploring.methods import Method
+    from ..tools.exploring.preparing import Preparation
+    from ..tools.tables.table import Table
 
 # Spelt out, since importing the oracle would slow --help. A test holds them to the oracle's.
 KERNELS = ("gaussian", "biweight", "epanechnikov", "uniform")
@@ -170,12 +170,12 @@ def start(data: str, options: dict[str, Any], *, stderr: bool = False) -> Job:
     """Check the options that were given, then read and prepare the data, and say what it is."""
     from dataclasses import replace
 
-    from ..data.reading import read_table
-    from ..exploring.methods import choose_method
-    from ..exploring.pipeline import Columns
-    from ..exploring.preparing import Preparation
-    from ..exploring.showing import show_input
     from ..reports.console import warn
+    from ..tools.exploring.methods import choose_method
+    from ..tools.exploring.pipeline import Columns
+    from ..tools.exploring.preparing import Preparation
+    from ..tools.exploring.showing import show_input
+    from ..tools.tables.reading import read_table
 
     algorithm = algorithm_of(options)
     general = ("algorithm", "columns", "standardize", "pca")

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..algorithms import ALGORITHMS
 from ..formats.cases import Tier
 from ..formats.verdicts import Mistake
+from ..registry.algorithms import ALGORITHMS
 from .options import FILE, FOLDER, POSITIVE, TargetCommand, target_options
 
 if TYPE_CHECKING:
     from ..backends.target import Target
-    from ..running.fuzzing import Fuzzer
+    from ..checks.fuzzing import Fuzzer
 
 EXAMPLES = 500
 
@@ -30,7 +30,11 @@ EXAMPLES = 500
     "--out", type=FOLDER, default="fuzz-failures", help="Where failures go (fuzz-failures)."
 )
 @click.option(
-    "--algorithm", "algorithms", multiple=True, type=click.Choice(ALGORITHMS), help="Only this one."
+    "--algorithm",
+    "algorithms",
+    multiple=True,
+    type=click.Choice([*ALGORITHMS]),
+    help="Only this one.",
 )
 @click.option(
     "--tier",
@@ -59,10 +63,10 @@ def fuzz(
     """
     from hypothesis.configuration import set_hypothesis_home_dir
 
+    from ..checks.fuzzing import Fuzzer
     from ..errors import CannotJudgeError
     from ..judging.operations import operations
     from ..reports import console
-    from ..running.fuzzing import Fuzzer
     from ..running.known_failures import KnownFailures
     from ..running.runner import Runner
 
@@ -98,11 +102,11 @@ def fuzz(
 def _report(
     fuzzer: "Fuzzer", mistakes: list[Mistake], target: "Target", out: Path, cut_short: str
 ) -> int:
+    from ..checks.summarizing import tally
     from ..files import write_text
     from ..formats.json_text import readable
     from ..reports import wording
     from ..reports.console import say
-    from ..running.summarizing import tally
 
     witnesses = fuzzer.witnesses()
     for trial in witnesses:

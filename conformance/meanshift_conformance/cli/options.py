@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from ..algorithms import ALGORITHMS, profiles
 from ..formats.cases import Precision
+from ..registry.algorithms import ALGORITHMS
 
 Command = Callable[..., Any]
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -31,6 +31,18 @@ class Positive(click.ParamType[float]):
 POSITIVE = Positive()
 
 
+class ProfileName(click.ParamType[str]):
+    name = "name|file"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        from meanshift_reference.choices.profile import load_profile
+
+        try:
+            return load_profile(value).name
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
 class TargetCommand(click.Command):
     """A command whose backend is either a name or, after `--`, a program to run."""
 
@@ -44,7 +56,7 @@ class TargetCommand(click.Command):
 
 
 def profile_option(help: str, default: str | None = None) -> Callable[[Command], Command]:
-    return click.option("--profile", type=click.Choice(profiles()), default=default, help=help)
+    return click.option("--profile", type=ProfileName(), default=default, help=help)
 
 
 def target_options(command: Command) -> Command:
@@ -93,19 +105,21 @@ def selection_options(command: Command) -> Command:
         "--algorithm",
         "algorithms",
         multiple=True,
-        type=click.Choice(ALGORITHMS),
+        type=click.Choice([*ALGORITHMS]),
         help="Only this one.",
     )
+    @click.option("--essentials", is_flag=True, help="Only what is right whatever a library chose.")
     @functools.wraps(command)
     def with_selection(
         ids: tuple[str, ...],
         clauses: tuple[str, ...],
         tier: str | None,
         algorithms: tuple[str, ...],
+        essentials: bool,
         **rest: Any,
     ) -> Any:
         from ..running.suite import Selection
 
-        return command(selection=Selection(ids, clauses, tier, algorithms), **rest)
+        return command(selection=Selection(ids, clauses, tier, algorithms, essentials), **rest)
 
     return with_selection

@@ -41,9 +41,9 @@ def segment(
     from meanshift_reference.vision import segment_image, smooth_image
 
     from ..errors import CannotJudgeError, refusals_as_errors
-    from ..media import pictures
     from ..reports import console
     from ..reports.wording import counted
+    from ..tools.media import pictures
 
     if smooth and min_size:
         raise click.UsageError("--smooth makes no regions, so it cannot go with --min-size")

@@ -37,7 +37,7 @@ def smoke(target: "Target", timeout: float) -> None:
         for slip in slips:
             say(f"Problem: {slip}", "red")
         first = [
-            example_of(op.main_clause, runner.profile)
+            example_of(op.main_clause, runner.profile.name)
             for op in operations().values()
             if op.name in hello.operations
         ]

@@ -26,20 +26,22 @@ def sweep(data: str, plot: Path | None, as_json: bool, seed: int | None, **optio
     DATA is a CSV, TSV or .npy file, or - for standard input. Give the recommendation to
     `cluster`, with the same options.
     """
-    from ..data.outputs import check_outputs
-    from ..exploring import showing
     from ..reports import console
+    from ..tools.exploring import showing
+    from ..tools.tables.outputs import check_outputs
 
     check_outputs([data, options["seeds"]], {"--plot": plot})
     options, seed = fitting.given(options), seed or 0
     job = fitting.start(data, options, stderr=as_json)
 
-    from ..exploring.sweeping import run_sweep  # scikit-learn is slow to load: bad input goes first
+    from ..tools.exploring.sweeping import (
+        run_sweep,  # scikit-learn is slow to load: bad input goes first
+    )
 
     with console.progress("Sweeping", 1) as show:
         result = run_sweep(job.method.seeded(seed), job.points, seed, show)
     if plot:
-        from ..exploring.plots import plot_sweep
+        from ..tools.exploring.plots import plot_sweep
 
         plot_sweep(plot, f"Sweep of {job.method.title}", result)
     if as_json:

@@ -13,7 +13,7 @@ from .options import FILE
 if TYPE_CHECKING:
     from meanshift_reference.vision.target import Sighting
 
-    from ..media.clips import Frames
+    from ..tools.media.clips import Frames
 
 
 def _four_numbers(ctx: click.Context, param: click.Parameter, text: str) -> list[float]:
@@ -55,8 +55,8 @@ def track(
     FRAMES is a video, an animated image, or a folder of numbered images.
     """
     from ..files import write_text
-    from ..media import animation, clips, pictures
     from ..reports import console
+    from ..tools.media import animation, clips, pictures
 
     with clips.open_clip(frames) as clip:
         name = frames.resolve().name if frames.is_dir() else frames.stem

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..algorithms import parts, profile_for
 from ..errors import CannotJudgeError
 from ..formats.cases import Precision
+from ..registry.algorithms import ALGORITHMS
 from . import fitting
 from .options import FILE, POSITIVE, profile_option
 
 if TYPE_CHECKING:
-    from ..verifying.verdict import Finding
+    from ..tools.verifying.verdict import Finding
 
 
 @click.command()
@@ -58,20 +58,27 @@ def verify(
     Exit status: 0 it conforms, 1 it does not, 2 inconclusive or bad input.
     """
     from meanshift_reference.arrays import as_points
+    from meanshift_reference.choices.profile import load_profile
 
-    from ..data.reading import read_table
-    from ..exploring.preparing import Preparation
-    from ..exploring.showing import show_input
+    from ..registry.profiles import stored_name
     from ..reports.console import progress, say
     from ..reports.wording import counted
-    from ..verifying import verdict
-    from ..verifying.submission import TABLES, Submission, printed_to, read_labels, read_points
+    from ..tools.exploring.preparing import Preparation
+    from ..tools.exploring.showing import show_input
+    from ..tools.tables.reading import read_table
+    from ..tools.verifying import verdict
+    from ..tools.verifying.submission import (
+        TABLES,
+        Submission,
+        printed_to,
+        read_labels,
+        read_points,
+    )
 
     options = fitting.given(options)
     algorithm = fitting.algorithm_of(options)
-    if stray := [name for name in options if name not in parts("verifying")[algorithm].OPTIONS]:
+    if stray := [name for name in options if name not in ALGORITHMS[algorithm].verifier().OPTIONS]:
         raise CannotJudgeError(f"--{stray[0].replace('_', '-')} does not apply to {algorithm}")
-    profile = profile_for(algorithm, profile)
     table = read_table(data, columns)
     points = as_points(table.points, "the data")
     written, (numbers, lines) = read_points(centers, table), read_labels(labels, table)
@@ -80,7 +87,7 @@ def verify(
     show_input(table, preparation)
     accuracy = f", printed to within {printed.max():.1g}" if printed.any() else ""
     say(f"Answer: {counted(len(written.points), 'centre')}{accuracy}")
-    if "bandwidth" in parts("verifying")[algorithm].OPTIONS and "bandwidth" not in options:
+    if "bandwidth" in ALGORITHMS[algorithm].verifier().OPTIONS and "bandwidth" not in options:
         say("Bandwidth: no --bandwidth was given, so the default estimate is used")
     submission = Submission(
         points, written.points, numbers, printed, options, profile, precision, ignore_numbering
@@ -89,13 +96,14 @@ def verify(
     with progress("Verifying"):
         findings = [verdict.verify(algorithm, reading) for reading in readings]
     finding = min(findings, key=lambda one: ["pass", "inconclusive", "fail"].index(one.verdict))
-    _show(finding, profile, {data: table.lines, str(labels): lines})
+    named = stored_name(algorithm, load_profile(profile)) or profile
+    _show(finding, named, {data: table.lines, str(labels): lines})
     sys.exit({"pass": 0, "fail": 1}.get(finding.verdict, 2))
 
 
 def _show(finding: "Finding", profile: str, lines: dict[str, Sequence[int]]) -> None:
-    from ..algorithms import clauses
     from ..judging.comparing import CENTERS
+    from ..registry.algorithms import clauses
     from ..reports.console import say
     from ..reports.wording import value_text
 

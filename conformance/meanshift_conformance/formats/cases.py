@@ -60,7 +60,7 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
     sample. A case with neither `expect` nor `again` goes to the rounding-aware judge.
     """
 
-    format: Literal[1]
+    format: Literal[1, 2]
     id: Annotated[str, Meta(pattern=r"^[\w.-]+(/[\w-][\w.-]*)*$")]
     operation: str
     clauses: Annotated[list[str], Meta(min_length=1)]
@@ -72,6 +72,11 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
     again: Again | None = None
     expect: Expectation | None = None
     overrides: dict[str, Expectation] = {}
+    laws: Json | None = None
+
+    @property
+    def is_essential(self) -> bool:
+        return self.laws is not None
 
     def expectation(self, profile: str) -> Expectation | None:
         override = self.overrides.get(profile)

@@ -5,28 +5,35 @@ from typing import Any
 
 import msgspec
 
-from ..algorithms import profile_for
+from meanshift_reference.choices.profile import ProfileLike, load_profile
+
 from ..formats.cases import Again, Case, Expectation, Json, Precision
 from ..formats.protocol import Answer
 from ..formats.verdicts import Comparison
+from .expecting import expectation_of
 from .operations import MalformedAnswerError, Operation, Question, operations
 from .refusals import ERRORS, must_answer, must_refuse
 
 DETERMINISM = "determinism"
+LEFT_OPEN = "a choice of the profile leaves this case open"
 
 
 def judge(
-    case: Case, answers: Sequence[Answer], profile: str, precision: Precision
+    case: Case, answers: Sequence[Answer], profile: ProfileLike, precision: Precision
 ) -> list[Comparison]:
     operation = operations()[case.operation]
-    profile = profile_for(operation.algorithm, profile)
-    expectation = case.expectation(profile) or Expectation()
+    profile = load_profile(profile)
+    answered = all(answer.error != "unsupported" for answer in answers)
+    stated = expectation_of(case, profile) if answered else case.expect
+    expectation = stated or Expectation()
     area = DETERMINISM if case.again else ERRORS if expectation.refusal else operation.area
     for answer in answers:
         if answer.error == "unsupported":
             return [Comparison(area, "unsupported", summary=answer.message)]
         if answer.error == "internal":
             return [Comparison(area, "error", None, answer.cause, got=answer.message or None)]
+    if stated is None:
+        return [Comparison(area, "inconclusive", summary=LEFT_OPEN)]
     question = Question(
         input=operation.read_input(case.input),
         clauses=case.clauses,
@@ -63,7 +70,7 @@ def _compare(
     elif refusal and (decided or (repeated and question.precision == "float64")):
         yield must_answer(case.clauses[0], f"{refusal.error}: {refusal.message}")
     elif refusal:
-        for found in operation.judge_undecided(question, None):
+        for found in operation.judge_within_rounding(question, None):
             yield msgspec.structs.replace(found, got=found.got or refusal.message)
     else:
         raw = [answer.output or {} for answer in answers]
@@ -71,7 +78,7 @@ def _compare(
         if case.again:
             yield _same_bytes(case, case.again, raw)
         elif not decided:
-            yield from operation.judge_undecided(question, outputs[0])
+            yield from operation.judge_within_rounding(question, outputs[0])
         elif case.random_states:
             yield from operation.compare_sample(question, outputs)
         else:

@@ -8,9 +8,11 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from ..algorithms import parts
+from meanshift_reference.choices.profile import STANDARD, Profile
+
 from ..formats.cases import Json, Precision, Tier
 from ..formats.verdicts import Comparison
+from ..registry.algorithms import ALGORITHMS
 
 Input = TypeVar("Input", bound=msgspec.Struct)
 Output = TypeVar("Output", bound=msgspec.Struct)
@@ -26,7 +28,7 @@ class Question(Generic[Input]):
 
     input: Input
     clauses: Sequence[str]
-    profile: str = "standard"
+    profile: Profile = STANDARD
     precision: Precision = "float64"
     tier: Tier = "robust"
     expected: Json = field(default_factory=dict)
@@ -60,7 +62,7 @@ class Operation(ABC, Generic[Input, Output]):
         """Judge the answers to one input under many random states."""
         yield Comparison(self.area, "inconclusive", summary="this operation has no sample judge")
 
-    def judge_undecided(
+    def judge_within_rounding(
         self, question: Question[Input], output: Output | None
     ) -> Iterable[Comparison]:
         """Judge an answer, or a refusal (`None`), for which there is no expected value."""
@@ -87,4 +89,4 @@ class Operation(ABC, Generic[Input, Output]):
 
 @cache
 def operations() -> dict[str, Operation[Any, Any]]:
-    return {op.name: op for module in parts("judge").values() for op in module.OPERATIONS}
+    return {op.name: op for algorithm in ALGORITHMS.values() for op in algorithm.operations()}

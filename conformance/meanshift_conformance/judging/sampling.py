@@ -41,13 +41,7 @@ def _events(counts: Sequence[int], probabilities: Sequence[float]) -> Iterator[S
 
 def tail(count: int, draws: int, probability: float) -> float:
     """The smaller of the chances of at most, and of at least, `count` successes."""
-    if not 0 < probability < 1:
-        return float(count == round(probability) * draws)
-    hit, miss, whole = math.log(probability), math.log1p(-probability), math.lgamma(draws + 1)
-    chances = [
-        math.exp(
-            whole - math.lgamma(n + 1) - math.lgamma(draws - n + 1) + n * hit + (draws - n) * miss
-        )
-        for n in range(draws + 1)
-    ]
-    return min(math.fsum(chances[: count + 1]), math.fsum(chances[count:]))
+    from scipy.stats import binom  # slow to import, and most runs judge no sample
+
+    chance = min(1.0, probability)  # a sum of rounded probabilities may pass 1
+    return float(min(binom.cdf(count, draws, chance), binom.sf(count - 1, draws, chance)))

@@ -1,7 +1,7 @@
 """The report on the terminal: the verdict by area, then one example of each cause."""
 
-from ..algorithms import ALGORITHMS, part
 from ..formats.verdicts import Group, Report, Verdict
+from ..registry.algorithms import ALGORITHMS
 from . import console, wording
 from .console import say
 from .wording import counted, one_line
@@ -75,7 +75,7 @@ def _show_unjudged(report: Report) -> None:
     absent = {result.algorithm for result in report.results} - offered if offered else set()
     elsewhere = {result.case for result in report.results if result.algorithm in absent}
     if absent:
-        titles = ", ".join(part(name, "clauses").TITLE for name in ALGORITHMS if name in absent)
+        titles = ", ".join(ALGORITHMS[name].title for name in ALGORITHMS if name in absent)
         say(f"Not offered: {titles} ({counted(len(elsewhere), 'case')}).", "dim")
     for verdict in "unsupported", "inconclusive":
         groups = [group for group in _groups(report, verdict) if not elsewhere >= {*group.cases}]

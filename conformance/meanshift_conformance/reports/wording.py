@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from ..algorithms import clauses, part
 from ..formats.verdicts import Area, Mistake, Report, Result, Tally
+from ..registry.algorithms import ALGORITHMS, clauses
 
 VALUE_WIDTH = 200
 SKLEARN = {
@@ -37,7 +37,7 @@ def title(report: Report) -> str:
 
 
 def area_name(area: Area) -> str:
-    return f"{part(area.algorithm, 'clauses').TITLE}: {area.area}"
+    return f"{ALGORITHMS[area.algorithm].title}: {area.area}"
 
 
 def tally_text(tally: Tally) -> str:

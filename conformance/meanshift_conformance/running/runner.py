@@ -3,6 +3,8 @@
 import time
 from dataclasses import dataclass, field
 
+from meanshift_reference.choices.profile import Profile, ProfileLike, load_profile
+
 from ..backends.base import Backend
 from ..formats.cases import Case, Json, Precision, random_state
 from ..formats.protocol import Answer
@@ -23,14 +25,14 @@ class Trial:
     case: Case
     answers: list[Answer]
     result: Result
-    profile: str
+    profile: Profile
     precision: Precision
 
 
 @dataclass(frozen=True)
 class Runner:
     backend: Backend
-    profile: str
+    profile: Profile
     precision: Precision = "float64"
     timeout: float = TIMEOUT
     precisions: dict[str, Precision] = field(default_factory=dict)
@@ -39,14 +41,15 @@ class Runner:
     def of(
         cls,
         backend: Backend,
-        profile: str | None = None,
+        profile: ProfileLike | None = None,
         precision: Precision | None = None,
         timeout: float = TIMEOUT,
     ) -> "Runner":
         """Start the backend, and take from its hello what is not given."""
         hello = backend.start()
         own = {} if precision else hello.precisions
-        return cls(backend, profile or hello.profile, precision or hello.precision, timeout, own)
+        rules = load_profile(profile or hello.profile)
+        return cls(backend, rules, precision or hello.precision, timeout, own)
 
     def precision_of(self, operation: str) -> Precision:
         return self.precisions.get(operation, self.precision)

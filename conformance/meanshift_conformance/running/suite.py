@@ -9,16 +9,19 @@ from pathlib import Path
 
 import msgspec
 
-from ..algorithms import ALGORITHMS, clauses, profile_for
+from meanshift_reference.choices.profile import ProfileLike, load_profile
+
 from ..errors import CannotJudgeError, suggestion
 from ..formats.cases import Case
 from ..judging.operations import operations
+from ..registry.algorithms import ALGORITHMS, clauses
+from ..registry.profiles import stored_name
 
 FIXTURES = Path(str(resources.files("meanshift_fixtures")))
 
 
 @cache
-def golden_cases() -> list[Case]:
+def bundled_cases() -> list[Case]:
     """The project's own tests hold these valid, so they are read without the checks."""
     files = [file for name in ALGORITHMS for file in sorted((FIXTURES / name).rglob("*.json"))]
     return [msgspec.json.decode(file.read_bytes(), type=Case) for file in files]
@@ -57,7 +60,7 @@ def read_case(file: Path) -> Case:
 
 def example_of(clause: str, profile: str = "standard") -> Case:
     """The clause's worked example, or the profile's own form of it."""
-    examples = {case.id.partition("example/")[2]: case for case in golden_cases()}
+    examples = {case.id.partition("example/")[2]: case for case in bundled_cases()}
     return examples.get(f"{clause.lower()}-{profile}") or examples[clause.lower()]
 
 
@@ -65,8 +68,10 @@ def algorithm_of(case: Case) -> str:
     return operations()[case.operation].algorithm
 
 
-def in_profile(cases: Iterable[Case], profile: str) -> list[Case]:
-    return [case for case in cases if profile_for(algorithm_of(case), profile) in case.profiles]
+def in_profile(cases: Iterable[Case], profile: ProfileLike) -> list[Case]:
+    """Under choices that no fixture stores, any case may have an answer."""
+    stored = {name: stored_name(name, load_profile(profile)) for name in ALGORITHMS}
+    return [case for case in cases if stored[algorithm_of(case)] in (None, *case.profiles)]
 
 
 def size(case: Case) -> int:
@@ -82,6 +87,7 @@ class Selection:
     clauses: Sequence[str] = ()
     tier: str | None = None
     algorithms: Sequence[str] = ()
+    essentials: bool = False
 
     def apply(self, cases: Sequence[Case]) -> list[Case]:
         _check_known("case", self.ids, [case.id for case in cases])
@@ -93,6 +99,7 @@ class Selection:
             and (not self.clauses or any(matches(c, self.clauses) for c in case.clauses))
             and self.tier in (None, case.tier)
             and (not self.algorithms or algorithm_of(case) in self.algorithms)
+            and (case.is_essential or not self.essentials)
         ]
 
 

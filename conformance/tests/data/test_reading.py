@@ -6,8 +6,8 @@ import sys
 import numpy as np
 import pytest
 
-from meanshift_conformance.data import reading
 from meanshift_conformance.errors import CannotJudgeError
+from meanshift_conformance.tools.tables import reading
 
 XY = [[1.5, 2], [3, -4.25], [5, 6]]
 

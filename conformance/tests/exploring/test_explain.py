@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from meanshift_conformance.exploring.explanation import Explanation
 from meanshift_conformance.running.suite import FIXTURES
+from meanshift_conformance.tools.exploring.explanation import Explanation
 from meanshift_reference.flat.profiles import PROFILES
 
 # With h = 1.25 the seeds end at 0.5, 1, 1.5 and 10, with windows of 2, 3, 2 and 1 rows.

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from meanshift_conformance.exploring import scores
+from meanshift_conformance.tools.exploring import scores
 
 
 @pytest.mark.parametrize("options", [[], ["--standardize"], ["--columns", "waiting"]])

@@ -3,16 +3,16 @@
 import numpy as np
 import pytest
 import sklearn.cluster
+from conformance.authoring.cases.flat.expecting import PROFILES, SKLEARN, expectation, fit
+from conformance.authoring.samples import column
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import meanshift_reference
-from meanshift_conformance.flat.golden.exact.solve import Solver
-from meanshift_conformance.flat.golden.expecting import PROFILES, SKLEARN, expectation, fit
-from meanshift_conformance.flat.messages import EstimateInput, MeanShiftInput
+from meanshift_conformance.algorithms.flat.exact.solve import Solver
+from meanshift_conformance.algorithms.flat.messages import EstimateInput, MeanShiftInput
+from meanshift_conformance.exact.admitting import Undecided, round_up
 from meanshift_conformance.formats.json_text import unspell
-from meanshift_conformance.golden.admitting import Undecided
-from meanshift_conformance.golden.samples import column, round_up
 from meanshift_conformance.running.suite import FIXTURES, read_case, read_cases
 
 pytestmark = pytest.mark.filterwarnings("ignore")

@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 from msgspec import structs
 
+from meanshift_conformance.algorithms.flat.mistakes import CATALOGUE
+from meanshift_conformance.algorithms.flat.mistakes.sampling import OwnDrawing
 from meanshift_conformance.backends.loading import variant_library
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.catalogue import Variant
-from meanshift_conformance.flat.mistakes import CATALOGUE
-from meanshift_conformance.flat.mistakes.sampling import OwnDrawing
-from meanshift_conformance.running.catching import cases_of
-from meanshift_conformance.running.diagnosis import diagnose
-from meanshift_conformance.running.fuzzing import Fuzzer
+from meanshift_conformance.checks.fuzzing import Fuzzer
+from meanshift_conformance.checks.summarizing import groups
+from meanshift_conformance.diagnosis.catching import cases_of
+from meanshift_conformance.diagnosis.diagnosis import diagnose
+from meanshift_conformance.registry.catalogue import Variant
 from meanshift_conformance.running.known_failures import KnownFailure, KnownFailures
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import size
-from meanshift_conformance.running.summarizing import groups
 from meanshift_reference.flat.rules import Rules
 
 
@@ -117,7 +117,7 @@ class Midrange(Rules):
 
 
 def test_an_unknown_fault_gets_no_name(monkeypatch):
-    monkeypatch.setattr("meanshift_conformance.running.diagnosis.MOST_MISTAKES", 2)  # to save time
+    monkeypatch.setattr("meanshift_conformance.diagnosis.diagnosis.MOST_MISTAKES", 2)
     mistakes, trials = diagnosed(runner(Midrange))
     assert mistakes == []
     assert not any(trial.result.likely for trial in trials)

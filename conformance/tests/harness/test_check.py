@@ -11,8 +11,8 @@ from importlib import resources
 import jsonschema
 import pytest
 
+from meanshift_conformance.judging.schemas import schemas
 from meanshift_conformance.running.second_lane import SecondLane
-from meanshift_conformance.schemas import schemas
 
 BOUNDARY = "window/row-on-the-boundary"
 EXAMPLES = ["--no-cross-check", "--case", "example/*"]
@@ -107,7 +107,7 @@ def test_a_bad_answer_gets_a_verdict(command, mylib, after, verdict):
     ],
 )
 def test_each_kind_of_nondeterminism_is_caught(command, mylib, monkeypatch, salt, case):
-    monkeypatch.setattr("meanshift_conformance.running.diagnosis.CPU_SECONDS", 0)
+    monkeypatch.setattr("meanshift_conformance.diagnosis.diagnosis.CPU_SECONDS", 0)
     name = mylib(f"self.cluster_centers_ += 1e-9 * {salt}")
     run = command("check", name, "--no-cross-check", "--case", f"determinism/{case}")
     assert (run.status, broken_clauses(run)) == (1, {"MS-DETERMINISM"})
@@ -222,7 +222,7 @@ def test_the_pytest_integration_shards(mylib, tmp_path):
 def test_a_second_lane_changes_no_result(command, monkeypatch):
     chosen = "scipy", "--no-cross-check", "--case", "kmeans/empty/*", "--case", "kmeans/tol/*"
     alone = command("check", *chosen).report["results"]
-    monkeypatch.setattr("meanshift_conformance.running.checking.FEW_CASES", 0)
+    monkeypatch.setattr("meanshift_conformance.checks.checking.FEW_CASES", 0)
     # The first lane waits, so that the second runs every case.
     monkeypatch.setattr(
         SecondLane, "take", lambda lane, case: lane.thread.join() or lane.trials[case.id]

@@ -6,8 +6,8 @@ import pytest
 
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.running import fuzzing
-from meanshift_conformance.running.fuzzing import Fuzzer
+from meanshift_conformance.checks import fuzzing
+from meanshift_conformance.checks.fuzzing import Fuzzer
 from meanshift_conformance.running.known_failures import KnownFailure, KnownFailures
 from meanshift_conformance.running.runner import Runner
 

@@ -6,18 +6,18 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from scipy.stats import binom
 
-from meanshift_conformance.algorithms import ALGORITHMS, clauses, part, profile_for, profiles
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.catalogue import variants
 from meanshift_conformance.errors import CannotJudgeError
 from meanshift_conformance.formats.cases import Expectation
 from meanshift_conformance.judging.sampling import tail
+from meanshift_conformance.judging.schemas import schemas
+from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
+from meanshift_conformance.registry.catalogue import variants
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import FIXTURES, algorithm_of, golden_cases, read_cases
-from meanshift_conformance.schemas import schemas
+from meanshift_conformance.running.suite import FIXTURES, algorithm_of, bundled_cases, read_cases
+from meanshift_reference.choices.profile import PROFILES
 
 DOCS = Path(__file__).parents[3] / "docs"
 
@@ -36,7 +36,9 @@ def test_each_clause_has_a_rule_a_reason_and_an_example_that_is_a_fixture(clause
     page = (DOCS / "spec" / f"{clause.page}.md").read_text()
     section = page.split(f"{{#{clause.id}}}")[1].split("\n#")[0]
     assert all(mark in section for mark in ("!!! rule", "**Why.**", "**Example.**"))
-    examples = [case for case in golden_cases() if case.id.endswith(f"example/{clause.id.lower()}")]
+    examples = [
+        case for case in bundled_cases() if case.id.endswith(f"example/{clause.id.lower()}")
+    ]
     assert [clause.id in case.clauses for case in examples] == [True]
     prose, given = " ".join(section.split("**Example.**")[1].split()), examples[0].input
     if rows := re.match(r"Rows ((?:[-\u2212]?[\d.]+, )+[-\u2212]?[\d.]+) (?!and)", prose):
@@ -48,19 +50,19 @@ def test_each_clause_has_a_rule_a_reason_and_an_example_that_is_a_fixture(clause
 def test_each_fixture_cites_clauses_and_says_what_it_exposes():
     # Reading refuses a fixture that cites no clause, or an unknown one.
     for case in read_cases(FIXTURES / name for name in ALGORITHMS):
-        assert set(case.profiles) <= set(part(algorithm_of(case), "clauses").PROFILES), case.id
+        assert set(case.profiles) <= set(ALGORITHMS[algorithm_of(case)].stored_profiles), case.id
         assert len(case.exposes) > 10, case.id
         assert case.expect or case.again, case.id
 
 
 @pytest.mark.parametrize("kind", ["mistakes", "variants"])
 def test_no_two_variants_share_an_id(kind):
-    assert len(variants(kind)) == sum(len(part(name, kind).CATALOGUE) for name in ALGORITHMS)
+    assert len(variants(kind)) == sum(len(getattr(one, kind)()) for one in ALGORITHMS.values())
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_each_mistake_has_a_clause_and_a_sentence_of_its_own(algorithm):
-    mistakes = part(algorithm, "mistakes").CATALOGUE.values()
+    mistakes = ALGORITHMS[algorithm].mistakes().values()
     assert len({mistake.summary for mistake in mistakes}) == len(mistakes)
     for mistake in mistakes:
         assert clauses()[mistake.clause].algorithm == algorithm
@@ -75,17 +77,19 @@ def test_mistakes_of_two_algorithms_are_not_joined():
 def test_an_override_cannot_drop_an_output():
     full, bare = Expectation({"labels": [0], "n_iter": 1}), Expectation({"labels": [0]})
     with pytest.raises(ValueError, match="cannot take away"):
-        golden_cases()[0].expecting({"standard": full, "sklearn": bare})
+        bundled_cases()[0].expecting({"standard": full, "sklearn": bare})
 
 
-@pytest.mark.parametrize(("count", "chance"), [(0, 0), (3, 0.5), (40, 0.1), (50, 1), (49, 1)])
-def test_the_binomial_tail_equals_scipys(count, chance):
-    expected = min(binom.cdf(count, 50, chance), binom.sf(count - 1, 50, chance))
+@pytest.mark.parametrize(
+    ("count", "chance", "expected"),
+    [(0, 0, 1), (1, 0.5, 51 / 2**50), (50, 0.1, 1e-50), (50, 1, 1), (49, 1, 0)],
+)
+def test_the_smaller_tail_of_fifty_draws(count, chance, expected):
     assert tail(count, 50, chance) == pytest.approx(expected, rel=1e-10, abs=0)
 
 
 def test_every_integer_on_the_wire_survives_a_parser_that_has_only_floats():
-    for case in golden_cases():
+    for case in bundled_cases():
         integers = re.findall(r"(?<![\d.])\d{16,}(?![\d.e])", json.dumps(case.input))
         assert all(int(digits) <= 2**53 for digits in integers), case.id
 
@@ -106,11 +110,10 @@ def test_the_documented_exchange_matches_the_protocol_schema():
         jsonschema.validate(json.loads(line), schemas()["protocol.schema.json"])
 
 
-@pytest.mark.parametrize("profile", profiles())
+@pytest.mark.parametrize("profile", PROFILES)
 def test_the_oracle_passes_every_fixture_and_refuses_with_the_stated_kind(profile):
     runner = Runner.of(PythonBackend(load("reference", profile)))
-    own = [c for c in golden_cases() if profile == profile_for(algorithm_of(c), profile)]
-    cases = [case for case in own if profile in case.profiles]
+    cases = [case for case in bundled_cases() if profile in case.profiles]
     assert cases
     for case in cases:
         trial, expectation = runner.run(case), case.expectation(profile)

@@ -6,12 +6,12 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
+from meanshift_conformance.algorithms.kernel import mistakes, variants
 from meanshift_conformance.backends.loading import load, variant_library
 from meanshift_conformance.backends.python import PythonBackend
+from meanshift_conformance.checks.false_alarms import Measurement
 from meanshift_conformance.formats.verdicts import verdict_of
-from meanshift_conformance.generating import Measurement
 from meanshift_conformance.judging.answers import judge
-from meanshift_conformance.kernel import mistakes, variants
 from meanshift_conformance.properties import assert_conforms, generated_case
 
 

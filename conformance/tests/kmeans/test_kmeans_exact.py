@@ -5,17 +5,17 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from conformance.authoring.cases.kmeans.expecting import fit, grouped, portable, sample
+from conformance.authoring.samples import column
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
+from meanshift_conformance.algorithms.kmeans.clauses import PROFILES
 from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.golden.admitting import Undecided
-from meanshift_conformance.golden.samples import column
-from meanshift_conformance.kmeans.clauses import PROFILES
-from meanshift_conformance.kmeans.golden.expecting import fit, grouped, portable, sample
+from meanshift_conformance.exact.admitting import Undecided
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import FIXTURES, read_case, read_cases
 

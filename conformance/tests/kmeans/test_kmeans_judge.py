@@ -7,6 +7,9 @@ from pathlib import Path
 import hypothesis
 import pytest
 
+from meanshift_conformance.algorithms.kmeans import mistakes, variants
+from meanshift_conformance.algorithms.kmeans.clauses import CLAUSES, PROFILES
+from meanshift_conformance.algorithms.kmeans.strategies import fits
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.formats.cases import Case, Expectation
@@ -14,10 +17,8 @@ from meanshift_conformance.formats.protocol import Answer
 from meanshift_conformance.formats.verdicts import verdict_of
 from meanshift_conformance.judging import sampling
 from meanshift_conformance.judging.answers import judge
-from meanshift_conformance.kmeans import mistakes, variants
-from meanshift_conformance.kmeans.clauses import CLAUSES, PROFILES
-from meanshift_conformance.kmeans.strategies import fits
 from meanshift_conformance.running.runner import Runner
+from meanshift_reference.choices.profile import load_profile
 
 DOCS = Path(__file__).parents[3] / "docs"
 BOUNDS = {"float64": {"centers": 1e-13, "inertia": 1e-11}}
@@ -213,7 +214,7 @@ def test_no_correct_variant_fails_a_generated_input(profile):
     options = ["n_clusters", "max_iter", "tol", "n_init", "init", "random_state", "stream"]
 
     @hypothesis.settings(max_examples=8, derandomize=True, deadline=None, database=None)
-    @hypothesis.given(fits(options, profile, "float32"))
+    @hypothesis.given(fits(options, load_profile(profile), "float32"))
     def check(given):
         for one in runners:
             result = one.run(case_of(given)).result

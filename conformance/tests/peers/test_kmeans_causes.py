@@ -19,11 +19,11 @@ from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.backends.target import Target
 from meanshift_conformance.running.known_failures import KnownFailures
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import golden_cases
+from meanshift_conformance.running.suite import bundled_cases
 
 pytestmark = [pytest.mark.peer, pytest.mark.filterwarnings("ignore")]
 
-CASES = {case.id: case for case in golden_cases()}
+CASES = {case.id: case for case in bundled_cases()}
 
 
 def squares(X, centers):

@@ -9,15 +9,15 @@ from msgspec import structs
 from meanshift_conformance.backends.bindings import Library, as_array
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.backends.target import Target
+from meanshift_conformance.diagnosis.likeness import alike
 from meanshift_conformance.running.known_failures import KnownFailures
-from meanshift_conformance.running.likeness import alike
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import golden_cases
+from meanshift_conformance.running.suite import bundled_cases
 
 pytestmark = pytest.mark.peer
 
 LIST = Target("mlpack").bundled_known_failures
-CASES = {case.id: case for case in golden_cases()}
+CASES = {case.id: case for case in bundled_cases()}
 
 # Each cause, and how its entry begins. A case with several is listed under the first.
 BAD_INPUTS = {

@@ -5,18 +5,18 @@ import numpy as np
 import pytest
 from msgspec import structs
 
+from meanshift_conformance.algorithms.vision.mistakes import CATALOGUE
 from meanshift_conformance.backends.loading import load, variant_library
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.backends.target import Target
 from meanshift_conformance.running.known_failures import KnownFailures
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import golden_cases
-from meanshift_conformance.vision.mistakes import CATALOGUE
+from meanshift_conformance.running.suite import bundled_cases
 
 pytestmark = pytest.mark.peer
 
 LIST = Target("opencv").bundled_known_failures
-CASES = {case.id: case for case in golden_cases()}
+CASES = {case.id: case for case in bundled_cases()}
 ENTRIES = [
     entry
     for entry in KnownFailures.read(LIST).failure

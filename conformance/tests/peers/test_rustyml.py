@@ -13,7 +13,7 @@ from meanshift_conformance.formats.verdicts import verdict_of
 from meanshift_conformance.judging.answers import judge
 from meanshift_conformance.running.known_failures import KnownFailures
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import golden_cases
+from meanshift_conformance.running.suite import bundled_cases
 from meanshift_reference import KMeans
 
 pytestmark = pytest.mark.peer
@@ -87,7 +87,7 @@ def test_it_starts_just_the_threads_asked_for(adapter, monkeypatch, threads):
 def listed(beginning):
     entries = KnownFailures.read(ADAPTER / "known-failures.toml").failure
     [ids] = [entry.cases for entry in entries if entry.reason.startswith(beginning)]
-    return [case for case in golden_cases() if case.id in ids]
+    return [case for case in bundled_cases() if case.id in ids]
 
 
 def test_its_far_kmeans_failures_pass_once_the_rows_are_near_the_origin(adapter):

@@ -14,12 +14,12 @@ from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.backends.target import Target
 from meanshift_conformance.running.known_failures import KnownFailures
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import golden_cases
+from meanshift_conformance.running.suite import bundled_cases
 
 pytestmark = [pytest.mark.peer, pytest.mark.filterwarnings("ignore")]
 
 LIST = Target("sklearn").bundled_known_failures
-CASES = {case.id: case for case in golden_cases()}
+CASES = {case.id: case for case in bundled_cases()}
 CAUSES = {
     "zero": "It fits with an estimated bandwidth of 0",
     "ties": "A row as near to two centres",

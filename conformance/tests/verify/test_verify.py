@@ -8,7 +8,7 @@ import pytest
 from sklearn.cluster import MeanShift
 from sklearn.preprocessing import StandardScaler
 
-from meanshift_conformance.verifying.digits import printing_errors
+from meanshift_conformance.tools.verifying.digits import printing_errors
 
 FAITHFUL = str(Path(__file__).parents[3] / "fixtures/data/faithful.csv")
 RAW = np.loadtxt(FAITHFUL, delimiter=",", skiprows=1)

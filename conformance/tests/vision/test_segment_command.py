@@ -8,8 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
-Image = pytest.importorskip("PIL.Image")
+from PIL import Image
 
 CLEAN = np.repeat([[[200, 40, 40], [90, 170, 240]]], 12, axis=1).repeat(16, axis=0).astype(np.uint8)
 NOISY = (CLEAN + np.random.default_rng(0).integers(-2, 3, CLEAN.shape)).astype(np.uint8)

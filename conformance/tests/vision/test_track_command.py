@@ -3,11 +3,10 @@
 import tracemalloc
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
-
-av = pytest.importorskip("av")
-Image = pytest.importorskip("PIL.Image")
+from PIL import Image
 
 LEFTS = list(range(6, 30, 2))
 BOX = "--box 6,14,16,16"

@@ -3,15 +3,7 @@
 from contextlib import suppress
 
 import pytest
-
-from meanshift_conformance.backends.loading import load
-from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.generating import draw
-from meanshift_conformance.golden.admitting import Undecided
-from meanshift_conformance.judging.operations import operations
-from meanshift_conformance.properties import inputs
-from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.vision.golden.expecting import (
+from conformance.authoring.cases.vision.expecting import (
     SOLVERS,
     expectation,
     follow,
@@ -19,7 +11,15 @@ from meanshift_conformance.vision.golden.expecting import (
     track,
     unanswered,
 )
-from meanshift_conformance.vision.golden.pictures import grey
+from conformance.authoring.cases.vision.pictures import grey
+
+from meanshift_conformance.backends.loading import load
+from meanshift_conformance.backends.python import PythonBackend
+from meanshift_conformance.checks.false_alarms import draw
+from meanshift_conformance.exact.admitting import Undecided
+from meanshift_conformance.judging.operations import operations
+from meanshift_conformance.properties import inputs
+from meanshift_conformance.running.runner import Runner
 
 EXAMPLES = 20
 RUNS = [(operation, "standard") for operation in SOLVERS]

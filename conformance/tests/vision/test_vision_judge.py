@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from meanshift_conformance.algorithms.vision import clauses, mistakes, variants
+from meanshift_conformance.algorithms.vision.strategies import STRATEGIES
 from meanshift_conformance.backends.loading import load, variant_library
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.generating import draw
+from meanshift_conformance.checks.false_alarms import draw
 from meanshift_conformance.judging.operations import operations
 from meanshift_conformance.properties import assert_conforms, generated_case, inputs
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.vision import clauses, mistakes, variants
-from meanshift_conformance.vision.strategies import STRATEGIES
 
 SPEC = Path(__file__).parents[3] / "docs/spec"
 OPERATIONS_OF = {
@@ -122,7 +122,6 @@ def test_no_wrong_variant_crashes():
 @pytest.mark.peer
 @pytest.mark.parametrize("operation", ["back_project", "track_window", "camshift", "filter_image"])
 def test_opencv_departs_only_as_its_known_mistakes_do(operation):
-    pytest.importorskip("cv2")
     known = "vision-two-columns-as-polygon", "vision-thin-histogram-flattened"
     model = PythonBackend(variant_library([mistakes.CATALOGUE[id] for id in known], "opencv"))
     opencv = Runner.of(PythonBackend(load("opencv", None)))

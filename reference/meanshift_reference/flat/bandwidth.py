@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import neighbors, parameters
+from .. import parameters
 from ..arrays import SMALLEST_LENGTH, Distances, Points, as_points
 from ..errors import InvalidInputError
+from ..fast import neighbors
 from ..splitmix import SplitMix64
 
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from .. import neighbors, parameters
+from .. import parameters
 from ..arrays import Distances, Indices, Mask, Points
 from ..climbing import Climbs
+from ..fast import neighbors
 from .bandwidth import EstimateRules
 from .rules import Modes, Rules
 

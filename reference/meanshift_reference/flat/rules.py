@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from .. import neighbors
 from ..arrays import Counts, Distances, Indices, Mask, Points
 from ..climbing import Climber, Climbs, Watcher
 from ..errors import InvalidInputError
+from ..fast import neighbors
 
 NOISE = -1
 

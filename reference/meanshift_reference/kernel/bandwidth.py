@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import neighbors
 from ..arrays import Distances, Points
 from ..errors import InvalidInputError
+from ..fast import neighbors
 from .frame import deviations, middle
 from .kernels import Gaussian, Kernel
 from .rules import Rules

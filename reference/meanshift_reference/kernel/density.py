@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import neighbors
 from ..arrays import Counts, Distances, Indices, Mask, Points
+from ..fast import neighbors
 from .kernels import Gaussian, Kernel
 
 # Where some row is NEAR, those beyond FAR weigh under 1e-18 of it, and need not be searched.

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import neighbors
 from ..arrays import Distances, Indices, Points
+from ..fast import neighbors
 from .density import Density
 from .kernels import Gaussian
 

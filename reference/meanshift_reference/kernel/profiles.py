@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from .. import neighbors
 from ..arrays import Distances, Indices, Points
 from ..climbing import Step, Watcher
 from ..errors import InvalidInputError
+from ..fast import neighbors
 from .frame import Frame
 from .kernels import Gaussian, Kernel, Polynomial
 from .rules import Clustering, Landmarks, Rules

@@ -8,9 +8,9 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from .. import neighbors
 from ..arrays import Distances, Indices, Mask, Points
 from ..climbing import Climber, Watcher
+from ..fast import neighbors
 from .frame import Frame, deviations, middle
 from .kernels import KERNELS, Kernel
 from .merging import Merging

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import neighbors
 from ..arrays import Distances, Indices, Mask, Points
+from ..fast import neighbors
 from .density import Density
 
 PROBE = 2.0**-10

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Counts, Distances, Indices, Points
-from ..neighbors.distances import by_column, squared_between, sum_of_squares
-from .screening import LEAST_BLOCK, VALUES_A_BLOCK, Filter
+from ..fast.neighbors.distances import by_column, squared_between, sum_of_squares
+from ..fast.screening import LEAST_BLOCK, VALUES_A_BLOCK, Filter
 
 FEW_PAIRS = 20_000  # of a row and a centre: so few are quicker without the filter
 

@@ -1,12 +1,11 @@
 """The oracle beside the real OpenCV, on seeded random inputs and on photographs."""
 
+import cv2
 import numpy as np
 import pytest
+from skimage import data
 
 from meanshift_reference.vision import back_project, camshift, filter_image, track_window
-
-cv2 = pytest.importorskip("cv2")
-data = pytest.importorskip("skimage.data")
 
 BOTH = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS
 # Sums of 255ths are inexact in float64, so rounding would decide a shift of exactly a half.

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from skimage import color, measure
 
 from meanshift_reference.vision import (
     TargetTracker,
@@ -17,9 +18,6 @@ from meanshift_reference.vision import (
     track_target,
     track_window,
 )
-
-measure = pytest.importorskip("skimage.measure")
-color = pytest.importorskip("skimage.color")
 
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 sides = st.integers(1, 9)

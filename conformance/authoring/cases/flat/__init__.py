@@ -1,0 +1,20 @@
+"""The fixtures of flat mean shift and the bandwidth estimate.
+
+The modules named in `TOPICS` hold inputs only. Every expected value comes from `exact`.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from meanshift_conformance.formats.cases import Case
+
+TOPICS = (
+    *("examples", "reported", "seeding", "moving", "stopping", "ranking", "labelling"),
+    *("estimates", "margins", "sizes", "scales", "mixed", "refusals", "repeats", "plain"),
+    *("shortcuts", "fuzzed"),
+)
+
+
+def cases() -> Iterator[Case]:
+    for topic in TOPICS:
+        yield from import_module(f"{__name__}.{topic}").cases()

@@ -1,0 +1,19 @@
+"""The fixtures of kernel mean shift and its bandwidth rules.
+
+The modules named in `TOPICS` hold inputs only. Every expected value comes from `exact`.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from meanshift_conformance.formats.cases import Case
+
+TOPICS = (
+    *("examples", "densities", "windows", "climbs", "modes", "merging", "labelling", "snapping"),
+    *("bandwidths", "real", "scales", "refusals", "repeats"),
+)
+
+
+def cases() -> Iterator[Case]:
+    for topic in TOPICS:
+        yield from import_module(f"{__name__}.{topic}").cases()

@@ -1,0 +1,1 @@
+"""The algorithms. Each package exports one typed record, ALGORITHM."""

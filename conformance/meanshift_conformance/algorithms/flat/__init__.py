@@ -1,0 +1,66 @@
+"""Conformance for flat-kernel mean shift and its bandwidth estimate."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ...registry.record import Algorithm, Binder, Strategies, Verifier
+from .clauses import CLAUSES, PROFILES, TITLE
+
+if TYPE_CHECKING:
+    from meanshift_reference.choices.flat import FlatChoices  # noqa: F401
+
+    from ...judging.operations import Operation
+    from ...registry.catalogue import Catalogue
+    from ...tools.exploring.methods import Method
+
+
+class Flat(Algorithm["FlatChoices"]):
+    name = "flat"
+    title = TITLE
+    clauses = CLAUSES
+    stored_profiles = PROFILES
+
+    def binder(self) -> Binder:
+        from . import binding
+
+        return binding
+
+    def operations(self) -> Sequence[Operation[Any, Any]]:
+        from .judge import OPERATIONS
+
+        return OPERATIONS
+
+    def strategies(self) -> Strategies:
+        from .strategies import STRATEGIES
+
+        return STRATEGIES
+
+    def overridden(self, mixins: Sequence[type]) -> dict[str, Any]:
+        from .overriding import members
+
+        return members(mixins)
+
+    def mistakes(self) -> Catalogue:
+        from .mistakes import CATALOGUE
+
+        return CATALOGUE
+
+    def variants(self) -> Catalogue:
+        from .variants import CATALOGUE
+
+        return CATALOGUE
+
+    def verifier(self) -> Verifier:
+        from . import verifying
+
+        return verifying
+
+    def method(self) -> type[Method]:
+        from .exploring import METHOD
+
+        return METHOD
+
+
+ALGORITHM = Flat()

@@ -1,0 +1,159 @@
+"""The oracle's rules with every sum and distance left to an `Arithmetic`, for `variants`."""
+
+from dataclasses import replace
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from meanshift_reference import MeanShift
+from meanshift_reference.arrays import Counts, Indices, Mask, Points
+from meanshift_reference.climbing import Watcher
+from meanshift_reference.errors import InvalidInputError
+from meanshift_reference.fast import neighbors
+from meanshift_reference.flat.bandwidth import EstimateRules
+from meanshift_reference.flat.profiles import SklearnRules
+from meanshift_reference.flat.rules import NOISE, Clustering, Modes, Rules
+
+from ...judging.rounding import RANGES
+
+Numbers: TypeAlias = NDArray[Any]
+BLOCK = 200_000  # differences held at once
+
+
+class Arithmetic(MeanShift):
+    """Left to right, in float64, comparing squares. A subclass changes some of that."""
+
+    dtype: ClassVar[Any] = np.float64
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        own = {"arithmetic": cls}
+        cls.profiles = {
+            name: type(rules.__name__, (_Rules, rules), own)
+            for name, rules in MeanShift.profiles.items()
+        }
+        cls.estimate_profiles = {
+            name: type(rules.__name__, (_EstimateRules, rules), own)
+            for name, rules in MeanShift.estimate_profiles.items()
+        }
+
+    @classmethod
+    def total(cls, terms: Numbers) -> Any:
+        """The sum along the first axis."""
+        return np.add.accumulate(terms)[-1]
+
+    @classmethod
+    def mean(cls, rows: Numbers, position: Any) -> Any:
+        """The mean of the rows that lie around `position`."""
+        return cls.total(rows) / len(rows)
+
+    @classmethod
+    def measure(cls, differences: Numbers) -> Any:
+        """What stands for a length in comparisons. The first axis holds the columns."""
+        return cls.total(differences * differences)
+
+    @classmethod
+    def length(cls, measure: Numbers) -> Any:
+        return np.sqrt(measure)
+
+    @classmethod
+    def in_cells(cls, lengths: Numbers, side: Any) -> Any:
+        return lengths / side
+
+    @classmethod
+    def origin(cls, points: Numbers) -> Any:
+        """The point that is taken from every row first."""
+        return np.zeros_like(points[0])
+
+    @classmethod
+    def numbers(cls, values: ArrayLike, least: float = 0) -> Numbers:
+        """MS-RANGE: in float32, refuse values above its range, or all below `least`."""
+        largest = np.abs(values).max()
+        if cls.dtype == np.float32 and not least <= largest <= RANGES["float32"][1]:
+            raise InvalidInputError("a square may overflow or underflow in float32")
+        return np.asarray(values, cls.dtype)
+
+    @classmethod
+    def between(cls, positions: Numbers, points: Numbers) -> Any:
+        """For each position in turn, the measures of its distances to the points."""
+        step, columns = max(1, BLOCK // points.size), np.ascontiguousarray(points.T)
+        for at in range(0, len(positions), step):
+            yield from cls.measure(columns[:, None] - positions[at : at + step].T[:, :, None])
+
+
+class _Rules(Rules):
+    arithmetic: ClassVar[type[Arithmetic]]
+
+    @property
+    def h(self) -> Numbers:
+        return self.arithmetic.numbers(self.bandwidth, RANGES["float32"][0])
+
+    @property
+    def reach(self) -> Any:
+        return self.arithmetic.measure(self.h[None])
+
+    def fit(self, points: Points, watch: Watcher | None = None) -> Clustering:
+        points = self.arithmetic.numbers(points)
+        seeds, origin = self.choose_seeds(points), self.arithmetic.origin(points)
+        seeds = self.arithmetic.numbers(seeds) if len(seeds) else seeds
+        climbs = self.climb(points - origin, seeds - origin, watch)
+        centers = self.suppress(self.rank(self.modes(climbs)))
+        labels = self.label(points - origin, centers)
+        counts, placed = self.count(labels, centers), (centers + origin).astype(np.float64)
+        return Clustering(placed, labels, counts, self.n_iter(climbs), climbs)
+
+    def bin_seeds(self, points: Points) -> Points:
+        if isinstance(self, SklearnRules):
+            cells = np.round(self.arithmetic.in_cells(points, self.h))
+            firsts = self.first_rows_of_full_cells(cells)
+            return points if len(firsts) == len(points) else np.asarray(cells[firsts] * self.h)
+        cells = np.floor(self.arithmetic.in_cells(points - points.min(axis=0), self.h))
+        return points[self.first_rows_of_full_cells(cells)]
+
+    def move(self, points: Points, positions: Points) -> tuple[Points, Counts]:
+        firsts, groups = neighbors.distinct_rows(positions)
+        means, sizes, reach = positions[firsts], np.zeros(len(firsts), np.intp), self.reach
+        for at, measures in enumerate(self.arithmetic.between(positions[firsts], points)):
+            window = points[measures <= reach]
+            if len(window):
+                means[at], sizes[at] = self.arithmetic.mean(window, means[at]), len(window)
+        return means[groups], sizes[groups]
+
+    def shift(self, starts: Points, ends: Points) -> Numbers:
+        return np.asarray(self.arithmetic.length(self.arithmetic.measure((ends - starts).T)))
+
+    def suppress(self, ranked: Modes) -> Points:
+        left, kept, reach = ranked.positions, [], self.reach
+        while len(left):
+            kept.append(left[0])
+            left = left[1:][self.arithmetic.measure((left[1:] - left[0]).T) > reach]
+        return np.array(kept)
+
+    def label(self, points: Points, centers: Points) -> Indices:
+        labels, far = self.nearest(points, centers)
+        return np.where(far & (not self.cluster_all), NOISE, labels)
+
+    def predict(self, points: Points, centers: Points) -> Indices:
+        rules = replace(self, cluster_all=True) if isinstance(self, SklearnRules) else self
+        return rules.label(self.arithmetic.numbers(points), self.arithmetic.numbers(centers))
+
+    def nearest(self, points: Points, centers: Points) -> tuple[Indices, Mask]:
+        labels, least = np.zeros(len(points), np.intp), np.full_like(points[:, 0], np.inf)
+        for number, measures in enumerate(self.arithmetic.between(centers, points)):
+            labels[measures < least] = number
+            least = np.minimum(least, measures)
+        return labels, least > self.reach
+
+
+class _EstimateRules(EstimateRules):
+    arithmetic: ClassVar[type[Arithmetic]]
+
+    def kth_distances(self, rows: Points, k: int) -> Numbers:
+        """Their mean alone, so that it too is taken in this arithmetic."""
+        arithmetic = self.arithmetic
+        rows = arithmetic.numbers(rows, RANGES["float32"][0] * (np.ptp(rows) > 0))
+        rows = rows - arithmetic.origin(rows)
+        kth = [np.partition(measures, k - 1)[k - 1] for measures in arithmetic.between(rows, rows)]
+        distances = arithmetic.length(np.array(kth))
+        return np.array([arithmetic.mean(distances, distances[0])])

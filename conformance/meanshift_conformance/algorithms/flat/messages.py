@@ -1,0 +1,36 @@
+"""The inputs and outputs of `mean_shift` and `estimate_bandwidth`."""
+
+from typing import Literal
+
+from ...formats.messages import DataInput, FitInput, FitOutput, Message, Rows
+
+PARAMETERS = ("bandwidth", "max_iter", "tol", "bin_seeding", "min_bin_freq", "cluster_all", "seeds")
+
+
+class MeanShiftInput(FitInput, frozen=True, kw_only=True):
+    bandwidth: float | None = None
+    max_iter: int = 300
+    tol: float | None = None
+    bin_seeding: bool = False
+    min_bin_freq: int = 1
+    cluster_all: bool = True
+    seeds: Rows | None = None
+
+
+class MeanShiftOutput(FitOutput, frozen=True, kw_only=True):
+    counts: list[int] | None = None
+    bandwidth: float | None = None
+
+
+class EstimateInput(DataInput, frozen=True, kw_only=True):
+    """`stream` is sent only to a backend that claims the portable stream."""
+
+    quantile: float = 0.3
+    n_samples: int | None = None
+    random_state: int | None = None
+    stream: Literal["splitmix64"] | None = None
+
+
+class EstimateOutput(Message, frozen=True, kw_only=True):
+    bandwidth: float
+    input_unchanged: bool | None = None

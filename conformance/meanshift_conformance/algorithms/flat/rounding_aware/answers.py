@@ -1,0 +1,111 @@
+"""Hold one answer to the modes that one list of seeds can reach."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from meanshift_reference.arrays import Indices, Points
+
+from ....formats.verdicts import Comparison
+from ....judging.comparing import ANOTHER_ORDER, CENTERS, ITERATIONS, compare_counts, compare_value
+from ....judging.refusals import ERRORS, must_answer, must_refuse
+from ....judging.rounding import Bounds, Means, norms
+from ..messages import MeanShiftOutput
+from .centers import Kept, Reach, WrongCentersError, kept_modes, misplaced, only_centers
+from .climbs import NO_MODE, Climbs
+from .labels import Labeller
+from .setting import Setting
+
+COARSEST_PRINTING = 1 / 4  # as a share of h
+
+
+def compare_answer(
+    setting: Setting, climbs: Climbs, seeds: Indices, output: MeanShiftOutput | None
+) -> Iterator[Comparison]:
+    climbs = climbs.select(np.isin(climbs.seed, seeds))
+    if output is None:
+        may_refuse = np.isin(seeds, climbs.seed[climbs.mode == NO_MODE]).all()
+        chosen = setting.rules.bin_seeding or setting.given.seeds is not None
+        clause = "MS-NO-MODE" if chosen else "MS-INPUT"
+        yield Comparison(ERRORS, "pass") if may_refuse else must_answer(clause)
+        return
+    if (climbs.mode == NO_MODE).all():
+        yield must_refuse("MS-NO-MODE", output)
+        return
+    reach = Reach.of(setting, climbs, seeds)
+
+    def wrong_centers(clause: str, summary: str, where: str) -> Comparison:
+        only = only_centers(setting, reach)
+        expected = None if only is None else {"centers": only.tolist()}
+        got = {"centers": output.centers}
+        return Comparison(CENTERS, "fail", clause, summary, expected, got, where)
+
+    try:
+        kept = kept_modes(setting, reach, np.array(output.centers))
+    except WrongCentersError as error:
+        yield wrong_centers(error.clause, error.summary, error.where)
+        return
+    late = None if setting.allowance.any_order else misplaced(kept)
+    if late is None:
+        yield _compare_digits(setting, kept, np.array(output.centers))
+    else:
+        where = f"centre {late} outranks centre {late - 1}"
+        yield wrong_centers("MS-RANK", ANOTHER_ORDER, where)
+    # Under another numbering a tie rightly goes another way: that breaks only the ranking.
+    yield from _compare_labels(
+        setting, kept, output, late is None and not setting.allowance.any_order
+    )
+    yield _compare_iterations(setting, climbs, output.n_iter)
+
+
+def compare_labels_alone(setting: Setting, output: MeanShiftOutput) -> list[Comparison]:
+    """What is wrong with the labels for the answer's own centres, whatever the climbs did."""
+    centers = np.array(output.centers)
+    sizes = np.full(len(centers), len(setting.points))
+    error = 2 * setting.bounds.column_errors(sizes) + setting.allowance.printed
+    kept = Kept(np.arange(len(centers)), Means(centers, sizes, error))
+    return [one for one in _compare_labels(setting, kept, output, ordered=False) if one.is_broken]
+
+
+def _compare_digits(setting: Setting, kept: Kept, centers: Points) -> Comparison:
+    """Centres that were rounded to a good part of h pass only if they needed no rounding."""
+    printed = norms(np.broadcast_to(setting.allowance.printed, centers.shape)).max()
+    gaps = np.abs(centers[kept.center] - kept.modes.at)
+    unrounded = (gaps <= setting.bounds.column_errors(kept.modes.size)).all(axis=1)
+    if printed <= COARSEST_PRINTING * setting.h.value or np.bincount(kept.center, unrounded).all():
+        return Comparison(CENTERS, "pass")
+    where = f"printing may have moved one by {printed:.2g}, and h is {setting.h.value:.3g}"
+    return Comparison(CENTERS, "inconclusive", None, "the centres have too few digits", where=where)
+
+
+def _compare_labels(
+    setting: Setting, kept: Kept, output: MeanShiftOutput, ordered: bool
+) -> Iterator[Comparison]:
+    given, bounds = setting.given, setting.bounds
+    noise = None if given.cluster_all else setting.h
+    labels = Labeller(setting.points, bounds, noise, ordered).judge(kept, output.labels)
+    yield labels
+    if given.predict is not None and output.predicted is not None:
+        rows = bounds.arithmetic.table(given.predict, given.dtype)
+        # A far row to predict rounds its own distances, but no centre.
+        wider = Bounds.of(bounds.arithmetic, setting.points, rows)
+        bounds = replace(wider, magnitudes=bounds.magnitudes)
+        noise = None if setting.profile == "sklearn" else noise
+        yield Labeller(rows, bounds, noise, ordered, "predicted").judge(kept, output.predicted)
+    if labels.verdict == "pass":
+        yield compare_counts("MS-COUNTS", output, output.counts)
+
+
+def _compare_iterations(setting: Setting, climbs: Climbs, got: int | None) -> Comparison:
+    uncounted = int(setting.profile == "sklearn")
+    least, ranges = climbs.moves()
+    if got is not None and any(low <= got + uncounted <= high for low, high in ranges):
+        return Comparison(ITERATIONS, "pass")
+    most = max(high for _, high in ranges)
+    if got is None or least == most:
+        return compare_value(ITERATIONS, "MS-ITERATIONS", "n_iter", got, least - uncounted)
+    where = f"rounding allows some counts from {least - uncounted} to {most - uncounted}"
+    return Comparison(
+        ITERATIONS, "fail", "MS-ITERATIONS", "n_iter differs", None, {"n_iter": got}, where
+    )

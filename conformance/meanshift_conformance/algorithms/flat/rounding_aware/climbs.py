@@ -1,0 +1,180 @@
+"""The climb, through each outcome of each undecided step: the modes that a seed can reach.
+
+A position is known by the window that made it, so that seeds which meet climb on as one.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from meanshift_reference.arrays import Counts, Indices, Mask, Points
+from meanshift_reference.fast import neighbors
+
+from ....judging.rounding import Bounds, InconclusiveError, Means, norms, point_text, squares
+from .setting import Setting
+from .windows import Windows
+
+MOST_STATES = 100_000  # beyond one for each seed and move
+MOST_ROUNDS = 2000
+NO_MODE = -1
+
+
+@dataclass(frozen=True)
+class Climbs:
+    """Seed `seed[i]` can end at mode `mode[i]`, after from `fewest[i]` to `most[i]` moves.
+
+    `doubt` names the first undecided step.
+    """
+
+    modes: Means
+    seed: Indices
+    mode: Indices
+    fewest: Counts
+    most: Counts
+    doubt: str
+
+    def select(self, which: Mask) -> "Climbs":
+        ends = self.seed[which], self.mode[which], self.fewest[which], self.most[which]
+        return Climbs(self.modes, *ends, self.doubt)
+
+    def moves(self) -> tuple[int, list[tuple[int, int]]]:
+        """The least that the most moves of any seed can be, and the ranges that it can lie in."""
+        fewest = np.full(self.seed.max() + 1, self.fewest.max())
+        np.minimum.at(fewest, self.seed, self.fewest)
+        least = int(fewest[self.seed].max())
+        ranges = set(zip(self.fewest.tolist(), self.most.tolist(), strict=True))
+        return least, sorted((max(low, least), high) for low, high in ranges if high >= least)
+
+
+@dataclass(frozen=True)
+class Front:
+    """Seed `seed[i]` may be at `places[place[i]]`. A key holds a window's size and fingerprint."""
+
+    places: Means
+    keys: Points
+    seed: Indices
+    place: Indices
+
+    @classmethod
+    def of(cls, places: Means, keys: Points, seed: Indices, place: Indices) -> "Front":
+        """With nothing twice, and in an order that depends only on what is there."""
+        if len(seed) == 0:
+            return cls(places[:0], keys[:0], seed, place)
+        used, place = np.unique(place, return_inverse=True)
+        firsts, groups = neighbors.distinct_rows(keys[used])
+        seed, place = np.divmod(np.unique(seed * len(firsts) + groups[place]), len(firsts))
+        return cls(places[used[firsts]], keys[used[firsts]], seed, place)
+
+    def select(self, which: Mask) -> "Front":
+        return Front.of(self.places, self.keys, self.seed[which], self.place[which])
+
+    def equals(self, other: "Front") -> bool:
+        pairs = (self.keys, other.keys), (self.seed, other.seed), (self.place, other.place)
+        return all(np.array_equal(ours, theirs) for ours, theirs in pairs)
+
+
+@dataclass
+class Climber:
+    """Without `branching`, each step goes as float64 takes it, which is one of the ways allowed."""
+
+    setting: Setting
+    branching: bool
+    doubt: str = ""
+    budget: int = MOST_STATES
+    ends: list[tuple[Front, int, int]] = field(default_factory=list)
+
+    def climb(self, starts: Means) -> Climbs:
+        windows = Windows(self.setting.points, self.setting.h.value)
+        each = np.arange(len(starts))
+        front = Front(starts, np.zeros((len(starts), 3 + starts.at.shape[1])), each, each)
+        limit = self.setting.moves_allowed
+        first_limit = last_limit = limit
+        if self.setting.waived in ("MS-LIMIT", "MS-STOP"):
+            first_limit, last_limit = limit - 1, limit + 1
+        moves = 0
+        while len(front.seed) and moves < last_limit:
+            moves += 1
+            if moves > MOST_ROUNDS and self.doubt:
+                raise InconclusiveError("an undecided climb is too long to follow", self.doubt)
+            stuck, stopped, going = self._move(windows, front)
+            # Once a move changes nothing, every later one offers the same ends.
+            last = last_limit if going.equals(front) else moves
+            self.ends += [(stuck, moves - 1, last - 1), (stopped, moves, last)]
+            front, moves = going, last
+            if moves >= first_limit:
+                self.ends.append((front, moves, moves))
+        return self._gathered(starts)
+
+    @property
+    def bounds(self) -> Bounds:
+        # A plain climb that is decided under the identity too need never be repeated.
+        return self.setting.bounds if self.branching else self.setting.bounds.with_identity()
+
+    def _move(self, windows: Windows, front: Front) -> tuple[Front, Front, Front]:
+        """MS-EMPTY, MS-MOVE and MS-STOP: those that cannot move, that stop, and that go on."""
+        parents, tallies = self._windows(windows, front.places)
+        filled = tallies[:, -3] > 0
+        stuck = front.select(np.isin(front.place, parents[~filled]))
+        parents, tallies = parents[filled], tallies[filled]
+        before, sizes = front.places[parents], tallies[:, -3].astype(np.intp)
+        after = self.bounds.means(tallies[:, :-3] / sizes[:, None], sizes, before.error == 0)
+        self.setting.require_digits(float(after.e.max(initial=0)))
+        keys = np.column_stack([tallies[:, -3:], after.error == 0])
+        may_stop, may_go = self._stops(before, after)
+        first, last = parents.searchsorted(front.place), parents.searchsorted(front.place, "right")
+        ways = last - first
+        self.budget -= int((ways - 1).clip(0).sum())
+        if self.budget < 0:
+            raise InconclusiveError("too many climbs are undecided to follow them all", self.doubt)
+        seed = front.seed.repeat(ways)
+        way = np.arange(len(seed)) + (last - np.cumsum(ways)).repeat(ways)
+        stopped, going = (
+            Front.of(after, keys, seed[m[way]], way[m[way]]) for m in (may_stop, may_go)
+        )
+        return stuck, stopped, going
+
+    def _windows(self, windows: Windows, places: Means) -> tuple[Indices, Points]:
+        e = places.e
+        if self.setting.waived == "MS-WINDOW":
+            e = norms(self.bounds.column_errors(places.size))
+        survey = windows.survey(places.at, self.bounds.doubt(self.setting.h, e))
+        if len(survey.rows):
+            self.doubt = self.doubt or windows.describe(survey, places.at)
+            if self.branching:
+                return windows.branches(survey, places.at, self.budget)
+        return np.arange(len(places)), survey.tallies
+
+    def _stops(self, before: Means, after: Means) -> tuple[Mask, Mask]:
+        tolerance, shifts = self.setting.tolerance, after.at - before.at
+        stops = self.setting.rules.has_converged(norms(shifts))
+        doubt = self.bounds.doubt(tolerance, before.e + after.e, direct=True)
+        excess = squares(shifts) - tolerance.value**2
+        # A length that is summed a column at a time can round where its square does not.
+        on_it = self.setting.rules.has_converged(np.array(self.setting.rules.tolerance()))
+        stops = np.where((doubt == 0) & (excess == 0), on_it, stops)
+        undecided = (np.abs(excess) < doubt) | (self.setting.waived == "MS-STOP")
+        if undecided.any():
+            end = point_text(after.at[undecided.argmax()])
+            self.doubt = self.doubt or f"the move to {end} is as long as tol, within rounding"
+        undecided &= self.branching
+        return stops | undecided, ~stops | undecided
+
+    def _gathered(self, starts: Means) -> Climbs:
+        ends = [end for end in self.ends if len(end[0].seed)]
+        if not ends:
+            none = np.empty(0, np.intp)
+            return Climbs(starts, none, none, none, none, self.doubt)
+        fronts, fewest, most = zip(*ends, strict=True)
+        offsets = np.cumsum([0, *(len(front.places) for front in fronts)])
+        place = np.concatenate([f.place + at for f, at in zip(fronts, offsets, strict=False)])
+        keys = np.concatenate([front.keys for front in fronts])
+        firsts, groups = neighbors.distinct_rows(keys)
+        counts = [len(front.seed) for front in fronts]
+        return Climbs(
+            Means.joined([front.places for front in fronts])[firsts],
+            np.concatenate([front.seed for front in fronts]),
+            np.where(keys[place, 0] == 0, NO_MODE, groups[place]),
+            np.repeat(fewest, counts),
+            np.repeat(most, counts),
+            self.doubt,
+        )

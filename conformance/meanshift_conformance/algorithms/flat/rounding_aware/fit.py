@@ -1,0 +1,203 @@
+"""Judge one fit: by the plain climbs if they give the answer, and else by all that may happen."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from msgspec import structs
+
+from meanshift_reference.arrays import LARGEST_LENGTH, Points
+
+from ....formats.verdicts import Comparison, verdict_of
+from ....judging.comparing import ANOTHER_ORDER, CENTERS, COUNTS, LABELS, check_shapes
+from ....judging.operations import Question
+from ....judging.refusals import ERRORS, must_refuse
+from ....judging.rounding import Arithmetic, Bounds, InconclusiveError, Length
+from ....registry.profiles import legacy_name
+from ..messages import MeanShiftInput, MeanShiftOutput
+from . import refusals
+from .answers import compare_answer, compare_labels_alone
+from .climbs import Climber, Climbs
+from .estimate import BY_IDENTITY, ESTIMATES, compare_estimate, estimates
+from .seeds import Seeds, possible_seeds
+from .setting import Allowance, Setting
+
+DEFAULT_QUANTILE = 0.3
+MOST_ROWS_TO_DIAGNOSE = 1000
+MOST_SEED_LISTS = 512
+# A loss below this share of h squared is too slight to be taken for a cause on suspicion.
+SUSPECT_LOSS = 1e-3
+
+
+def judge_fit(
+    question: Question[MeanShiftInput],
+    output: MeanShiftOutput | None,
+    allowance: Allowance | None = None,
+) -> list[Comparison]:
+    given = question.input
+    if clause := refusals.fit_refusal(given, legacy_name("flat", question.profile)):
+        return [must_refuse(clause, output)]
+    tables = [given.X, given.seeds, given.predict]
+    if output is None and (excused := refusals.excuse(tables, given.bandwidth, question.precision)):
+        return [excused]
+    arithmetic = Arithmetic.of(question.precision, question.tier)
+    try:
+        points = arithmetic.table(given.X, given.dtype)
+        if output is not None:
+            check_shapes(given, output)
+            if not (output.centers and (np.abs(output.centers) <= 2 * LARGEST_LENGTH).all()):
+                summary = "a centre is not finite" if output.centers else "there is no centre"
+                clause = "MS-EMPTY" if output.centers else "MS-NO-MODE"
+                return [
+                    Comparison(CENTERS, "fail", clause, summary, got={"centers": output.centers})
+                ]
+        fit = Fit(
+            given, legacy_name("flat", question.profile), points, output, allowance or Allowance()
+        )
+        return fit.judge(arithmetic)
+    except InconclusiveError as error:
+        return [Comparison(CENTERS, "inconclusive", summary=error.summary, where=error.where)]
+
+
+@dataclass
+class Fit:
+    given: MeanShiftInput
+    profile: str
+    points: Points
+    output: MeanShiftOutput | None
+    allowance: Allowance
+    plain: dict[Length, tuple[Seeds, Climbs]] = field(default_factory=dict)
+
+    @property
+    def is_large(self) -> bool:
+        """Too large to climb again just for a finer account of a failure."""
+        return len(self.points) > MOST_ROWS_TO_DIAGNOSE
+
+    def judge(self, arithmetic: Arithmetic) -> list[Comparison]:
+        try:
+            return self._judge(arithmetic)
+        except InconclusiveError:
+            # Where the identity could give any answer, one that is right without it still is.
+            if arithmetic.identity:
+                found = self._judge(replace(arithmetic, identity=False))
+                if verdict_of(found) == "pass":
+                    return found
+            raise
+
+    def _judge(self, arithmetic: Arithmetic) -> list[Comparison]:
+        found, h = self._bandwidth(arithmetic)
+        if h is None:
+            return found
+        setting = self._setting(h, arithmetic)
+        compared = self._compare(setting)
+        if verdict_of(compared) == "fail":
+            compared = self._blamed(setting, compared)
+        return found + compared
+
+    def _setting(self, h: Length, arithmetic: Arithmetic) -> Setting:
+        return Setting.of(self.given, self.profile, self.points, h, arithmetic, self.allowance)
+
+    def _bandwidth(self, arithmetic: Arithmetic) -> tuple[list[Comparison], Length | None]:
+        """MS-AUTO: what there is to say of the estimate, and h unless that settles the verdict."""
+        if self.given.bandwidth is not None:
+            return [], arithmetic.length(self.given.bandwidth)
+        bounds = Bounds.of(arithmetic, self.points, blur=self.allowance.blur)
+        # For the default quantile, float32 gives the same k up to millions of rows.
+        estimate = estimates(bounds, [self.points], DEFAULT_QUANTILE)[0]
+        used = self.output.bandwidth if self.output else None
+        if self.output is None and estimate.value <= estimate.error:
+            return [Comparison(ERRORS, "pass")], None
+        if estimate.value == 0 and (used == 0 or (used is None and estimate.error == 0)):
+            return [must_refuse("MS-AUTO", self.output)], None
+        if used is None:
+            summary = "no `bandwidth` in the answer"
+            return [Comparison(ESTIMATES, "unsupported", summary=summary)], estimate
+        found = compare_estimate(used, bounds, [self.points], DEFAULT_QUANTILE, "MS-AUTO")
+        return [found], None if found.is_broken else Length(used)
+
+    def _compare(self, setting: Setting) -> list[Comparison]:
+        if setting.h not in self.plain:
+            seeds = possible_seeds(setting, branching=False)
+            self.plain[setting.h] = seeds, Climber(setting, branching=False).climb(seeds.starts)
+        seeds, climbs = self.plain[setting.h]
+        found = list(compare_answer(setting, climbs, seeds.lists[0], self.output))
+        if verdict_of(found) == "pass" or not (seeds.doubt or climbs.doubt):
+            return found
+        mislabelled = compare_labels_alone(setting, self.output) if self.output else []
+        if mislabelled and self.is_large and _broken_areas(found) == [LABELS]:
+            return [found[0], *_unexpecting(mislabelled)]
+        try:
+            return self._compare_branches(setting)
+        except InconclusiveError:
+            if mislabelled:
+                return _unexpecting(mislabelled)
+            raise
+
+    def _compare_branches(self, setting: Setting) -> list[Comparison]:
+        seeds = possible_seeds(setting, branching=True)
+        climbs = Climber(setting, branching=True).climb(seeds.starts)
+        attempts = []
+        for numbers in seeds.lists[:MOST_SEED_LISTS]:
+            attempts.append(list(compare_answer(setting, climbs, numbers, self.output)))
+            if verdict_of(attempts[-1]) == "pass":
+                return attempts[-1]
+        if len(seeds.lists) > MOST_SEED_LISTS:
+            raise InconclusiveError("too many cells are undecided to follow them all", seeds.doubt)
+        best = max(attempts, key=_merit)
+        return best if len(attempts) == 1 else _unexpecting(best)
+
+    def _blamed(self, setting: Setting, found: list[Comparison]) -> list[Comparison]:
+        """The same failure, laid to the clause without which the answer would conform."""
+        first = next(one for one in found if one.is_broken)
+        if self._identity_explains(setting, first):
+            summary = f"{first.summary}; {BY_IDENTITY}"
+            return [structs.replace(first, clause="MS-RANGE", summary=summary)]
+        if first.area not in (CENTERS, ERRORS) or len(found) > 1 or self.is_large:
+            return found
+        waivers = [
+            ("MS-WINDOW", "it would conform if a row at exactly h could lie outside a window"),
+            ("MS-LIMIT", "it would conform with one move more or fewer allowed"),
+            ("MS-STOP", "it would conform if the seeds could stop elsewhere on their paths"),
+        ]
+        if setting.rules.bin_seeding or (self.given.seeds and first.area == CENTERS):
+            clause = "MS-BINS" if setting.rules.bin_seeding else "MS-SEEDS"
+            waivers.append((clause, "it would conform with other seeds"))
+        for clause, reason in waivers:
+            if self._conforms_without(replace(setting, waived=clause)):  # type: ignore[arg-type]
+                return [structs.replace(first, clause=clause, summary=f"{first.summary}; {reason}")]
+        return found
+
+    def _conforms_without(self, setting: Setting) -> bool:
+        try:
+            return not self._compare_branches(setting)[0].is_broken
+        except InconclusiveError:
+            return False
+
+    def _identity_explains(self, setting: Setting, failure: Comparison) -> bool:
+        lossy = setting.bounds.with_identity()
+        beyond_it = failure.summary == ANOTHER_ORDER or failure.area == COUNTS
+        if setting.bounds.arithmetic.identity or beyond_it:
+            return False
+        labelled = self.output if failure.area == LABELS else None
+        if labelled and compare_labels_alone(replace(setting, bounds=lossy), labelled):
+            return False
+        try:
+            _, h = self._bandwidth(lossy.arithmetic)
+            return (
+                h is None or verdict_of(self._compare(self._setting(h, lossy.arithmetic))) == "pass"
+            )
+        except InconclusiveError:
+            return lossy.identity_loss > SUSPECT_LOSS * setting.h.value**2
+
+
+def _broken_areas(found: list[Comparison]) -> list[str]:
+    return list(dict.fromkeys(one.area for one in found if one.is_broken))
+
+
+def _merit(found: list[Comparison]) -> tuple[bool, bool, int]:
+    """An attempt that is not refuted comes first, then one that got past the centres."""
+    return verdict_of(found) != "fail", len(found) > 1, -len(_broken_areas(found))
+
+
+def _unexpecting(found: list[Comparison]) -> list[Comparison]:
+    """For a failure where another path might have led to other values."""
+    return [structs.replace(one, expected=None) for one in found]

@@ -1,0 +1,98 @@
+"""MS-SEEDS, MS-BINS and MS-BIN-FREQ: each list of seeds that an implementation may start from."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from meanshift_reference.arrays import Indices, Points
+from meanshift_reference.fast import neighbors
+
+from ....judging.rounding import InconclusiveError, Means, norms
+from .setting import Setting
+
+MOST_GRIDS = 4096
+MOST_BINNED_ROWS = 2_000_000  # over all the grids
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """Distinct `starts`, and lists of their numbers. `doubt` names the first undecided cell."""
+
+    starts: Means
+    lists: list[Indices]
+    doubt: str = ""
+
+
+def possible_seeds(setting: Setting, branching: bool) -> Seeds:
+    rules = setting.rules
+    lists, doubt = [rules.choose_seeds(setting.points)], ""
+    if rules.bin_seeding:
+        lists, doubt = _bin_seeds(setting, branching)
+    if setting.waived in ("MS-BINS", "MS-SEEDS"):
+        lists = [np.concatenate([setting.points, *lists])]
+    every = np.concatenate(lists)
+    if len(every) == 0:
+        return Seeds(setting.bounds.rows(every), [np.empty(0, np.intp)], doubt)
+    firsts, groups = neighbors.distinct_rows(every)
+    numbers = np.split(groups, np.cumsum([len(seeds) for seeds in lists[:-1]], dtype=np.intp))
+    return Seeds(_starts(setting, every[firsts]), numbers, doubt)
+
+
+def _starts(setting: Setting, at: Points) -> Means:
+    starts, h = setting.bounds.rows(at), setting.h
+    if not (setting.rules.bin_seeding and setting.profile == "sklearn"):
+        return starts
+    # A grid point is a multiple of h, with as many times its error.
+    if h.literal and setting.bounds.step and h.value % setting.bounds.step == 0:
+        return starts
+    error = setting.bounds.column_errors(starts.size) + np.abs(at) / h.value * h.error
+    setting.require_digits(float(norms(error).max()))
+    return Means(at, starts.size, error)
+
+
+def _bin_seeds(setting: Setting, branching: bool) -> tuple[list[Points], str]:
+    points = setting.points
+    cells, other_cells = _cells(setting)
+    rows, columns = np.nonzero(cells != other_cells)
+    if len(rows) == 0:
+        return [_seeds_of(setting, cells)], ""
+    doubt = f"row {rows[0]} lies on the edge of a cell in column {columns[0]}, within rounding"
+    if not branching:
+        return [_seeds_of(setting, cells)], doubt
+    # Equal values in a column fall on the same side.
+    _, edges = neighbors.distinct_rows(np.column_stack([points[rows, columns], columns]))
+    count = int(edges.max()) + 1
+    if 2**count > min(MOST_GRIDS, MOST_BINNED_ROWS / len(points)):
+        raise InconclusiveError("too many cells are undecided to follow them all", doubt)
+    lists = {}
+    for crossings in product((False, True), repeat=count):
+        grid, crossed = cells.copy(), np.array(crossings)[edges]
+        grid[rows[crossed], columns[crossed]] = other_cells[rows[crossed], columns[crossed]]
+        seeds = _seeds_of(setting, grid)
+        lists[seeds.tobytes()] = seeds
+    return list(lists.values()), doubt
+
+
+def _cells(setting: Setting) -> tuple[Points, Points]:
+    """Each value's cell index, and the other one that rounding may give it."""
+    points, h, bounds = setting.points, setting.h, setting.bounds
+    if setting.profile == "sklearn":
+        places = points / h.value
+        cells, edges = np.round(places), np.floor(places) + 0.5
+    else:
+        places = (points - points.min(axis=0)) / h.value
+        cells, edges = np.floor(places), np.round(places)
+    slack = (2 * bounds.column_errors(np.array([1])) + np.abs(edges) * h.error) / h.value
+    if slack.max() >= 0.5:
+        raise InconclusiveError("the cells of the grid are finer than rounding")
+    undecided = (np.abs(places - edges) <= slack) & (edges != 0)
+    undecided &= ~(bounds.short & h.is_power_of_two)
+    return cells, np.where(undecided, cells + np.where(cells >= edges, -1, 1), cells)
+
+
+def _seeds_of(setting: Setting, cells: Points) -> Points:
+    points, firsts = setting.points, setting.rules.first_rows_of_full_cells(cells)
+    if setting.profile != "sklearn" or len(firsts) == len(points):
+        return points[firsts]
+    return cells[firsts] * setting.h.value

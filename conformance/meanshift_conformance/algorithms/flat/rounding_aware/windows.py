@@ -1,0 +1,117 @@
+"""MS-WINDOW: every window that a position may have.
+
+A window is held as a tally, the sum over its rows of their values, of 1, and of two random whole
+numbers. That gives its mean, its size and a fingerprint in one matrix product.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from meanshift_reference.arrays import Distances, Indices, Mask, Points
+from meanshift_reference.fast import neighbors
+
+from ....judging.rounding import InconclusiveError, point_text, squares
+
+MOST_BRANCHES = 4096  # of one step
+MOST_PAIRS = 500_000_000  # of a row and a position with undecided rows, in one move
+LARGE_GROUP = 150_000  # pairs of a position and a row
+FEWEST_IN_A_GROUP = 24
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Each position's tally as float64 finds it, and its undecided rows: `rows[i]` of
+    `positions[i]`, which that tally holds if `inside[i]`."""
+
+    tallies: Points
+    positions: Indices
+    rows: Indices
+    inside: Mask
+
+
+class Windows:
+    def __init__(self, points: Points, h: float) -> None:
+        self.h = h
+        self.firsts, groups = neighbors.distinct_rows(points)
+        self.points, self.repeats = points[self.firsts], np.bincount(groups)
+        # Small enough for their sums to be exact.
+        marks = np.random.default_rng(0).integers(2**53 // len(points), size=(len(self.points), 2))
+        self.shares = np.column_stack([self.points, np.ones(len(self.points)), marks])
+        self.weights = self.shares * self.repeats[:, None]
+
+    def survey(self, at: Points, doubt: Distances) -> Survey:
+        """A row is undecided if its squared distance is less than `doubt` from h squared."""
+        limit, widest = self.h * self.h, float(doubt.max())
+        tallies = np.zeros((len(at), self.weights.shape[1]))
+        found = [(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0, bool))]
+        for group, ring, core in self._groups(at, limit - 2 * widest, limit + 2 * widest):
+            tallies[group] = core
+            if len(ring) == 0:
+                continue
+            reach = np.sqrt(limit + 2 * widest) * (1 + 1e-9)
+            for block in neighbors.blocks_within(self.points[ring], at[group], reach):
+                positions, rows = group[block.positions], ring[block.rows]
+                excess = np.subtract(block.squared, limit, out=block.squared)
+                inside = excess <= 0
+                tallies[positions] += inside @ self.weights[rows]
+                if np.abs(excess, out=excess).min(initial=np.inf) < widest:
+                    i, j = np.nonzero(excess < doubt[positions, None])
+                    found.append((positions[i], rows[j], inside[i, j]))
+        return Survey(tallies, *map(np.concatenate, zip(*found, strict=True)))
+
+    def branches(self, survey: Survey, at: Points, budget: int) -> tuple[Indices, Points]:
+        """Every window of every position, in the order of the positions."""
+        bits = np.bincount(survey.positions, np.log2(self.repeats[survey.rows] + 1))
+        counts = np.round(2 ** bits.clip(max=60))
+        work = np.count_nonzero(bits) * len(self.points)
+        if counts.max() > MOST_BRANCHES or (counts - 1).sum() > budget or work > MOST_PAIRS:
+            where = self.describe(survey, at, int((survey.positions == bits.argmax()).argmax()))
+            raise InconclusiveError("too many windows are undecided to follow them all", where)
+        parents, tallies = [np.arange(len(at))], [survey.tallies]
+        order = np.argsort(survey.positions, kind="stable")
+        for own in np.split(order, np.flatnonzero(np.diff(survey.positions[order])) + 1):
+            position, rows = survey.positions[own[0]], survey.rows[own]
+            # Any number of a row's repeats may go the other way.
+            turned = np.indices((self.repeats[rows] + 1).tolist()).reshape(len(rows), -1).T[1:]
+            changes = turned * np.where(survey.inside[own], -1, 1)
+            parents.append(np.full(len(changes), position))
+            tallies.append(self._changed(at[position], rows, changes))
+        order = np.argsort(np.concatenate(parents), kind="stable")
+        return np.concatenate(parents)[order], np.concatenate(tallies)[order]
+
+    def describe(self, survey: Survey, at: Points, which: int = 0) -> str:
+        row, position = self.firsts[survey.rows[which]], at[survey.positions[which]]
+        return f"row {row} lies at h from {point_text(position)}, within rounding"
+
+    def _changed(self, at: Points, rows: Indices, changes: Indices) -> Points:
+        """Sums are taken afresh, since taking rows from a sum would leave its error behind."""
+        settled = squares(self.points - at) <= self.h * self.h
+        settled[rows] = False
+        held = np.where(changes.min(axis=0) < 0, self.repeats[rows], 0)
+        return np.asarray(settled @ self.weights + (held + changes) @ self.shares[rows])
+
+    def _groups(
+        self, at: Points, inner: float, outer: float
+    ) -> Iterator[tuple[Indices, Indices, Points]]:
+        """Close positions, the ring of rows that they may disagree on, and the tally inside it.
+
+        On dense data, this makes the work go with a window's rim and not with its area.
+        """
+        pending = [
+            (np.arange(len(at)), np.arange(len(self.points)), np.zeros(self.shares.shape[1]))
+        ]
+        while pending:
+            group, ring, core = pending.pop()
+            if len(group) < 2 * FEWEST_IN_A_GROUP or len(group) * len(ring) < LARGE_GROUP:
+                yield group, ring, core
+                continue
+            places, rows = at[group], self.points[ring]
+            values = places[:, np.ptp(places, axis=0).argmax()]
+            for half in np.array_split(np.argpartition(values, len(group) // 2), 2):
+                below, above = places[half].min(axis=0) - rows, rows - places[half].max(axis=0)
+                within = squares(np.minimum(below, above)) < inner * (1 - 1e-9)
+                near = squares(np.maximum(below, above).clip(0)) <= outer * (1 + 1e-9)
+                tally = core + self.weights[ring[within]].sum(axis=0)
+                pending.append((group[half], ring[near & ~within], tally))

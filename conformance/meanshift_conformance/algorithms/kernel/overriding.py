@@ -1,0 +1,43 @@
+"""The oracle with some clauses replaced, as a library that can be judged like any other."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from meanshift_reference import KernelMeanShift
+from meanshift_reference.arrays import Distances, as_points
+from meanshift_reference.kernel import hierarchy
+from meanshift_reference.kernel.bandwidth import DEFAULT_RULE, BandwidthRules
+from meanshift_reference.kernel.profiles import AccordRules
+from meanshift_reference.kernel.rules import Rules
+
+from ...registry.catalogue import overridden
+
+
+def members(mixins: Sequence[type]) -> dict[str, Any]:
+    """A mixin subclasses `Rules`, `AccordRules`, `BandwidthRules` or `KernelMeanShift`."""
+    estimator = overridden(KernelMeanShift, KernelMeanShift, mixins)
+    general = [mixin for mixin in mixins if not issubclass(mixin, AccordRules)]
+    estimator.profiles = {
+        "standard": overridden(Rules, Rules, general),
+        "accord": overridden(AccordRules, Rules, mixins),
+    }
+    estimator.bandwidth_rules = overridden(BandwidthRules, BandwidthRules, mixins)
+
+    def select_bandwidth(
+        X: ArrayLike, rule: str = DEFAULT_RULE, kernel: str = "gaussian"
+    ) -> Distances:
+        return np.asarray(estimator(kernel, rule).choose_bandwidth(as_points(X)))
+
+    def mode_hierarchy(
+        X: ArrayLike, bandwidths: Iterable[ArrayLike], **params: Any
+    ) -> hierarchy.Hierarchy:
+        return hierarchy.grow(estimator(**params), X, bandwidths)
+
+    return {
+        "KernelMeanShift": estimator,
+        "select_bandwidth": select_bandwidth,
+        "mode_hierarchy": mode_hierarchy,
+    }

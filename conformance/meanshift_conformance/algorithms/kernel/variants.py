@@ -1,0 +1,71 @@
+"""Correct implementations with other arithmetic. The suite must accuse none of them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from meanshift_reference.arrays import Counts, Distances, Mask, Points
+from meanshift_reference.fast import neighbors
+from meanshift_reference.kernel.frame import Frame
+from meanshift_reference.kernel.profiles import AccordRules
+from meanshift_reference.kernel.rules import Rules
+
+from ...registry.catalogue import Catalogue
+
+CATALOGUE = Catalogue("kernel")
+
+
+@CATALOGUE.add("kernel-plain-moves")
+class PlainMoves(Rules):
+    """Reaches each summit by plain moves, and stops as early as the specification allows."""
+
+    def gathered(self, points: Points, ends: Points) -> Points:
+        return ends.copy()
+
+    def limits(self, points: Points, starts: Points) -> tuple[Points, Mask]:
+        climbs = replace(self, tol=1e-6, max_iter=20_000).climb(points, starts)
+        return climbs.ends, np.ones(len(starts), bool)
+
+
+@CATALOGUE.add("kernel-uncentered")
+class Uncentered(Rules):
+    """Leaves the origin where it is, and sums the weighted rows last to first."""
+
+    def frame(self, points: Points, bandwidth: float | Distances) -> Frame:
+        frame = super().frame(points, bandwidth)
+        return frame._replace(origin=frame.origin * self.standardize)
+
+    def move(self, points: Points, positions: Points) -> tuple[Points, Counts]:
+        means, sizes = super().move(points, positions)
+        for window in self.windows(points, positions):
+            weights = self.weights(window, points.shape[1])[:, ::-1]
+            for at, line in zip(window.positions, weights, strict=True):
+                if line.any():
+                    means[at] = line / line.sum() @ points[window.rows[::-1]]
+        return means, sizes
+
+
+@CATALOGUE.add("kernel-accord-uncentered", profile="accord")
+class AccordUncentered(Uncentered, AccordRules):
+    """The accord profile, with the weighted rows summed last to first."""
+
+
+@CATALOGUE.add("kernel-float32", precision="float32")
+class Float32(Rules):
+    """Holds the data, the distances and each new position in float32."""
+
+    def frame(self, points: Points, bandwidth: float | Distances) -> Frame:
+        return Frame(*map(_narrow, super().frame(points, bandwidth)))
+
+    def move(self, points: Points, positions: Points) -> tuple[Points, Counts]:
+        means, sizes = super().move(_narrow(points), _narrow(positions))
+        return _narrow(means), sizes
+
+    def _blocks(self, points: Points, positions: Points) -> Iterator[neighbors.Block]:
+        for block in super()._blocks(_narrow(points), positions):
+            yield block._replace(squared=_narrow(block.squared))
+
+
+def _narrow(values: Points) -> Points:
+    return values.astype(np.float32).astype(np.float64)

@@ -1,0 +1,77 @@
+"""What rounding can change: the bounds of docs/spec/rounding.md, and where nothing rounds."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
+import numpy as np
+
+from ....exact.admitting import Arithmetic, Undecided, grain
+from .table import Center, Floats, Table
+
+
+def require(decided: bool | np.bool_, what: str) -> None:
+    if not decided:
+        raise Undecided(what)
+
+
+class Bounds:
+    """Of one arithmetic, in the table's unit. If `predicting`, the rows are those to predict."""
+
+    def __init__(self, table: Table, arithmetic: Arithmetic, predicting: bool = False) -> None:
+        self.table, self.predicting = table, predicting
+        self.core, self.u = arithmetic.tier == "core", 2.0**-arithmetic.digits
+        known = np.vstack([table.rows, table.init, *[table.predict] * predicting])
+        self.magnitudes = [value / table.scale for value in np.abs(known).max(axis=0)]
+        self.norm = math.sqrt(math.fsum(m * m for m in self.magnitudes))
+        largest_square = (known * known).sum(axis=1).max()
+        self.identity_loss = 4 * (table.width + 2) * self.u * (largest_square / table.scale**2)
+        self.identity_loss *= self.core
+
+        # The means count because some implementations centre the data first.
+        means = [Fraction(total, table.count) for total in table.rows.sum(axis=0)]
+        step = grain(means) and grain([Fraction(math.gcd(*known.flat)), *means])
+        spans = known.max(axis=0) - known.min(axis=0)
+        square = 16 * largest_square if self.core else (spans * spans).sum()
+        room = Fraction(2**arithmetic.digits, table.count)
+        # Then sums of rows, midpoints, and sums of squared distances to them are all exact.
+        self.short = bool(
+            step and 8 * np.abs(known).max() < room * step and 4 * square < room * step**2
+        )
+
+    def are_exact(self, centers: Iterable[Center]) -> bool:
+        return self.short and all(center.plain for center in centers)
+
+    def column_errors(self, terms: float) -> list[float]:
+        return [2 * (terms + 3) * self.u * magnitude for magnitude in self.magnitudes]
+
+    def mean_error(self, terms: float) -> float:
+        return 2 * (terms + 3) * self.u * self.norm
+
+    def squares(self, center: Center) -> tuple[Floats, Floats]:
+        """The squared distance of each row from this centre, and the bound on it."""
+        squares = self.table.squares(center, self.predicting)
+        return squares, self.square_error(squares, center.terms)
+
+    def square_error(self, squares: Floats, terms: float) -> Floats:
+        e = self.mean_error(terms) + self.mean_error(1)
+        # One more rounding than the page has, as `squares` are themselves rounded.
+        summing = 2 * (self.table.width + 5) * self.u * squares
+        return np.asarray(2 * np.sqrt(squares) * e + e * e + summing + self.identity_loss)
+
+    def sum_error(self, terms: Floats, errors: Floats) -> float:
+        """Of a sum in any order."""
+        error = math.fsum(errors)
+        return error + 2 * len(terms) * self.u * (math.fsum(terms) + error)
+
+    def variance_error(self) -> float:
+        """Of KM-TOL's mean variance. The `core` tier allows the mean square less squared mean."""
+        table = self.table
+        relative = 2 * (table.count + table.width + 4) * self.u
+        errors = [
+            (2 * math.sqrt(variance) + e) * e + relative * (variance + 2 * m * m * self.core)
+            for variance, e, m in zip(
+                table.variances, self.column_errors(table.count), self.magnitudes, strict=True
+            )
+        ]
+        return math.fsum(errors) / table.width

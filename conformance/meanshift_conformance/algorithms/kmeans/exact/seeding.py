@@ -1,0 +1,98 @@
+"""k-means++ and restarts, with the portable stream."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
+
+import numpy as np
+
+from ....exact.stream import PortableStream
+from ..messages import KMeansInput
+from .bounds import Bounds, require
+from .passes import End, Passes, inertia
+from .table import Center
+
+GAMMA = 0x9E3779B97F4A7C15
+
+
+def draws_per_center(profile: str, clusters: int) -> int:
+    """KM-SEEDING."""
+    return 2 + math.floor(math.log(clusters)) if profile == "sklearn" else 1
+
+
+class Weights:
+    """KM-SEEDING: the weights once the rows in `chosen` are centres, in the table's integers."""
+
+    def __init__(self, bounds: Bounds, row: int, earlier: "Weights | None" = None) -> None:
+        table, center = bounds.table, Center.at(bounds.table.rows[row])
+        self.bounds = bounds
+        self.chosen: list[Center] = [*(earlier.chosen if earlier else ()), center]
+        own = table.whole_squares(center).tolist()
+        self.values: list[int] = list(map(min, own, earlier.values)) if earlier else own
+        self.total = sum(self.values)
+        squares = np.array([value / table.scale**2 for value in self.values])
+        error = bounds.sum_error(squares, bounds.square_error(squares, 1))
+        self.error = Fraction(error) * table.scale**2  # of the total, and of any part of it
+
+    def then(self, row: int) -> "Weights":
+        return Weights(self.bounds, row, self)
+
+    def draw(self, stream: PortableStream) -> int:
+        """KM-DRAW."""
+        if self.total == 0:
+            require(self.bounds.short, "whether every weight is 0")
+            return stream.below(len(self.values))
+        target, sums = Fraction(stream.uniform()) * self.total, [0, *accumulate(self.values)]
+        row = next(row for row, reached in enumerate(sums[1:]) if reached > target)
+        margin = min(target - sums[row], sums[row + 1] - target)
+        require(margin > 3 * self.error, "the row that a draw takes")
+        return row
+
+    def surely_differs(self, other: "Weights") -> bool:
+        """Whether every implementation compares the two totals as exact arithmetic does."""
+        return self.bounds.short or abs(self.total - other.total) > self.error + other.error
+
+
+def portable_start(passes: Passes, stream: PortableStream) -> Sequence[Center]:
+    clusters = passes.given.n_clusters
+    weights = Weights(passes.bounds, stream.below(passes.table.count))
+    for _ in range(clusters - 1):
+        rows = [weights.draw(stream) for _ in range(draws_per_center(passes.profile, clusters))]
+        candidates = [weights.then(row) for row in rows]
+        weights = min(candidates, key=lambda candidate: candidate.total)
+        for other in candidates:
+            require(
+                other.chosen == weights.chosen or weights.surely_differs(other), "the best draw"
+            )
+    return weights.chosen
+
+
+def best_run(passes: Passes) -> End:
+    """KM-STREAMS, KM-RESTARTS."""
+    bounds, seed = passes.bounds, _seed_of(passes.given)
+    ends: list[End] = []
+    for restart in range(passes.given.n_init or 0):
+        mixed = PortableStream(
+            (seed + (restart - 1) * GAMMA) % 2**64
+        ).word()  # `word` adds one more
+        ends += passes.ends(portable_start(passes, PortableStream(mixed)))
+    measured = [(end, *inertia(bounds, end.centers)) for end in ends]
+    best, least, its_error = min(measured, key=lambda run: run[1])
+    origins = {center.origin for center in best.centers}
+    for end, value, error in measured:
+        same = {center.origin for center in end.centers} == origins
+        exact = bounds.are_exact([*end.centers, *best.centers])
+        require(same or exact or value - least > error + its_error, "the best run")
+    return best
+
+
+def _seed_of(given: KMeansInput) -> int:
+    """KM-GLOBAL-SEED."""
+    if given.random_state is not None:
+        return given.random_state
+    assert given.global_seed is not None
+    stream = PortableStream(given.global_seed)
+    if len(given.fit_first or ()) >= given.n_clusters:
+        stream.word()
+    return stream.word()

@@ -1,0 +1,28 @@
+"""The input and output of `kmeans`."""
+
+from typing import Literal
+
+from ...formats.messages import FitInput, FitOutput, Rows
+
+PARAMETERS = ("n_clusters", "max_iter", "tol", "n_init", "init", "random_state")
+
+
+class KMeansInput(FitInput, frozen=True, kw_only=True):
+    """`init` holds given centres. Without `n_init`, the number of restarts is the library's own.
+
+    `global_seed`: set the library's global seed first, and clear it afterwards.
+    `stream` is sent only to a backend that claims the portable stream.
+    """
+
+    n_clusters: int = 8
+    max_iter: int = 300
+    tol: float = 1e-4
+    n_init: int | None = None
+    init: Rows | None = None
+    random_state: int | None = None
+    global_seed: int | None = None
+    stream: Literal["splitmix64"] | None = None
+
+
+class KMeansOutput(FitOutput, frozen=True, kw_only=True):
+    inertia: float | None = None

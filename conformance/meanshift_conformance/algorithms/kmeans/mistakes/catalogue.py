@@ -1,0 +1,3 @@
+from ....registry.catalogue import Catalogue
+
+CATALOGUE = Catalogue("kmeans")

@@ -1,0 +1,122 @@
+"""Judge an answer that has no expected value: could a correct implementation have given it?"""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from msgspec import structs
+
+from meanshift_reference.arrays import Mask, Points
+
+from ....formats.verdicts import Comparison
+from ....judging import comparing
+from ....judging.comparing import CENTERS, ITERATIONS, LABELS
+from ....judging.operations import Question
+from ..messages import KMeansInput, KMeansOutput
+from .bounds import Bounds
+from .following import Centers, Follower, OverBudgetError, Step
+from .invariants import ARITHMETIC
+from .starts import every_start, portable_seed, portable_starts
+
+LATE_PASSES = 5  # an answer from so many passes after the stop is blamed on the stop rule
+
+
+class Reachability:
+    """Whether the answer is where some correct run ends."""
+
+    def __init__(
+        self, question: Question[KMeansInput], bounds: Bounds, output: KMeansOutput
+    ) -> None:
+        self.question, self.given, self.output = question, question.input, output
+        self.follower, self.centers = Follower(bounds), np.array(output.centers)
+
+    def check(self) -> Iterator[Comparison]:
+        """Yields nothing for a run of another random stream with too many starts to try."""
+        init, seed = self.follower.bounds.init, portable_seed(self.given)
+        try:
+            if init is not None:
+                yield self.from_centers(init)
+            elif seed is not None:
+                yield self.from_stream(seed)
+            elif starts := every_start(self.follower, self.centers):
+                yield self.from_any(starts)
+        except OverBudgetError:
+            if init is not None or seed is not None:
+                summary = "rounding leaves too many runs to follow"
+                yield Comparison(CENTERS, "inconclusive", summary=summary)
+
+    def from_centers(self, init: Points) -> Comparison:
+        if any(self.matches([init])):
+            return Comparison(CENTERS, "pass")
+        return self.difference(init, "KM-UPDATE")
+
+    def from_stream(self, seed: int) -> Comparison:
+        restarts, follower = range(self.given.n_init or 1), self.follower
+        outdone = False
+        for restart in restarts:
+            for end in self.matches(portable_starts(follower, seed, restart)):
+                others = (other for other in restarts if other != restart)
+                if all(self.may_lose(seed, other, end, other < restart) for other in others):
+                    return Comparison(CENTERS, "pass")
+                outdone = True
+        fresh = Follower(follower.bounds)
+        starts = [next(portable_starts(fresh, seed, restart)) for restart in restarts]
+        best = min(starts, key=lambda start: fresh.inertia(next(fresh.ends(start)))[0])
+        found = self.difference(best, "KM-DRAW")
+        return structs.replace(found, clause="KM-RESTARTS") if outdone else found
+
+    def may_lose(self, seed: int, restart: int, winner: Step, is_earlier: bool) -> bool:
+        """KM-RESTARTS: an earlier run to the same centres ties exactly, and so wins."""
+        follower, least = self.follower, self.follower.inertia(winner)[0]
+        return any(
+            follower.inertia(end)[1] >= least
+            and not (is_earlier and set(end.centers.origins) == set(winner.centers.origins))
+            for start in portable_starts(follower, seed, restart)
+            for end in follower.ends(start)
+        )
+
+    def from_any(self, starts: list[Points]) -> Comparison:
+        if any(self.matches(starts)):
+            return Comparison(CENTERS, "pass")
+        clause = self.question.blame("KM-UPDATE", *self.question.clauses)
+        summary = "no run from any choice of rows ends with this answer"
+        got = {name: getattr(self.output, name) for name in ("centers", "labels", "n_iter")}
+        return Comparison(CENTERS, "fail", clause, summary, got=got)
+
+    def matches(self, starts: Iterable[Points]) -> Iterator[Step]:
+        n_iter = self.output.n_iter
+        for start in starts:
+            for end in self.follower.ends(start, n_iter):
+                in_time = n_iter in (None, end.number)
+                if in_time and self.has_centers(end.centers) and self.has_labels(end):
+                    yield end
+
+    def has_centers(self, centers: Centers) -> bool:
+        errors = centers.errors + self.follower.bounds.printed
+        return bool((np.abs(self.centers - centers.points) <= errors).all())
+
+    def possible_labels(self, end: Step) -> Mask:
+        return self.follower.possible(end.centers, self.follower.squared(end.centers))
+
+    def has_labels(self, end: Step) -> bool:
+        return bool(
+            self.possible_labels(end)[np.arange(len(self.given.X)), self.output.labels].all()
+        )
+
+    def difference(self, start: Points, usual: str) -> Comparison:
+        """How the answer differs from the likeliest run from `start`."""
+        follower, output = Follower(self.follower.bounds), self.output
+        end = next(follower.ends(start))
+        if not self.has_centers(end.centers):
+            if any(map(self.has_centers, follower.path(start, end.number + LATE_PASSES))):
+                usual = "KM-FINISH" if output.n_iter == end.number else "KM-STOP"
+            elif end.reseeded:
+                usual = "KM-EMPTY"
+            clause, expected = self.question.blame(usual, *ARITHMETIC), end.centers.points.tolist()
+            return comparing.different_centers(clause, output.centers, expected, end.centers.errors)
+        if not self.has_labels(end):
+            expected_labels = self.possible_labels(end).argmax(axis=1).tolist()
+            shown = {"labels": expected_labels}, {"labels": output.labels}
+            summary = "a tie does not go to the lowest number"
+            return Comparison(LABELS, "fail", "KM-ASSIGN", summary, *shown)
+        clause = "KM-EMPTY" if end.reseeded else "KM-ITERATIONS"
+        return comparing.compare_value(ITERATIONS, clause, "n_iter", output.n_iter, end.number)

@@ -1,0 +1,73 @@
+"""What the literal operations share: their outcomes, and the arithmetic that they allow for."""
+
+import math
+import struct
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from ....exact.admitting import Refusal, Undecided
+from ....formats.cases import Json, Precision, RefusalKind, Tier
+from ..messages import Pixels
+
+
+class LeftOpen(Exception):
+    """The profile does not say what this input does."""
+
+
+class Solution(NamedTuple):
+    output: Json
+    tolerance: Json
+
+
+@dataclass
+class Setting:
+    """`tier` is raised by a decision that only direct differences are sure to get right."""
+
+    profile: str
+    precision: Precision = "float64"
+    tier: Tier = "core"
+
+    @property
+    def u(self) -> float:
+        return 2.0**-53 if self.precision == "float64" else 2.0**-24
+
+    def refuse_or_leave_open(self, fault: bool, kind: RefusalKind) -> None:
+        if fault:
+            raise LeftOpen if self.profile == "opencv" else Refusal(kind)
+
+    def require_finite(self, numbers: Iterable[float], kind: RefusalKind) -> None:
+        self.refuse_or_leave_open(not all(map(math.isfinite, numbers)), kind)
+
+
+def require(holds: bool, kind: RefusalKind = "invalid_parameter") -> None:
+    if not holds:
+        raise Refusal(kind)
+
+
+def decided(holds: bool, step: str) -> None:
+    if not holds:
+        raise Undecided(step)
+
+
+def rounded(value: Fraction, bound: float, step: str, *, exact: bool = False) -> int:
+    """Half to even. A half itself is decided only if it is computed `exact`ly."""
+    margin = abs(value % 1 - Fraction(1, 2))
+    decided(margin > bound or (exact and margin == 0), step)
+    return round(value)
+
+
+def single(value: float) -> float:
+    """The nearest float32."""
+    return float(struct.unpack("f", struct.pack("f", value))[0])
+
+
+def levels(image: Pixels) -> list[float]:
+    return [level for row in image for pixel in row for level in pixel]
+
+
+def plain(value: float | Fraction) -> float:
+    """As it is written in a fixture: a whole number has no point."""
+    number = float(value)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number

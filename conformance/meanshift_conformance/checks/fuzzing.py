@@ -1,0 +1,182 @@
+"""Search generated inputs for failures, and shrink one witness of each kind."""
+
+import contextlib
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+
+import hypothesis
+from msgspec import structs
+
+from ..backends.loading import variant_library
+from ..backends.python import PythonBackend
+from ..diagnosis.acquitting import diagnose_with_fixtures
+from ..diagnosis.likeness import alike
+from ..errors import CannotJudgeError, suggestion
+from ..formats.cases import Json, Tier
+from ..formats.verdicts import Mistake, Verdict
+from ..judging.operations import operations
+from ..properties import generated_case, inputs
+from ..registry.algorithms import ALGORITHMS
+from ..registry.catalogue import variants
+from ..running.known_failures import KnownFailures
+from ..running.runner import Runner, Trial
+from ..running.suite import size
+
+ROUND = 100  # examples of one operation before the next has its turn
+SHRINK_REQUESTS = 1000
+SHRINK_SECONDS = 60.0
+EVIDENCE = 200  # trials kept for naming the mistake
+
+Kind = tuple[str, Verdict, str]
+
+
+class FoundError(Exception):
+    """Tells Hypothesis that this input fails."""
+
+
+class OutOfBudget(BaseException):
+    """Stops Hypothesis, which would take an ordinary exception for a failure to shrink."""
+
+
+@dataclass
+class Fuzzer:
+    runner: Runner
+    seed: int
+    examples: float = math.inf
+    seconds: float = math.inf
+    tier: Tier = "robust"
+    known: KnownFailures = field(default_factory=KnownFailures)
+    watch: Callable[[], None] = lambda: None
+
+    tally: Counter[Verdict] = field(default_factory=Counter)
+    tried: Counter[str] = field(default_factory=Counter)  # by operation
+    findings: dict[Kind, Trial] = field(default_factory=dict)
+    evidence: list[Trial] = field(default_factory=list)
+    started: float = field(default_factory=time.monotonic)
+
+    def __post_init__(self) -> None:
+        catalogue = variants("mistakes")
+        for id in (id for entry in self.known.failure for id in entry.mistakes):
+            if id not in catalogue:
+                raise CannotJudgeError(f"there is no mistake {id!r}{suggestion(id, [*catalogue])}")
+
+    def fuzzable(self) -> list[str]:
+        offered = self.runner.backend.start().operations
+        return [name for one in ALGORITHMS.values() for name in one.strategies() if name in offered]
+
+    def spent(self) -> float:
+        """The share of the budget that is gone."""
+        elapsed = time.monotonic() - self.started
+        return max(self.tally.total() / self.examples, elapsed / self.seconds)
+
+    def run(self, names: list[str]) -> None:
+        """Give the operations a round each, in turn, until the budget is spent."""
+        share = max(1, math.ceil(min(ROUND, self.examples / len(names))))
+        turn = 0
+        while self.spent() < 1:
+            self.round(names[turn % len(names)], share, f"{self.seed}/{turn}")
+            turn += 1
+
+    def round(self, operation: str, examples: int, seed: str) -> None:
+        """Generate until a new kind of failure shows; then shrink it, keeping it of that kind."""
+        offered = self.runner.backend.start().operations[operation]
+        options = [name for name in operations()[operation].options if name in offered]
+        precision = self.runner.precision_of(operation)
+        # Each input is asked once, so a backend that varies cannot confuse the shrinking.
+        trials: dict[str, Trial] = {}
+        hunted: Kind | None = None
+        last_request, deadline = math.inf, math.inf
+
+        @hypothesis.seed(seed)
+        @hypothesis.settings(
+            max_examples=examples,
+            database=None,
+            deadline=None,
+            phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+            suppress_health_check=list(hypothesis.HealthCheck),
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        @hypothesis.given(inputs(operation, options, self.runner.profile, precision))
+        def attempt(given: Json) -> None:
+            nonlocal hunted, last_request, deadline
+            shrunk_enough = len(trials) > last_request or time.monotonic() > deadline
+            if shrunk_enough or (hunted is None and self.spent() >= 1):
+                raise OutOfBudget
+            trial = self.ask(operation, given, trials)
+            kind = _kind(trial)
+            if hunted is None:
+                self.count(trial)
+                if kind and kind not in self.findings:
+                    hunted, last_request = kind, len(trials) + SHRINK_REQUESTS
+                    deadline = time.monotonic() + min(SHRINK_SECONDS, self.seconds)
+            if kind and kind == hunted:
+                self.findings[kind] = min(trial, self.findings.get(kind, trial), key=_complexity)
+                raise FoundError
+
+        with contextlib.suppress(FoundError, OutOfBudget):
+            attempt()
+
+    def ask(self, operation: str, given: Json, trials: dict[str, Trial]) -> Trial:
+        case = generated_case(operation, given, self.runner.profile, self.tier)
+        if case.id not in trials:
+            trials[case.id] = trial = self.runner.run(case)
+            self.known.excuse(trial.result)
+            if trial.result.verdict == "fail" and (reason := next(self.reasons(trial), None)):
+                trial.result.verdict, trial.result.reason = "known", reason
+        return trials[case.id]
+
+    def count(self, trial: Trial) -> None:
+        self.tally[trial.result.verdict] += 1
+        self.tried[trial.case.operation] += 1
+        if len(self.evidence) < EVIDENCE:
+            self.evidence.append(trial)
+        self.watch()
+
+    def reasons(self, trial: Trial) -> Iterator[str]:
+        """Known means that listed mistakes give this very answer, so none masks another."""
+        catalogue, profile = variants("mistakes"), self.runner.profile
+        listed = {
+            entry.reason: own
+            for entry in self.known.failure
+            if (own := [catalogue[id] for id in entry.mistakes])
+            and all(mistake.algorithm == trial.result.algorithm for mistake in own)
+        }
+        if len(listed) > 1:
+            listed["Several known failures together."] = [m for own in listed.values() for m in own]
+        for reason, mistakes in listed.items():
+            model = Runner(PythonBackend(variant_library(mistakes, profile)), profile)
+            if alike(trial, trial.answers, model.answers(trial.case)):
+                yield " ".join(reason.split())
+
+    def witnesses(self) -> list[Trial]:
+        """The findings, each with a case that cites the clauses broken and can be replayed."""
+        found = []
+        for trial in self.findings.values():
+            broken = trial.result.broken
+            clauses = (
+                list(dict.fromkeys(c.clause for c in broken if c.clause)) or trial.case.clauses
+            )
+            exposes = f"Found by fuzzing: {broken[0].summary}."
+            case = structs.replace(trial.case, clauses=clauses, exposes=exposes)
+            found.append(replace(trial, case=case))
+        return found
+
+    def mistakes(self) -> list[Mistake]:
+        trials = {trial.case.id: trial for trial in (*self.evidence, *self.witnesses())}
+        return diagnose_with_fixtures(list(trials.values()), self.runner)
+
+
+def _kind(trial: Trial) -> Kind | None:
+    result = trial.result
+    if not result.broken:
+        return None
+    cause = result.reason or result.broken[0].clause or result.broken[0].summary
+    return trial.case.operation, result.verdict, cause
+
+
+def _complexity(trial: Trial) -> tuple[int, int]:
+    rows = sum(len(value) for value in trial.case.input.values() if isinstance(value, list))
+    return rows, size(trial.case)

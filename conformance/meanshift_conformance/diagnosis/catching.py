@@ -1,0 +1,40 @@
+"""Put the fixtures to a variant of the oracle, in this process."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from meanshift_reference.choices.profile import ProfileLike
+
+from ..backends.loading import variant_library
+from ..backends.python import PythonBackend
+from ..formats.cases import Case
+from ..formats.verdicts import Result
+from ..registry.catalogue import Variant
+from ..running.runner import Runner
+from ..running.suite import Selection, bundled_cases, in_profile, size
+
+
+def runner_of(variant: Variant, profile: ProfileLike | None = None) -> Runner:
+    return Runner.of(PythonBackend(variant_library([variant], profile or variant.profile)))
+
+
+@cache
+def cases_of(algorithm: str, profile: ProfileLike) -> list[Case]:
+    """Smallest first."""
+    own = Selection(algorithms=[algorithm]).apply(bundled_cases())
+    return sorted(in_profile(own, profile), key=size)
+
+
+def failures(runner: Runner, cases: Iterable[Case]) -> Iterator[Result]:
+    return (result for case in cases if (result := runner.run(case).result).is_failure)
+
+
+def catching_case(mistake: Variant) -> str | None:
+    """The smallest fixture of its own clause that it fails, else the smallest of any clause.
+
+    A crash does not count: it would show that the variant is broken, not that the suite is keen.
+    """
+    cases = cases_of(mistake.algorithm, mistake.profile)
+    own_first = sorted(cases, key=lambda case: mistake.clause not in case.clauses)
+    failed = failures(runner_of(mistake), own_first)
+    return next((result.case for result in failed if result.verdict == "fail"), None)

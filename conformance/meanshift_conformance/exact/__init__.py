@@ -1,0 +1,1 @@
+"""What the exact implementations share. Nothing here comes from the oracle or a judge."""

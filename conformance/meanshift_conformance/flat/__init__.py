@@ -1,1 +1,0 @@
-"""Conformance for flat-kernel mean shift and its bandwidth estimate."""

@@ -1,3 +1,0 @@
-from ...catalogue import Catalogue
-
-CATALOGUE = Catalogue("flat")

@@ -1,1 +1,0 @@
-"""Conformance for kernel mean shift and the bandwidth rules."""

@@ -1,1 +1,0 @@
-"""k-means: its clauses, its operation, and how an answer is judged."""

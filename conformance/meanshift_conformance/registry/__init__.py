@@ -1,0 +1,1 @@
+"""How the frame reaches an algorithm without knowing it."""

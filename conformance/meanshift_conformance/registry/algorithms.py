@@ -1,0 +1,32 @@
+"""The algorithms, and their clauses."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from ..algorithms import flat, kernel, kmeans, vision
+from .record import Algorithm
+
+_ALL: list[Algorithm[Any]] = [flat.ALGORITHM, kmeans.ALGORITHM, kernel.ALGORITHM, vision.ALGORITHM]
+ALGORITHMS = {algorithm.name: algorithm for algorithm in _ALL}
+
+
+class Clause(NamedTuple):
+    id: str
+    rule: str
+    algorithm: str
+    page: str
+    since: str
+
+    @property
+    def anchor(self) -> str:
+        return f"docs/spec/{self.page}.md#{self.id}"
+
+
+@cache
+def clauses() -> dict[str, Clause]:
+    return {
+        id: Clause(id, rule, algorithm.name, page, algorithm.since.get(id, "1.0"))
+        for algorithm in ALGORITHMS.values()
+        for page, rules in algorithm.clauses.items()
+        for id, rule in rules.items()
+    }

@@ -1,0 +1,1 @@
+"""What the commands for users' own data are made of."""

@@ -1,0 +1,167 @@
+"""What `cluster` and `sweep` need of an algorithm. Each has a `METHOD` in its `exploring.py`."""
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from meanshift_reference.arrays import Points
+from meanshift_reference.climbing import Step, Watcher
+from meanshift_reference.estimator import Estimator
+
+from ...errors import CannotJudgeError
+from ...registry.algorithms import ALGORITHMS
+
+Show = Callable[[float], None]  # takes the share of the work that is done
+Value = float | tuple[float, ...]  # a count of clusters, a bandwidth, or one for each column
+
+FACTORS = np.arange(1, 21) / 10  # of the bandwidth, in a sweep
+MANY_FROM = 10  # rows, below which no count of clusters is too many
+
+
+class Setting(NamedTuple):
+    """What decides how many clusters there are."""
+
+    value: Value
+    source: str
+
+
+class Fit(NamedTuple):
+    estimator: Estimator
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Method(ABC):
+    """Its fields are the command-line options that apply to it."""
+
+    title: ClassVar[str]
+    estimator_type: ClassVar[type[Estimator]]
+    knob: ClassVar[str]  # the option that holds the setting
+
+    @abstractmethod
+    def setting(self, points: Points) -> Setting:
+        """What the user gave, or else an estimate."""
+
+    @abstractmethod
+    def grid(self, points: Points) -> tuple[list[Value], str]:
+        """The settings that a sweep tries, and a line that says which they are."""
+
+    @abstractmethod
+    def run(self, points: Points, value: Value, show: Show) -> Estimator: ...
+
+    @abstractmethod
+    def doubts(self, rows: int, sizes: list[int]) -> list[str]:
+        """What is suspect about clusters of these sizes, and what to do about it."""
+
+    def seeded(self, seed: int) -> Self:
+        """With this seed, if it draws anything at random."""
+        return self
+
+    def cautions(self, points: Points) -> list[str]:
+        """What to say before a long fit."""
+        return []
+
+    @classmethod
+    @abstractmethod
+    def facts(cls, estimator: Any) -> dict[str, Any]:
+        """The fitted model's own figures, for JSON."""
+
+    def fit(self, points: Points, value: Value, show: Show) -> Fit:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            estimator = self.run(points, value, show)
+        messages = (str(warning.message).replace("max_iter", "--max-iter") for warning in caught)
+        return Fit(estimator, list(dict.fromkeys(messages)))
+
+    def given(self, *names: str) -> dict[str, Any]:
+        """Those of these options that the user set, so that the oracle's defaults hold."""
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
+
+
+@dataclass(frozen=True)
+class BandwidthMethod(Method):
+    knob = "bandwidth"
+
+    bandwidth: Value | None = None
+    max_iter: int | None = None
+    tol: float | None = None
+    profile: str | None = None
+
+    @abstractmethod
+    def estimate(self, points: Points) -> Setting: ...
+
+    def setting(self, points: Points) -> Setting:
+        if self.bandwidth is not None:
+            return Setting(self.bandwidth, "given")
+        setting = self.estimate(points)
+        if setting.value == 0:
+            raise CannotJudgeError(
+                "the estimated bandwidth is 0, because there are few rows or many repeated ones;"
+                " give --bandwidth"
+            )
+        return setting
+
+    def grid(self, points: Points) -> tuple[list[Value], str]:
+        middle, source = self.setting(points)
+        values = [_times(factor, middle) for factor in FACTORS]
+        return (
+            values,
+            f"from {FACTORS[0]:g} to {FACTORS[-1]:g} times {spelt(_times(1, middle))} ({source})",
+        )
+
+    def doubts(self, rows: int, sizes: list[int]) -> list[str]:
+        if len(sizes) == 1:
+            return ["there is a single cluster; to find more, try a smaller --bandwidth"]
+        if is_too_many(len(sizes), rows):
+            return [
+                f"there are {len(sizes):,} clusters for {rows:,} rows; try a larger --bandwidth"
+            ]
+        return []
+
+
+def _times(factor: float, value: Value) -> Value:
+    """Rounded, so that the printed bandwidth gives `cluster` the very same fit."""
+    products = tuple(float(f"{factor * each:.4g}") for each in np.ravel(value))
+    return products if isinstance(value, tuple) else products[0]
+
+
+def spelt(value: Value) -> str:
+    """As it is typed on the command line."""
+    return ",".join(f"{each:g}" for each in np.ravel(value))
+
+
+def is_too_many(clusters: int, rows: int) -> bool:
+    return rows >= MANY_FROM and 2 * clusters >= rows
+
+
+def watch_climb(show: Show) -> Watcher:
+    """The seeds that have stopped, with some credit for each move, since most stop together."""
+    seeds, left = 1, 1.0
+
+    def watch(step: Step) -> None:
+        nonlocal seeds, left
+        seeds, left = max(seeds, len(step.seeds)), 0.9 * left
+        show(1 - left * int(np.count_nonzero(~step.converged)) / seeds)
+
+    return watch
+
+
+def method_type(algorithm: str) -> type[Method]:
+    return ALGORITHMS[algorithm].method()
+
+
+def choose_method(algorithm: str, options: Mapping[str, Any]) -> Method:
+    """`options` are those that the user gave. One that does not apply is an error."""
+    method = method_type(algorithm)
+    applying = {field.name for field in fields(method)}
+    if stray := [flag(name) for name in options if name not in applying]:
+        raise CannotJudgeError(f"{stray[0]} does not apply to {method.title}")
+    return method(**options)
+
+
+def flag(name: str) -> str:
+    return "--no-cluster-all" if name == "cluster_all" else "--" + name.replace("_", "-")

@@ -1,0 +1,74 @@
+"""Standardising and PCA: from the user's units to the space that is clustered, and back."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from meanshift_reference.arrays import Points, as_points
+
+from ...errors import CannotJudgeError
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """Plain lists, so that it is saved as it stands. With no fields set it changes nothing."""
+
+    offset: list[float] | None = None
+    scale: list[float] | None = None
+    components: list[list[float]] | None = None
+    variance_share: float | None = None
+
+    @classmethod
+    def fit(cls, points: Points, standardize: bool = False, pca: float | None = None) -> Self:
+        """`pca` is a count of components or, below 1, the share of the variance to keep."""
+        points = as_points(points, "the data")
+        if not standardize and pca is None:
+            return cls()
+        # The mean of a constant column can be off by a rounding, which must not be scaled up.
+        varies = np.ptp(points, axis=0) > 0
+        offset = np.where(varies, points.mean(axis=0), points[0]).tolist()
+        spread = points.std(axis=0)
+        scale = np.where(varies & (spread > 0), spread, 1).tolist() if standardize else None
+        if pca is None:
+            return cls(offset, scale)
+        return cls(offset, scale, *_components(cls(offset, scale).forward(points), pca))
+
+    def forward(self, points: Points) -> Points:
+        if self.offset is None:
+            return points
+        scaled = (points - np.array(self.offset)) / np.array(self.scale or 1.0)
+        return scaled if self.components is None else _product(scaled, np.array(self.components).T)
+
+    def backward(self, points: Points) -> Points:
+        if self.offset is None:
+            return points
+        scaled = points if self.components is None else _product(points, np.array(self.components))
+        return np.asarray(scaled * np.array(self.scale or 1.0) + np.array(self.offset))
+
+    def describe(self) -> str:
+        steps = ["standardised, so distances are in standard deviations"] if self.scale else []
+        if self.components:
+            count = f"{len(self.components)} component{'s' * (len(self.components) > 1)}"
+            steps.append(f"reduced to {count} with {self.variance_share:.1%} of the variance")
+        return "; ".join(steps)
+
+
+def _components(centered: Points, pca: float) -> tuple[list[list[float]], float]:
+    from sklearn.decomposition import PCA
+
+    if pca > min(centered.shape):
+        rows, columns = centered.shape
+        raise CannotJudgeError(f"--pca {pca} is too many for {rows} row(s) of {columns} column(s)")
+    if not centered.any():
+        raise CannotJudgeError("--pca needs rows that differ")
+    fitted = PCA(pca, svd_solver="full").fit(centered / np.abs(centered).max())
+    return fitted.components_.tolist(), float(fitted.explained_variance_ratio_.sum())
+
+
+def _product(points: Points, matrix: Points) -> Points:
+    """Not BLAS, whose rounding of a row can depend on the rows around it."""
+    total = np.zeros((len(points), matrix.shape[1]))
+    for column, weights in zip(points.T, matrix, strict=True):
+        total += column[:, None] * weights
+    return total

@@ -1,1 +1,0 @@
-"""Tracking, smoothing and segmentation."""

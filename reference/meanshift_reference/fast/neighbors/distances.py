@@ -1,0 +1,37 @@
+"""Squared distances, always summed in column order."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import Distances, Points
+
+Columns: TypeAlias = NDArray[np.float64]  # points held one column a row
+
+
+def by_column(points: Points) -> Columns:
+    return np.ascontiguousarray(points.T)
+
+
+def squared_between(positions: Columns, columns: Columns) -> Distances:
+    """A table with a line for each position. It is quickest when the lines are long."""
+    total, difference = np.empty((2, positions.shape[1], columns.shape[1]))
+    with np.errstate():  # restores the buffer size
+        # NumPy copies lines that are shorter than its buffer, which is slow.
+        np.setbufsize(256)
+        np.square(np.subtract(columns[0], positions[0, :, None], out=total), out=total)
+        for position, column in zip(positions[1:, :, None], columns[1:], strict=True):
+            total += np.square(np.subtract(column, position, out=difference), out=difference)
+    return total
+
+
+def sum_of_squares(differences: Columns) -> Distances:
+    """Overwrites `differences`. It avoids `sum`, which may add the columns in any order."""
+    squares = np.square(differences, out=differences)
+    if squares.shape[1] < 100:
+        return np.asarray(np.add.accumulate(squares)[-1])
+    total: Distances = squares[0]
+    for square in squares[1:]:
+        total += square
+    return total
