@@ -31,14 +31,15 @@ def fixture_texts(algorithm: str) -> dict[Path, str]:
 @click.argument("algorithms", nargs=-1)
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a fixture has drifted.")
 def regenerate(algorithms: tuple[str, ...], check: bool) -> None:
-    """Write the fixtures of ALGORITHMS, or of all of them and the schemas. Run it in a checkout."""
+    """Write the fixtures of ALGORITHMS, or the `schemas`, or all of them. Run it in a checkout."""
     wanted: dict[Path, str] = {}
     found: list[Path] = []
-    for algorithm in algorithms or ALGORITHMS:
+    parts = algorithms or (*ALGORITHMS, "schemas")
+    for algorithm in (part for part in parts if part != "schemas"):
         wanted |= fixture_texts(algorithm)
         found += (FIXTURES / algorithm).rglob("*.json")
     click.echo(f"{len(wanted)} fixtures")
-    if not algorithms:
+    if "schemas" in parts:
         wanted |= {SCHEMAS / name: readable(schema) for name, schema in schemas().items()}
         wanted[FIXTURES / "schema.json"] = wanted[SCHEMAS / "fixture.schema.json"]
     drifted = [
