@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
+
+import numpy as np
 
 from meanshift_reference.arrays import Points
 
@@ -22,6 +25,11 @@ class Table:
     rows: Sequence[Sequence[object]]  # every column, as the file has it
     delimiter: str = ","
     text_by_column: list[list[str]] | None = None
+
+    @property
+    def dtype(self) -> np.dtype[Any] | None:
+        """Of a .npy file. Text has none."""
+        return self.rows.dtype if isinstance(self.rows, np.ndarray) else None
 
     @cached_property
     def cells(self) -> list[list[str]]:
