@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from itertools import pairwise
+from typing import TypeVar
 
 from ..formats.cases import Precision, RefusalKind, Tier
 from ..formats.messages import Rows
 
+Real = TypeVar("Real", float, Decimal, Fraction)
 SAFE_RANGE = (1e-140, 1e140)
 
 
@@ -31,6 +33,11 @@ class Arithmetic:
     @property
     def digits(self) -> int:
         return 53 if self.precision == "float64" else 24
+
+
+def mean_roundoff(terms: int, u: Real) -> Real:
+    """The bound on a mean of this many terms, as a share of their largest magnitude."""
+    return 2 * (terms + 3) * u
 
 
 def refuse_unless(allowed: bool, kind: RefusalKind) -> None:

@@ -31,6 +31,11 @@ RANGES = {"float64": (SMALLEST_LENGTH, LARGEST_LENGTH), "float32": (1e-15, 1e15)
 JUDGES_ROUNDOFF = 2.0**-54
 
 
+def mean_roundoff(terms: int | Counts, u: float) -> Any:
+    """The bound on a mean of this many terms, as a share of their largest magnitude."""
+    return 2 * (terms + 3) * u
+
+
 class InconclusiveError(Exception):
     """No sound verdict can be reached. `where` names the undecided step."""
 
@@ -160,7 +165,7 @@ class Bounds:
 
     def column_errors(self, sizes: Counts) -> Points:
         """For a mean of each of these numbers of rows, the bound on each column."""
-        relative = 2 * (sizes[:, None] + 3) * self.arithmetic.u
+        relative = mean_roundoff(sizes[:, None], self.arithmetic.u)
         underflow = float(np.finfo(self.arithmetic.precision).tiny) * (self.magnitudes > 0)
         return np.asarray(relative * self.magnitudes + underflow + 2 * self.blur)
 
