@@ -17,9 +17,9 @@ const KMEANS: [&str; 5] = ["n_clusters", "max_iter", "tol", "n_init", "random_st
 fn hello() -> Value {
     json!({
         "protocol": 1,
-        "spec": "1.0",
+        "spec": "1.1",
         "name": "RustyML",
-        "version": "0.14.0",
+        "version": "0.17.0",
         "profile": "rustyml",
         "operations": {
             "mean_shift": ([MEAN_SHIFT, FIT].concat()),

@@ -22,7 +22,11 @@ class MeanShift:
         radius = None if self.bandwidth is None else float(self.bandwidth)
         try:
             found = mlpack.mean_shift(
-                X, radius=radius, max_iterations=self.max_iter, labels_only=True
+                X,
+                radius=radius,
+                max_iterations=self.max_iter,
+                labels_only=True,
+                check_input_matrices=True,
             )
         except RuntimeError as error:  # its way of refusing
             raise ValueError(str(error)) from None

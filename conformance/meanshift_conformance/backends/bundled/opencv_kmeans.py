@@ -37,5 +37,7 @@ class KMeans:
             )
         except cv2.error as error:  # its way of refusing
             raise ValueError(str(error)) from None
+        if self.inertia_ < 0:  # its documented way of failing
+            raise ValueError("it did not succeed, most likely because of NaN or an infinity")
         self.labels_ = labels.ravel()
         return self

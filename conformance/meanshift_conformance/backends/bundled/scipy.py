@@ -30,8 +30,11 @@ class KMeans:
         if self.init is not None and len(self.init) != self.n_clusters:
             raise NotImplementedError("it takes the centres or their number, never both")
         start, method = (self.n_clusters, "++") if self.init is None else (self.init, "matrix")
+        # Every version takes `seed`, but only 1.15 and later take `rng`. A generator is the same
+        # stream under either name.
+        generator = np.random.default_rng(self.random_state)
         self.cluster_centers_, self.labels_ = kmeans2(
-            X, start, self.max_iter, minit=method, rng=self.random_state
+            X, start, self.max_iter, minit=method, seed=generator
         )
         return self
 
