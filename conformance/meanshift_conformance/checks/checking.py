@@ -1,26 +1,26 @@
 """A whole run of `check`: from a target and its cases to a report."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
+from meanshift_reference.choices.profile import PROFILES, Profile
 from meanshift_reference.version import SPEC_VERSION
 
 from ..backends.target import Target
 from ..diagnosis import hints
-from ..diagnosis.acquitting import diagnose_with_fixtures
-from ..diagnosis.diagnosis import diagnose
+from ..diagnosis.findings import Diagnosis, diagnose
 from ..errors import CannotJudgeError
 from ..formats.cases import Case
 from ..formats.protocol import Hello
-from ..formats.verdicts import Mistake, Report
+from ..formats.verdicts import Report
 from ..running.known_failures import KnownFailures
 from ..running.runner import TIMEOUT, Runner, Trial
 from ..running.second_lane import SecondLane
 from ..running.suite import Selection, bundled_cases, in_profile
-from . import summarizing
+from . import statement, summarizing
 from .cross_check import CrossCheck
 
 Progress = Callable[[Sequence[Case]], Iterable[Case]]
@@ -38,16 +38,17 @@ class Check:
     timeout: float = TIMEOUT
     cross_check: bool = True
     rerun_options: Sequence[str] = ()
+    always_probe: bool = False  # find out the choices even if no case fails
 
     def run(self, progress: Progress = iter) -> Report:
         selected, known = self.selection.apply(self.cases), self.known_failures()
         trials: list[Trial] = []
-        mistakes: list[Mistake] = []
         notes: list[str] = []
         cut_short = ""
         with ExitStack() as stack:
             backend = stack.enter_context(self.target.open())
             runner = Runner.of(backend, self.target.profile, self.target.precision, self.timeout)
+            diagnosis = Diagnosis(runner.profile)
             hello = structs.replace(backend.start(), precision=runner.precision)
             cases = in_profile(selected, runner.profile)
             if not cases:
@@ -65,18 +66,33 @@ class Check:
                 for case in progress(cases):
                     trial = (lane and lane.take(case)) or runner.run(case)
                     trials.append(self.annotated(trial, known))
-                is_whole = len(selected) == len(bundled_cases())
-                mistakes = diagnose(trials) if is_whole else diagnose_with_fixtures(trials, runner)
-                if any(trial.result.is_failure for trial in trials):
-                    notes += hints.adapter_slips(trials)
-                    if self.target.profile is None:
-                        notes += hints.better_profile(trials, runner.profile.name)
-                notes += second.conclude(trials) if second else []
+                peer = second.conclude(trials) if second else []
+                # A number in a profile file can change by less than any case shows.
+                is_own = runner.profile.name not in PROFILES and self.is_whole
+                diagnosis = diagnose(trials, runner, self.always_probe or is_own)
+                notes += [*self._advice(trials, diagnosis, runner.profile), *peer]
             except KeyboardInterrupt:
                 cut_short = f"interrupted after {len(trials)} of {len(cases)} cases."
             except CannotJudgeError as error:
                 cut_short = f"stopped after {len(trials)} of {len(cases)} cases: {error}"
-        return self._report(hello, runner.profile.name, known, trials, mistakes, notes, cut_short)
+        return self._report(hello, runner.profile, known, trials, diagnosis, notes, cut_short)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it runs every bundled case of its algorithms, or every essential."""
+        chosen = self.selection
+        return self.cases is bundled_cases() and not (chosen.ids or chosen.clauses or chosen.tier)
+
+    def _advice(self, trials: list[Trial], found: Diagnosis, profile: Profile) -> Iterator[str]:
+        yield from hints.narrower_run(trials)
+        yield from hints.adapter_slips(trials)
+        if self.target.profile is None:
+            yield from hints.better_profile(found.own, profile, _offered(trials))
+        if found.own != profile and not self.always_probe:
+            yield (
+                "To be held to your own choices and limits, add --write-profile FILE once, and"
+                " from then on --profile FILE."
+            )
 
     def known_failures(self) -> KnownFailures:
         bundled = self.target.bundled_known_failures
@@ -92,10 +108,10 @@ class Check:
     def _report(
         self,
         hello: Hello,
-        profile: str,
+        profile: Profile,
         known: KnownFailures,
         trials: list[Trial],
-        mistakes: list[Mistake],
+        diagnosis: Diagnosis,
         notes: list[str],
         cut_short: str,
     ) -> Report:
@@ -110,14 +126,22 @@ class Check:
                 f"The known failures were confirmed on {known.backend} {known.version};"
                 f" {len(passing)} of them pass here."
             )
+        findings, mistakes = diagnosis.findings, diagnosis.mistakes
         summary = summarizing.tally(result.verdict for result in results)
-        status, conclusion = summarizing.conclusion(summary, stale, cut_short)
+        status, conclusion = summarizing.conclusion(
+            summary, findings, stale, cut_short, profile.name
+        )
+        choices = statement.choices_of(diagnosis.own, profile, _offered(trials))
+        may_state = self.is_whole and status != 2
         return Report(
             spec=SPEC_VERSION,
             backend=hello,
-            profile=profile,
+            profile=profile.name,
             status=status,
             conclusion=conclusion,
+            statement=statement.statement(trials, findings, choices, profile) * may_state,
+            findings=findings,
+            choices=choices,
             summary=summary,
             areas=summarizing.areas(results),
             mistakes=mistakes,
@@ -126,3 +150,7 @@ class Check:
             notes=notes,
             results=results,
         )
+
+
+def _offered(trials: Sequence[Trial]) -> set[str]:
+    return {trial.result.algorithm for trial in trials if trial.result.verdict != "unsupported"}

@@ -12,8 +12,8 @@ from msgspec import structs
 
 from ..backends.loading import variant_library
 from ..backends.python import PythonBackend
-from ..diagnosis.acquitting import diagnose_with_fixtures
 from ..diagnosis.likeness import alike
+from ..diagnosis.mistakes import name_mistakes
 from ..errors import CannotJudgeError, suggestion
 from ..formats.cases import Json, Tier
 from ..formats.verdicts import Mistake, Verdict
@@ -166,7 +166,7 @@ class Fuzzer:
 
     def mistakes(self) -> list[Mistake]:
         trials = {trial.case.id: trial for trial in (*self.evidence, *self.witnesses())}
-        return diagnose_with_fixtures(list(trials.values()), self.runner)
+        return name_mistakes(list(trials.values()), self.runner)
 
 
 def _kind(trial: Trial) -> Kind | None:

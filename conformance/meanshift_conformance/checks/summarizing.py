@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
-from ..formats.verdicts import Area, Group, Mistake, Result, Tally, Verdict, verdict_of
+from ..formats.verdicts import Area, Finding, Group, Mistake, Result, Tally, Verdict, verdict_of
 from ..judging.answers import DETERMINISM
 from ..judging.refusals import ERRORS
 from ..registry.algorithms import ALGORITHMS
@@ -62,13 +62,19 @@ def _clearest_first(trial: Trial) -> tuple[bool, bool, int]:
     return len(result.likely) > 1, not on_topic, size(trial.case)
 
 
-def conclusion(summary: Tally, stale: Sequence[str], cut_short: str) -> tuple[int, str]:
+def conclusion(
+    summary: Tally, findings: Sequence[Finding], stale: Sequence[str], cut_short: str, profile: str
+) -> tuple[int, str]:
     """The exit status, and the reason for it."""
+    kinds = {finding.kind for finding in findings if not finding.known}
     failures, known = summary["fail"] + summary["error"], summary["known"]
     judged = failures + known + summary["pass"]
     if cut_short:
         return 2, f"Could not judge: {cut_short}"
-    if failures:
+    if kinds and not kinds & {"bug", "unexplained"}:
+        differ = f"{failures} of {judged} cases judged differ" if failures else "a choice differs"
+        return 1, f"No bug was found. Does not conform to the {profile} profile: {differ}."
+    if failures or kinds:
         return 1, f"Does not conform: {failures} of {judged} cases judged went wrong."
     if stale:
         return 1, "The known-failures file is out of date."

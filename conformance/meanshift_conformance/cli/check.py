@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .options import FILE, TargetCommand, selection_options, target_options
+from .options import FILE, ProfileName, TargetCommand, selection_options, target_options
 
 if TYPE_CHECKING:
     from ..backends.target import Target
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 @click.option(
     "--write-known-failures", type=FILE, help="Write or update such a file from this run."
 )
+@click.option("--write-profile", type=FILE, help="Write or update a profile of its own choices.")
+@click.option("--statement", type=FILE, help="Write what may be claimed, as Markdown for a README.")
 @click.option("--report", "report_file", type=FILE, help="Write the report as JSON.")
 @click.option("--junit", type=FILE, help="Write the report as JUnit XML.")
 @click.option("--markdown", type=FILE, help="Write a summary as Markdown.")
@@ -41,6 +43,8 @@ def check(
     known_failures: Path | None,
     no_known_failures: bool,
     write_known_failures: Path | None,
+    write_profile: Path | None,
+    statement: Path | None,
     report_file: Path | None,
     junit: Path | None,
     markdown: Path | None,
@@ -57,7 +61,7 @@ def check(
     from ..checks.checking import Check
     from ..files import write_text
     from ..formats import json_text
-    from ..reports import console, terminal
+    from ..reports import console, profile_file, terminal
     from ..reports import junit as junit_report
     from ..reports import markdown as markdown_report
     from ..running import suite
@@ -69,9 +73,19 @@ def check(
     ids = [id for id in selection.ids if not id.endswith(".json")]
     ids += [case.id for case in suite.read_cases(files)]
     sources = [*fixtures, *files]
-    reports = {"--report": report_file, "--junit": junit, "--markdown": markdown}
+    reports = {
+        "--report": report_file,
+        "--junit": junit,
+        "--markdown": markdown,
+        "--statement": statement,
+    }
     read = [*target.files, *sources, *(file for path in fixtures for file in path.rglob("*.json"))]
-    check_outputs([*read, known_failures, write_known_failures], reports)
+    read += [Path(target.profile)] if target.profile else []
+    check_outputs([*read, known_failures, write_known_failures, write_profile], reports)
+    earlier_profile = ""
+    if write_profile and write_profile.is_file() and write_profile.stat().st_size:
+        ProfileName().convert(write_profile, None, None)  # any other file is not overwritten
+        earlier_profile = write_profile.read_text(encoding="utf-8-sig")
     known = KnownFailures.read(known_failures) if known_failures else None
     earlier = KnownFailures()
     if write_known_failures and write_known_failures.exists():
@@ -85,6 +99,7 @@ def check(
         timeout,
         cross_check=not no_cross_check,
         rerun_options=rerun_options + ["--no-known-failures"] * no_known_failures,
+        always_probe=write_profile is not None,
     )
     report = run.run(console.track)
     try:
@@ -94,9 +109,13 @@ def check(
             (report_file, json_text.readable),
             (junit, junit_report.render),
             (markdown, markdown_report.render),
+            (statement, markdown_report.statement),
         ):
             if path:
                 write_text(path, render(report))
+        if write_profile and report.status != 2:
+            write_text(write_profile, profile_file.render(report, earlier_profile))
+            console.say(f"Wrote the profile to {write_profile}. Use it with --profile.")
         if write_known_failures:
             every_id = dict.fromkeys(case.id for case in (*run.cases, *suite.bundled_cases()))
             earlier.updated(report, list(every_id)).write(write_known_failures)

@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from meanshift_reference.choices.profile import PROFILES
+from meanshift_reference.choices.profile import PROFILES, Profile
 
-from ..judging.answers import judge
 from ..judging.operations import operations
 from ..running.runner import Trial
-from ..running.suite import in_profile
 
 NON_FINITE = re.compile(rb'"(NaN|-?Infinity)"')
 FEWEST = 3  # cases, before they count as a pattern
@@ -43,21 +41,18 @@ def adapter_slips(trials: Sequence[Trial]) -> Iterator[str]:
         )
 
 
-def better_profile(trials: Sequence[Trial], profile: str) -> list[str]:
-    """A note, if the same answers would fail fewer cases under another profile."""
-    gains = {}
-    for other in PROFILES:
-        shared = [t for t in trials if t.case.overrides and in_profile([t.case], other)]
-        before = sum(bool(trial.result.broken) for trial in shared)
-        after = sum(
-            any(found.is_broken for found in judge(t.case, t.answers, other, t.precision))
-            for t in shared
-        )
-        gains[other] = before - after
-    best = max(gains, key=gains.__getitem__)
-    if gains[best] <= 0:
-        return []
-    return [
-        f"The {best} profile fits better than {profile}: {gains[best]} fewer of these cases would"
-        f" fail. Try --profile {best}."
-    ]
+def narrower_run(trials: Sequence[Trial]) -> Iterator[str]:
+    failures = [trial.case for trial in trials if trial.result.is_failure]
+    if failures and all(case.tier == "robust" and not case.is_essential for case in failures):
+        yield "Every failure is in the robust tier: with --tier core, none is left."
+
+
+def better_profile(own: Profile, declared: Profile, algorithms: set[str]) -> Iterator[str]:
+    """A built-in profile that is nearer to the backend's own choices."""
+
+    def distance(other: Profile) -> int:
+        return sum(len(own.record(name).differences(other.record(name))) for name in algorithms)
+
+    best = min(PROFILES.values(), key=distance)
+    if 2 * distance(best) < distance(declared):
+        yield f"The {best.name} profile fits better. Try --profile {best.name}."

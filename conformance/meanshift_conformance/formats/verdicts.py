@@ -9,6 +9,7 @@ from .cases import Json
 from .protocol import Hello
 
 Verdict: TypeAlias = Literal["pass", "fail", "known", "unsupported", "inconclusive", "error"]
+Kind: TypeAlias = Literal["bug", "unexplained", "limit", "choice", "unchecked"]  # gravest first
 Tally: TypeAlias = dict[Verdict, int]
 
 
@@ -49,11 +50,15 @@ class Result(Struct, kw_only=True, omit_defaults=True):
     comparisons: list[Comparison]
     likely: list[str] = []
     reason: str = ""
+    kind: Kind | None = None  # what the known-failures file calls it
     sklearn: Literal["conforms", "departs", "departs-alike"] | None = None
     input: Json | None = None
     exposes: str = ""
     stderr: str = ""
     rerun: str = ""
+    seconds: float = 0
+    how: str = ""  # the failure, as a known-failures file pins it
+    alone: Literal["fails", "passes"] | None = None  # when it was repeated in a new process
 
     @property
     def broken(self) -> list[Comparison]:
@@ -88,6 +93,30 @@ class Group(Struct, frozen=True):
     cases: list[str]
 
 
+class Finding(Struct, frozen=True):
+    """One cause. `example` is its clearest case, judged under the backend's own choices."""
+
+    kind: Kind
+    algorithm: str
+    clause: str | None
+    summary: str
+    cases: list[str]
+    known: bool = False
+    example: Result | None = None
+
+
+class Choice(Struct, frozen=True):
+    """A choice or a claim, with each value as a profile file spells it."""
+
+    table: str
+    name: str
+    title: str
+    clause: str
+    yours: str
+    profile: str
+    standard: str
+
+
 class Report(Struct, frozen=True, kw_only=True):
     """`status` is the exit status. `stale` holds known failures that no longer apply."""
 
@@ -97,6 +126,9 @@ class Report(Struct, frozen=True, kw_only=True):
     profile: str
     status: int
     conclusion: str
+    statement: str = ""
+    findings: list[Finding] = []
+    choices: list[Choice] = []
     summary: Tally
     areas: list[Area]
     mistakes: list[Mistake]

@@ -13,7 +13,20 @@ _answered: dict[tuple[str, Choices], tuple[Case, Expectation | None]] = {}
 
 
 def expectation_of(case: Case, profile: Profile) -> Expectation | None:
-    """`None` if the profile's choices leave the case open."""
+    """`None` if the profile leaves the case open."""
+    expectation = _under_choices(case, profile)
+    # A library that checks no data may answer these as it likes, but not with a crash.
+    return None if has_no_answer(expectation) and not profile.claims.checks_data else expectation
+
+
+def has_no_answer(expectation: Expectation | None) -> bool:
+    """Whether the input is well formed, and must be refused only as the rules give no result."""
+    return bool(
+        expectation and expectation.refusal == "required" and expectation.error == "invalid_input"
+    )
+
+
+def _under_choices(case: Case, profile: Profile) -> Expectation | None:
     algorithm = operations()[case.operation].algorithm
     stored = stored_name(algorithm, profile)
     if stored in case.profiles or case.expect is None:

@@ -2,30 +2,58 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 
 from ..formats.verdicts import Report
+from ..registry.algorithms import ALGORITHMS
 from . import wording
 
 
 def render(report: Report) -> str:
-    results = {result.case: result for result in report.results}
-    blocks = [f"## {as_text(wording.title(report))}", f"**{as_text(report.conclusion)}**"]
-    blocks += [as_text(wording.mistake_text(mistake)) for mistake in report.mistakes]
-    rows = [["Area", *report.summary], ["---", *["--:"] * len(report.summary)]]
-    rows += [[wording.area_name(area), *map(str, area.tally.values())] for area in report.areas]
-    rows += [["**Cases**", *map(str, report.summary.values())]]
-    blocks.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
+    blocks = [f"## {as_text(wording.title(report))}", f"**{as_text(wording.headline(report))}**"]
     blocks += [as_text(note) for note in report.notes]
-    blocks += [as_text(f"Stale known failure: {line}") for line in report.stale]
-    for group in report.groups:
-        if group.verdict in ("fail", "error", "known"):
-            count = wording.counted(len(group.cases), "case")
-            blocks.append(f"**{group.verdict.capitalize()}, {count}:** {as_text(group.cause)}")
-        if group.verdict in ("fail", "error"):
+    blocks += [as_text(wording.mistake_text(mistake)) for mistake in report.mistakes]
+    for finding in report.findings:
+        if finding.example or finding.kind != "choice":
+            blocks.append(f"**{as_text(wording.finding_line(finding))}**")
+        if finding.example and not finding.known:
             # An indented block has no fence that a backend's text could close.
-            example = wording.failure_text(results[group.cases[0]], report.mistakes)
+            example = wording.failure_text(finding.example, report.mistakes)
             blocks.append(textwrap.indent(example, "    "))
-    return "\n\n".join(blocks) + "\n"
+    blocks.append(table(wording.choice_rows(report)))
+    rows = [[wording.area_name(area), *map(str, area.tally.values())] for area in report.areas]
+    totals = ["Cases", *map(str, report.summary.values())]
+    blocks.append(table([["Area", *report.summary], *rows, totals]))
+    blocks += [as_text(f"Stale known failure: {line}") for line in report.stale]
+    blocks += [as_text(report.statement), f"**{as_text(report.conclusion)}**"]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def statement(report: Report) -> str:
+    """One line and a short table, for the library's README."""
+    if not report.statement:
+        return "Nothing may be claimed from this run: it was partial, or could not judge.\n"
+    judged = dict.fromkeys(ALGORITHMS[area.algorithm].title for area in report.areas)
+    name = f"{report.backend.name} {report.backend.version}".strip()
+    line = f"meanshift-spec, on {name} ({', '.join(judged)}): {report.statement}"
+    rows = [
+        [
+            ALGORITHMS[row.table].title if row.clause else "claims",
+            row.title,
+            row.yours,
+            row.standard,
+        ]
+        for row in report.choices
+        if row.yours != row.standard
+    ]
+    choices = table([["Of", "Choice", name, "standard"], *rows]) if rows else ""
+    return "\n\n".join(filter(None, [as_text(line), choices])) + "\n"
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """The first row is the header."""
+    lines = [f"| {' | '.join(map(as_text, row))} |" for row in rows]
+    return "\n".join([lines[0], "|" + "---|" * len(rows[0]), *lines[1:]]) if rows else ""
 
 
 def as_text(text: str) -> str:

@@ -1,13 +1,19 @@
-"""The report on the terminal: the verdict by area, then one example of each cause."""
+"""The report on the terminal: the findings, each with an example, and then the counts."""
 
-from ..formats.verdicts import Group, Report, Verdict
+from ..formats.verdicts import Group, Kind, Report, Verdict
 from ..registry.algorithms import ALGORITHMS
 from . import console, wording
 from .console import say
-from .wording import counted, one_line
+from .wording import counted
 
-SHOWN_IN_FULL = 3
 SHOWN_IN_A_LINE = 8
+KINDS: dict[Kind, str] = {
+    "bug": "bold red",
+    "unexplained": "bold magenta",
+    "limit": "bold yellow",
+    "choice": "bold cyan",
+    "unchecked": "bold",
+}
 STYLES: dict[Verdict, str] = {
     "pass": "green",
     "fail": "red",
@@ -20,8 +26,17 @@ STYLES: dict[Verdict, str] = {
 
 def show(report: Report, verbose: bool = False) -> None:
     say(wording.title(report), "bold")
+    say(wording.headline(report), "bold")
+    for line in report.notes:
+        say(line)
     for mistake in report.mistakes:
         say(wording.mistake_text(mistake), "bold red")
+    _show_findings(report)
+    if verbose:
+        shown = {one.example.case for one in report.findings if one.example and not one.known}
+        for result in report.results:
+            if result.broken and result.case not in shown:
+                say("\n" + wording.failure_text(result, report.mistakes))
     if report.areas:
         say()
         rows = [
@@ -29,44 +44,29 @@ def show(report: Report, verbose: bool = False) -> None:
             for area in report.areas
         ]
         console.table(["(a case has several parts)", *STYLES], rows, ["", *STYLES.values()])
-    if verbose:
-        for result in report.results:
-            if result.broken:
-                say("\n" + wording.failure_text(result, report.mistakes))
-    else:
-        _show_failures(report)
-    _show_known(report, verbose)
     say()
     _show_unjudged(report)
-    for line in report.notes:
-        say(line)
     for line in report.stale:
         say(f"Stale known failure: {line}", "red")
+    if report.statement:
+        say(report.statement)
     say(f"Cases: {wording.tally_text(report.summary) or 'none'}.")
     say(report.conclusion, "bold green" if report.status == 0 else "bold red")
 
 
-def _show_failures(report: Report) -> None:
-    results = {result.case: result for result in report.results}
-    groups = _groups(report, "fail", "error")
-    for group in groups[:SHOWN_IN_FULL]:
-        say("\n" + wording.failure_text(results[group.cases[0]], report.mistakes))
-        if len(group.cases) > 1:
-            say(f"  and {counted(len(group.cases) - 1, 'more case')} like it", "dim")
-    if rest := groups[SHOWN_IN_FULL:]:
-        say("\nOther failures (--verbose shows each one):")
-        for group in rest[:SHOWN_IN_A_LINE]:
-            cause = f"{group.clause}: " * bool(group.clause) + one_line(group.cause)
-            say(f"{len(group.cases):>5}  {cause}, as in {group.cases[0]}")
-        if len(rest) > SHOWN_IN_A_LINE:
-            say(f"{sum(len(group.cases) for group in rest[SHOWN_IN_A_LINE:]):>5}  others")
-
-
-def _show_known(report: Report, verbose: bool) -> None:
-    if groups := _groups(report, "known"):
-        say("\nKnown failures" + ("" if verbose else " (--verbose shows each one)") + ":")
-        for group in groups:
-            say(f"{len(group.cases):>5}  {_brief(group.cause)}", "yellow")
+def _show_findings(report: Report) -> None:
+    for finding in report.findings:
+        if not finding.known and (finding.example or finding.kind != "choice"):
+            say("\n" + wording.finding_line(finding), KINDS[finding.kind])
+            if finding.example:
+                say(wording.failure_text(finding.example, report.mistakes))
+    if rows := wording.choice_rows(report):
+        say()
+        console.table(rows[0], rows[1:])
+    if known := [finding for finding in report.findings if finding.known]:
+        say("\nKnown failures (--verbose shows each case):")
+        for finding in known:
+            say(f"{len(finding.cases):>5}  {finding.kind:<11} {_brief(finding.summary)}", "yellow")
 
 
 def _show_unjudged(report: Report) -> None:

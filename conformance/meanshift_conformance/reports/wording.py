@@ -1,13 +1,16 @@
 """The sentences that every kind of report shares."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from ..formats.verdicts import Area, Mistake, Report, Result, Tally
+from ..formats.verdicts import Area, Finding, Mistake, Report, Result, Tally
 from ..registry.algorithms import ALGORITHMS, clauses
 
 VALUE_WIDTH = 200
+STDERR_LINES = 4  # from each end: a panic's message comes first, and a traceback's last
+PASSES_ALONE = "it passes in a new process, so the fault depends on an earlier case or on chance"
 SKLEARN = {
     "conforms": "scikit-learn gives the expected answer",
     "departs": "scikit-learn departs from the fixture too, in another way",
@@ -34,6 +37,51 @@ def title(report: Report) -> str:
     return one_line(
         f"{name} against specification {report.spec}, {report.profile} profile{precision}"
     )
+
+
+def headline(report: Report) -> str:
+    """The findings in a line, such as "1 bug, 3 choices that differ from the standard profile"."""
+    new = Counter(finding.kind for finding in report.findings if not finding.known)
+    known = sum(finding.known for finding in report.findings)
+    differ = f" that differ{'s' * (new['choice'] == 1)} from the {report.profile} profile"
+    parts = [
+        (new["bug"], "bug", ""),
+        (new["unexplained"], "unexplained difference", ""),
+        (new["limit"], "limit", ""),
+        (new["choice"], "choice", differ),
+        (new["unchecked"], "kind", " of bad input that it does not refuse"),
+        (known, "known failure", ""),
+    ]
+    listed = ", ".join(counted(count, noun) + rest for count, noun, rest in parts if count)
+    if report.status == 2 and not listed:
+        return report.conclusion
+    return f"Findings: {listed}." if listed else "No findings."
+
+
+def finding_line(finding: Finding) -> str:
+    kind = finding.kind.upper() + " (known)" * finding.known
+    about = [
+        ALGORITHMS[finding.algorithm].title,
+        finding.clause,
+        counted(len(finding.cases), "case"),
+    ]
+    return f"{kind}  {one_line(finding.summary)} [{', '.join(filter(None, about))}]"
+
+
+def finding_text(finding: Finding, mistakes: Sequence[Mistake]) -> str:
+    """With its example, if it has one."""
+    example = [failure_text(finding.example, mistakes)] if finding.example else []
+    return "\n".join([finding_line(finding), *example])
+
+
+def choice_rows(report: Report) -> list[list[str]]:
+    """The choices that are not the profile's, under a header."""
+    rows = [
+        [f"{ALGORITHMS[row.table].title}: {row.title}", row.yours, row.profile, row.clause]
+        for row in report.choices
+        if row.table != "claims" and row.yours != row.profile
+    ]
+    return [["Choice", "yours", report.profile, "rule"], *rows] if rows else []
 
 
 def area_name(area: Area) -> str:
@@ -66,22 +114,24 @@ def failure_text(result: Result, mistakes: Sequence[Mistake] = ()) -> str:
     likely = " ".join(mistake.summary for mistake in mistakes if mistake.id in result.likely)
     clause = clauses().get(first.clause or "")
     heading = f"{clause.id}: {clause.rule}" if clause else first.summary
-    on_topic = first.clause == result.clauses[0]
-    purpose = f"This case was written to catch: {result.exposes}" * bool(result.exposes)
     rows = [("input", value_text(result.input or {}, " = "))]
     for found in result.broken:
         if found.clause:
             cited = f" ({found.clause})" * (found.clause != first.clause)
-            rows.append(("finding", found.summary + f": {found.where}" * bool(found.where) + cited))
+            rows.append(("wrong", found.summary + f": {found.where}" * bool(found.where) + cited))
         rows += [("expected", value_text(found.expected))] if found.expected is not None else []
         rows += [("got", value_text(found.got))] if found.got is not None else []
-    rows += [("stderr", line[:VALUE_WIDTH]) for line in result.stderr.splitlines()[-6:]]
+    stderr = [line for line in result.stderr.splitlines() if line.strip()]
+    if len(stderr) > 2 * STDERR_LINES:
+        stderr[STDERR_LINES:-STDERR_LINES] = ["..."]
+    rows += [("stderr", line[: 2 * VALUE_WIDTH]) for line in stderr]
     rows += [
-        ("likely", likely) if likely else ("purpose", purpose * on_topic),
+        ("likely", likely),
         ("known", result.reason),
         ("peer", SKLEARN.get(result.sklearn or "", "")),
         ("rule", clause.anchor if clause else ""),
         ("rerun", result.rerun),
+        ("alone", PASSES_ALONE * (result.alone == "passes")),
     ]
     lines = [f"  {name:<9} {printable(text).replace(chr(10), ' ')}" for name, text in rows if text]
     return "\n".join([f"{result.verdict.upper()} {result.case}   {one_line(heading)}", *lines])

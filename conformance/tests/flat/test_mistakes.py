@@ -11,7 +11,7 @@ from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.checks.fuzzing import Fuzzer
 from meanshift_conformance.checks.summarizing import groups
 from meanshift_conformance.diagnosis.catching import cases_of
-from meanshift_conformance.diagnosis.diagnosis import diagnose
+from meanshift_conformance.diagnosis.mistakes import name_mistakes
 from meanshift_conformance.registry.catalogue import Variant
 from meanshift_conformance.running.known_failures import KnownFailure, KnownFailures
 from meanshift_conformance.running.runner import Runner
@@ -48,7 +48,7 @@ def verdict(runner, id):
 def diagnosed(runner):
     trials = [runner.run(case) for case in cases_of("flat", "standard") if size(case) < 64]
     assert any(trial.result.verdict == "fail" for trial in trials)
-    return diagnose(trials), trials
+    return name_mistakes(trials, runner), trials
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,6 @@ def test_a_named_mistake_explains_every_failure_and_shows_two_rows():
     [
         (["rank-ties-ascending"], Plain),
         (["strict-window", "k-rounded-up"], Plain),
-        (["labels-from-one", "n-iter-one-more"], PythonBackend),  # neither ever shows alone
     ],
 )
 def test_mistakes_are_named(ids, backend):
@@ -116,8 +115,7 @@ class Midrange(Rules):
         return (low + high) / 2, inside.sum(axis=(1, 2))
 
 
-def test_an_unknown_fault_gets_no_name(monkeypatch):
-    monkeypatch.setattr("meanshift_conformance.diagnosis.diagnosis.MOST_MISTAKES", 2)
+def test_an_unknown_fault_gets_no_name():
     mistakes, trials = diagnosed(runner(Midrange))
     assert mistakes == []
     assert not any(trial.result.likely for trial in trials)

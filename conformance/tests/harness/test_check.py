@@ -106,8 +106,7 @@ def test_a_bad_answer_gets_a_verdict(command, mylib, after, verdict):
         ("len(vars(self).setdefault('fits', []).append(1) or self.fits)", "refit-same-rows"),
     ],
 )
-def test_each_kind_of_nondeterminism_is_caught(command, mylib, monkeypatch, salt, case):
-    monkeypatch.setattr("meanshift_conformance.diagnosis.diagnosis.CPU_SECONDS", 0)
+def test_each_kind_of_nondeterminism_is_caught(command, mylib, salt, case):
     name = mylib(f"self.cluster_centers_ += 1e-9 * {salt}")
     run = command("check", name, "--no-cross-check", "--case", f"determinism/{case}")
     assert (run.status, broken_clauses(run)) == (1, {"MS-DETERMINISM"})

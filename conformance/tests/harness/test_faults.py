@@ -117,7 +117,7 @@ def test_a_backends_text_stays_text(command, tmp_path):
     assert "[bold]" in run.out
     assert not set(run.out) & {"\x1b", "\x00"}
     suite = ElementTree.parse(tmp_path / "j.xml").find("testsuite")
-    assert (suite.get("tests"), suite.get("errors")) == ("2", "1")
+    assert (suite.get("tests"), suite.get("errors")) == ("3", "1")  # with its finding
     assert "</failure><img src=x>" in suite.find("testcase/error").text
     page = markdown.markdown((tmp_path / "m.md").read_text(), extensions=["extra"])
     assert "&lt;img" in page

@@ -8,7 +8,13 @@ from .record import Choices, choice
 
 @dataclass(frozen=True)
 class Claims(Choices):
-    checks_input: bool = choice(True, "", "Bad data and bad parameters are refused")
-    robust: bool = choice(True, "", "It is right in the robust tier, and not only in the core")
-    smallest: float = choice(0.0, "", "The smallest length that it is right for", most=1e-6)
-    largest: float = choice(math.inf, "", "The largest value that it is right for", least=1e9)
+    """The limits on each number keep ordinary data within every profile's claims."""
+
+    checks_data: bool = choice(True, "", "bad data is refused")
+    checks_parameters: bool = choice(True, "", "bad parameters are refused")
+    smallest_length: float = choice(0.0, "", "it is right for lengths down to", most=1e-6)
+    largest_value: float = choice(math.inf, "", "it is right for values up to", least=1e9)
+    largest_offset: float = choice(
+        math.inf, "", "it is right this many lengths from the origin", least=1e5
+    )
+    robust: bool = choice(True, "", "it is right in the robust tier too")

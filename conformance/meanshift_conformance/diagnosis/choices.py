@@ -1,0 +1,114 @@
+"""Find out a backend's choices, and keep those that its answers to the cases bear out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from meanshift_reference.choices.profile import Profile
+from meanshift_reference.choices.record import Step, spelt
+from meanshift_reference.errors import InvalidParameterError
+
+from ..formats.cases import Json, Precision
+from ..formats.json_text import spell
+from ..formats.verdicts import Finding
+from ..judging.operations import MalformedAnswerError, operations
+from ..registry.algorithms import ALGORITHMS
+from ..running.runner import Runner, Trial
+from ..running.suite import size
+from .models import SMALL, Model
+from .rejudging import failing
+
+MOST_FAULTS = 3  # crashes or hangs, after which no more is asked
+
+
+@dataclass
+class Interview:
+    """Puts the probes' questions to a backend."""
+
+    runner: Runner
+    faults: int = 0
+
+    def offers(self, operation: str, *options: str) -> bool:
+        offered = self.runner.backend.start().operations.get(operation)
+        return offered is not None and set(options) <= set(offered)
+
+    def precision_of(self, operation: str) -> Precision:
+        return self.runner.precision_of(operation)
+
+    def ask(self, operation: str, **given: Any) -> Json | None:
+        kind = operations()[operation]
+        if self.faults >= MOST_FAULTS or not self.offers(operation, *given.keys() & kind.options):
+            return None
+        answer = self.runner.backend.ask(operation, spell(given), self.runner.timeout)
+        self.faults += answer.error == "internal"
+        if answer.output is None:
+            return None
+        try:
+            output = kind.read_output(answer.output)
+        except MalformedAnswerError:
+            return None
+        values = {name: getattr(output, name) for name in output.__struct_fields__}
+        return {name: value for name, value in values.items() if value is not None}
+
+
+def probed(algorithm: str, runner: Runner) -> Profile:
+    """The runner's profile, with each choice that the probes could read put in."""
+    try:
+        return runner.profile.with_values(algorithm, ALGORITHMS[algorithm].probe(Interview(runner)))
+    except (InvalidParameterError, IndexError, ValueError):
+        # A wrong backend's answers can have any shape, and then they show no choice.
+        return runner.profile
+
+
+def differing(algorithm: str, own: Profile, declared: Profile) -> list[Step]:
+    return own.record(algorithm).differences(declared.record(algorithm))
+
+
+def reverted(algorithm: str, own: Profile, declared: Profile, steps: Sequence[Step]) -> Profile:
+    values = {step.name: getattr(declared.record(algorithm), step.name) for step in steps}
+    try:
+        return own.with_values(algorithm, values)
+    except InvalidParameterError:  # the choices that are left do not go together
+        return declared
+
+
+def unproven_numbers(
+    algorithm: str, own: Profile, declared: Profile, left: Sequence[Trial]
+) -> list[Step]:
+    """A number is accepted only if no case of its clause that depends on it is `left` failing."""
+    model = Model(algorithm, own)
+    found = []
+    for step in differing(algorithm, own, declared):
+        suspect = [t for t in left if not step.options and t.result.broken[0].clause == step.clause]
+        if suspect:
+            without = Model(algorithm, reverted(algorithm, own, declared, [step]))
+            found += [step] * any(model.differs(without, trial) for trial in suspect)
+    return found
+
+
+def choice_findings(
+    algorithm: str, own: Profile, declared: Profile, explained: Sequence[Trial]
+) -> list[Finding]:
+    """One for each choice. A case counts under the first one that changes its answer."""
+    steps, model = differing(algorithm, own, declared), Model(algorithm, own)
+    if not steps:
+        return []
+    without = {s.name: Model(algorithm, reverted(algorithm, own, declared, [s])) for s in steps}
+    cases: dict[str, list[str]] = {step.name: [] for step in steps}
+    for trial in sorted(failing(explained), key=lambda trial: size(trial.case)):
+        blamed = {found.clause for found in trial.result.broken}
+        likeliest = sorted(steps, key=lambda step: step.clause not in blamed)
+        telling = (
+            step
+            for step in likeliest
+            if size(trial.case) <= SMALL and model.differs(without[step.name], trial)
+        )
+        cases[next(telling, likeliest[0]).name].append(trial.case.id)
+    findings = []
+    for step in steps:
+        yours, theirs = (spelt(getattr(p.record(algorithm), step.name)) for p in (own, declared))
+        summary = (
+            f"{step.title[:1].upper()}{step.title[1:]}: {yours}, where the profile has {theirs}."
+        )
+        findings.append(Finding("choice", algorithm, step.clause, summary, cases[step.name]))
+    return findings

@@ -1,0 +1,98 @@
+"""Failures that lie past ordinary input: bad input, extreme ranges, and precision."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from meanshift_reference.choices.claims import Claims
+from meanshift_reference.choices.record import steps
+
+from ..judging.claiming import claim_needed, extent_of
+from ..running.runner import Trial
+
+_STEPS = steps(Claims)
+# Every profile claims this much, so it is what "ordinary" means.
+ORDINARY = Claims(
+    checks_data=False,
+    checks_parameters=False,
+    smallest_length=_STEPS["smallest_length"].most,
+    largest_value=_STEPS["largest_value"].least,
+    largest_offset=_STEPS["largest_offset"].least,
+    robust=False,
+)
+CHECKS = ("checks_data", "checks_parameters")
+CONTRAST = 3  # past a limit, cases fail at least this many times as often as ordinary ones
+FLOAT32_DIGITS = 9
+
+
+def claim_of(trial: Trial) -> str | None:
+    """The claim that the case needs, or `None` if it is ordinary."""
+    return claim_needed(trial.case, trial.profile, ORDINARY)
+
+
+def limits_shown(trials: Sequence[Trial]) -> set[str]:
+    """The claims past which failures gather. Elsewhere an ordinary fault would explain them."""
+    judged: dict[str | None, list[bool]] = {}
+    for trial in trials:
+        if trial.result.verdict != "unsupported":
+            is_open = trial.result.is_failure and not trial.result.likely
+            judged.setdefault(claim_of(trial), []).append(is_open)
+    usual = float(np.mean(judged.pop(None, [False])))
+    return {
+        *CHECKS,
+        *(claim for claim, of in judged.items() if claim and np.mean(of) >= CONTRAST * usual),
+    }
+
+
+def claim_left(claim: str, failures: Sequence[Trial]) -> Any:
+    """The widest value of the claim that leaves these failures out."""
+    extents = [extent_of(trial.case) for trial in failures]
+    if claim == "smallest_length":
+        return min(ORDINARY.smallest_length, _power(max(e.length for e in extents), above=True))
+    if claim == "largest_value":
+        return max(ORDINARY.largest_value, _power(min(e.value for e in extents), above=False))
+    if claim == "largest_offset":
+        return max(ORDINARY.largest_offset, _power(min(e.offset for e in extents), above=False))
+    return False
+
+
+def limit_text(claim: str, value: Any) -> str:
+    return {
+        "checks_data": "Some bad data is not refused.",
+        "checks_parameters": "Some bad parameters are not refused.",
+        "smallest_length": f"It can be wrong when lengths are below {value:g}.",
+        "largest_value": f"It can be wrong when values are above {value:g}.",
+        "largest_offset": f"It loses digits beyond {value:g} bandwidths, or gaps, from the origin.",
+        "robust": "Its distances lose digits that direct differences keep (the robust tier).",
+    }[claim]
+
+
+def has_float32_digits(trials: Sequence[Trial]) -> bool:
+    """Whether no centre or bandwidth in the answers has more digits than a float32 prints."""
+    values = [
+        value
+        for trial in trials
+        if claim_of(trial) is None
+        for name in ("centers", "bandwidth")[: 1 + (trial.case.operation != "mean_shift")]
+        for value in _floats((trial.answers[0].output or {}).get(name))
+    ]
+    with np.errstate(over="ignore"):
+        return bool(values) and all(
+            float(np.float32(x)) == x or float(f"{x:.{FLOAT32_DIGITS}g}") == x for x in values
+        )
+
+
+def _floats(value: Any) -> Iterator[float]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _floats(item)
+    elif isinstance(value, float):
+        yield value
+
+
+def _power(size: float, above: bool) -> float:
+    """The nearest power of ten that is strictly above or below."""
+    digits = math.log10(min(size, 1e308))
+    return float(f"1e{math.floor(digits) + 1 if above else math.ceil(digits) - 1}")

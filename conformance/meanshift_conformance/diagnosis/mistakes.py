@@ -1,0 +1,131 @@
+"""Name the mistake: a wrong variant that, under the backend's choices, gives its very answers.
+
+The work is bounded by counts and never by a clock, so the same answers name the same mistakes.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from ..formats.verdicts import Mistake
+from ..registry.algorithms import ALGORITHMS
+from ..registry.catalogue import Variant
+from ..running.runner import Runner, Trial
+from ..running.suite import size
+from .catching import cases_of
+from .likeness import alike
+from .models import SMALL, Model
+from .rejudging import would_fail
+
+WITNESSES = 4  # failures that the whole catalogue is tried on, for each algorithm
+LARGEST_WITNESS = 20_000
+SAMPLE = 40  # failures that a suspect is then tried on
+ALIBIS = 300  # fixtures that it is tried on, in case it fails one that the backend passes
+MOST_QUESTIONS = 10  # of those, how many are put to the backend if the run did not have them
+LEAST_SUPPORT = 3 / 4  # of the failures where a suspect shows, it gives this share exactly
+
+
+def name_mistakes(trials: Sequence[Trial], runner: Runner) -> list[Mistake]:
+    """Mark each failure with the mistakes that explain it, and list those mistakes."""
+    failing = (trial.result.algorithm for trial in trials if trial.result.verdict == "fail")
+    found = [
+        mistake
+        for algorithm in dict.fromkeys(failing)
+        for mistake in Inquiry(algorithm, trials, runner).mistakes()
+    ]
+    return sorted(found, key=lambda mistake: -len(mistake.explains))
+
+
+class Inquiry:
+    """Each mistake that is named joins the model, on which the next is tried."""
+
+    def __init__(self, algorithm: str, trials: Sequence[Trial], runner: Runner) -> None:
+        self.algorithm, self.runner = algorithm, runner
+        self.trials = {t.case.id: t for t in trials if t.result.algorithm == algorithm}
+        failures = (trial for trial in self.trials.values() if trial.result.verdict == "fail")
+        self.left = sorted(failures, key=lambda trial: size(trial.case))
+        self.model = Model(algorithm, runner.profile)
+
+    def mistakes(self) -> Iterator[Mistake]:
+        tried: set[tuple[str, str]] = set()
+        for _ in range(WITNESSES):
+            untried = [trial for trial in self.left if _symptom(trial) not in tried]
+            if not untried or size(untried[0].case) > LARGEST_WITNESS:
+                return
+            model = self.culprit(untried[0])
+            if model is None:
+                tried.add(_symptom(untried[0]))
+                continue
+            variant = model.mistakes[-1]
+            explained = [trial for trial in self.left if _reproduces(model, trial)]
+            for trial in explained:
+                trial.result.likely = [variant.id]
+            self.left = [trial for trial in self.left if trial.result.likely != [variant.id]]
+            self.model = model
+            cases = [trial.case.id for trial in explained]
+            yield Mistake(variant.id, variant.clause, variant.summary, cases)
+
+    def culprit(self, witness: Trial) -> Model | None:
+        """Of the suspects that give the witness's answer, the one that explains the most."""
+        models = map(self.with_also, self.suspects(witness))
+        matching = [model for model in models if _reproduces(model, witness)]
+        sample = _spread([t for t in self.left if size(t.case) <= SMALL or t is witness])[:SAMPLE]
+        hits = {model: sum(_reproduces(model, trial) for trial in sample) for model in matching}
+        for model in sorted(matching, key=lambda model: -hits[model]):
+            shows = sum(model.differs(self.model, trial) for trial in sample)
+            if hits[model] >= LEAST_SUPPORT * shows and not self.has_alibi(model):
+                return model
+        return None
+
+    def suspects(self, witness: Trial) -> list[Variant]:
+        """Those of the clause that was blamed come first, and so win a tie."""
+        blamed = {found.clause for found in witness.result.broken}
+        unused = [
+            variant
+            for variant in ALGORITHMS[self.algorithm].mistakes().values()
+            if variant not in self.model.mistakes
+        ]
+        cited = witness.case.clauses
+        return sorted(unused, key=lambda v: (v.clause not in blamed, v.clause not in cited))
+
+    def with_also(self, variant: Variant) -> Model:
+        return Model(self.algorithm, self.runner.profile, (*self.model.mistakes, variant))
+
+    def has_alibi(self, model: Model) -> bool:
+        """Whether the backend passes a fixture that the model fails."""
+        clause, questions = model.mistakes[-1].clause, 0
+        small = itertools.takewhile(
+            lambda case: size(case) <= SMALL, cases_of(self.algorithm, self.runner.profile)
+        )
+        offered = [
+            c for c in small if c.expect and not c.random_states and not self.runner.lacks(c)
+        ]
+        for case in sorted(offered, key=lambda case: clause not in case.clauses)[:ALIBIS]:
+            if case.id not in self.trials:
+                if questions == MOST_QUESTIONS or not model.runner.run(case).result.is_failure:
+                    continue
+                questions += 1
+                self.trials[case.id] = self.runner.run(case)
+                if self.trials[case.id].result.verdict == "error":  # it may hang on the rest too
+                    return False
+            trial = self.trials[case.id]
+            if trial.result.verdict == "pass" and would_fail(trial, model.visible(trial)):
+                return True
+        return False
+
+
+def _reproduces(model: Model, failure: Trial) -> bool:
+    """The model must fail too, since answers that are alike can differ in a last bit."""
+    answers = model.visible(failure)
+    return alike(failure, failure.answers, answers) and would_fail(failure, answers)
+
+
+def _symptom(failure: Trial) -> tuple[str, str]:
+    return failure.case.operation, failure.result.broken[0].summary
+
+
+def _spread(failures: list[Trial]) -> list[Trial]:
+    """The smallest of each symptom, then the second smallest of each, and so on."""
+    kinds: dict[tuple[str, str], list[Trial]] = {}
+    for trial in failures:
+        kinds.setdefault(_symptom(trial), []).append(trial)
+    return [trial for turn in itertools.zip_longest(*kinds.values()) for trial in turn if trial]

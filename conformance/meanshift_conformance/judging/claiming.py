@@ -1,0 +1,96 @@
+"""Which cases lie outside what a profile claims."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meanshift_reference.choices.claims import Claims
+from meanshift_reference.choices.profile import Profile
+
+from ..formats.cases import Case
+from .expecting import expectation_of, has_no_answer
+
+EVERYTHING = Claims()
+TABLES = ("X", "seeds", "init", "predict", "at")
+UNCLAIMED = {
+    "checks_data": "to refuse bad data",
+    "checks_parameters": "to refuse bad parameters",
+    "smallest_length": "lengths this small",
+    "largest_value": "values this large",
+    "largest_offset": "data this far from the origin",
+    "robust": "the robust tier",
+}
+
+
+@dataclass(frozen=True)
+class Extent:
+    """`length` is the bandwidth, or without one the median gap between a column's values."""
+
+    length: float
+    value: float
+
+    @property
+    def offset(self) -> float:
+        return self.value / self.length
+
+
+def unclaimed(case: Case, profile: Profile) -> str | None:
+    """Why the case is not judged under this profile, if it is not."""
+    if profile.claims == EVERYTHING:
+        return None
+    claim = claim_needed(case, profile, profile.claims)
+    if claim == "checks_data" and has_no_answer(case.expect):
+        return None
+    return claim and f"the profile does not claim {UNCLAIMED[claim]}"
+
+
+def claim_needed(case: Case, profile: Profile, claims: Claims) -> str | None:
+    """The first claim that the case needs and `claims` does not make. An essential needs none."""
+    if case.is_essential:
+        return None
+    if check := check_tested(case, profile):
+        return None if getattr(claims, check) else check
+    extent = extent_of(case)
+    beyond = {
+        "smallest_length": extent.length < claims.smallest_length,
+        "largest_value": extent.value > claims.largest_value,
+        "largest_offset": extent.offset > claims.largest_offset,
+        # Generated input has no tier of its own: `fuzz` judges it in the one that is claimed.
+        "robust": case.tier == "robust" and case.expect is not None and not claims.robust,
+    }
+    return next((claim for claim, is_beyond in beyond.items() if is_beyond), None)
+
+
+def check_tested(case: Case, profile: Profile) -> str | None:
+    """The claim that a case tests, if its input must be refused."""
+    stored = (case.expect, *case.overrides.values())
+    if not any(one and one.refusal == "required" for one in stored):
+        return None
+    expectation = expectation_of(case, profile) or case.expect
+    if expectation is None or expectation.refusal != "required":
+        return None
+    return "checks_parameters" if expectation.error == "invalid_parameter" else "checks_data"
+
+
+@np.errstate(over="ignore")
+def extent_of(case: Case) -> Extent:
+    tables = [_numbers(case.input.get(name)) for name in TABLES]
+    lengths = _numbers(case.input.get("bandwidth")).ravel()
+    value = max(float(np.abs(table).max(initial=0)) for table in (*tables, lengths))
+    if not lengths.any() and tables[0].ndim == 2:
+        gaps = np.diff(np.sort(tables[0], axis=0), axis=0)
+        lengths = np.median(gaps[gaps > 0], keepdims=True) if gaps.any() else lengths
+    length = float(lengths[lengths > 0].min(initial=math.inf))
+    return Extent(length if length < math.inf else value or 1, value)
+
+
+def _numbers(value: Any) -> NDArray[np.float64]:
+    """Anything that is no table of finite numbers, such as a rule's name, has no extent."""
+    try:
+        numbers = np.array([] if value is None else value, float)
+    except (TypeError, ValueError, OverflowError):
+        return np.empty(0)
+    return np.where(np.isfinite(numbers), numbers, 0)
