@@ -18,6 +18,9 @@ def tables():
         centers = random.uniform(-10, 10, (5, columns))
         return centers[np.arange(rows) % 5] + random.normal(size=(rows, columns))
 
+    def magnitudes(rows, least, most):
+        return random.normal(size=rows) * 10.0 ** random.integers(least, most, rows)
+
     lattice = random.permutation(np.indices((16, 16)).reshape(2, -1).T).astype(float)
     return {
         "blobs": (blobs(400, 2), 2.0),
@@ -37,6 +40,8 @@ def tables():
         "200 columns": (blobs(30, 200), 20.0),
         "isolated": (blobs(200, 2), 1e-6),
         "one huge window": (blobs(400, 2), 100.0),
+        "a column of all magnitudes": (np.c_[blobs(200, 1), magnitudes(200, -320, 0)], 1.0),
+        "windows of all magnitudes": (magnitudes(200, -320, 139).reshape(100, 2), 1e-100),
         "one row": (blobs(1, 2), 1.0),
     }
 
@@ -57,7 +62,9 @@ def box_sizes(request, monkeypatch):
         monkeypatch.setattr(boxes, "BOX_POSITIONS", positions)
         monkeypatch.setattr(boxes, "BLOCK_PAIRS", pairs)
         monkeypatch.setattr(windows, "BLOCK_PAIRS", pairs)
-        monkeypatch.setattr(windows, "GATHERED_VALUES", pairs // 4)
+        monkeypatch.setattr(windows, "FEW_VALUES", 0)
+        monkeypatch.setattr(windows, "RING_POSITIONS", positions)
+        monkeypatch.setattr(windows, "RING_PAIRS", pairs)
         monkeypatch.setattr(closest, "FEW_CENTERS", positions // 4)
 
 
@@ -69,11 +76,15 @@ def plain_squared(positions, points):
 
 
 def plain_window_means(points, positions, in_window):
+    """Sums of Python's integers, whose quotient it rounds correctly."""
+    ratios = [value.as_integer_ratio() for value in points.ravel().tolist()]
+    scale = max(below for _, below in ratios)
+    whole = np.array([above * (scale // below) for above, below in ratios], object)
     inside = in_window(plain_squared(positions, points))
     means = positions.copy()
     for at, window in enumerate(inside):
-        if window.any():
-            means[at] = np.add.reduceat(points[window], [0])[0] / window.sum()
+        if size := int(window.sum()):
+            means[at] = whole.reshape(points.shape)[window].sum(axis=0) / (size * scale)
     return means, inside.sum(axis=1)
 
 

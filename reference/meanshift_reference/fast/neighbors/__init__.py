@@ -5,12 +5,14 @@ box. Distances are direct differences summed in column order, and so are the dis
 Rounding is monotonic, so a dropped row is one that the unpruned search would have rejected too:
 pruning never changes a bit.
 
-MS-DETERMINISM: no BLAS call is used, as its rounding can vary with the thread count.
+MS-DETERMINISM: the rounding of a matrix product can vary with the thread count, so no result rests
+on one unless it is exact.
 """
 
 from .boxes import Block
 from .closest import kth_squared, nearest
 from .distinct import distinct_rows
+from .progress import watching
 from .slabs import Slabs
 from .windows import blocks_within, window_means
 
@@ -21,5 +23,6 @@ __all__ = [
     "distinct_rows",
     "kth_squared",
     "nearest",
+    "watching",
     "window_means",
 ]
