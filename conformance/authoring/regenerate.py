@@ -8,12 +8,17 @@ import click
 from meanshift_conformance.files import write_text
 from meanshift_conformance.formats.json_text import readable
 from meanshift_conformance.judging.schemas import schemas
-from meanshift_conformance.registry.algorithms import ALGORITHMS
 from meanshift_conformance.running.suite import FIXTURES
 
-from .cases import flat, kernel, kmeans, vision
+from .cases import essentials, flat, kernel, kmeans, vision
 
-CASES = {"flat": flat.cases, "kmeans": kmeans.cases, "kernel": kernel.cases, "vision": vision.cases}
+CASES = {
+    "essentials": essentials.cases,
+    "flat": flat.cases,
+    "kmeans": kmeans.cases,
+    "kernel": kernel.cases,
+    "vision": vision.cases,
+}
 SCHEMAS = FIXTURES.parent / "docs/reference/schemas"
 
 
@@ -34,7 +39,7 @@ def regenerate(algorithms: tuple[str, ...], check: bool) -> None:
     """Write the fixtures of ALGORITHMS, or the `schemas`, or all of them. Run it in a checkout."""
     wanted: dict[Path, str] = {}
     found: list[Path] = []
-    parts = algorithms or (*ALGORITHMS, "schemas")
+    parts = algorithms or (*CASES, "schemas")
     for algorithm in (part for part in parts if part != "schemas"):
         wanted |= fixture_texts(algorithm)
         found += (FIXTURES / algorithm).rglob("*.json")

@@ -51,13 +51,33 @@ class Again(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     may_omit: list[str] = []
 
 
+class Laws(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What the judge of the essentials cannot tell from the input alone.
+
+    The input is a plain one with every length times `unit`, and then `origin` added to every
+    value. It is fitted `runs` times. With `hills`, each group that is wider than a window has one
+    top, in its middle. With `settles`, ten passes of k-means from any start leave it at rest.
+    `best` holds the centres of the best clusters of the plain input. With `far_row`, the last row
+    ends alone only if it is a seed, and that is counted with the row moved about, or doubled.
+    """
+
+    unit: Annotated[float, Meta(gt=0)] = 1.0
+    origin: float = 0.0
+    runs: Annotated[int, Meta(ge=1, le=1000)] = 1
+    hills: bool = False
+    settles: bool = False
+    best: list[list[float]] | None = None
+    far_row: Literal["moved", "doubled"] | None = None
+
+
 class Case(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """One fixture.
 
     A wrong answer is blamed on the first of `clauses` unless the judge can tell better.
     `overrides` holds what differs from `expect` in a profile. With `random_states`, the input is
     sent that many times, each with another `random_state`, and the answers are judged as a
-    sample. A case with neither `expect` nor `again` goes to the rounding-aware judge.
+    sample. A case with `laws` is an essential, and holds in every profile. One with none of
+    `laws`, `expect` and `again` goes to the rounding-aware judge.
     """
 
     format: Literal[1, 2]
@@ -72,7 +92,7 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
     again: Again | None = None
     expect: Expectation | None = None
     overrides: dict[str, Expectation] = {}
-    laws: Json | None = None
+    laws: Laws | None = None
 
     @property
     def is_essential(self) -> bool:

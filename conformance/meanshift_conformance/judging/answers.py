@@ -10,6 +10,7 @@ from meanshift_reference.choices.profile import ProfileLike, load_profile
 from ..formats.cases import Again, Case, Expectation, Json, Precision
 from ..formats.protocol import Answer
 from ..formats.verdicts import Comparison
+from . import essentials
 from .expecting import expectation_of
 from .operations import MalformedAnswerError, Operation, Question, operations
 from .refusals import ERRORS, must_answer, must_refuse
@@ -21,6 +22,8 @@ LEFT_OPEN = "a choice of the profile leaves this case open"
 def judge(
     case: Case, answers: Sequence[Answer], profile: ProfileLike, precision: Precision
 ) -> list[Comparison]:
+    if case.is_essential:
+        return essentials.judge(case, answers, precision)
     operation = operations()[case.operation]
     profile = load_profile(profile)
     answered = all(answer.error != "unsupported" for answer in answers)

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ..algorithms import flat, kernel, kmeans, vision
+from . import essentials
 from .record import Algorithm
 
 _ALL: list[Algorithm[Any]] = [flat.ALGORITHM, kmeans.ALGORITHM, kernel.ALGORITHM, vision.ALGORITHM]
@@ -24,7 +25,9 @@ class Clause(NamedTuple):
 
 @cache
 def clauses() -> dict[str, Clause]:
-    return {
+    """The essentials come first. They belong to no one algorithm, and bind every version."""
+    name = essentials.NAME
+    return {id: Clause(id, rule, name, name, "1.0") for id, rule in essentials.LAWS.items()} | {
         id: Clause(id, rule, algorithm.name, page, algorithm.since.get(id, "1.0"))
         for algorithm in ALGORITHMS.values()
         for page, rules in algorithm.clauses.items()

@@ -9,6 +9,7 @@ from ..backends.base import Backend
 from ..formats.cases import Case, Json, Precision, random_state
 from ..formats.protocol import Answer
 from ..formats.verdicts import Result, verdict_of
+from ..judging import essentials
 from ..judging.answers import judge
 from ..judging.operations import operations
 from .suite import algorithm_of
@@ -67,6 +68,8 @@ class Runner:
         )
         if result.is_failure:
             result.input = case.input | (case.again.adding if case.again else {})
+            if case.is_essential:
+                result.input = essentials.telling_input(case, answers, precision)
             result.exposes, result.stderr = case.exposes, answers[-1].stderr
         return Trial(case, answers, result, self.profile, precision)
 
@@ -94,6 +97,8 @@ class Runner:
         return next((name for name in needed if name in optional and name not in offered), None)
 
     def _requests(self, case: Case) -> list[tuple[Backend, Json]]:
+        if case.is_essential:
+            return [(self.backend, given) for given in essentials.requests(case)]
         if case.random_states:
             states = map(random_state, range(case.random_states))
             return [(self.backend, case.input | {"random_state": state}) for state in states]

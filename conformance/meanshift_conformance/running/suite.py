@@ -14,16 +14,18 @@ from meanshift_reference.choices.profile import ProfileLike, load_profile
 from ..errors import CannotJudgeError, suggestion
 from ..formats.cases import Case
 from ..judging.operations import operations
+from ..registry import essentials
 from ..registry.algorithms import ALGORITHMS, clauses
 from ..registry.profiles import stored_name
 
 FIXTURES = Path(str(resources.files("meanshift_fixtures")))
+FOLDERS = (essentials.NAME, *ALGORITHMS)
 
 
 @cache
 def bundled_cases() -> list[Case]:
     """The project's own tests hold these valid, so they are read without the checks."""
-    files = [file for name in ALGORITHMS for file in sorted((FIXTURES / name).rglob("*.json"))]
+    files = [file for name in FOLDERS for file in sorted((FIXTURES / name).rglob("*.json"))]
     return [msgspec.json.decode(file.read_bytes(), type=Case) for file in files]
 
 
@@ -71,12 +73,17 @@ def algorithm_of(case: Case) -> str:
 def in_profile(cases: Iterable[Case], profile: ProfileLike) -> list[Case]:
     """Under choices that no fixture stores, any case may have an answer."""
     stored = {name: stored_name(name, load_profile(profile)) for name in ALGORITHMS}
-    return [case for case in cases if stored[algorithm_of(case)] in (None, *case.profiles)]
+    return [
+        case
+        for case in cases
+        if case.is_essential or stored[algorithm_of(case)] in (None, *case.profiles)
+    ]
 
 
 def size(case: Case) -> int:
     """Roughly how much there is to read, and to compute."""
-    return len(msgspec.json.encode(case.input)) * (case.random_states or 1)
+    runs = case.laws.runs if case.laws else case.random_states or 1
+    return len(msgspec.json.encode(case.input)) * runs
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,114 @@
+"""The requests of an essential case.
+
+They are steps from a plain input to the case's own, each with one more twist. The first step that
+goes wrong takes the blame, so a library that fails the plain input is not also said to depend on
+the unit.
+"""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ...formats.cases import Case, Json, Laws, random_state
+from ...formats.messages import Rows
+
+TABLES = ("X", "predict", "fit_first", "init", "seeds")
+PLAIN = ("X", "bandwidth", "n_clusters", "random_state")
+# In bandwidths, how far apart two piles can be and still be one cluster under every choice.
+NEAR = {"mean_shift": 0.9, "kernel_mean_shift": 0.4}
+
+
+@dataclass(frozen=True)
+class Step:
+    """`twist` is the law that is broken if the steps before this one went right."""
+
+    input: Json
+    twist: str | None = None
+    unit: float = 1.0
+    origin: float = 0.0
+
+
+def requests(case: Case) -> list[Json]:
+    return [given for step in steps(case) for given in runs(case, step)]
+
+
+def steps(case: Case) -> list[Step]:
+    laws = case.laws or Laws()
+    found = [Step(case.input, None, laws.unit, laws.origin)]
+    for twist, plainer in _untwisted(case, found[0]):
+        found[-1] = replace(found[-1], twist=twist)
+        found.append(plainer)
+    if {"ES-DISTANCE", "ES-HILL"} & set(case.clauses):
+        # These two laws take it that a window reaches as far as it should.
+        near = NEAR[case.operation]
+        found.append(Step({"X": [[0], [0], [near], [near]], "bandwidth": 1}))
+    return found[::-1]
+
+
+def _untwisted(case: Case, step: Step) -> Iterator[tuple[str, Step]]:
+    """Take away one twist after another, the least basic first."""
+    options = [name for name in step.input if name not in (*PLAIN, "predict", "fit_first")]
+    for twist, names in ("ES-OPTIONS", options), ("ES-REFIT", ["fit_first"]):
+        if step.input.keys() & names:
+            yield twist, (step := _without(step, names))
+    if "predict" in step.input:
+        yield "ES-PREDICT", (step := _without(step, ["predict"]))
+    if "ES-ORDER" in case.clauses:
+        yield "ES-ORDER", (step := replace(step, input=step.input | {"X": sorted(step.input["X"])}))
+    if step.origin:
+        yield "ES-ORIGIN", (step := Step(moved(step.input, 1, -step.origin), unit=step.unit))
+    if step.unit != 1:
+        yield "ES-UNIT", (step := Step(moved(step.input, 1 / step.unit, 0)))
+    if "ES-REPEATS" in case.clauses:
+        once = [list(row) for row in dict.fromkeys(map(tuple, step.input["X"]))]
+        yield "ES-REPEATS", Step(step.input | {"X": once})
+
+
+def _without(step: Step, names: list[str]) -> Step:
+    return replace(step, input={k: value for k, value in step.input.items() if k not in names})
+
+
+def moved(given: Json, unit: float, origin: float) -> Json:
+    """The input with every length times `unit`, and then `origin` added to every value."""
+    changed = {
+        name: [[_short(value * unit + origin) for value in row] for row in given[name]]
+        for name in TABLES
+        if name in given
+    }
+    if "bandwidth" in given:
+        changed["bandwidth"] = _short(given["bandwidth"] * unit)  # type: ignore[assignment]
+    return given | changed
+
+
+def _short(value: float) -> float:
+    """Without the last digits' noise, so that a report can be read."""
+    value = float(f"{value:.14g}")
+    return int(value) if value.is_integer() else value
+
+
+def runs(case: Case, step: Step) -> list[Json]:
+    """The step's input, as often as the case asks."""
+    laws, given = case.laws or Laws(), step.input
+    count = laws.runs
+    if laws.far_row:
+        tables = [rows for rows in _far_row_tables(given["X"], laws) for _ in range(count)]
+        if "random_state" not in given:
+            return [given | {"X": rows} for rows in tables]
+        return [
+            given | {"X": rows, "random_state": random_state(n)} for n, rows in enumerate(tables)
+        ]
+    if "random_state" in given or "ES-ORDER" in case.clauses:
+        return [given] * count
+    # A library with a fixed seed draws the same places each time, so other rows are put there.
+    rows = given["X"]
+    shuffled = (random.Random(run).sample(rows, len(rows)) for run in range(1, count))
+    return [given, *(given | {"X": other} for other in shuffled)]
+
+
+def _far_row_tables(rows: Rows, laws: Laws) -> list[Rows]:
+    """The last row is put inside the data. Then it is doubled, or else put first and put last."""
+    *others, far = rows
+    before, after = others[: len(rows) * 3 // 8], others[len(rows) * 3 // 8 :]
+    if laws.far_row == "doubled":
+        return [[*before, far, far, *after], [*before, far, *after]]
+    return [[*before, far, *after], [far, *others], rows]
