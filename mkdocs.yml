@@ -63,6 +63,7 @@ nav:
   - Home: index.md
   - Specification:
       - spec/index.md
+      - spec/essentials.md
       - spec/flat.md
       - spec/bandwidth.md
       - spec/random.md

@@ -22,7 +22,7 @@ def with_examples_and_links(markdown: str) -> str:
         example, there = example_of(id), f"../clauses/{id}.md"
         guarded = sum(mistake.clause == id for mistake, _ in evidence.mistakes())
         links = [
-            f"[Oracle code]({there}#oracle-code)",
+            *([] if example.is_essential else [f"[Oracle code]({there}#oracle-code)"]),
             f"[{counted(len(evidence.fixtures_of(id)), 'fixture')}]({there}#fixtures)",
             *([f"[{counted(guarded, 'mistake')}]({there}#mistakes)"] if guarded else []),
         ]
@@ -64,14 +64,14 @@ def _answer(expectation: Expectation, known: Json) -> str:
 
 
 def page(clause: Clause) -> str:
-    excerpts = evidence.oracle_code().get(clause.id)
-    if not excerpts:
+    excerpts = evidence.oracle_code().get(clause.id, [])
+    if not excerpts and not example_of(clause.id).is_essential:
         raise ValueError(f"no docstring in the oracle names {clause.id}")
     blocks = [
         f"# {clause.id}",
         f"In short, {as_text(clause.rule)}.",
         f"[Read the clause](../spec/{clause.page}.md#{clause.id})",
-        "## Oracle code",
+        *(["## Oracle code"] if excerpts else []),
         *(fenced(excerpt.source, "python", excerpt.place) for excerpt in excerpts),
     ]
     if rows := [

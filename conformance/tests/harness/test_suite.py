@@ -16,7 +16,13 @@ from meanshift_conformance.judging.schemas import schemas
 from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
 from meanshift_conformance.registry.catalogue import variants
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import FIXTURES, algorithm_of, bundled_cases, read_cases
+from meanshift_conformance.running.suite import (
+    FIXTURES,
+    FOLDERS,
+    algorithm_of,
+    bundled_cases,
+    read_cases,
+)
 from meanshift_reference.choices.profile import PROFILES
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -49,10 +55,10 @@ def test_each_clause_has_a_rule_a_reason_and_an_example_that_is_a_fixture(clause
 
 def test_each_fixture_cites_clauses_and_says_what_it_exposes():
     # Reading refuses a fixture that cites no clause, or an unknown one.
-    for case in read_cases(FIXTURES / name for name in ALGORITHMS):
+    for case in read_cases(FIXTURES / name for name in FOLDERS):
         assert set(case.profiles) <= set(ALGORITHMS[algorithm_of(case)].stored_profiles), case.id
         assert len(case.exposes) > 10, case.id
-        assert case.expect or case.again, case.id
+        assert case.expect or case.again or case.laws, case.id
 
 
 @pytest.mark.parametrize("kind", ["mistakes", "variants"])

@@ -6,13 +6,12 @@ from itertools import product
 from typing import Any
 
 from meanshift_conformance.formats.cases import Case, Json
-from meanshift_conformance.formats.messages import Rows
 
-from .writing import EXAMPLE, Writer, beside, column, corners, shuffled
+from .writing import EXAMPLE, Rows, Writer, beside, column, corners, shuffled
 
 GAP = 100
 TWO = column(0, 1, 100, 101)
-THREE = [[0, 0], [1, 0], [0, 100], [0, 101], [1, 100], [100, 0], [101, 1]]
+THREE: Rows = [[0, 0], [1, 0], [0, 100], [0, 101], [1, 100], [100, 0], [101, 1]]
 LINE = column(*range(0, 60, 2))
 # Two centres end with the far row alone only if it is a seed, and they can do no better.
 FAR_ROW = column(0, 0.1, 0.2, 10, 10.1, 10.2, 30)
@@ -80,12 +79,17 @@ def _at_rest() -> Iterator[Case]:
     for columns, k in product((1, 2, 5), (1, 2, 3, 8)):
         yield case("MEAN", f"cloud-{columns}d-k{k}", exposes, fit(cloud(30, columns, k), k))
     exposes = "A run that stops while its centres still move."
-    lines = {"1d": [1], "first-column": [1, 0], "last-column": [0, 0, 1], "slanted": [1, -1]}
+    lines: dict[str, list[float]] = {
+        "1d": [1],
+        "first-column": [1, 0],
+        "last-column": [0, 0, 1],
+        "slanted": [1, -1],
+    }
     for name, line in lines.items():
         rows = [[along * part for part in line] for [along] in LINE]
         yield case("MEAN", f"line-{name}", exposes, fit(rows, 2), runs=12, settles=True)
-    for name, far in ("first", -150), ("last", 200):
-        rows = [*LINE, *column(far, far + 0.5, far + 1)]
+    for name, at in ("first", -150), ("last", 200):
+        rows = [*LINE, *column(at, at + 0.5, at + 1)]
         yield case("MEAN", f"line-and-group-{name}", exposes, fit(rows, 3), runs=12, settles=True)
     yield example(
         "NEAREST", EXAMPLE, "Labels of an earlier pass.", fit(column(0, 4, 10), 2), runs=8
@@ -99,7 +103,7 @@ def _at_rest() -> Iterator[Case]:
         rows = beside([0] * columns, 1, 4, 0) + beside([*far], 1, 5, 1)
         name, exposes = f"column-{axis}-of-{columns}", "A column that distances leave out."
         yield case("NEAREST", name, exposes, fit(rows, 2), runs=3)
-    odd = {
+    odd: dict[str, tuple[str, Rows]] = {
         "opposite": ("A lost sign.", column(-101, -100, 100, 101)),
         "negative": ("A maximum that starts at 0.", column(-201, -200, -101, -100)),
         "equal-sums": ("A sum before the square.", [[0, 100], [1, 100], [100, 0], [100, 1]]),
@@ -170,7 +174,7 @@ def _uses() -> Iterator[Case]:
     rows = [[50, 50], [50, 51], [-85, 0], [-85, 1]]
     yield case("PREDICT", "diagonal", exposes, fit(rows, 2, predict=[[0, 0], [-40, 70]]), runs=3)
     exposes = "Centres, sums or a best inertia that are kept from an earlier fit."
-    earlier = {EXAMPLE: column(900, 901), "more": cloud(12, 1, 0), "wider": THREE}
+    earlier: dict[str, Rows] = {EXAMPLE: column(900, 901), "more": cloud(12, 1, 0), "wider": THREE}
     earlier["same-shape"] = column(900, 900.5, 950, 950.5)
     for name, rows in earlier.items():
         yield case("REFIT", name, exposes, fit(TWO, 2, fit_first=rows), runs=3)

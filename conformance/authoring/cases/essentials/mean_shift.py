@@ -10,15 +10,14 @@ from itertools import product
 from typing import Any
 
 from meanshift_conformance.formats.cases import Case, Json
-from meanshift_conformance.formats.messages import Rows
 from meanshift_conformance.judging.essentials.plan import NEAR, moved
 
-from .writing import EXAMPLE, Writer, beside, column, corners, shuffled
+from .writing import EXAMPLE, Rows, Writer, beside, column, corners, shuffled
 
 GAP = 12
 TWO = column(0, 0.25, 12, 12.25)
 PILES = column(0, 0, 12, 12)
-THREE = [[0, 0], [0.25, 0], [0, 12], [0, 12.25], [0, 12.125], [12, 0], [12.125, 0.125]]
+THREE: Rows = [[0, 0], [0.25, 0], [0, 12], [0, 12.25], [0, 12.125], [12, 0], [12.125, 0.125]]
 SMALL_HILL = [-0.75, -0.5, -0.375, -0.25, -0.1875, -0.125, -0.0625]
 SMALL_HILL += [-value for value in SMALL_HILL[::-1]]
 
@@ -79,7 +78,7 @@ def _groups(case: Writer) -> Iterator[Case]:
         rows = beside([0] * columns, 0.25, 2, 0) + beside([*far], 0.25, 3, 1)
         name = f"column-{axis}-of-{columns}"
         yield case("GROUPS", name, "A column that distances leave out.", fit(rows))
-    odd = {
+    odd: dict[str, tuple[str, Rows]] = {
         "opposite": ("A lost sign.", column(-12.25, -12, 12, 12.25)),
         "negative": ("A maximum that starts at 0.", column(-24.25, -24, -12.25, -12)),
         "equal-sums": ("A sum before the square.", [[0, 12], [0.25, 12], [12, 0], [12, 0.25]]),
@@ -160,7 +159,12 @@ def wide_hill() -> list[float]:
 
 def _hills(case: Writer) -> Iterator[Case]:
     exposes = "A climb that stops early, or modes that are not merged."
-    lines = {"1d": [1], "first-column": [1, 0], "last-column": [0, 0, 1], "slanted": [0.6, -0.8]}
+    lines: dict[str, list[float]] = {
+        "1d": [1],
+        "first-column": [1, 0],
+        "last-column": [0, 0, 1],
+        "slanted": [0.6, -0.8],
+    }
     for name, line in lines.items():
         rows = [[12 + along * part for part in line] for along in SMALL_HILL]
         yield case("HILL", EXAMPLE if name == "1d" else name, exposes, fit(rows), hills=True)
@@ -210,7 +214,11 @@ def _uses(case: Writer) -> Iterator[Case]:
         rows = [[12, 12], [12, 12], [-20, 0], [-20, 0]]
         yield case("PREDICT", "far-rows", exposes, fit(rows, predict=[[0, 0], [-9, 12], [40, 9]]))
     exposes = "Centres, seeds or an index that are kept from an earlier fit."
-    earlier = {EXAMPLE: column(36, 36.25), "more": groups([3] * 5, 1, 0), "wider": THREE}
+    earlier: dict[str, Rows] = {
+        EXAMPLE: column(36, 36.25),
+        "more": groups([3] * 5, 1, 0),
+        "wider": THREE,
+    }
     earlier["same-shape"] = column(24, 36, 36.25, 36.125)
     for name, rows in earlier.items():
         yield case("REFIT", name, exposes, fit(TWO, fit_first=rows))

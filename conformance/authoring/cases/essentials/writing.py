@@ -2,14 +2,14 @@
 
 import random
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from meanshift_conformance.formats.cases import Case, Json, Laws
-from meanshift_conformance.formats.messages import Rows
 from meanshift_conformance.judging.essentials.plan import moved
 from meanshift_conformance.judging.operations import operations
 from meanshift_conformance.registry.algorithms import ALGORITHMS
 
+Rows: TypeAlias = list[list[Any]]  # whole numbers are written without a point
 EXAMPLE = "example"
 
 

@@ -88,7 +88,8 @@ def _hold(case: Case, step: Step, inputs: list[Json], outputs: list[Json], first
 
 def _blamed(step: Step, law: BrokenLawError) -> BrokenLawError:
     """The plainer steps went right, so the fault lies with this one's twist."""
-    if step.twist is None or law.clause in (step.twist, "ES-ESTIMATE"):
+    # `init` is no twist on the same run, but another run.
+    if step.twist is None or law.clause in (step.twist, "ES-ESTIMATE") or "init" in step.input:
         return law
     options = " and ".join(name for name in step.input if name not in PLAIN)
     summary = TWISTS.get(step.twist, f"a clear answer goes wrong with {options}")
