@@ -12,10 +12,10 @@ from .options import FILE
 if TYPE_CHECKING:
     from meanshift_reference.arrays import Indices
 
-    from ..tools.exploring.pipeline import Pipeline
+    from ..tools.pipeline import Pipeline
     from ..tools.tables.table import Table
 
-NOT_TEXT = (".json", ".npy", ".ods", ".parquet", ".xls", ".xlsx")
+NOT_TEXT = (".arff", ".gz", ".json", ".jsonl", ".npy", ".ods", ".parquet", ".xls", ".xlsx")
 
 
 class Outcome(NamedTuple):
@@ -31,6 +31,7 @@ class Outcome(NamedTuple):
 @fitting.bandwidth_option("By default, estimated. A kernel also takes one for each column: 1,20.")
 @fitting.data_options
 @click.option("--out", type=FILE, help="Write the rows as CSV, each with its cluster.")
+@click.option("--centers", "--centres", type=FILE, help="Write the centres as CSV, for `verify`.")
 @click.option("--save", type=FILE, help="Save the model, with its columns and preparation.")
 @click.option("--model", type=FILE, help="Label DATA with this saved model, and fit nothing.")
 @fitting.plot_option
@@ -42,6 +43,7 @@ class Outcome(NamedTuple):
 def cluster(
     data: str,
     out: Path | None,
+    centers: Path | None,
     save: Path | None,
     model: Path | None,
     plot: Path | None,
@@ -50,16 +52,18 @@ def cluster(
 ) -> None:
     """Cluster the rows of your own file.
 
-    DATA is a CSV, TSV or .npy file, or - for standard input.
+    DATA is delimited text, JSON, ARFF or .npy, or - for standard input.
     """
     from ..reports import console
     from ..tools.exploring import showing
-    from ..tools.tables.outputs import check_outputs
-    from ..tools.tables.writing import write_labelled
+    from ..tools.outputs import check_outputs
+    from ..tools.tables.writing import write_labelled, write_rows
 
-    check_outputs([data, model, options["seeds"]], {"--out": out, "--save": save, "--plot": plot})
-    if out and out.suffix.lower() in NOT_TEXT:
-        raise CannotJudgeError(f"--out writes CSV or TSV, not {out.suffix}; choose another name")
+    outputs = {"--save": save, "--out": out, "--centers": centers, "--plot": plot}
+    check_outputs([data, model, options["seeds"], options["profile"]], outputs)
+    for path in filter(None, [out, centers]):
+        if path.suffix.lower() in NOT_TEXT:
+            raise CannotJudgeError(f"{path} would hold CSV, not {path.suffix}; choose another name")
     options = fitting.given(options)
     if model:
         outcome = _predict(data, model, options | fitting.given({"save": save}), as_json)
@@ -70,7 +74,9 @@ def cluster(
     if save:
         pipeline.save(save)
     if out:
-        write_labelled(out, table, labels.tolist())
+        write_labelled(out, table, labels)
+    if centers:
+        write_rows(centers, [table.names, *pipeline.centers.tolist()])
     if plot:
         _plot(plot, outcome)
     if as_json:
@@ -79,13 +85,15 @@ def cluster(
         showing.show_clusters(pipeline, table, labels, source)
     for warning in warnings:
         console.warn(warning)
-    for path in filter(None, [save, out, plot]):
+    for path in filter(None, outputs.values()):
         console.say(f"Wrote {path}", stderr=as_json)
 
 
 def _fit(data: str, options: dict[str, Any], as_json: bool) -> Outcome:
     from ..reports.console import progress
-    from ..tools.exploring.pipeline import Columns, Pipeline
+    from ..tools.exploring.showing import only_repeats
+    from ..tools.exploring.structure import Inspector
+    from ..tools.pipeline import Columns, Pipeline
 
     job = fitting.start(data, options, stderr=as_json)
     with progress("Fitting", 1) as show:
@@ -93,19 +101,22 @@ def _fit(data: str, options: dict[str, Any], as_json: bool) -> Outcome:
         estimator, warnings = job.method.fit(job.points, value, show)
     columns = Columns.of(job.table, chosen="columns" in options)
     pipeline = Pipeline(job.algorithm, columns, job.preparation, estimator)
-    doubts = job.method.doubts(len(job.points), pipeline.sizes(estimator.labels_))
-    return Outcome(pipeline, job.table, estimator.labels_, source, warnings + doubts)
+    inspector, labels = Inspector(job.table.points, job.preparation), estimator.labels_
+    warnings += job.method.doubts(len(labels), inspector.shape(labels))
+    if (column := inspector.deciding_column(labels)) is not None:
+        warnings.append(only_repeats(job.table.names[column]))
+    return Outcome(pipeline, job.table, labels, source, warnings)
 
 
 def _predict(data: str, model: Path, options: dict[str, Any], as_json: bool) -> Outcome:
     from ..tools.exploring.methods import flag
-    from ..tools.exploring.pipeline import Pipeline
     from ..tools.exploring.showing import show_input
+    from ..tools.pipeline import Pipeline
 
-    if stray := [flag(name) for name in options if name != "columns"]:
+    if stray := [flag(name) for name in options if name not in ("columns", "skip_missing")]:
         raise CannotJudgeError(f"{stray[0]} does not apply to a saved model, which is not refitted")
     pipeline = Pipeline.load(model)
-    table = pipeline.columns.read(data, options.get("columns"))
+    table = pipeline.columns.read(data, options.get("columns"), "skip_missing" in options)
     show_input(table, pipeline.preparation, stderr=as_json)
     return Outcome(pipeline, table, pipeline.predict(table.points), "from the model", [])
 

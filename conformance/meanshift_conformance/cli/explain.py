@@ -1,7 +1,9 @@
 """meanshift-spec explain"""
 
 import os
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -23,6 +25,7 @@ class Subject(NamedTuple):
     source: str  # of the bandwidth
     names: Sequence[str]
     lines: Sequence[int] = ()
+    numbers: Sequence[int] = ()  # of the rows, counting those that were left out
 
 
 @click.command()
@@ -40,21 +43,21 @@ def explain(
 ) -> None:
     """Show why flat mean shift gives a row its label.
 
-    FIXTURE is a case's id or its .json file. DATA is a CSV, TSV or .npy file, or - for standard
-    input. With no row, it shows every mode and what became of it.
+    FIXTURE is a case's id or its .json file. DATA is any file that `cluster` takes. With no row, it
+    shows every mode and what became of it.
     """
     from ..reports import console
     from ..tools.exploring.explanation import Explanation
-    from ..tools.exploring.methods import watch_climb
+    from ..tools.exploring.pacing import watch_climb
     from ..tools.exploring.telling import Teller
-    from ..tools.tables.outputs import check_outputs
+    from ..tools.outputs import check_outputs
 
     check_outputs([target, options["seeds"]], {"--plot": plot})
     options, case = fitting.given(options), _find_case(target)
     subject = _from_case(case, options) if case else _from_data(target, options)
     row = _choose_row(subject, row, line)
     with console.progress("Fitting", 1) as show:
-        explanation = Explanation(subject.rules, subject.points, watch_climb(show))
+        explanation = Explanation(subject.rules, subject.points, watch_climb(show), subject.numbers)
     story = None if row is None else explanation.story(row)
     teller = Teller(explanation)
     teller.summary(subject.source)
@@ -73,7 +76,7 @@ def _find_case(target: str) -> "Case | None":
     from ..running.suite import bundled_cases, read_case
 
     path = Path(target)
-    if path.suffix.lower() == ".json":
+    if path.suffix.lower() == ".json" and _is_fixture(path):
         return read_case(path)
     if target == "-" or (os.path.exists(path) and not os.path.isdir(path)):
         return None
@@ -83,6 +86,14 @@ def _find_case(target: str) -> "Case | None":
             f"there is no file or fixture {target!r}{suggestion(target, list(cases))}"
         )
     return cases[target]
+
+
+def _is_fixture(path: Path) -> bool:
+    """Rows in JSON have no operation with a name for its value."""
+    with suppress(OSError), path.open("rb") as file:
+        start = file.read(1 << 24).lstrip()
+        return not start.startswith(b"[") and bool(re.search(rb'"operation"\s*:\s*"', start))
+    return True
 
 
 def _from_case(case: "Case", options: dict[str, Any]) -> Subject:
@@ -129,7 +140,7 @@ def _from_data(data: str, options: dict[str, Any]) -> Subject:
     if job.preparation.components:
         names = [f"principal component {at + 1}" for at in range(columns)]
     rules = model.rules(model.choose_bandwidth(job.points), columns)
-    return Subject(rules, job.points, source, names, job.table.lines)
+    return Subject(rules, job.points, source, names, job.table.lines, job.table.kept)
 
 
 def _choose_row(subject: Subject, row: int | None, line: int | None) -> int | None:
@@ -139,8 +150,8 @@ def _choose_row(subject: Subject, row: int | None, line: int | None) -> int | No
         if line not in subject.lines:
             raise CannotJudgeError(f"no data row starts on line {line}")
         return subject.lines.index(line)
-    if row is not None and row >= len(subject.points):
-        raise CannotJudgeError(
-            f"there is no row {row}: they run from 0 to {len(subject.points) - 1}"
-        )
-    return row
+    numbers = subject.numbers or range(len(subject.points))
+    if row is not None and row not in numbers:
+        why = "it was left out" if row < numbers[-1] else f"they run from 0 to {numbers[-1]}"
+        raise CannotJudgeError(f"there is no row {row}: {why}")
+    return None if row is None else numbers.index(row)

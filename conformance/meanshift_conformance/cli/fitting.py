@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 KERNELS = ("gaussian", "biweight", "epanechnikov", "uniform")
 RULES = ("gradient", "silverman", "scott", "cross-validation", "plug-in", "self-coverage")
 IMPLIED = {"clusters": "kmeans", "kernel": "kernel", "bandwidth_rule": "kernel"}
+IN_UNITS = ("bandwidth", "seeds", "tol")
 PICTURES = (".png", ".svg", ".pdf")
 COUNT = click.IntRange(min=1)
 
@@ -105,14 +106,22 @@ columns_option = click.option(
     "--columns",
     metavar="A,B",
     callback=_columns,
-    help="Names, or numbers from 1. By default, every column of numbers.",
+    help="Names, numbers from 1, ranges (2-5, a:d) and exclusions (-id). By default, all numbers.",
 )
 standardize_option = _flag(
     "--standardize", "--standardise", help="Scale each column to unit variance."
 )
+skip_missing_option = _flag("--skip-missing", help="Leave out rows with a missing value.")
 data_options = _together(
     columns_option,
-    standardize_option,
+    skip_missing_option,
+    click.option(
+        "--standardize/--no-standardize",
+        "--standardise/--no-standardise",
+        default=None,
+        help="Scale each column to unit variance. By default, if one column outweighs the others"
+        " and no option is in the data's units.",
+    ),
     click.option(
         "--pca",
         metavar="N|SHARE",
@@ -170,26 +179,36 @@ def start(data: str, options: dict[str, Any], *, stderr: bool = False) -> Job:
     """Check the options that were given, then read and prepare the data, and say what it is."""
     from dataclasses import replace
 
-    from ..reports.console import warn
+    from meanshift_reference.arrays import as_points
+
+    from ..reports.console import say
     from ..tools.exploring.methods import choose_method
-    from ..tools.exploring.pipeline import Columns
-    from ..tools.exploring.preparing import Preparation
+    from ..tools.exploring.preparing import Preparation, outweighing
     from ..tools.exploring.showing import show_input
+    from ..tools.pipeline import Columns
     from ..tools.tables.reading import read_table
 
     algorithm = algorithm_of(options)
-    general = ("algorithm", "columns", "standardize", "pca")
+    general = ("algorithm", "columns", "skip_missing", "standardize", "pca")
     method = choose_method(algorithm, {k: v for k, v in options.items() if k not in general})
-    table = read_table(data, options.get("columns"))
-    preparation = Preparation.fit(table.points, "standardize" in options, options.get("pca"))
+    table = read_table(data, options.get("columns"), skip_missing="skip_missing" in options)
+    is_open = method.minds_units and not options.keys() & {"standardize", *IN_UNITS}
+    wide = outweighing(as_points(table.points, "the data")) if is_open else None
+    standardize = options.get("standardize", bool(wide))
+    preparation = Preparation.fit(table.points, standardize, options.get("pca"))
     show_input(table, preparation, stderr=stderr)
+    if wide:
+        say(
+            f"  because {table.names[wide[0]]} has {wide[2]:,.0f} times the spread of"
+            f" {table.names[wide[1]]}. --no-standardize keeps the file's units."
+            + " With a --bandwidth, add --standardize."
+            * (method.knob == "bandwidth"),
+            stderr=stderr,
+        )
     if "seeds" in options:
         seeds = Columns.of(table, chosen=False).read(options["seeds"], None)
         method = replace(method, **{"seeds": preparation.forward(seeds.points)})
-    points = preparation.forward(table.points)
-    for caution in method.cautions(points):
-        warn(caution)
-    return Job(algorithm, method, table, preparation, points)
+    return Job(algorithm, method, table, preparation, preparation.forward(table.points))
 
 
 @contextmanager

@@ -23,31 +23,36 @@ from . import fitting
 def sweep(data: str, plot: Path | None, as_json: bool, seed: int | None, **options: Any) -> None:
     """Recommend a bandwidth, or a number of clusters, for your own file.
 
-    DATA is a CSV, TSV or .npy file, or - for standard input. Give the recommendation to
+    DATA is delimited text, JSON, ARFF or .npy, or - for standard input. Give the recommendation to
     `cluster`, with the same options.
     """
     from ..reports import console
     from ..tools.exploring import showing
-    from ..tools.tables.outputs import check_outputs
+    from ..tools.exploring.structure import Inspector
+    from ..tools.outputs import check_outputs
 
     check_outputs([data, options["seeds"]], {"--plot": plot})
     options, seed = fitting.given(options), seed or 0
     job = fitting.start(data, options, stderr=as_json)
 
-    from ..tools.exploring.sweeping import (
-        run_sweep,  # scikit-learn is slow to load: bad input goes first
-    )
+    # scikit-learn is slow to load, so bad input goes first.
+    from ..tools.exploring.sweeping import run_sweep
 
+    inspector = Inspector(job.table.points, job.preparation)
     with console.progress("Sweeping", 1) as show:
-        result = run_sweep(job.method.seeded(seed), job.points, seed, show)
+        result = run_sweep(job.method.seeded(seed), job.points, inspector, seed, show)
+    if result.recommended and (column := result.recommended.deciding_column) is not None:
+        result.warnings.append(showing.only_repeats(job.table.names[column]))
     if plot:
         from ..tools.exploring.plots import plot_sweep
 
         plot_sweep(plot, f"Sweep of {job.method.title}", result)
     if as_json:
-        click.echo(showing.sweep_json(result, job.algorithm, job.table, seed))
+        click.echo(showing.sweep_json(result, job.algorithm, job.table, job.preparation, seed))
     else:
-        showing.show_sweep(result, job.method.title, len(job.points), seed)
+        showing.show_sweep(
+            result, job.method.title, len(job.points), seed, bool(job.preparation.scale)
+        )
     for warning in result.warnings:
         console.warn(warning)
     if plot:

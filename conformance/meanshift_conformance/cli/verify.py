@@ -71,7 +71,7 @@ def verify(
         TABLES,
         Submission,
         printed_to,
-        read_labels,
+        read_answer,
         read_points,
     )
 
@@ -81,7 +81,7 @@ def verify(
         raise CannotJudgeError(f"--{stray[0].replace('_', '-')} does not apply to {algorithm}")
     table = read_table(data, columns)
     points = as_points(table.points, "the data")
-    written, (numbers, lines) = read_points(centers, table), read_labels(labels, table)
+    written, (numbers, lines) = read_answer(centers, labels, table)
     options |= {k: read_points(v, table).points for k, v in options.items() if k in TABLES}
     preparation, printed = Preparation.fit(points, bool(standardize)), printed_to(written)
     show_input(table, preparation)

@@ -1,23 +1,25 @@
 """A file as people save it gives the clean file's numbers, or an error that locates the cause."""
 
+import gzip
 import io
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from meanshift_conformance.errors import CannotJudgeError
-from meanshift_conformance.tools.tables import reading
+from meanshift_conformance.tools.tables import formats, reading
 
 XY = [[1.5, 2], [3, -4.25], [5, 6]]
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, columns=None):
-        path = tmp_path / "data.csv"
+    def read(content, columns=None, name="data.csv", **options):
+        path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return reading.read_table(path, columns)
+        return reading.read_table(path, columns, **options)
 
     return read
 
@@ -47,6 +49,11 @@ def read(tmp_path):
         '"","x","y"\n"1",1.5,2\n"2",3,-4.25\n"3",5,6\n',
         '"x" "y"\n"1" 1.5 2\n"2" 3 -4.25\n"3" 5 6\n',
         "# x y\n1.5e+00 2.0e+00\n3.0e+00 -4.25e+00\n5.0e+00 6.0e+00\n",
+        "# made today\n# x y\n 1.5 2\n 3 -4.25\n 5 6\n\n",
+        "#,name,x,y\n1,a,1.5,2\n2,b,3,-4.25\n150,c,5,6\n",
+        "name,x,y\nTotal,9.5,3.75\na,1.5,2\nb,3,-4.25\nc,5,6\n",
+        "x,y\n$1.50,2%\n$3.00,-4.25%\n$5.00,6%\n",
+        "age,x,y\n<25,1.5,2\n25-34,3,-4.25\n>65,5,6\n",
         "# x,y\n1.5,2\n3,-4.25\n5,6\n",
         "    x      y\n  1.5      2\n    3  -4.25\n    5      6\n",
     ],
@@ -82,6 +89,11 @@ def test_spellings_of_one_table(read, content):
         ('x,y\n"1,234.5",2\n"12,000",3\n', [[1234.5, 2], [12000, 3]]),
         ("x;y\n1.234,5;2\n1\xa0000;3\n", [[1234.5, 2], [1000, 3]]),
         ("x;y\n1,234;2\n", [[1.234, 2]]),
+        ("x,y\n1.125,2\n3,4\n", [[1.125, 2], [3, 4]]),
+        ('x,y\n"$1,100",2\n$900,4\n', [[1100, 2], [900, 4]]),
+        ("0,1,2,3,4\n0,0,7,1,0\n", [[0, 0, 7, 1, 0]]),
+        ("# name: X\n# columns: 2\n 1.5 2\n 3 4\n", [[1.5, 2], [3, 4]]),
+        ("[0 1\n -1]\n", [[0], [1], [-1]]),
         ("x;y\n1.234;2\n", [[1.234, 2]]),
     ],
 )
@@ -107,12 +119,19 @@ def test_a_bad_cell_is_located_wherever_it_is(read, bad, header, row, column):
     [
         ("", "is empty"),
         ("x,y\n", "no rows of numbers"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "neither text nor"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "is not delimited text"),
         ("NA,NA\n1,2\n3,4\n", "line 1, column 1"),
         ("NA\n1\n2\n", "line 1, column 1"),
         ("3.6.1\n1\n2\n", "line 1, column 1"),
         ("x\noops\n1\n2\n", "line 2, column 1"),
-        ('x\n1\n""\n2\n', "line 3, column 1 .* is empty"),
+        ("x,y\n1,NA\n,2\n,\n3,4\n", r"missing from 2 of 4 rows \(1 in x, 1 in y\)"),
+        ("n;x\na;950\nb;1.011\n", "line 3, column 2 .* decimals or thousands"),
+        ("x\ty\n12\t1\n1.010\t2\n", "line 3, column 1 .* decimals or thousands"),
+        ("x;y\n950;1\n1,011;2\n", "line 3, column 1 .* decimals or thousands"),
+        ("x,lead\n1,<0.5\n2,<0.5\n3,80\n", "line 2, column 2 .* '<0.5'"),
+        ('id,emb\n0,"[1.1, 2.2]"\n1,"[1.3, 2.1]"\n', "emb .lists"),
+        ("sample,400,450\n" + "a,1.5,2\n" * 20, "line 1 .* may be column names or data"),
+        ("[1.5, 2, 3]\n[3, 4, 5]\n", "looks like JSON"),
         ("x,y\nfoo,bar\n1,2\n3,4\n", "line 2, column 1"),
         ("name,x,y\na,,\nb,1,2\nc,3,4\n", "line 2, column 2"),
         ("a,,\nb,1,2\nc,3,4\n", "line 1, column 2"),
@@ -144,7 +163,7 @@ def test_lines_cells_and_description(read):
     assert table.lines == [4, 7]
     assert table.cells == [["1.50", "2"], ["3", "4.0"]]
     assert table.description == (
-        "2 rows of x, y; left out note (text); skipped line 1 above the table"
+        "2 rows of x, y; left out note (text); left out line 1 (outside the table)"
     )
 
 
@@ -152,7 +171,7 @@ def test_lines_cells_and_description(read):
 def test_accents_and_quotes_far_down_the_file(read, encoding):
     table = read(("größe,note\n" + "1.5,abcdefgh\n" * 20_000 + '2.5,"é, è"\n').encode(encoding))
     assert table.names == ["größe"]
-    assert table.rows[-1] == ["2.5", "é, è"]
+    assert table.block.rows[-1] == ["2.5", "é, è"]
 
 
 def test_columns_by_name_or_number(read):
@@ -162,6 +181,85 @@ def test_columns_by_name_or_number(read):
         read(content, ["Widht"])
     with pytest.raises(CannotJudgeError, match="chosen twice"):
         read(content, ["Width", "2"])
+
+
+@pytest.mark.parametrize(
+    ("wanted", "names"),
+    [("2-4", "abc"), ("d,a:b", "dab"), ("-b", "acd"), ("-a:b", "cd"), ("1-3,-a", ["id", "b"])],
+)
+def test_ranges_and_exclusions(read, wanted, names):
+    assert read("id,a,b,c,d\n1,2,3,4,5\n", wanted.split(",")).names == list(names)
+
+
+def test_a_number_in_columns_has_one_meaning(read):
+    content = ",0,1,2\n0,2.5,10.5,7.25\n"
+    assert read(content, ["1", "2"]).points.tolist() == [[10.5, 7.25]]
+    with pytest.raises(CannotJudgeError, match="only some of the numbers"):
+        read(content, ["2", "3"])
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_data"),
+    [
+        ("userid", np.random.default_rng(0).permutation(999)[:40], False),
+        ("patient", range(101, 141), False),
+        ("subject_id", [1, 1, 2, 2], False),
+        ("row", [1, 2, 5, 9], False),
+        ("row", [2, 3, 2, 40], True),
+        ("NO", [2, 3, 7, 40], True),
+        ("lipid", [7, 3, 9, 4], True),
+        ("id", [1.5, 2, 3, 4], True),
+        ("x", range(40), True),
+    ],
+)
+def test_identifiers_are_told_by_name_and_values(read, name, values, is_data):
+    table = read(f"{name},y\n" + "".join(f"{value},0.5\n" for value in values))
+    assert table.names == [name] * is_data + ["y"]
+
+
+FRAME = pd.DataFrame(XY, columns=["x", "y"]).assign(note="é")
+ARFF = "@relation r\n@attribute x real\n@attribute y real\n@attribute class {1,2}\n@data\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", str(XY)),
+        ("a.json", FRAME.to_json()),
+        ("a.json", FRAME.to_json(orient="records")),
+        ("a.json", '{"x": [1.5, 3, 5], "y": [2, -4.25, 6]}'),
+        ("a.jsonl", "\n".join(map(str, XY))),
+        ("a.ndjson", FRAME.to_json(orient="records", lines=True)),
+        ("a.arff", ARFF + "1.5,2,1\n3,-4.25,1\n5,6,2\n"),
+        ("a.csv.gz", gzip.compress(FRAME.to_csv().encode(), mtime=0)),
+        ("A.JSON.GZ", gzip.compress(str(XY).encode(), mtime=0)),
+    ],
+    ids=lambda value: value if len(value) < 10 else "",
+)
+def test_other_formats(read, name, content):
+    assert read(content, name=name).points.tolist() == XY
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.json", "[[1, 2],\n[3, 4]", "line 2 is not JSON"),
+        ("a.jsonl", "[1, 2]\n\n[3, 4", "line 3 is not JSON"),
+        ("a.json", "[[1, 2], [3]]", "row 2 .* another shape"),
+        ("a.json", "[[1, 2], [3, null]]", "missing .* row 2, column 2"),
+        ("a.json", FRAME.to_json(orient="index"), "no list of rows"),
+        ("a.json", FRAME.to_json(orient="split"), "column each|no list of rows"),
+        ("a.arff", ARFF + "1,?,1\n3,4,1\n", "missing .* row 1, column 2"),
+        ("a.arff", "1,2\n", "as ARFF"),
+        ("a.gz", gzip.compress(b"1,2\n" * 99, mtime=0)[:-9], "cannot read"),
+        ("a.xml", "<x>1</x>", "this .xml file is not"),
+        ("a.xlsx", b"PK\3\4\x14\0\0\0\x08\0\0\0!\0", "this .xlsx file is not"),
+    ],
+    ids=lambda value: value if len(value) < 8 else "",
+)
+def test_other_formats_refused(read, name, content, message):
+    with pytest.raises(CannotJudgeError, match=message):
+        read(content, name=name)
 
 
 def as_npy(array):
@@ -187,8 +285,8 @@ def test_standard_input(monkeypatch):
     assert reading.read_table("-").points.tolist() == XY
 
 
-@pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_LINES"])
-def test_limits(read, monkeypatch, limit):
-    monkeypatch.setattr(reading, limit, 5)
+@pytest.mark.parametrize(("module", "limit"), [(reading, "MOST_BYTES"), (formats, "MOST_LINES")])
+def test_limits(read, monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 5)
     with pytest.raises(CannotJudgeError, match="over the limit"):
         read("1\n" * 6)

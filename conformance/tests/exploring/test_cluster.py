@@ -14,6 +14,7 @@ from sklearn.preprocessing import StandardScaler
 import meanshift_reference as oracle
 from meanshift_conformance.cli import fitting
 from meanshift_conformance.running.suite import FIXTURES
+from meanshift_conformance.tools.pipeline import Pipeline
 from meanshift_reference import model_file
 from meanshift_reference.kernel.bandwidth import RULES
 from meanshift_reference.kernel.kernels import KERNELS
@@ -21,7 +22,8 @@ from meanshift_reference.kernel.kernels import KERNELS
 
 def test_agrees_with_scikit_learn_on_old_faithful(run, faithful):
     peer = sklearn.cluster.MeanShift(bin_seeding=True).fit(pd.read_csv(faithful).to_numpy())
-    result = run("cluster", faithful, "--json", "--profile", "sklearn", "--bin-seeding")
+    options = "--profile", "sklearn", "--bin-seeding", "--no-standardize"
+    result = run("cluster", faithful, "--json", *options)
     assert result["labels"] == peer.labels_.tolist()
     np.testing.assert_allclose(result["centers"], peer.cluster_centers_)
 
@@ -98,8 +100,87 @@ def test_a_saved_model_gives_the_fitted_labels(run, faithful, options):
     frame = pd.read_csv(faithful).assign(other=1.5)
     frame[["other", "waiting", "eruptions"]].to_csv("new.csv", index=False)
     predicted = run("cluster", "new.csv", "--model", "model.json", "--json")
-    assert predicted == fitted
+    assert predicted == fitted | {"warnings": []}
     assert len(fitted["centers"]) > 1
+
+
+def test_a_saved_model_loads_in_python(run, faithful):
+    labels = run("cluster", faithful, "--save", "model.json", "--json")["labels"]
+    model, frame = Pipeline.load("model.json"), pd.read_csv(faithful)
+    assert model.predict(frame.to_numpy()).tolist() == labels
+    assert model.predict(frame[["waiting", "eruptions"]].assign(note="a")).tolist() == labels
+    with pytest.raises(oracle.DimensionMismatchError, match="waiting"):
+        model.predict(frame[["eruptions"]])
+
+
+def test_a_wide_column_does_not_decide_alone(run, write):
+    data = write([[3000 + 100 * at, [0.1, 1.9][at % 2]] for at in range(20)], "grams,metres")
+    labels = run("cluster", data, "--json")["labels"]
+    assert not set(labels[::2]) & set(labels[1::2])
+    assert "grams has 641 times the spread of metres" in run("cluster", data).stdout
+    assert f"has the label {labels[7]}." in run("explain", data, "--row", 7).stdout
+    for option in ["--no-standardize"], ["--bandwidth", 300], ["--tol", 1], ["--seeds", data]:
+        assert not run("cluster", data, "--json", *option)["standardized"]
+
+
+def test_neither_a_stray_row_nor_groups_in_a_row_make_a_column_wide(run, write):
+    noise = np.random.default_rng(0).normal(size=(90, 2))
+    for X in np.vstack([noise, [1e4, 0]]), noise + np.repeat([[0, 0], [20, 0], [40, 0]], 30, 0):
+        assert not run("cluster", write(X), "--json")["standardized"]
+
+
+def test_doubtful_clusters_are_called_so(run, write):
+    X = np.random.default_rng(0).uniform(size=(200, 2))
+    assert "no gap" in run("cluster", write(X), "-k", 3).stderr
+    said = run("cluster", write([*X, [9, 9]]), "--bandwidth", 2).stderr
+    assert "nearly all rows, 200 of 201," in said
+    coded = write(np.c_[X[:, 0], np.arange(200) % 2 * 3], "x,sex")
+    assert "only the values of sex" in run("cluster", coded, "--bandwidth", 1).stderr
+
+
+def test_rows_that_are_left_out_keep_their_place(run):
+    Path("gaps.csv").write_text("x,y\n1,2\n,\n1,3\nNA,5\n9,8\n")
+    options = "gaps.csv", "--bandwidth", 3, "--skip-missing"
+    assert "--skip-missing" in run("cluster", *options[:-1], status=2).stderr
+    said = run("cluster", *options, "--out", "out.csv").stdout
+    assert "3 rows of x, y; left out line 3 (empty); left out line 5 (missing)" in said
+    assert Path("out.csv").read_text() == "x,y,cluster\n1,2,0\n,,\n1,3,0\nNA,5,\n9,8,1\n"
+    result = run("cluster", *options, "--json")
+    assert result["labels"] == [0, None, 0, None, 1]
+    assert [each["line"] for each in result["left_out"]] == [3, 5]
+    assert "Row 4 (line 6), at (9, 8)" in run("explain", *options, "--row", 4).stdout
+    assert "left out" in run("explain", *options, "--row", 3, status=2).stderr
+
+
+@pytest.mark.parametrize("options", [["--bandwidth", 12], ["--standardize", "--bandwidth", 0.7]])
+def test_verify_reads_what_cluster_writes(run, faithful, options):
+    Path("data.csv").write_text(faithful.read_text().replace("\n", "\n,\n", 2))
+    run("cluster", "data.csv", *options, "--out", "out.csv", "--centers", "c.csv")
+    run("verify", "data.csv", *options, "--labels", "out.csv", "--centers", "c.csv")
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+@pytest.mark.parametrize("form", ["pandas", "list", "array"])
+def test_verify_reads_what_python_writes(run, write, columns, form):
+    X = np.array([[0, 1], [0, 1], [9, 8], [9.5, 8.5], [20.5, 20.5]])[:, :columns]
+    fit = oracle.MeanShift(2).fit(X)
+    pd.DataFrame(fit.cluster_centers_).to_csv("c.csv", index=False)
+    pd.Series(fit.labels_).to_csv("l.txt", index=False)
+    if form != "pandas":
+        Path("l.txt").write_text(str(fit.labels_.tolist() if form == "list" else fit.labels_))
+    run("verify", write(X), "--bandwidth", 2, "--labels", "l.txt", "--centers", "c.csv")
+
+
+def test_a_profile_file(run, faithful):
+    Path("mine.toml").write_text("format = 1\n")
+    for command in ["cluster"], ["cluster", "-k", 2], ["explain"], ["sweep", "-k", 3]:
+        own = run(*command, faithful, "--profile", "mine.toml").stdout
+        assert own == run(*command, faithful).stdout
+
+
+def test_an_unwritable_output_is_found_before_the_data_is_read(run, three_groups):
+    said = run("cluster", "absent.csv", "--out", three_groups / "out.csv", status=2).stderr
+    assert "cannot write" in said
 
 
 def test_new_rows_with_no_header(run, three_groups):

@@ -48,12 +48,29 @@ def test_the_sample_is_stated_and_seeded(run, faithful, monkeypatch):
     first, again, other = (run("sweep", faithful, "-k", 2, "--seed", n).stdout for n in (1, 1, 2))
     assert "on a sample of 50 rows, with seed 1" in first
     assert first == again
-    assert first.splitlines()[-3] != other.splitlines()[-3]
+    assert first.splitlines()[-4] != other.splitlines()[-4]
 
 
-def test_doubts(run, write, three_groups):
-    blob = write(np.random.default_rng(0).normal(size=(80, 3)))
-    assert "no clear clusters" in run("sweep", blob, "-k", 4).stderr
+@pytest.mark.parametrize("far", [60, 1e6])
+@pytest.mark.parametrize("options", [[], ["-k", 6]])
+def test_a_stray_row_does_not_hide_the_groups(run, write, far, options):
+    blobs = np.repeat([[0, 0], [10, 0], [5, 10]], 30, axis=0)
+    data = write([*(blobs + np.random.default_rng(1).normal(size=(90, 2))), [far, far]])
+    assert run("sweep", data, "--json", *options)["recommended"]["sizes"] == [30, 30, 30, 1]
+
+
+@pytest.mark.parametrize("kind", ["normal", "uniform", "lognormal", "poisson"])
+def test_one_cloud_gets_no_recommendation(run, write, kind):
+    data = write(getattr(np.random.default_rng(0), kind)(size=(150, 2)))
+    assert "No recommendation" in run("sweep", data).stdout
+
+
+def test_a_recommendation_in_standard_deviations_says_so(run, faithful):
+    words = run("sweep", faithful).stdout.splitlines()[-1].split(",")[0].split()
+    assert run("cluster", faithful, *words[1:], "--json")["sizes"] == [175, 97]
+
+
+def test_a_grid_that_misses_says_which_way_to_go(run, three_groups):
     nothing = run("sweep", three_groups, "--bandwidth", 1000, "--json")
     assert nothing["recommended"] is None
     assert "smaller --bandwidth" in nothing["warnings"][0]

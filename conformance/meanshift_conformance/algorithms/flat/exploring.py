@@ -7,10 +7,10 @@ from meanshift_reference import MeanShift, estimate_bandwidth
 from meanshift_reference.arrays import Points
 
 from ...errors import CannotJudgeError
-from ...tools.exploring.methods import BandwidthMethod, Setting, Show, Value, watch_climb
+from ...tools.exploring.methods import BandwidthMethod, Setting, Value
+from ...tools.exploring.pacing import Show, watch_climb
 
 ESTIMATE_ROWS = 10_000  # the estimate takes every pair of rows
-SLOW_FROM = 20_000  # rows, when each is a seed
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,6 @@ class Flat(BandwidthMethod):
 
     def run(self, points: Points, value: Value, show: Show) -> MeanShift:
         return self.estimator(value).fit(points, watch=watch_climb(show))
-
-    def cautions(self, points: Points) -> list[str]:
-        if len(points) < SLOW_FROM or self.bin_seeding or self.seeds is not None:
-            return []
-        return [f"climbing from all {len(points):,} rows may be slow; --bin-seeding is far quicker"]
 
     @classmethod
     def facts(cls, estimator: MeanShift) -> dict[str, Any]:

@@ -11,9 +11,9 @@ from meanshift_reference.arrays import Points
 from meanshift_reference.kernel.bandwidth import DEFAULT_RULE
 
 from ...errors import CannotJudgeError
-from ...tools.exploring.methods import BandwidthMethod, Setting, Show, Value, watch_climb
+from ...tools.exploring.methods import BandwidthMethod, Setting, Value
+from ...tools.exploring.pacing import Show, watch_climb
 
-SLOW_FROM = 10_000  # rows
 OPTIONS = (
     "kernel",
     "max_iter",
@@ -30,6 +30,7 @@ OPTIONS = (
 class Weighted(BandwidthMethod):
     title = "kernel mean shift"
     estimator_type = KernelMeanShift
+    minds_units = False  # a rule gives each column its own bandwidth
 
     kernel: str | None = None
     bandwidth_rule: str | None = None
@@ -55,14 +56,6 @@ class Weighted(BandwidthMethod):
             warnings.simplefilter("ignore", said_by_doubts)
         model = KernelMeanShift(bandwidth=value, **self.given(*OPTIONS))
         return model.fit(points, watch=watch_climb(show))
-
-    def cautions(self, points: Points) -> list[str]:
-        if len(points) < SLOW_FROM:
-            return []
-        return [
-            f"weighing every pair of {len(points):,} rows may be slow;"
-            " flat mean shift with --bin-seeding is far quicker"
-        ]
 
     @classmethod
     def facts(cls, estimator: KernelMeanShift) -> dict[str, Any]:

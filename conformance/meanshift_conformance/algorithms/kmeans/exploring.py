@@ -8,7 +8,9 @@ from meanshift_reference.arrays import Points
 from meanshift_reference.fast import neighbors
 
 from ...errors import CannotJudgeError
-from ...tools.exploring.methods import Method, Setting, Show, Value
+from ...tools.exploring.methods import NO_GAP, Method, Setting, Value
+from ...tools.exploring.pacing import Show
+from ...tools.exploring.structure import NEARLY_ALL, Shape
 
 MOST_SWEPT = 10
 
@@ -45,10 +47,12 @@ class Lloyd(Method):
     def seeded(self, seed: int) -> Self:
         return replace(self, seed=seed)
 
-    def doubts(self, rows: int, sizes: list[int]) -> list[str]:
-        if empty := sizes.count(0):
+    def doubts(self, rows: int, shape: Shape) -> list[str]:
+        if empty := (self.clusters or 0) - len(shape.sizes):
             return [f"{empty} of the clusters have no rows; try a smaller --clusters"]
-        return []
+        if rows > shape.sizes[0] >= NEARLY_ALL * rows:
+            return [f"nearly all rows, {shape.sizes[0]:,} of {rows:,}, are in one cluster"]
+        return [NO_GAP] if shape.flaw == "no gap" else []
 
     @classmethod
     def facts(cls, estimator: KMeans) -> dict[str, Any]:

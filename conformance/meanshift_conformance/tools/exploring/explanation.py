@@ -1,6 +1,6 @@
 """Why a row of a flat fit has its label. Every decision here is asked of the oracle's rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -50,8 +50,15 @@ class RowStory:
 
 
 class Explanation:
-    def __init__(self, rules: Rules, points: Points, watch: Watcher | None = None) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        points: Points,
+        watch: Watcher | None = None,
+        numbers: Sequence[int] = (),
+    ) -> None:
         self.rules, self.points = rules, points
+        self.numbers = numbers or range(len(points))  # what to call each row
         self.seeds = rules.choose_seeds(points)
         self.climbs = rules.climb(points, self.seeds, watch)
         self.ranked = rules.rank(rules.modes(self.climbs))
@@ -124,7 +131,7 @@ class Explanation:
         margins = np.abs(np.sqrt(squared) - self.rules.bandwidth)
         row = int(margins.argmin())
         side = "inside" if self.rules.in_window(squared)[row] else "outside"
-        text = f"row {row} is {side} the window of seed {seed} at move {move}"
+        text = f"row {self.numbers[row]} is {side} the window of seed {seed} at move {move}"
         return Call(float(margins[row]), "MS-WINDOW", text)
 
     def _mode_calls(self, fate: Fate) -> Iterator[Call]:

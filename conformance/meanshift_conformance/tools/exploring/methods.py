@@ -2,24 +2,29 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from meanshift_reference.arrays import Points
-from meanshift_reference.climbing import Step, Watcher
 from meanshift_reference.estimator import Estimator
 
 from ...errors import CannotJudgeError
 from ...registry.algorithms import ALGORITHMS
+from .pacing import Show
+from .structure import NEARLY_ALL, Shape
 
-Show = Callable[[float], None]  # takes the share of the work that is done
 Value = float | tuple[float, ...]  # a count of clusters, a bandwidth, or one for each column
 
 FACTORS = np.arange(1, 21) / 10  # of the bandwidth, in a sweep
 MANY_FROM = 10  # rows, below which no count of clusters is too many
+FAR = 10  # times the distance from the middle that holds nine rows in ten
+NO_GAP = (
+    "some of these clusters have no gap between them, so they may be slices of one group;"
+    " `sweep` looks for clusters that are apart"
+)
 
 
 class Setting(NamedTuple):
@@ -41,6 +46,7 @@ class Method(ABC):
     title: ClassVar[str]
     estimator_type: ClassVar[type[Estimator]]
     knob: ClassVar[str]  # the option that holds the setting
+    minds_units: ClassVar[bool] = True  # whether a wide column outweighs a narrow one
 
     @abstractmethod
     def setting(self, points: Points) -> Setting:
@@ -54,16 +60,12 @@ class Method(ABC):
     def run(self, points: Points, value: Value, show: Show) -> Estimator: ...
 
     @abstractmethod
-    def doubts(self, rows: int, sizes: list[int]) -> list[str]:
+    def doubts(self, rows: int, shape: Shape) -> list[str]:
         """What is suspect about clusters of these sizes, and what to do about it."""
 
     def seeded(self, seed: int) -> Self:
         """With this seed, if it draws anything at random."""
         return self
-
-    def cautions(self, points: Points) -> list[str]:
-        """What to say before a long fit."""
-        return []
 
     @classmethod
     @abstractmethod
@@ -106,21 +108,35 @@ class BandwidthMethod(Method):
         return setting
 
     def grid(self, points: Points) -> tuple[list[Value], str]:
-        middle, source = self.setting(points)
+        near = _without_far_rows(points)
+        middle, source = self.setting(near)
+        if self.bandwidth is None and len(near) < len(points):
+            source += f", without the {len(points) - len(near):,} farthest of the rows"
         values = [_times(factor, middle) for factor in FACTORS]
         return (
             values,
             f"from {FACTORS[0]:g} to {FACTORS[-1]:g} times {spelt(_times(1, middle))} ({source})",
         )
 
-    def doubts(self, rows: int, sizes: list[int]) -> list[str]:
-        if len(sizes) == 1:
+    def doubts(self, rows: int, shape: Shape) -> list[str]:
+        count, largest = len(shape.sizes), max(shape.sizes, default=0)
+        if count == 1:
             return ["there is a single cluster; to find more, try a smaller --bandwidth"]
-        if is_too_many(len(sizes), rows):
+        if is_too_many(count, rows):
+            return [f"there are {count:,} clusters for {rows:,} rows; try a larger --bandwidth"]
+        if largest >= NEARLY_ALL * rows or shape.flaw == "one cluster and strays":
             return [
-                f"there are {len(sizes):,} clusters for {rows:,} rows; try a larger --bandwidth"
+                f"nearly all rows, {largest:,} of {rows:,}, are in one cluster;"
+                " `sweep` tells whether a smaller --bandwidth finds more"
             ]
-        return []
+        return [NO_GAP] if shape.flaw else []
+
+
+def _without_far_rows(points: Points) -> Points:
+    """One row far enough away would stretch the estimate, and the whole grid with it."""
+    distances = np.abs(points - np.median(points, axis=0)).max(axis=1)
+    reach = FAR * np.quantile(distances, 0.9, method="lower")
+    return points[distances <= reach] if reach and len(points) >= MANY_FROM else points
 
 
 def _times(factor: float, value: Value) -> Value:
@@ -136,18 +152,6 @@ def spelt(value: Value) -> str:
 
 def is_too_many(clusters: int, rows: int) -> bool:
     return rows >= MANY_FROM and 2 * clusters >= rows
-
-
-def watch_climb(show: Show) -> Watcher:
-    """The seeds that have stopped, with some credit for each move, since most stop together."""
-    seeds, left = 1, 1.0
-
-    def watch(step: Step) -> None:
-        nonlocal seeds, left
-        seeds, left = max(seeds, len(step.seeds)), 0.9 * left
-        show(1 - left * int(np.count_nonzero(~step.converged)) / seeds)
-
-    return watch
 
 
 def method_type(algorithm: str) -> type[Method]:

@@ -1,5 +1,6 @@
 """Standardising and PCA: from the user's units to the space that is clustered, and back."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,6 +9,9 @@ import numpy as np
 from meanshift_reference.arrays import Points, as_points
 
 from ...errors import CannotJudgeError
+
+UNEQUAL = 4  # times the spread of every other column
+NEGLIGIBLE = 10  # times the spread of a third of the columns
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,26 @@ class Preparation:
             count = f"{len(self.components)} component{'s' * (len(self.components) > 1)}"
             steps.append(f"reduced to {count} with {self.variance_share:.1%} of the variance")
         return "; ".join(steps)
+
+
+def outweighing(points: Points) -> tuple[int, int, float] | None:
+    """A column whose unit would decide the clusters, the narrowest, and their spreads' ratio."""
+    # The middle 95% of each column, so that a few stray rows do not count.
+    middle = np.quantile(points, np.linspace(0.025, 0.975, 200), axis=0, method="nearest")
+    spreads = middle.std(axis=0) * (np.ptp(middle, axis=0) > 0)
+    order = [int(at) for at in np.argsort(-spreads, kind="stable") if spreads[at] > 0]
+    if len(order) < 2:
+        return None
+    widest, second, narrow = spreads[[order[0], order[1], order[-math.ceil(len(order) / 3)]]]
+    if widest < UNEQUAL * second and widest < NEGLIGIBLE * narrow:
+        return None
+    # Groups in a row make a column wide too, but within them it is as narrow as the others.
+    column = middle[:, order[0]]
+    groups = np.split(column, np.flatnonzero(np.diff(column) > widest / 4) + 1)
+    within = np.concatenate([group - group.mean() for group in groups]).std()
+    if second / 2 <= within <= 2 * narrow:
+        return None
+    return order[0], order[-1], float(widest / spreads[order[-1]])
 
 
 def _components(centered: Points, pca: float) -> tuple[list[list[float]], float]:

@@ -11,9 +11,10 @@ from meanshift_reference.arrays import Indices, Points
 
 from ...reports import console
 from ...reports.wording import counted, one_line
+from ..pipeline import Pipeline
 from ..tables.table import Table
+from ..tables.writing import in_place
 from .methods import method_type, spelt
-from .pipeline import Pipeline
 from .preparing import Preparation
 
 if TYPE_CHECKING:
@@ -34,6 +35,10 @@ def show_input(table: Table, preparation: Preparation, *, stderr: bool = False) 
     console.say(f"Data: {table.description}", stderr=stderr)
     if steps := preparation.describe():
         console.say(f"Prepared: {steps}", stderr=stderr)
+
+
+def only_repeats(name: str) -> str:
+    return f"the clusters are only the values of {one_line(name)}; --columns can leave it out"
 
 
 def show_clusters(pipeline: Pipeline, table: Table, labels: Indices, source: str) -> None:
@@ -63,33 +68,47 @@ def _fact(value: Any) -> str:
     return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
+def _input(table: Table, preparation: Preparation) -> dict[str, Any]:
+    left_out = [{"line": line, "reason": why} for line, why in sorted(table.left_out.items())]
+    return {"columns": table.names, "left_out": left_out, "standardized": bool(preparation.scale)}
+
+
 def clusters_json(pipeline: Pipeline, table: Table, labels: Indices, warnings: list[str]) -> str:
     content = {
         "format": FORMAT,
         "algorithm": pipeline.algorithm,
         "bandwidth": None,
         **method_type(pipeline.algorithm).facts(pipeline.estimator),
-        "columns": table.names,
+        **_input(table, pipeline.preparation),
         "centers": pipeline.centers.tolist(),
         "sizes": pipeline.sizes(labels),
-        "labels": labels.tolist(),
+        "labels": in_place(table, labels),
         "warnings": warnings,
     }
     return json.dumps(content)
 
 
-def show_sweep(sweep: "Sweep", title: str, rows: int, seed: int) -> None:
+def show_sweep(sweep: "Sweep", title: str, rows: int, seed: int, standardized: bool) -> None:
     console.say(f"Method: {title}")
     console.say(f"{sweep.knob.capitalize()}: {sweep.grid}")
     if sweep.silhouette_rows < rows:
         console.say(f"Silhouette: on a sample of {sweep.silhouette_rows:,} rows, with seed {seed}")
     console.say()
     second = "clusters" if sweep.trials[0].inertia is None else "inertia"
-    header = [sweep.knob, second, "silhouette", "Davies-Bouldin", "Calinski-Harabasz", ""]
+    header = [sweep.knob, second, "sizes", "silhouette", "Davies-Bouldin", "Calinski-Harabasz", ""]
     console.table(header, [_trial_row(sweep, trial) for trial in sweep.trials])
-    if best := sweep.recommended:
-        found = f", which gives {counted(best.clusters, 'cluster')}" * (best.inertia is None)
-        console.say(f"\nRecommended: --{sweep.knob} {spelt(best.value)}{found}", "bold")
+    if not (best := sweep.recommended):
+        console.say("\nNo recommendation: no fit finds clear clusters in most of the rows.", "bold")
+        return
+    options = f"--{sweep.knob} {spelt(best.value)}{' --standardize' * standardized}"
+    found = f", which gives {counted(best.clusters, 'cluster')}" * (best.inertia is None)
+    console.say(f"\nRows in each cluster: {_sizes(best, MOST_LISTED)}")
+    console.say(f"Recommended: {options}{found}", "bold")
+
+
+def _sizes(trial: "Trial", most: int) -> str:
+    sizes = trial.shape.sizes
+    return " ".join([*map(str, sizes[:most]), *["..."] * (len(sizes) > most)])
 
 
 def _trial_row(sweep: "Sweep", trial: "Trial") -> Sequence[str]:
@@ -98,22 +117,26 @@ def _trial_row(sweep: "Sweep", trial: "Trial") -> Sequence[str]:
         "-" if score is None else f"{score:{form}}"
         for score, form in zip(trial.scores, [".3f", ".3f", ".1f"], strict=True)
     ]
-    marks = ["elbow"] * (trial is sweep.elbow) + ["recommended"] * (trial is sweep.recommended)
-    return [spelt(trial.value), second, *scores, ", ".join(marks)]
+    verdict = "recommended" if trial is sweep.recommended else trial.shape.flaw
+    marks = ["elbow" * (trial is sweep.elbow), verdict]
+    return [spelt(trial.value), second, _sizes(trial, 4), *scores, ", ".join(filter(None, marks))]
 
 
-def sweep_json(sweep: "Sweep", algorithm: str, table: Table, seed: int) -> str:
+def sweep_json(
+    sweep: "Sweep", algorithm: str, table: Table, preparation: Preparation, seed: int
+) -> str:
     def plain(trial: "Trial | None") -> dict[str, Any] | None:
         if trial is None:
             return None
         inertia = {} if trial.inertia is None else {"inertia": trial.inertia}
         setting = {"clusters": trial.clusters, sweep.knob: trial.value}
-        return setting | inertia | trial.scores._asdict()
+        shape = {"sizes": trial.shape.sizes, "flaw": trial.shape.flaw or None}
+        return setting | shape | inertia | trial.scores._asdict()
 
     content = {
         "format": FORMAT,
         "algorithm": algorithm,
-        "columns": table.names,
+        **_input(table, preparation),
         "trials": [plain(trial) for trial in sweep.trials],
         "recommended": plain(sweep.recommended),
         "elbow": plain(sweep.elbow),

@@ -1,25 +1,33 @@
 """Fit over a grid of settings, score each fit, and recommend one."""
 
+import math
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
-from meanshift_reference.arrays import Points
+from meanshift_reference.arrays import Indices, Points
 
-from .methods import Method, Show, Value, spelt
+from .methods import FACTORS, Method, Value, spelt
+from .pacing import Show
 from .scores import Scorer, Scores
+from .structure import Inspector, Shape
 
 AS_GOOD = 0.01  # silhouettes this close are not told apart
-WEAK = 0.5
+LASTING = 1.15  # the least ratio of bandwidths over which a clustering must hold
 
 
 @dataclass(frozen=True)
 class Trial:
     value: Value
-    clusters: int
+    shape: Shape
     scores: Scores
     inertia: float | None
+    deciding_column: int | None
+
+    @property
+    def clusters(self) -> int:
+        return len(self.shape.sizes)
 
 
 @dataclass(frozen=True)
@@ -33,31 +41,44 @@ class Sweep:
     warnings: list[str]
 
 
-def run_sweep(method: Method, points: Points, seed: int, show: Show) -> Sweep:
+def run_sweep(method: Method, points: Points, inspector: Inspector, seed: int, show: Show) -> Sweep:
     values, grid = method.grid(points)
     scorer, trials, warnings = Scorer(points, seed), list[Trial](), []
+    before: Indices | None = None
     for value in values:
         fit = method.fit(points, value, lambda share: show((len(trials) + share) / len(values)))
         labels, inertia = fit.estimator.labels_, method.facts(fit.estimator).get("inertia")
-        trials.append(Trial(value, len(np.unique(labels)), scorer.score(labels), inertia))
+        if before is None or not np.array_equal(labels, before):
+            shape, scores, before = inspector.shape(labels), scorer.score(labels), labels
+            column = None if shape.flaw else inspector.deciding_column(labels)
+        trials.append(Trial(value, shape, scores, inertia, column))
         warnings += [f"at --{method.knob} {spelt(value)}, {warning}" for warning in fit.warnings]
-    best = recommend(trials)
+    best = longest_lasting(trials) if method.knob == "bandwidth" else best_scoring(trials)
     warnings += _doubts(best, trials, method.knob)
     return Sweep(method.knob, grid, trials, best, elbow(trials), len(scorer.sample), warnings)
 
 
-def recommend(trials: list[Trial]) -> Trial | None:
-    """The best silhouette; among neighbours that find much the same clusters, the middle one."""
-    scored = [(trial.scores.silhouette, trial) for trial in trials]
-    candidates = [(score, trial) for score, trial in scored if score is not None]
-    if not candidates:
-        return None
-    top, best = max(candidates, key=lambda candidate: candidate[0])
-    alike = [t for score, t in candidates if t.clusters == best.clusters and score >= top - AS_GOOD]
-    runs = (list(run) for _, run in groupby(trials, key=alike.__contains__))
-    plateau = next(run for run in runs if best in run)
-    # More centres that leave the clusters as they are only stand empty.
-    return plateau[0] if best.inertia is not None else plateau[(len(plateau) - 1) // 2]
+def longest_lasting(trials: list[Trial]) -> Trial | None:
+    """Of the runs of trials with the same main clusters, the widest, weighed by its silhouette."""
+    # Each trial stands for the bandwidths halfway to its neighbours. The first has none below.
+    widths = np.log((FACTORS + 0.05) / np.maximum(FACTORS - 0.05, FACTORS[0]))
+    best, most = None, 0.0
+    pairs = zip(trials, widths, strict=True)
+    for main, group in groupby(pairs, lambda pair: 0 if pair[0].shape.flaw else pair[0].shape.main):
+        run = list(group)
+        weight = sum(width * (trial.scores.silhouette or 0) for trial, width in run)
+        if main and sum(width for _, width in run) >= math.log(LASTING) and weight > most:
+            fewest = min(trial.clusters for trial, _ in run)
+            tidiest = [trial for trial, _ in run if trial.clusters == fewest]
+            best, most = tidiest[(len(tidiest) - 1) // 2], weight
+    return best
+
+
+def best_scoring(trials: list[Trial]) -> Trial | None:
+    """Of the counts that find structure, the least whose silhouette is as good as any."""
+    scored = [(trial.scores.silhouette or 0, trial) for trial in trials if not trial.shape.flaw]
+    top = max((score for score, _ in scored), default=0)
+    return next((trial for score, trial in scored if score >= top - AS_GOOD), None)
 
 
 def elbow(trials: list[Trial]) -> Trial | None:
@@ -70,13 +91,11 @@ def elbow(trials: list[Trial]) -> Trial | None:
 
 
 def _doubts(best: Trial | None, trials: list[Trial], knob: str) -> list[str]:
-    if best is None:
-        way = "smaller" if knob == "bandwidth" and trials[-1].clusters == 1 else "larger"
-        return [f"no fit has clusters that can be scored; try a {way} --{knob}"]
-    doubts = []
-    if (best.scores.silhouette or 0) < WEAK:
-        doubts.append(f"the silhouette is below {WEAK}, so the data may have no clear clusters")
-    if best in (trials[0], trials[-1]):
+    if best is None and knob == "bandwidth" and trials[0].shape.flaw.startswith("one cluster"):
+        return ["every fit has one main cluster; try a smaller --bandwidth"]
+    if best is None and trials[-1].shape.flaw == "fragments" and knob == "bandwidth":
+        return ["every fit is in fragments; try a larger --bandwidth"]
+    if best is trials[0] or best is trials[-1]:
         way = "smaller" if best is trials[0] else "larger"
-        doubts.append(f"the best fit is at the end of the grid; also try a {way} --{knob}")
-    return doubts
+        return [f"the best fit is at the end of the grid; also try a {way} --{knob}"]
+    return []

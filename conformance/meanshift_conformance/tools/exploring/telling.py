@@ -52,7 +52,7 @@ class Teller:
         return f"suppressed by centre {fate.center}, at a distance of {fate.distance:.6g}"
 
     def story(self, story: RowStory, line: int | None) -> None:
-        row = f"Row {story.row}" + (f" (line {line})" if line else "")
+        row = f"Row {self.fit.numbers[story.row]}" + (f" (line {line})" if line else "")
         outcome = "is noise" if story.label == NOISE else f"has the label {story.label}"
         say(f"\n{row}, at {self.point(self.fit.points[story.row])}, {outcome}.", "bold")
         for (center, distance), which in zip(story.nearest, ["nearest", "next"], strict=False):

@@ -2,75 +2,96 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ...errors import suggestion
 from .numerals import is_number, is_word
 from .table import DataError
 
 SAMPLE = 1000  # cells, spread over a column, that say whether it holds numbers
+MANY = 30  # whole numbers that are seldom all different by chance
 
 _UNNAMED = re.compile(r"|Unnamed: \d+|\.\.\.1")
-_IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id|index|idx|row|rownames|no\.?|nr\.?|#)|.*[a-z]I[Dd]")
-_EARLIER_LABELS = re.compile(r"cluster(_\d+)?")  # as `cluster --out` writes them
-_WHOLE = re.compile(r"\s*\d+([.,]0*)?\s*")
-# Two numbers in one cell mean a wrong separator, which must not pass for a column of text.
-_RUN_TOGETHER = re.compile(r"[-+]?[\d.]+[ ;|\t]+[-+]?[\d.]+")
+_ID = re.compile(r"(?i:(.*[ _.])?id)|.*[a-z]I[Dd]")
+_MAYBE_ID = re.compile(r"(?i:.*id|index|idx|row(names)?|nr\.?|.*[ _.](no|nr|key)\.?)|[Nn]o\.?|#")
+EARLIER_LABELS = re.compile(r"cluster(_\d+)?")  # as `cluster --out` writes them
+_WHOLE = re.compile(r"\s*(-?\d{1,99})([.,]0*)?\s*")
+# A bound such as <0.5, or two numbers with a wrong separator, must not pass for text.
+_SPOILT = re.compile(r"\s*[<>≤≥~]=? ?-?[\d.,]+|[-+]?[\d.]+[ ;|\t]+[-+]?[\d.]+")
+_LIST = re.compile(r"\[[-+\d.eE,'\s]+\]")
 
 
 def column_names(header: Sequence[str], width: int) -> list[str]:
     return [(header[at] if header else "") or f"column {at + 1}" for at in range(width)]
 
 
-def find_columns(wanted: Sequence[str], names: list[str]) -> list[int]:
-    """By name, else by name in any letter case, else by number from 1."""
-    found = [_find(name.strip(), names) for name in wanted]
-    if not found:
-        raise DataError("no column was chosen")
-    if twice := [at for at in found if found.count(at) > 1]:
+def find_columns(wanted: Sequence[str], names: list[str], usual: list[int]) -> list[int]:
+    """Each of `wanted` is a column or a range, and after a minus sign is taken away."""
+    folded, meanings = [name.casefold() for name in names], set()
+
+    def find(word: str) -> list[int]:
+        among, key = (names, word) if word in names else (folded, word.casefold())
+        if among.count(key) > 1:
+            raise DataError(f"several columns are named {word}; choose one by its number")
+        if word.isdecimal():
+            meanings.add(key in among)
+        if key in among or (word.isdecimal() and 1 <= int(word) <= len(names)):
+            return [among.index(key) if key in among else int(word) - 1]
+        if ends := re.fullmatch(r"([^:]+):([^:]+)", word) or re.fullmatch(r"(\d+)-(\d+)", word):
+            first, last = sorted([find(ends[1])[0], find(ends[2])[-1]])
+            return list(range(first, last + 1))
+        raise DataError(
+            f"there is no column {word!r} among {listed(names)} (numbered 1 to {len(names)})"
+            + suggestion(word, names)
+        )
+
+    words = [word.strip() for word in wanted]
+    minus = [word for word in words if word.startswith("-") and word.casefold() not in folded]
+    chosen = [at for word in words if word not in minus for at in find(word)]
+    dropped = [at for word in minus for at in find(word[1:])]
+    if len(meanings) > 1:
+        raise DataError("only some of the numbers in --columns are columns' names; give names only")
+    if twice := [at for at in chosen if chosen.count(at) > 1]:
         raise DataError(f"the column {names[twice[0]]} was chosen twice")
-    return found
-
-
-def _find(wanted: str, names: list[str]) -> int:
-    matches = [at for at, name in enumerate(names) if name == wanted] or [
-        at for at, name in enumerate(names) if name.casefold() == wanted.casefold()
-    ]
-    if len(matches) > 1:
-        raise DataError(f"{len(matches)} columns are named {wanted}; choose one by its number")
-    if matches:
-        return matches[0]
-    if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
-        return int(wanted) - 1
-    raise DataError(
-        f"there is no column {wanted!r} among {listed(names)} (numbered 1 to {len(names)})"
-        + suggestion(wanted, names)
-    )
+    return [at for at in chosen or usual if at not in dropped]
 
 
 def reasons_to_leave_out(header: Sequence[str], columns: list[list[str]]) -> dict[int, str]:
     reasons = {at: reason for at, cells in enumerate(columns) if (reason := _not_numbers(cells))}
-    for at, name in enumerate(header):
-        marks_rows = _IDENTIFIER.fullmatch(name) or (at == 0 and _UNNAMED.fullmatch(name))
-        others_remain = len(reasons) < len(columns) - 1
-        whole = (_WHOLE.fullmatch(cell) or not is_number(cell) for cell in columns[at])
-        if marks_rows and at not in reasons and others_remain and all(whole):
-            reasons[at] = "row identifiers"
-        labels = (_WHOLE.fullmatch(cell) or cell.strip() == "-1" for cell in columns[at])
-        if _EARLIER_LABELS.fullmatch(name) and others_remain and all(labels):
+    for at, name in enumerate(header if len(columns) > 1 else []):
+        if at in reasons or not all(_WHOLE.fullmatch(c) or not is_number(c) for c in columns[at]):
+            continue
+        values = [int(whole[1]) for whole in map(_WHOLE.fullmatch, columns[at]) if whole]
+        if EARLIER_LABELS.fullmatch(name):
             reasons[at] = "earlier labels"
+        elif (at == 0 and _UNNAMED.fullmatch(name)) or _identifies(name, values):
+            reasons[at] = "row identifiers"
     return reasons
+
+
+def _identifies(name: str, values: list[int]) -> bool:
+    """The less that the name says, the more the values must."""
+    steps, many = {b - a for a, b in pairwise(values)}, len(values) >= MANY
+    if _ID.fullmatch(name):
+        return min(values) >= 0
+    if _MAYBE_ID.fullmatch(name):
+        return min(steps, default=1) > 0 or (many and len(set(values)) == len(values))
+    return many and steps == {1} and (len(name) > 1 or name == "X")
 
 
 def _not_numbers(cells: list[str]) -> str | None:
     """A few bad cells do not make a column text, and no count of missing ones does."""
     filled = [cell for cell in cells if cell.strip()]
     sample = filled[:: len(filled) // SAMPLE + 1]
-    numbers = sum(is_number(cell) or bool(_RUN_TOGETHER.fullmatch(cell)) for cell in sample)
-    if sum(map(is_word, sample)) - sum(map(bool, map(_RUN_TOGETHER.fullmatch, sample))) > numbers:
+    if sample and all(map(_LIST.fullmatch, sample)):
+        return "lists, whose numbers need a column each"
+    numbers, spoilt = sum(map(is_number, sample)), sum(map(bool, map(_SPOILT.fullmatch, sample)))
+    bounds_only = not numbers and any(cell.lstrip()[0] in "<>≤≥~" for cell in sample)
+    if bounds_only or sum(map(is_word, sample)) - spoilt > numbers + spoilt:
         return "text"
-    return None if numbers or any(map(is_number, filled)) else "no values"
+    return None if spoilt or any(map(is_number, filled)) else "no values"
 
 
-def listed(names: Sequence[str], most: int = 12) -> str:
-    rest = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(" ".join(name.split()) for name in names[:most]) + rest
+def listed(names: Sequence[object], most: int = 12) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(" ".join(str(name).split()) for name in names[:most]) + rest

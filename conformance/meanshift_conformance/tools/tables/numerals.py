@@ -1,12 +1,17 @@
 """How numbers are spelt: what is a number, what stands for a missing one, and decimal marks."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 
 from .table import DataError
 
 Place = Callable[[int, int], str]  # from a row and a column to the words that locate the cell
+
+CURRENCIES = "$£¥€"
+# Only full-width forms, spaces and the minus sign: folding a superscript would turn 10² into 102.
+_PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "\xa0\u2009\u202f\u2212", "   -"
+)
 
 
 def _spelling(decimal: str, group: str) -> re.Pattern[str]:
@@ -22,37 +27,65 @@ _MISSING = re.compile(
 
 
 def tidy(cell: str) -> str:
-    """Without padding, and with ordinary digits, spaces and minus signs."""
-    if cell.isascii():
-        return cell.strip()
-    # Only full-width forms and spaces: folding a superscript would turn 10² into 102.
-    wide = re.compile("[\uff01-\uff5e\xa0\u2009\u202f]")
-    plain = wide.sub(lambda match: unicodedata.normalize("NFKC", match[0]), cell)
-    return plain.replace("\u2212", "-").strip()
+    return (cell if cell.isascii() else cell.translate(_PLAIN)).strip()
 
 
 def is_number(cell: str) -> bool:
-    return any(spelling.fullmatch(tidy(cell)) for spelling in SPELLINGS.values())
+    bare = tidy(cell).strip(CURRENCIES + " ")
+    return any(spelling.fullmatch(bare) for spelling in SPELLINGS.values())
 
 
 def is_missing(cell: str) -> bool:
-    """NA, NaN, a dash or a spreadsheet's error: what stands where a number should."""
-    return bool(_MISSING.fullmatch(cell.strip()))
+    """Nothing, NA, NaN, a dash or a spreadsheet's error: what stands where a number should."""
+    return not cell.strip() or bool(_MISSING.fullmatch(cell.strip()))
 
 
 def is_word(cell: str) -> bool:
-    return bool(cell.strip()) and not is_number(cell) and not is_missing(cell)
+    return not is_number(cell) and not is_missing(cell)
+
+
+def without_symbol(column: list[str]) -> list[str]:
+    """A currency or a percent sign that every value has is the column's unit."""
+    for symbol in CURRENCIES + "%":
+        if all(symbol in cell or is_missing(cell) for cell in column):
+            mark = rf"\s*[{symbol}]\s*" + r"|,(?=\d{3})" * (symbol in "$£¥")
+            return [re.sub(mark, "", cell) for cell in column]
+    return column
 
 
 def with_decimal_points(columns: list[list[str]], delimiter: str, place: Place) -> list[list[str]]:
-    """Every cell as Python spells it, or an error for the first that is no number."""
-    if all(map(_is_plain, columns)):
+    """Every cell as Python spells it, with nan for a missing one. A word is an error."""
+    texts = ["\n".join(column) for column in columns]
+    is_sure = any(re.search(r"\.(?!\d{3}\b)", text) for text in texts) or "." not in "".join(texts)
+    if is_sure and all(map(_is_plain, columns)):
         return [list(map(str.strip, column)) for column in columns]
-    columns = [list(map(tidy, column)) for column in columns]
-    decimal = _decimal_mark(columns, delimiter, place)
+    columns = [["nan" if is_missing(cell) else tidy(cell) for cell in cells] for cells in columns]
+    settled: dict[str, str] = {}  # one mark serves the file: 2,5 settles it, and 2,500 does not
+    for at, column in enumerate(columns):
+        for cell in (cell for cell in dict.fromkeys(column) if cell != "nan"):
+            marks = [mark for mark, spelling in SPELLINGS.items() if spelling.fullmatch(cell)]
+            if not marks:
+                where = f"{place(column.index(cell), at)} holds {cell[:40]!r}"
+                raise DataError(f"{where}, which is not a number; correct it, or drop its column")
+            if len(marks) == 1 and marks[0] not in settled:
+                settled[marks[0]] = f"{place(column.index(cell), at)} holds {cell}"
+    if len(settled) == 2:
+        raise DataError(f"{', but '.join(settled.values())}; use one decimal mark throughout")
+    decimal = next(iter(settled), "," if delimiter == ";" and "," in "".join(texts) else ".")
     group = "," if decimal == "." else "."
     for at, column in enumerate(columns):
-        _check_grouping(column, at, decimal, group, place)
+        grouped, fractions = ([cell for cell in column if m in cell] for m in (group, decimal))
+        # Among 3,6 and 1,8, a 3.333 may be a slip.
+        doubts = grouped if not settled or (fractions and not {*grouped} & {*fractions}) else []
+        if not settled and (whole := [len(cell) for cell in column if cell.isdecimal()]):
+            # R prints 2 beside 1.125, but nothing prints 950 beside 1.010 for 1.01.
+            odd = max(whole) == 3 or (delimiter, decimal) == (";", ".")
+            doubts += [cell for cell in fractions if odd or cell.endswith("0")]
+        if doubts:
+            raise DataError(
+                f"{place(column.index(doubts[0]), at)} holds {doubts[0]}, whose mark may be for"
+                " decimals or thousands; save it with decimal points and no thousands separators"
+            )
     plain = str.maketrans(decimal, ".", group + " '\u2019")
     return [[cell.translate(plain) for cell in column] for column in columns]
 
@@ -63,44 +96,3 @@ def _is_plain(column: list[str]) -> bool:
     except ValueError:
         return False
     return not re.search(r"[^-+.0-9eE \t]", "".join(column))  # float also takes nan and 1_0
-
-
-def _decimal_mark(columns: list[list[str]], delimiter: str, place: Place) -> str:
-    """One mark serves the whole file. A cell such as 2,5 settles it; 2,500 does not."""
-    settled: dict[str, str] = {}
-    unsettled = None
-    point, comma = SPELLINGS["."].fullmatch, SPELLINGS[","].fullmatch
-    for row, cells in enumerate(zip(*columns, strict=True)):
-        for at, cell in enumerate(cells):
-            by_point, by_comma = point(cell), comma(cell)
-            if by_point and by_comma:
-                if not unsettled and "," in cell:
-                    unsettled = f"{place(row, at)} holds {cell}"
-            elif by_point or by_comma:
-                if (mark := "." if by_point else ",") not in settled:
-                    settled[mark] = f"{place(row, at)} holds {cell}"
-            else:
-                found = f"holds {cell[:40]!r}, which is not a number" if cell else "is empty"
-                other = " or the column" * (len(columns) > 1)
-                raise DataError(f"{place(row, at)} {found}; correct it, or drop the line{other}")
-    if len(settled) == 2:
-        raise DataError(f"{', but '.join(settled.values())}; use one decimal mark throughout")
-    if settled or not unsettled:
-        return next(iter(settled), ".")
-    if delimiter == ";":
-        return ","
-    raise DataError(f"{unsettled}, where the comma may mark decimals or thousands; {_UNGROUP}")
-
-
-_UNGROUP = "save the file with decimal points and no thousands separators"
-
-
-def _check_grouping(column: list[str], at: int, decimal: str, group: str, place: Place) -> None:
-    """Among 3,6 and 1,8, a 3.333 is more likely a slip than three thousand."""
-    grouped = [row for row, cell in enumerate(column) if group in cell]
-    fractions = [cell for cell in column if decimal in cell] if grouped else []
-    if fractions and not any(group in cell for cell in fractions):
-        raise DataError(
-            f"{place(grouped[0], at)} holds {column[grouped[0]]} among numbers such as"
-            f" {fractions[0]}, so {group!r} may mark decimals or thousands; {_UNGROUP}"
-        )

@@ -1,132 +1,90 @@
-"""Read a table of numbers from a CSV, TSV or .npy file, or from standard input."""
+"""Read a table of numbers from a file, or from standard input."""
 
-import io
+import gzip
 import sys
-from collections.abc import Sequence
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
 
 from ...errors import CannotJudgeError
-from .block import find_block
-from .cells import read_cells
+from ...reports.wording import counted
+from . import rows
 from .columns import column_names, find_columns, listed, reasons_to_leave_out
-from .numerals import with_decimal_points
-from .table import DataError, Table
-from .totals import ends_with_totals
+from .formats import read_block
+from .numerals import with_decimal_points, without_symbol
+from .table import Block, DataError, Table
 
-__all__ = ["Table", "read_table"]
+Wanted = Sequence[str] | None  # as --columns takes them; None for every column of numbers
 
 MOST_BYTES = 200_000_000
-MOST_LINES = 5_000_000
 
 
 def read_table(
-    source: str | Path, columns: Sequence[str] | None = None, *, if_named: bool = False
+    source: str | Path,
+    columns: Wanted | Callable[[list[str]], Wanted] = None,
+    *,
+    skip_missing: bool | None = None,
+    count: int | None = None,
 ) -> Table:
-    """The named or numbered columns, or else every column of numbers. `-` is standard input.
-
-    With `if_named`, `columns` holds only for a file that has a header.
-    """
+    """`-` is standard input. `columns` may depend on the header; `count` is the rows to expect."""
     name = "standard input" if str(source) == "-" else str(source)
+    plain = name.lower().removesuffix(".gz")
     try:
-        content = _read_bytes(source)
-        if content.startswith(np.lib.format.MAGIC_PREFIX):
-            return _read_array(content, None if if_named else columns)
-        return _read_text(content, columns, if_named)
-    except OSError as error:
-        raise CannotJudgeError(f"cannot read {name}: {error.strerror}") from None
+        opener = open if plain == name.lower() else gzip.open
+        with nullcontext(sys.stdin.buffer) if str(source) == "-" else opener(source, "rb") as file:
+            content = file.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise DataError(f"it is over the limit of {MOST_BYTES // 10**6} MB; use a sample of it")
+        block = read_block(content, Path(plain).suffix, count)
+        return _table(block, columns(block.header) if callable(columns) else columns, skip_missing)
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CannotJudgeError(f"cannot read {name}: {cause}") from None
     except DataError as error:
         raise CannotJudgeError(f"{name}: {error}") from None
 
 
-def _read_bytes(source: str | Path) -> bytes:
-    if str(source) == "-":
-        content = sys.stdin.buffer.read(MOST_BYTES + 1)
-    else:
-        with open(source, "rb") as file:
-            content = file.read(MOST_BYTES + 1)
-    if len(content) > MOST_BYTES:
-        raise DataError(f"it is over the limit of {MOST_BYTES // 10**6} MB; use a sample of it")
-    return content
-
-
-def _read_text(content: bytes, wanted: Sequence[str] | None, if_named: bool) -> Table:
-    if max(content.count(b"\n"), content.count(b"\r")) > MOST_LINES:
-        raise DataError(f"it is over the limit of {MOST_LINES:,} lines; use a sample of it")
-    sheet = read_cells(content)
-    block = find_block(sheet)
-    cells = [[row[at] for row in block.rows] for at in range(len(block.rows[0]))]
-    names = column_names(block.header, len(cells))
-    if wanted is None or (if_named and not block.header):
-        left_out = reasons_to_leave_out(block.header, cells)
-        used = [at for at in range(len(cells)) if at not in left_out]
-    else:
-        used = find_columns(wanted, names)
-        left_out = {at: "not chosen" for at in range(len(cells)) if at not in used}
+def _table(block: Block, wanted: Wanted, skip_missing: bool | None) -> Table:
+    names, is_text = column_names(block.header, len(block.rows[0])), isinstance(block.rows, list)
+    cells = [without_symbol([row[at] for row in block.rows]) for at in range(len(names) * is_text)]
+    unused = reasons_to_leave_out(block.header, cells) | dict.fromkeys(block.categories, "classes")
+    used = [at for at in range(len(names)) if at not in unused]
+    if wanted is not None:
+        used = find_columns(wanted, names, used)
+        unused = {at: unused.get(at, "not chosen") for at in range(len(names)) if at not in used}
+    # A trailing separator is not worth a mention.
+    told = {at: why for at, why in unused.items() if why != "no values" or any(block.header[at:])}
+    notes = _grouped(told, lambda some: listed([names[at] for at in some]))
     if not used:
-        raise DataError(f"none of the columns holds mostly numbers: {listed(names)}")
+        raise DataError("; ".join(["there is no column of numbers to use", *notes]))
 
     def place(row: int, column: int) -> str:
         at = used[column]
         name = f" ({listed([names[at]])})" if block.header and block.header[at] else ""
-        return f"line {block.lines[row]}, column {at + 1}{name}"
+        return f"{block.unit} {block.lines[row]}, column {at + 1}{name}"
 
-    text = with_decimal_points([cells[at] for at in used], sheet.delimiter, place)
-    points = np.column_stack([np.fromiter(map(float, column), np.float64) for column in text])
-    for row, column in np.argwhere(~np.isfinite(points))[:1]:
-        raise DataError(f"{place(row, column)} holds {text[column][row][:40]}, which is too large")
-    n, notes = len(points), block.notes
-    if ends_with_totals(block, points):
-        n, notes = n - 1, [*notes, f"skipped the summary on line {block.lines[-1]}"]
-    # A trailing separator is not worth a mention.
-    for at, reason in list(left_out.items()):
-        if reason == "no values" and not (block.header and block.header[at]):
-            del left_out[at]
-    return Table(
-        points=points[:n],
-        names=[names[at] for at in used],
-        columns=used,
-        lines=block.lines[:n],
-        description="; ".join([_describe(n, names, used, left_out), *notes]),
-        header=block.header,
-        rows=block.rows[:n],
-        delimiter=sheet.delimiter,
-        text_by_column=[column[:n] for column in text],
-    )
+    text = with_decimal_points([cells[at] for at in used if is_text], block.delimiter, place)
+    numbers = [np.fromiter(map(float, column), np.float64) for column in text]
+    points = np.column_stack(numbers) if is_text else block.rows[:, used].astype(np.float64)
+    for row, column in np.argwhere(np.isinf(points))[:1]:
+        raise DataError(f"{place(row, column)} holds a number that is too large")
+    names = [names[at] for at in used]
+    reasons = rows.gaps(block, points, names, place, skip_missing)
+    if is_text:
+        reasons |= rows.summary(block, points, [r for r in range(len(points)) if r not in reasons])
+    kept = [row for row in range(len(points)) if row not in reasons]
+    left_out = dict.fromkeys(block.around, "outside the table")
+    left_out |= {block.lines[row]: why for row, why in reasons.items()}
+    notes += _grouped(left_out, lambda some: f"{block.unit}{'s' * (len(some) > 1)} {listed(some)}")
+    description = "; ".join([f"{counted(len(kept), 'row')} of {listed(names)}", *notes])
+    return Table(block, points[kept], names, used, kept, left_out, description, text)
 
 
-def _read_array(content: bytes, wanted: Sequence[str] | None) -> Table:
-    try:
-        array = np.load(io.BytesIO(content), allow_pickle=False)
-    except (ValueError, EOFError, MemoryError) as error:
-        raise DataError(f"this is not a plain array of numbers: {error}") from None
-    if array.dtype.kind not in "iuf" or array.ndim not in (1, 2) or array.size == 0:
-        raise DataError(
-            f"it holds an array of {array.dtype} with shape {array.shape},"
-            " where rows and columns of real numbers are needed"
-        )
-    array = array.reshape(len(array), -1)
-    names = column_names([], array.shape[1])
-    used = list(range(len(names))) if wanted is None else find_columns(wanted, names)
-    points = np.ascontiguousarray(array[:, used], np.float64)
-    for row, column in np.argwhere(~np.isfinite(points))[:1]:
-        raise DataError(f"row {row + 1}, {names[used[column]]} holds {points[row, column]}")
-    left_out = dict.fromkeys(sorted(set(range(len(names))) - set(used)), "not chosen")
-    return Table(
-        points=points,
-        names=[names[at] for at in used],
-        columns=used,
-        lines=range(1, len(array) + 1),
-        description=_describe(len(array), names, used, left_out),
-        header=[],
-        rows=array,
-    )
-
-
-def _describe(n: int, names: list[str], used: list[int], left_out: dict[int, str]) -> str:
-    parts = [f"{n:,} row{'s' * (n != 1)} of {listed([names[at] for at in used])}"]
-    for reason in dict.fromkeys(left_out.values()):
-        which = [names[at] for at in left_out if left_out[at] == reason]
-        parts.append(f"left out {listed(which)} ({reason})")
-    return "; ".join(parts)
+def _grouped(reasons: dict[int, str], named: Callable[[list[int]], str]) -> list[str]:
+    return [
+        f"left out {named([at for at in sorted(reasons) if reasons[at] == why])} ({why})"
+        for why in dict.fromkeys(reasons.values())
+    ]

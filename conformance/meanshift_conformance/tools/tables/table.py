@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,26 +13,40 @@ class DataError(Exception):
     """What is wrong inside a file. `read_table` adds the file's name."""
 
 
+class Block(NamedTuple):
+    """Every row and column, as the file has them."""
+
+    header: list[str]  # empty if there is none
+    rows: Any  # lists of text, all of one width, or an array
+    lines: Sequence[int]  # where each row starts, from 1
+    unit: str = "row"  # what `lines` counts: "line" in a format that has them
+    delimiter: str = ","
+    around: Sequence[int] = ()  # the lines of titles and notes
+    categories: Sequence[int] = ()  # the columns that the file declares to be such
+
+
 @dataclass(frozen=True)
 class Table:
+    block: Block
     points: Points
     names: list[str]  # of the used columns; "column 2" where the file gives none
     columns: list[int]  # of the used columns, from 0
-    lines: Sequence[int]  # where each row starts, from 1; in an array, the row's number
+    kept: list[int]  # for each point, its row in the block
+    left_out: dict[int, str]  # why, for each line that gives no point
     description: str  # one line: the columns used, and what was left out and why
-    header: list[str]  # of every column; empty if the file has none
-    rows: Sequence[Sequence[object]]  # every column, as the file has it
-    delimiter: str = ","
-    text_by_column: list[list[str]] | None = None
+    text: list[list[str]]  # the used columns, with decimal points; none for an array
 
     @property
     def dtype(self) -> np.dtype[Any] | None:
         """Of a .npy file. Text has none."""
-        return self.rows.dtype if isinstance(self.rows, np.ndarray) else None
+        return getattr(self.block.rows, "dtype", None)
 
-    @cached_property
+    @property
+    def lines(self) -> list[int]:
+        return [self.block.lines[row] for row in self.kept]
+
+    @property
     def cells(self) -> list[list[str]]:
-        """The text of `points`, row by row, with a decimal point and the digits as printed."""
-        if self.text_by_column is None:
-            return [[str(row[column]) for column in self.columns] for row in self.rows]
-        return [list(row) for row in zip(*self.text_by_column, strict=True)]
+        """The text of `points`, row by row, with the digits as printed."""
+        columns = self.text or [self.block.rows[:, at] for at in self.columns]
+        return [[str(column[row]) for column in columns] for row in self.kept]

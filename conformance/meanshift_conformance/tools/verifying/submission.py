@@ -12,11 +12,13 @@ from ...formats.cases import Json, Precision
 from ...judging.rounding import Amount, Arithmetic
 from ...reports.wording import counted
 from ..exploring.preparing import Preparation
-from ..tables.reading import Table, read_table
+from ..tables.columns import EARLIER_LABELS
+from ..tables.reading import read_table
+from ..tables.table import Table
 from .digits import printing_errors
 
 TABLES = ("seeds", "init")  # the options that hold points
-LABEL_COLUMNS = ("cluster", "label", "labels")
+LABEL_COLUMNS = ("cluster", "cluster_id", "label", "labels")
 
 
 @dataclass(frozen=True)
@@ -54,11 +56,24 @@ class Submission:
         return bool((outside <= self.printed + self.blur).all())
 
 
-def read_points(source: str | Path, data: Table) -> Table:
+def read_answer(
+    centers: Path, labels: Path, data: Table
+) -> tuple[Table, tuple[Indices, list[int]]]:
+    """The labels tell how many centres to expect, and so whether a first line of 0,1 is one."""
+    numbers, lines = read_labels(labels, data)
+    return read_points(centers, data, len(np.unique(numbers[numbers >= 0]))), (numbers, lines)
+
+
+def read_points(source: str | Path, data: Table, count: int | None = None) -> Table:
     """A table with the data's columns: by name if it has them all, and else in order."""
-    table = read_table(source)
-    if data.header and table.names != data.names and set(data.names) <= set(table.header):
-        table = read_table(source, data.names)
+
+    def by_name(header: list[str]) -> list[str] | None:
+        is_named = data.block.header and all(header.count(name) == 1 for name in data.names)
+        return data.names if is_named else None
+
+    table = read_table(source, by_name, count=count)
+    if table.block.header[:1] == ["0"] and any(cell.isdecimal() for cell in table.cells[0]):
+        table = read_table(source, by_name)  # pandas would have written 2.0, so 0,1 is a centre
     if len(table.names) != len(data.names):
         raise CannotJudgeError(
             f"{source} has {counted(len(table.names), 'column')} of numbers, but the data has"
@@ -71,10 +86,14 @@ def read_points(source: str | Path, data: Table) -> Table:
 
 def read_labels(source: str | Path, data: Table) -> tuple[Indices, list[int]]:
     """The labels, and the line of each."""
-    table, count = read_table(source), len(data.points)
-    if len(named := [name for name in table.header if name.casefold() in LABEL_COLUMNS]) == 1:
-        table = read_table(source, named)
-    values, lines = table.points, list(table.lines)
+    count = len(data.points)
+    table = read_table(source, _label_column, skip_missing=True, count=len(data.block.rows))
+    values, lines = table.points, table.lines
+    if len(table.block.rows) == len(data.block.rows) > count and {*data.kept} <= {*table.kept}:
+        beside = np.searchsorted(
+            table.kept, data.kept
+        )  # a row that was left out may have any label
+        values, lines = values[beside], [lines[row] for row in beside]
     if values.shape == (1, count):
         values, lines = values.T, lines * count
     if values.shape[1] != 1:
@@ -83,10 +102,8 @@ def read_labels(source: str | Path, data: Table) -> tuple[Indices, list[int]]:
             " or name their column 'label'"
         )
     if len(values) != count:
-        named_0 = len(values) == count + 1 and values[0, 0] == 0 and not table.header
         raise CannotJudgeError(
             f"{source} has {counted(len(values), 'label')} for {counted(count, 'row')} of data"
-            + "; if its first line is a column name, delete it" * bool(named_0)
         )
     labels = values[:, 0]
     for row in np.flatnonzero((labels != np.round(labels)) | (np.abs(labels) > 2**53))[:1]:
@@ -94,8 +111,16 @@ def read_labels(source: str | Path, data: Table) -> tuple[Indices, list[int]]:
     return labels.astype(np.intp), lines
 
 
+def _label_column(header: list[str]) -> list[str] | None:
+    """`cluster --out` puts its own last, after any column of the data that has such a name."""
+    if header and EARLIER_LABELS.fullmatch(header[-1]):
+        return header[-1:]
+    named = [name for name in header if name.casefold() in LABEL_COLUMNS]
+    return named if len(named) == 1 else None
+
+
 def printed_to(centers: Table) -> Points:
     """An array of float64 has lost nothing."""
-    if isinstance(centers.rows, np.ndarray) and centers.rows.dtype == np.float64:
+    if centers.dtype == np.float64:
         return np.zeros_like(centers.points)
     return printing_errors(centers.cells)

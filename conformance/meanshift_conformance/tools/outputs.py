@@ -1,12 +1,13 @@
-"""Refuse, before any work, an output that would overwrite an input or another output."""
+"""Refuse, before any work, an output that cannot be written or would overwrite another file."""
 
 import os
 import sys
+import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ...errors import CannotJudgeError
+from ..errors import CannotJudgeError
 
 
 def check_outputs(inputs: Iterable[str | Path | None], outputs: Mapping[str, Path | None]) -> None:
@@ -19,6 +20,17 @@ def check_outputs(inputs: Iterable[str | Path | None], outputs: Mapping[str, Pat
             raise CannotJudgeError(f"{option} needs a file's name, not -")
         if (owner := taken.setdefault(_identity(path), option)) != option:
             raise CannotJudgeError(f"{option} {path} would overwrite {owner}; choose another name")
+        _check_writable(path)
+
+
+def _check_writable(path: Path) -> None:
+    """A file is written as a draft beside it, in folders that are made as needed."""
+    try:
+        if not path.exists() or path.is_file():
+            folder = next(folder for folder in path.resolve().parents if folder.exists())
+            tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise CannotJudgeError(f"cannot write {path}: {error.strerror}") from None
 
 
 def _identity(path: str | Path) -> object:

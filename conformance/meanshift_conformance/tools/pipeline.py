@@ -5,21 +5,24 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from meanshift_reference import model_file
-from meanshift_reference.arrays import Indices, Points
+from meanshift_reference.arrays import Indices, Points, as_points
+from meanshift_reference.errors import DimensionMismatchError, ModelFileError
 from meanshift_reference.estimator import Estimator
 
-from ...errors import CannotJudgeError
-from ...files import write_bytes
-from ..tables.columns import column_names, listed
-from ..tables.reading import Table, read_table
-from . import CLUSTERERS
-from .methods import method_type
-from .preparing import Preparation
+from ..errors import CannotJudgeError
+from ..files import write_bytes
+from .exploring import CLUSTERERS
+from .exploring.methods import method_type
+from .exploring.preparing import Preparation
+from .tables.columns import column_names, listed
+from .tables.reading import read_table
+from .tables.table import Table
 
 KIND = "Pipeline"  # so that an estimator's own `load`, which would skip the preparation, refuses
 VERSION = 1
@@ -35,12 +38,17 @@ class Columns:
 
     @classmethod
     def of(cls, table: Table, chosen: bool) -> Self:
-        if all(table.header.count(name) == 1 for name in table.names):
+        if all(table.block.header.count(name) == 1 for name in table.names):
             return cls(table.names, table.names, table.columns == sorted(table.columns))
         return cls(table.names, [str(at + 1) for at in table.columns] if chosen else None)
 
-    def read(self, source: str | Path, instead: Sequence[str] | None) -> Table:
-        table = read_table(source, instead or self.wanted, if_named=self.if_named and not instead)
+    def read(
+        self, source: str | Path, instead: Sequence[str] | None, skip_missing: bool | None = None
+    ) -> Table:
+        def wanted(header: list[str]) -> Sequence[str] | None:
+            return instead or (self.wanted if header or not self.if_named else None)
+
+        table = read_table(source, wanted, skip_missing=skip_missing)
         if len(table.names) != len(self.names):
             raise CannotJudgeError(
                 f"{source} has {len(table.names)} column(s) of numbers ({listed(table.names)}),"
@@ -51,6 +59,8 @@ class Columns:
 
 @dataclass(frozen=True)
 class Pipeline:
+    """What `meanshift-spec cluster --save` writes. `Pipeline.load(path)` reads it."""
+
     algorithm: str
     columns: Columns
     preparation: Preparation
@@ -61,8 +71,15 @@ class Pipeline:
         """In the user's units."""
         return self.preparation.backward(self.estimator.cluster_centers_)
 
-    def predict(self, points: Points) -> Indices:
-        return self.estimator.predict(self.preparation.forward(points))
+    def predict(self, X: ArrayLike) -> Indices:
+        """The cluster of each row, given in the file's units. A data frame is read by name."""
+        names, frame = self.columns.names, cast(Any, X)
+        if self.columns.wanted == names and hasattr(X, "columns"):
+            own = {str(name): name for name in frame.columns}
+            if absent := [name for name in names if name not in own]:
+                raise DimensionMismatchError(f"X lacks the fitted column(s) {listed(absent)}")
+            X = frame[[own[name] for name in names]]
+        return self.estimator.predict(self.preparation.forward(as_points(X, columns=len(names))))
 
     def sizes(self, labels: Indices) -> list[int]:
         counts = np.bincount(labels[labels >= 0], minlength=len(self.estimator.cluster_centers_))
@@ -81,14 +98,14 @@ class Pipeline:
             write_bytes(path, draft.read_bytes())
 
     @classmethod
-    def load(cls, path: Path) -> Self:
+    def load(cls, path: str | Path) -> Self:
         """What `save` wrote, or what an estimator's own `save` wrote."""
         saved = model_file.read(path)
         if saved.estimator != KIND:
             algorithm, estimator = _load_estimator(saved.estimator, path)
             return cls(algorithm, _columns_of(estimator), Preparation(), estimator)
         if (version := saved.parameters.get("version")) != VERSION:
-            raise CannotJudgeError(f"{path} has version {version}; this release reads {VERSION}")
+            raise ModelFileError(f"{path} has version {version}; this release reads {VERSION}")
         model: dict[str, Any] = saved.results["model"]
         with tempfile.TemporaryDirectory() as folder:
             (draft := Path(folder, "model.json")).write_text(json.dumps(model))
@@ -97,11 +114,11 @@ class Pipeline:
         return cls(algorithm, Columns(**columns), Preparation(**preparation), estimator)
 
 
-def _load_estimator(name: str, path: Path) -> tuple[str, Estimator]:
+def _load_estimator(name: str, path: str | Path) -> tuple[str, Estimator]:
     for algorithm in CLUSTERERS:
         if (estimator_type := method_type(algorithm).estimator_type).__name__ == name:
             return algorithm, estimator_type.load(path)
-    raise CannotJudgeError(f"the file holds a {name!r} model, which this release does not know")
+    raise ModelFileError(f"the file holds a {name!r} model, which this release does not know")
 
 
 def _columns_of(estimator: Estimator) -> Columns:
