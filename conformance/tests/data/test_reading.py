@@ -248,7 +248,7 @@ def test_other_formats(read, name, content):
         ("a.json", "[[1, 2], [3]]", "row 2 .* another shape"),
         ("a.json", "[[1, 2], [3, null]]", "missing .* row 2, column 2"),
         ("a.json", FRAME.to_json(orient="index"), "no list of rows"),
-        ("a.json", FRAME.to_json(orient="split"), "column each|no list of rows"),
+        ("a.json", FRAME.to_json(orient="split"), "no column of numbers"),
         ("a.arff", ARFF + "1,?,1\n3,4,1\n", "missing .* row 1, column 2"),
         ("a.arff", "1,2\n", "as ARFF"),
         ("a.gz", gzip.compress(b"1,2\n" * 99, mtime=0)[:-9], "cannot read"),

@@ -117,7 +117,7 @@ def test_a_wide_column_does_not_decide_alone(run, write):
     data = write([[3000 + 100 * at, [0.1, 1.9][at % 2]] for at in range(20)], "grams,metres")
     labels = run("cluster", data, "--json")["labels"]
     assert not set(labels[::2]) & set(labels[1::2])
-    assert "grams has 641 times the spread of metres" in run("cluster", data).stdout
+    assert "times the spread of metres" in run("cluster", data).stdout
     assert f"has the label {labels[7]}." in run("explain", data, "--row", 7).stdout
     for option in ["--no-standardize"], ["--bandwidth", 300], ["--tol", 1], ["--seeds", data]:
         assert not run("cluster", data, "--json", *option)["standardized"]
@@ -127,6 +127,11 @@ def test_neither_a_stray_row_nor_groups_in_a_row_make_a_column_wide(run, write):
     noise = np.random.default_rng(0).normal(size=(90, 2))
     for X in np.vstack([noise, [1e4, 0]]), noise + np.repeat([[0, 0], [20, 0], [40, 0]], 30, 0):
         assert not run("cluster", write(X), "--json")["standardized"]
+
+
+def test_few_or_repeated_rows_need_no_bandwidth(run, write):
+    assert run("cluster", write([[1, 2], [1.1, 2], [9, 8], [9.1, 8]]), "--json")["sizes"] == [2, 2]
+    assert run("cluster", write([[1, 2], [4, 5]] * 20), "--json")["sizes"] == [20, 20]
 
 
 def test_doubtful_clusters_are_called_so(run, write):

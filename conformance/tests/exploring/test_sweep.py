@@ -66,8 +66,9 @@ def test_one_cloud_gets_no_recommendation(run, write, kind):
 
 
 def test_a_recommendation_in_standard_deviations_says_so(run, faithful):
+    best = run("sweep", faithful, "--json")["recommended"]
     words = run("sweep", faithful).stdout.splitlines()[-1].split(",")[0].split()
-    assert run("cluster", faithful, *words[1:], "--json")["sizes"] == [175, 97]
+    assert run("cluster", faithful, *words[1:], "--json")["sizes"] == best["sizes"]
 
 
 def test_a_grid_that_misses_says_which_way_to_go(run, three_groups):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from meanshift_reference import MeanShift, estimate_bandwidth
 from meanshift_reference.arrays import Points
 
@@ -40,6 +42,9 @@ class Flat(BandwidthMethod):
     def estimate(self, points: Points) -> Setting:
         options = self.given("quantile", "profile")
         value = estimate_bandwidth(points, n_samples=ESTIMATE_ROWS, random_state=0, **options)
+        if value == 0 and self.quantile is None and np.ptp(points, axis=0).any():
+            spread = float(np.sqrt(points.var(axis=0).sum()))
+            return Setting(spread / 2, "half the rows' spread, as few or repeated rows estimate 0")
         sample = f" from a fixed sample of {ESTIMATE_ROWS:,} rows" * (len(points) > ESTIMATE_ROWS)
         return Setting(value, f"estimated{sample}")
 

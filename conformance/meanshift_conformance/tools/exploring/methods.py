@@ -13,6 +13,7 @@ from meanshift_reference.estimator import Estimator
 
 from ...errors import CannotJudgeError
 from ...registry.algorithms import ALGORITHMS
+from ...reports.wording import counted
 from .pacing import Show
 from .structure import NEARLY_ALL, Shape
 
@@ -111,7 +112,7 @@ class BandwidthMethod(Method):
         near = _without_far_rows(points)
         middle, source = self.setting(near)
         if self.bandwidth is None and len(near) < len(points):
-            source += f", without the {len(points) - len(near):,} farthest of the rows"
+            source += f", without {counted(len(points) - len(near), 'far row')}"
         values = [_times(factor, middle) for factor in FACTORS]
         return (
             values,

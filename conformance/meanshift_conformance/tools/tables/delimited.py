@@ -74,15 +74,17 @@ def _find_header(filled: Rows, count: int | None) -> tuple[int, list[str]]:
     usual = Counter(sorted(filter(None, counts), reverse=True)).most_common(1)[0][0]
     first = next(at for at, numbers in enumerate(counts) if numbers >= usual)
     surplus = None if count is None else len(filled) - top - count
-    if named := {at: names for at in range(first) if (names := _names(rows[at], rows[first:]))}:
+    above = [at for at in range(first) if at == top - 1 or not _is_comment(rows[at])]
+    if named := {at: names for at in above if (names := _names(rows[at], rows[first:]))}:
         # The fullest, after the most blank lines, and then the upper: the lower may be spoilt data.
-        fit = {at: (len(named[at]) == len(rows[first]), _filled(named[at])) for at in named}
-        plain = [at for at in named if not _is_comment(rows[at])] or [max(named)]
-        at = max(plain, key=lambda at: (fit[at], lines[at] - at))
+        fits = {at: len(named[at]) == len(rows[first]) for at in named}
+        at = max(named, key=lambda at: (fits[at], _filled(named[at]), lines[at] - at))
         return lines[at], named[at]
     if surplus != 0 and _are_numbered_names(rows[top], rows[top + 1 :], lines[top], surplus == 1):
         return lines[top], [cell.strip() for cell in rows[top]]
-    lone = [line for line in lines[:top] if _filled(filled[line]) == 1 and is_word(filled[line][0])]
+    lone = [
+        line for line in lines[:top] if _filled(filled[line]) == 1 and _is_name(filled[line][0])
+    ]
     titles = [line for line in lone if is_number(rows[first][0]) or line + 1 not in filled]
     return max(titles + [line for line in lines[:top] if _is_comment(filled[line])], default=0), []
 
@@ -96,9 +98,8 @@ def _names(row: list[str], data: list[list[str]]) -> list[str]:
     elif len(names) + 1 == width and [row[0] for row in data[:3]] == ["1", "2", "3"]:
         names = ["", *names] if data[0][-1] else names  # R leaves its row numbers unnamed
     over = [name for name, cell in zip(names, data[0], strict=False) if name and is_number(cell)]
-    words = [name for name in over if is_word(name) and not re.fullmatch(r"[~<>]?[\d.]+", name)]
     spans = len(names) > 1 or _filled(data[0]) == 1
-    return names if spans and words and not any(map(is_number, over)) else []
+    return names if spans and any(map(_is_name, over)) and not any(map(is_number, over)) else []
 
 
 def _are_numbered_names(row: list[str], below: list[list[str]], line: int, spare: bool) -> bool:
@@ -147,6 +148,10 @@ def _has_decimal_commas(rows: list[list[str]], title: list[str]) -> bool:
     text = "".join(",".join(row) + "\n" for row in rows)
     hinted = (len(title) == 1 and not _is_comment(title)) or re.search(r",0\d", text)
     return bool(hinted and re.fullmatch(r"(-?\d+(,\d+)?\n)+", text))
+
+
+def _is_name(cell: str) -> bool:
+    return is_word(cell) and not re.fullmatch(r"[~<>]?[\d.]+", cell)  # which is a spoilt number
 
 
 def _is_comment(row: list[str]) -> bool:
