@@ -21,6 +21,14 @@ class Backend(ABC):
         """The same backend in another process, at this thread count. It closes with this one."""
 
     @abstractmethod
+    def twin(self) -> "Backend":
+        """The same backend in a new process, which the caller closes."""
+
+    @abstractmethod
+    def rest(self) -> None:
+        """End its processes, so that the next request goes to a new one."""
+
+    @abstractmethod
     def close(self) -> None: ...
 
     def __enter__(self) -> Self:

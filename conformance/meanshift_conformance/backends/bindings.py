@@ -5,7 +5,7 @@ import inspect
 import os
 import tempfile
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +18,24 @@ from ..errors import CannotJudgeError, UnsupportedError
 from ..formats.cases import Json
 from ..formats.json_text import unspell
 from ..registry.profiles import stored_name
+from .containers import Unchanged as Unchanged
+from .containers import contained
 
 THREADS_VARIABLE = "MEANSHIFT_SPEC_THREADS"
+CALLS = ("calls_before", "calls_after")
 
 
 @dataclass(frozen=True)
 class Library:
-    """A module's members, and the profile that the user asked for, if any."""
+    """A module's members, and the profile and the library's own options that the user asked for.
+
+    `callees` gathers what the bindings call.
+    """
 
     members: Mapping[str, Any]
     profile: ProfileLike | None = None
+    options: Json = field(default_factory=dict)
+    callees: list["Callee"] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -57,11 +65,14 @@ class Callee:
             fixed["profile"] = stored or library.profile
         if "n_jobs" in named and THREADS_VARIABLE in os.environ:
             fixed["n_jobs"] = int(os.environ[THREADS_VARIABLE])
-        return cls(target, [name for name in wanted if takes_any or name in named], fixed)
+        names = [name for name in wanted if takes_any or name in named]
+        fixed |= {key: value for key, value in library.options.items() if takes_any or key in named}
+        library.callees.append(callee := cls(target, names, fixed))
+        return callee
 
     def arguments(self, given: Json) -> Json:
         return self.fixed | {
-            name: _as_argument(given[name]) for name in self.names if name in given
+            name: _as_argument(name, given) for name in self.names if name in given
         }
 
 
@@ -87,18 +98,16 @@ def as_array(rows: list[Any], dtype: str | None = None, columns: int = 1) -> NDA
     return array.astype(dtype or np.float64)
 
 
-def _as_argument(value: Any) -> Any:
-    return as_array(value) if isinstance(value, list) else unspell(value)
+def as_data(rows: list[Any], given: Json, columns: int = 1) -> Any:
+    """Rows in the number type and the container that the request asks for."""
+    return contained(as_array(rows, given.get("dtype"), columns), given.get("container"))
 
 
-class Unchanged:
-    """Tells whether the arrays handed to a library still hold the same bytes."""
-
-    def __init__(self, *values: Any) -> None:
-        self.before = [(v, v.shape, v.tobytes()) for v in values if isinstance(v, np.ndarray)]
-
-    def __bool__(self) -> bool:
-        return all((v.shape, v.tobytes()) == (shape, data) for v, shape, data in self.before)
+def _as_argument(name: str, given: Json) -> Any:
+    if not isinstance(given[name], list):
+        return unspell(given[name])
+    array = as_array(given[name])
+    return contained(array, given.get("container")) if array.ndim == 2 else array
 
 
 def stream_option(library: Library) -> list[str]:
@@ -109,12 +118,12 @@ def bind_bandwidth(callee: Callee, *more_options: str) -> Binding:
     """A function from the data to a bandwidth."""
 
     def run(given: Json) -> Json:
-        points = as_array(given["X"], given.get("dtype"))
+        points = as_data(given["X"], given)
         unchanged = Unchanged(points)
         bandwidth = callee.target(points, **callee.arguments(given))
         return {"bandwidth": bandwidth, "input_unchanged": bool(unchanged)}
 
-    return Binding([*callee.names, "dtype", *more_options], run)
+    return Binding([*callee.names, "dtype", "container", *more_options], run)
 
 
 def bind_mean_shift(callee: Callee, results: Mapping[str, str]) -> Binding:
@@ -144,13 +153,13 @@ def bind_estimator(callee: Callee, results: Mapping[str, str]) -> Binding:
         "reload": ["save", "load"],
     }
     offered = [o for o, needs in methods.items() if all(hasattr(callee.target, m) for m in needs)]
-    options = [*callee.names, "dtype", "fit_first", *offered]
+    options = [*callee.names, "dtype", "container", "fit_first", *CALLS, *offered]
     return Binding(options, lambda given: _run_estimator(callee, results, given))
 
 
 def _run_estimator(callee: Callee, results: Mapping[str, str], given: Json) -> Json:
-    arguments, points = callee.arguments(given), as_array(given["X"], given.get("dtype"))
-    new_points = as_array(given.get("predict", []), given.get("dtype"), points.shape[-1])
+    arguments, points = callee.arguments(given), as_data(given["X"], given)
+    new_points = as_data(given.get("predict", []), given, np.shape(points)[-1])
     unchanged = Unchanged(points, new_points, *arguments.values())
     try:
         model = callee.target(**arguments)
@@ -162,11 +171,14 @@ def _run_estimator(callee: Callee, results: Mapping[str, str], given: Json) -> J
         return _predict_unfitted(model, new_points)
     if "fit_first" in given:
         _use(model, as_array(given["fit_first"]))
+    models = {0: model}
+    _make_calls(callee, models, given, "calls_before")
     output: Json = {}
     if given.get("fit_predict"):
         output["labels"] = model.fit_predict(points)
     else:
         model.fit(points)
+    _make_calls(callee, models, given, "calls_after")
     if given.get("reload"):
         model = _reloaded(model)
     if "predict" in given:
@@ -186,6 +198,16 @@ def _use(model: Any, points: NDArray[Any]) -> None:
         model.fit(points)
         if hasattr(model, "predict"):
             model.predict(points)
+
+
+def _make_calls(callee: Callee, models: dict[int, Any], given: Json, key: str) -> None:
+    for call in given.get(key, ()):
+        number = call["estimator"]
+        with contextlib.suppress(Exception):  # only what it leaves behind is judged
+            if number not in models:
+                arguments = callee.arguments(given | call.get("parameters", {}))
+                models[number] = callee.target(**arguments)
+            getattr(models[number], call["method"])(as_data(call["X"], given))
 
 
 def _predict_unfitted(model: Any, points: NDArray[Any]) -> Json:

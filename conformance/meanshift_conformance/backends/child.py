@@ -12,7 +12,12 @@ from io import BufferedReader
 from queue import Empty, Full, Queue, SimpleQueue
 from typing import cast
 
+from ..formats.protocol import TIMED_OUT
+
 LINE_LIMIT = 64 * 2**20
+# Parsed, a value takes up to 50 times the room of its text, so a reply's are counted first.
+SPARE_VALUES = 200_000
+VALUES_FOR_EACH = 32  # of the request's
 STDERR_LIMIT = 32 * 2**20  # for one request
 STDERR_KEPT = 2000
 POLL_SECONDS = 0.1
@@ -67,10 +72,14 @@ class Child:
                 raise BrokenExchangeError(
                     "the backend sent an endless line", f"over {LINE_LIMIT >> 20} MB"
                 )
+            if _values(reply) > (most := SPARE_VALUES + VALUES_FOR_EACH * _values(line)):
+                raise BrokenExchangeError(
+                    "the reply is far larger than any answer", f"over {most} values"
+                )
             if reply.strip():
                 return reply
             blank = ", only an empty line"
-        raise BrokenExchangeError("the backend timed out", f"no reply in {timeout:.3g} s{blank}")
+        raise BrokenExchangeError(TIMED_OUT, f"no reply in {timeout:.3g} s{blank}")
 
     def take_stderr(self) -> str:
         """The end of what it has written there since the last call."""
@@ -125,6 +134,10 @@ class Child:
             while chunk := stderr.read1(65536):
                 self.stderr_tail = (self.stderr_tail + chunk)[-STDERR_KEPT:]
                 self.stderr_size += len(chunk)
+
+
+def _values(line: bytes) -> int:
+    return sum(map(line.count, (b",", b"[", b"{")))
 
 
 def end_with_children(process: subprocess.Popen[bytes]) -> None:

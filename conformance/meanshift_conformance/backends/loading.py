@@ -64,11 +64,13 @@ def _variant(kind: Kind, id: str) -> Variant:
 
 def _bundled_members(name: str) -> dict[str, Any]:
     try:
-        return vars(import_module(f"{bundled.__name__}.{name}"))
+        members = vars(import_module(f"{bundled.__name__}.{name}"))
     except ModuleNotFoundError as error:
         raise CannotJudgeError(
             f"the {name} backend needs the {error.name} package: {bundled.NAMES[name]}"
         ) from None
+    profile = Path(bundled.__file__).with_name(f"{name}.profile.toml")
+    return members | {"SPEC_PROFILE": profile} if profile.exists() else members
 
 
 def _import(source: str) -> Any:

@@ -1,10 +1,11 @@
 """A backend in another process, spoken to over the protocol and restarted when it breaks."""
 
 import itertools
+import os
 import shlex
 import threading
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import msgspec
@@ -14,12 +15,13 @@ from meanshift_reference.version import SPEC_VERSION
 
 from ..errors import CannotJudgeError
 from ..formats.cases import Json
-from ..formats.protocol import PROTOCOL_VERSION, Answer, Greeting, Hello, Reply, Request
+from ..formats.protocol import PROTOCOL_VERSION, TIMED_OUT, Answer, Greeting, Hello, Reply, Request
 from .base import Backend
 from .bindings import THREADS_VARIABLE
 from .child import BrokenExchangeError, Child
 
 START_TIMEOUT = 25.0
+PROFILE_VARIABLE = "MEANSHIFT_SPEC_PROFILE"
 THREAD_VARIABLES = (
     THREADS_VARIABLE,
     "GOMAXPROCS",
@@ -42,7 +44,14 @@ class Launch:
     label: str
     profile: str | None = None
     start_timeout: float = START_TIMEOUT
-    environment: dict[str, str] = field(default_factory=dict)
+    threads: int | None = None
+
+    @property
+    def environment(self) -> dict[str, str]:
+        variables = dict.fromkeys(THREAD_VARIABLES, str(self.threads)) if self.threads else {}
+        if self.profile and self.profile not in PROFILES:
+            variables[PROFILE_VARIABLE] = os.path.abspath(self.profile)
+        return variables
 
 
 class ProcessBackend(Backend):
@@ -59,9 +68,9 @@ class ProcessBackend(Backend):
         if self.hello and self.child and not self.child.stopped:
             return self.hello
         child = self._spawn()
-        greeting = Greeting(
-            protocol=PROTOCOL_VERSION, spec=SPEC_VERSION, profile=self.launch.profile
-        )
+        # An adapter may look the name up, so a file is made known only through the environment.
+        profile = self.launch.profile if self.launch.profile in PROFILES else None
+        greeting = Greeting(protocol=PROTOCOL_VERSION, spec=SPEC_VERSION, profile=profile)
         try:
             line = child.exchange(msgspec.json.encode(greeting), self.launch.start_timeout)
             self.hello = _read_hello(line)
@@ -86,15 +95,23 @@ class ProcessBackend(Backend):
             return Answer(None, "internal", fault.detail, fault.cause, self.child.take_stderr())
         if reply.error == "internal":
             time.sleep(0.02)  # its traceback travels by another pipe
-        return Answer(
-            reply.output, reply.error, reply.message[:2000], stderr=self.child.take_stderr()
-        )
+        message = (reply.message or "")[:2000]
+        if reply.error == "unsupported" and not message.strip():
+            message = "it answers `unsupported`, and gives no reason"
+        return Answer(reply.output, reply.error, message, stderr=self.child.take_stderr())
 
     def sibling(self, threads: int | None) -> Backend:
         if threads not in self.siblings:
-            environment = dict.fromkeys(THREAD_VARIABLES, str(threads)) if threads else {}
-            self.siblings[threads] = ProcessBackend(replace(self.launch, environment=environment))
+            self.siblings[threads] = ProcessBackend(replace(self.launch, threads=threads))
         return self.siblings[threads]
+
+    def twin(self) -> Backend:
+        return ProcessBackend(self.launch)
+
+    def rest(self) -> None:
+        for backend in self, *self.siblings.values():
+            if backend.child:
+                backend.child.stop(grace=0.2)
 
     def close(self) -> None:
         with self.lock:
@@ -121,7 +138,7 @@ class ProcessBackend(Backend):
         lines = [f"no handshake with {self.launch.label}: {fault.cause}"]
         if fault.detail:
             lines[0] += f" ({fault.detail})"
-        if "timed out" in fault.cause:
+        if fault.cause == TIMED_OUT:
             lines.append(
                 "It must read one line, write one line that ends in a newline, and flush."
                 " If it was still compiling, build it first or raise --start-timeout."
@@ -133,7 +150,7 @@ class ProcessBackend(Backend):
 
 def _read_hello(line: bytes) -> Hello:
     try:
-        reply = msgspec.json.decode(line, type=Reply)
+        reply = msgspec.json.decode(line, type=Reply, strict=False)
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError):
         reply = Reply(0)  # `_read` says what is wrong with it
     if reply.error:
@@ -146,16 +163,15 @@ def _read_hello(line: bytes) -> Hello:
             f"it speaks protocol {hello.protocol} and specification {hello.spec}",
             f"this suite has protocol {PROTOCOL_VERSION} and specification {SPEC_VERSION}",
         )
-    if hello.profile not in PROFILES:
-        raise BrokenExchangeError(
-            f"it names the unknown profile {hello.profile!r}", "known: " + ", ".join(PROFILES)
-        )
     return hello
 
 
 def _read(line: bytes, kind: type[Message], id: int) -> Message:
     try:
-        message = msgspec.json.decode(line, type=kind)
+        # Some JSON libraries write every number as a float, and an absent value as null.
+        fields = msgspec.json.decode(line, type=dict[str, msgspec.Raw])
+        present = {key: raw for key, raw in fields.items() if bytes(raw) != b"null"}
+        message = msgspec.json.decode(msgspec.json.encode(present), type=kind, strict=False)
     except msgspec.ValidationError as error:
         cause = "the backend sent JSON that is not a valid reply"
         raise BrokenExchangeError(cause, f"{error}: {_excerpt(line)}") from None

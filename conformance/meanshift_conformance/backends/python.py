@@ -1,5 +1,6 @@
 """A Python library as a backend in this process. `serve` puts it behind the protocol."""
 
+import os
 import traceback
 import warnings
 from typing import get_args
@@ -10,13 +11,14 @@ import numpy as np
 from meanshift_reference.choices.profile import load_profile
 from meanshift_reference.version import SPEC_VERSION
 
-from ..errors import raised_at
+from ..errors import CannotJudgeError, raised_at
 from ..formats.cases import Json, RefusalKind
 from ..formats.json_text import spell
 from ..formats.protocol import PROTOCOL_VERSION, Answer, Hello
 from ..registry.algorithms import ALGORITHMS
 from .base import Backend
 from .bindings import Library
+from .own_options import check_options, unsent
 
 
 class PythonBackend(Backend):
@@ -27,24 +29,35 @@ class PythonBackend(Backend):
             for algorithm in ALGORITHMS.values()
             for operation, binding in algorithm.binder().bind(library).items()
         }
+        check_options(library)
+        declared = members.get("SPEC_PROFILE", "standard")
+        if not isinstance(declared, str | os.PathLike):
+            raise CannotJudgeError("SPEC_PROFILE must be a profile's name or a file's path")
         self.hello = Hello(
             id=0,
             protocol=PROTOCOL_VERSION,
-            spec=SPEC_VERSION,
+            spec=members.get("SPEC_VERSION", SPEC_VERSION),
             name=str(members.get("SPEC_NAME") or members["__name__"]),
             version=str(members.get("__version__", "")),
-            profile=load_profile(library.profile).name
-            if library.profile
-            else members.get("SPEC_PROFILE", "standard"),
+            profile=load_profile(library.profile).name if library.profile else str(declared),
             precision=members.get("SPEC_PRECISION", "float64"),
             precisions=members.get("SPEC_PRECISIONS", {}),
             operations={operation: b.options for operation, b in self.bindings.items()},
+            unsent=unsent(library),
         )
 
     def start(self) -> Hello:
         return self.hello
 
     def ask(self, operation: str, given: Json, timeout: float = 0) -> Answer:
+        answer = self._answer(operation, given)
+        if answer.error and "container" in given:
+            # No library need take every container. Any exception tells its caller so.
+            message = f"it cannot be given {given['container']} data: {answer.message}"
+            return Answer(error="unsupported", message=message)
+        return answer
+
+    def _answer(self, operation: str, given: Json) -> Answer:
         try:
             with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
                 output = spell(self.bindings[operation].run(given))
@@ -62,6 +75,12 @@ class PythonBackend(Backend):
 
     def sibling(self, threads: int | None) -> Backend:
         return self
+
+    def twin(self) -> Backend:
+        return self
+
+    def rest(self) -> None:
+        pass
 
     def close(self) -> None:
         pass

@@ -1,17 +1,21 @@
-"""The adapter for Python backends: python -m meanshift_conformance.backends.serve NAME"""
+"""The adapter for Python backends: python -m meanshift_conformance.backends.serve NAME [OPTIONS]"""
 
 import os
 import sys
+from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 
 from ..errors import CannotJudgeError
 from ..formats.protocol import Greeting, Reply, Request
 from .loading import load
+from .own_options import read_options
+from .process import PROFILE_VARIABLE
 from .python import PythonBackend
 
 
-def serve(name: str) -> None:
+def serve(name: str, options: Sequence[str]) -> None:
     # The library may print or read what it likes: the protocol has the pipes to itself.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -24,7 +28,8 @@ def serve(name: str) -> None:
 
     greeting = msgspec.json.decode(requests.readline(), type=Greeting)
     try:
-        backend = PythonBackend(load(name, greeting.profile))
+        library = load(name, greeting.profile or os.environ.get(PROFILE_VARIABLE))
+        backend = PythonBackend(replace(library, options=read_options(options)))
         if not backend.bindings:
             raise CannotJudgeError(
                 f"{name} has nothing to check, such as a MeanShift, estimate_bandwidth or KMeans;"
@@ -37,8 +42,8 @@ def serve(name: str) -> None:
         request = msgspec.json.decode(line, type=Request)
         answer = backend.ask(request.op, request.input)
         print(answer.stderr, end="", file=sys.stderr, flush=True)
-        send(Reply(request.id, answer.output, answer.error, answer.message))
+        send(Reply(request.id, answer.output, answer.error, answer.message or None))
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1])
+    serve(sys.argv[1], sys.argv[2:])

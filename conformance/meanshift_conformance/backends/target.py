@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from meanshift_reference.choices.profile import load_profile
+
+from ..errors import CannotJudgeError, refusals_as_errors
 from ..formats.cases import Precision
 from . import bundled
 from .building import build_first
@@ -15,21 +18,33 @@ from .process import START_TIMEOUT, Launch, ProcessBackend
 
 @dataclass(frozen=True)
 class Target:
-    """`profile` and `precision`, if given, replace what the backend declares."""
+    """`profile` and `precision`, if given, replace what the backend declares.
+
+    `options` are a Python library's own, each as NAME=VALUE.
+    """
 
     backend: str | Sequence[str]
     profile: str | None = None
     precision: Precision | None = None
     start_timeout: float = START_TIMEOUT
+    options: Sequence[str] = ()
 
     def open(self) -> ProcessBackend:
+        if self.profile:
+            with refusals_as_errors():
+                load_profile(self.profile)
         if isinstance(self.backend, str):
-            command = [sys.executable, "-P", "-m", f"{__package__}.serve", self.backend]
-            label = self.backend
+            serve = f"{__package__}.serve"
+            command = [sys.executable, "-P", "-m", serve, self.backend, *self.options]
+        elif self.options:
+            raise CannotJudgeError("--option is for Python backends; a program's go after --")
         else:
-            command, label = list(self.backend), shlex.join(self.backend)
-            build_first(command)
-        return ProcessBackend(Launch(command, label, self.profile, self.start_timeout))
+            build_first(command := list(self.backend))
+        return ProcessBackend(Launch(command, self.label, self.profile, self.start_timeout))
+
+    @property
+    def label(self) -> str:
+        return self.backend if isinstance(self.backend, str) else shlex.join(self.backend)
 
     @property
     def files(self) -> list[Path]:
@@ -53,6 +68,7 @@ class Target:
 
     def command_line(self, subcommand: str, *options: str) -> str:
         """A shell command that runs this target again."""
+        options = (*(word for own in self.options for word in ("--option", own)), *options)
         if self.profile:
             options = ("--profile", self.profile, *options)
         if self.precision:

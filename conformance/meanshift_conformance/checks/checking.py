@@ -1,8 +1,10 @@
 """A whole run of `check`: from a target and its cases to a report."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from msgspec import structs
 
@@ -14,17 +16,24 @@ from ..diagnosis import hints
 from ..diagnosis.findings import Diagnosis, diagnose
 from ..errors import CannotJudgeError
 from ..formats.cases import Case
-from ..formats.protocol import Hello
-from ..formats.verdicts import Report
+from ..formats.protocol import PROTOCOL_VERSION, Hello
+from ..formats.verdicts import Finding, Report
+from ..running.coverage import coverage_of, has_answer_judged, is_telling, unjudged
 from ..running.known_failures import KnownFailures
+from ..running.lanes import run_in_lanes
+from ..running.listing import update_list
 from ..running.runner import TIMEOUT, Runner, Trial
-from ..running.second_lane import SecondLane
 from ..running.suite import Selection, bundled_cases, in_profile
 from . import statement, summarizing
 from .cross_check import CrossCheck
 
 Progress = Callable[[Sequence[Case]], Iterable[Case]]
 FEW_CASES = 300  # quicker to run than another process is to start
+MOST_JOBS = 4
+UNPINNED = (
+    "The known failures do not all say how each case fails, so one failure could hide another."
+    " Run once with --write-known-failures on the same file, which keeps your reasons."
+)
 
 
 @dataclass
@@ -39,6 +48,8 @@ class Check:
     cross_check: bool = True
     rerun_options: Sequence[str] = ()
     always_probe: bool = False  # find out the choices even if no case fails
+    jobs: int | None = None
+    trials: list[Trial] = field(default_factory=list, init=False)  # of the last run
 
     def run(self, progress: Progress = iter) -> Report:
         selected, known = self.selection.apply(self.cases), self.known_failures()
@@ -55,27 +66,76 @@ class Check:
                 raise CannotJudgeError(
                     f"no case that was chosen is in the {runner.profile.name} profile"
                 )
-            second = lane = None
-            if self.target.is_bundled and len(cases) > FEW_CASES:
-                twin = replace(runner, backend=self.target.open())
-                lane = stack.enter_context(closing(SecondLane(twin, cases)))
+            second = None
             if self.cross_check and self.target.backend != "sklearn":
                 supported = [case for case in cases if not runner.lacks(case)]
                 second = stack.enter_context(closing(CrossCheck(supported, runner.profile)))
             try:
-                for case in progress(cases):
-                    trial = (lane and lane.take(case)) or runner.run(case)
-                    trials.append(self.annotated(trial, known))
+                excusing = known if self.known else known.for_any_version()
+                with closing(run_in_lanes(runner, cases, self._jobs(cases))) as finished:
+                    for _, trial in zip(progress(cases), finished, strict=True):
+                        trials.append(self.annotated(trial, excusing))
                 peer = second.conclude(trials) if second else []
                 # A number in a profile file can change by less than any case shows.
                 is_own = runner.profile.name not in PROFILES and self.is_whole
                 diagnosis = diagnose(trials, runner, self.always_probe or is_own)
+                _repeat_alone(diagnosis.findings, trials, runner)
                 notes += [*self._advice(trials, diagnosis, runner.profile), *peer]
             except KeyboardInterrupt:
                 cut_short = f"interrupted after {len(trials)} of {len(cases)} cases."
             except CannotJudgeError as error:
                 cut_short = f"stopped after {len(trials)} of {len(cases)} cases: {error}"
+        self.trials = trials
+        notes = [*runner.hangs.notes(), *notes, *self._options_notes(hello)]
         return self._report(hello, runner.profile, known, trials, diagnosis, notes, cut_short)
+
+    def _jobs(self, cases: Sequence[Case]) -> int:
+        """Two copies of a user's program might fight over a file, a port or a device."""
+        is_worth_it = self.target.is_bundled and len(cases) > FEW_CASES
+        return self.jobs or (min(os.cpu_count() or 1, MOST_JOBS) if is_worth_it else 1)
+
+    @property
+    def chosen(self) -> str:
+        """The options that chose the cases, under which a known-failures file keeps coverage."""
+        chosen, own = self.selection, self.cases is not bundled_cases()
+        words = [
+            *(f"--algorithm {name}" for name in sorted(chosen.algorithms)),
+            *(f"--case {id}" for id in sorted(chosen.ids)),
+            *(f"--clause {id}" for id in sorted(chosen.clauses)),
+            f"--tier {chosen.tier}" * bool(chosen.tier),
+            "--essentials" * chosen.essentials,
+            f"--fixtures ({len(self.cases)})" * own,
+        ]
+        return " ".join(filter(None, words)) or "all"
+
+    def unjudged(self, judged: Sequence[Trial], hello: Hello) -> str:
+        """Why the run cannot be a pass, if no case in `judged` is of some offered algorithm."""
+        told, cases = {t.case.operation for t in judged}, (t.case for t in self.trials)
+        return "" if self.is_narrowed else unjudged(cases, told.__contains__, hello)
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether the user picked the cases, and so may have picked none with an answer."""
+        picked = {case.id for case in self.selection.apply(self.cases)}
+        unpicked = replace(self.selection, ids=(), clauses=()).apply(bundled_cases())
+        return any(case.id not in picked for case in unpicked)
+
+    def write_known_failures(self, path: Path, report: Report) -> None:
+        """After `run`. A run that judged nothing would only spoil the list."""
+        answered = [trial for trial in self.trials if has_answer_judged(trial)]
+        why = self.unjudged(answered, report.backend)
+        if why or report.status == 2:
+            raise CannotJudgeError(f"{path} was not written: {why or 'the run could not judge.'}")
+        ids = dict.fromkeys(case.id for case in (*self.cases, *bundled_cases()))
+        coverage = {self.chosen: coverage_of(self.trials, report.backend)}
+        update_list(path, report, list(ids), coverage)
+
+    def _options_notes(self, hello: Hello) -> Iterator[str]:
+        if self.target.options:
+            yield f"Judged with {', '.join(self.target.options)}."
+        if hello.unsent:
+            how = " Set one with --option NAME=VALUE." * isinstance(self.target.backend, str)
+            yield f"Never sent, and so judged only at the default: {', '.join(hello.unsent)}.{how}"
 
     @property
     def is_whole(self) -> bool:
@@ -119,13 +179,18 @@ class Check:
         passing, stale = known.now_passing(results), []
         if self.known:
             ids = [case.id for case in (*self.cases, *bundled_cases())]
-            stale = [f"{id} now passes" for id in passing]
+            stale += known.outdated(results)
             stale += [f"{pattern} matches no case" for pattern in known.unmatched(ids)]
+            if not cut_short:
+                stale += known.shrunk(hello, self.chosen, coverage_of(trials, hello))
+            if any(entry.cases and isinstance(entry.cases, list) for entry in known.failure):
+                notes.append(UNPINNED)
         elif known.failure and (passing or known.version != hello.version):
             notes.append(
                 f"The known failures were confirmed on {known.backend} {known.version};"
                 f" {len(passing)} of them pass here."
             )
+        cut_short = cut_short or self.unjudged([*filter(is_telling, trials)], hello)
         findings, mistakes = diagnosis.findings, diagnosis.mistakes
         summary = summarizing.tally(result.verdict for result in results)
         status, conclusion = summarizing.conclusion(
@@ -150,6 +215,41 @@ class Check:
             notes=notes,
             results=results,
         )
+
+
+def unstarted(target: Target, why: str) -> Report:
+    """The report of a run that never reached its first case."""
+    hello = Hello(
+        id=0, protocol=PROTOCOL_VERSION, spec="", name=target.label, version="", operations={}
+    )
+    return Report(
+        spec=SPEC_VERSION,
+        backend=hello,
+        profile=target.profile or "standard",
+        status=2,
+        conclusion=f"Could not judge: {why}",
+        summary=summarizing.tally([]),
+        areas=[],
+        mistakes=[],
+        groups=[],
+        stale=[],
+        notes=[],
+        results=[],
+    )
+
+
+def _repeat_alone(findings: Sequence[Finding], trials: Sequence[Trial], runner: Runner) -> None:
+    """Find out whether each failure that is shown needs the cases that came before it."""
+    by_id = {trial.case.id: trial for trial in trials}
+    for example in (finding.example for finding in findings if not finding.known):
+        first = by_id.get(example.case) if example else None
+        if not (example and first and first.result.is_failure) or first is trials[0]:
+            continue
+        if first.result.how != "hangs":  # a hang has had its second try
+            runner.backend.rest()
+            again = runner.run(first.case).result
+            if again.is_failure or again.verdict == "pass":
+                example.alone = first.result.alone = "fails" if again.is_failure else "passes"
 
 
 def _offered(trials: Sequence[Trial]) -> set[str]:

@@ -11,6 +11,7 @@ from .options import FILE, ProfileName, TargetCommand, selection_options, target
 
 if TYPE_CHECKING:
     from ..backends.target import Target
+    from ..formats.verdicts import Report
     from ..running.suite import Selection
 
 
@@ -34,6 +35,13 @@ if TYPE_CHECKING:
 @click.option("--junit", type=FILE, help="Write the report as JUnit XML.")
 @click.option("--markdown", type=FILE, help="Write a summary as Markdown.")
 @click.option("--no-cross-check", is_flag=True, help="Do not compare with live scikit-learn.")
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    help="Run this many copies of the backend at once (1, or more for a bundled one).",
+)
 @click.option("-v", "--verbose", is_flag=True, help="Show every failure, the known ones too.")
 def check(
     target: "Target",
@@ -49,6 +57,7 @@ def check(
     junit: Path | None,
     markdown: Path | None,
     no_cross_check: bool,
+    jobs: int | None,
     verbose: bool,
 ) -> None:
     """Judge an implementation against the fixtures.
@@ -58,7 +67,7 @@ def check(
 
     Exit status: 0 conforms, 1 does not, 2 could not judge.
     """
-    from ..checks.checking import Check
+    from ..checks.checking import Check, unstarted
     from ..files import write_text
     from ..formats import json_text
     from ..reports import console, profile_file, terminal
@@ -70,54 +79,66 @@ def check(
 
     # A --case may also be the path of a fixture, such as one that `fuzz` wrote.
     files = [Path(id) for id in selection.ids if id.endswith(".json")]
-    ids = [id for id in selection.ids if not id.endswith(".json")]
-    ids += [case.id for case in suite.read_cases(files)]
     sources = [*fixtures, *files]
     reports = {
-        "--report": report_file,
-        "--junit": junit,
-        "--markdown": markdown,
-        "--statement": statement,
+        "--report": (report_file, json_text.readable),
+        "--junit": (junit, junit_report.render),
+        "--markdown": (markdown, markdown_report.render),
+        "--statement": (statement, markdown_report.statement),
     }
     read = [*target.files, *sources, *(file for path in fixtures for file in path.rglob("*.json"))]
     read += [Path(target.profile)] if target.profile else []
-    check_outputs([*read, known_failures, write_known_failures, write_profile], reports)
-    earlier_profile = ""
-    if write_profile and write_profile.is_file() and write_profile.stat().st_size:
-        ProfileName().convert(write_profile, None, None)  # any other file is not overwritten
-        earlier_profile = write_profile.read_text(encoding="utf-8-sig")
-    known = KnownFailures.read(known_failures) if known_failures else None
-    earlier = KnownFailures()
-    if write_known_failures and write_known_failures.exists():
-        earlier = KnownFailures.read(write_known_failures)
-    rerun_options = [word for path in sources for word in ("--fixtures", str(path))]
-    run = Check(
-        target,
-        suite.read_cases(sources) if sources else suite.bundled_cases(),
-        replace(selection, ids=ids),
-        KnownFailures() if no_known_failures else known,
-        timeout,
-        cross_check=not no_cross_check,
-        rerun_options=rerun_options + ["--no-known-failures"] * no_known_failures,
-        always_probe=write_profile is not None,
-    )
-    report = run.run(console.track)
+    outputs = {option: path for option, (path, _) in reports.items()}
+    check_outputs([*read, known_failures, write_known_failures, write_profile], outputs)
+    check_outputs([write_profile], {"--write-known-failures": write_known_failures})
+
+    def write_reports(report: "Report") -> None:
+        for path, render in reports.values():
+            if path:
+                write_text(path, render(report))
+
+    try:
+        earlier_profile = _profile_text(write_profile)
+        known = KnownFailures.read(known_failures) if known_failures else None
+        if write_known_failures and write_known_failures.is_file():
+            KnownFailures.read(write_known_failures)  # any other file is not overwritten
+        ids = [id for id in selection.ids if not id.endswith(".json")]
+        ids += [case.id for case in suite.read_cases(files)]
+        rerun_options = [word for path in sources for word in ("--fixtures", str(path))]
+        run = Check(
+            target,
+            suite.read_cases(sources) if sources else suite.bundled_cases(),
+            replace(selection, ids=ids),
+            KnownFailures() if no_known_failures else known,
+            timeout,
+            cross_check=not no_cross_check,
+            rerun_options=rerun_options + ["--no-known-failures"] * no_known_failures,
+            always_probe=write_profile is not None,
+            jobs=jobs,
+        )
+        report = run.run(console.track)
+    except BaseException as error:  # an earlier run's report must not pass for this one's
+        write_reports(unstarted(target, str(error) or "interrupted."))
+        raise
     try:
         terminal.show(report, verbose or len(report.results) == 1)
     finally:  # a closed pipe must not cost the files
-        for path, render in (
-            (report_file, json_text.readable),
-            (junit, junit_report.render),
-            (markdown, markdown_report.render),
-            (statement, markdown_report.statement),
-        ):
-            if path:
-                write_text(path, render(report))
+        write_reports(report)
+        done = []
         if write_profile and report.status != 2:
             write_text(write_profile, profile_file.render(report, earlier_profile))
-            console.say(f"Wrote the profile to {write_profile}. Use it with --profile.")
+            done.append(f"Wrote the profile to {write_profile}. Use it with --profile.")
         if write_known_failures:
-            every_id = dict.fromkeys(case.id for case in (*run.cases, *suite.bundled_cases()))
-            earlier.updated(report, list(every_id)).write(write_known_failures)
-            console.say(f"Wrote the known failures to {write_known_failures}.")
+            run.write_known_failures(write_known_failures, report)
+            done.append(f"Wrote the known failures to {write_known_failures}.")
+    for line in done:
+        console.say(line)
     sys.exit(report.status)
+
+
+def _profile_text(path: Path | None) -> str:
+    """That of the profile which is to be updated. Any other file is not overwritten."""
+    if not (path and path.is_file() and path.stat().st_size):
+        return ""
+    ProfileName().convert(path, None, None)
+    return path.read_text(encoding="utf-8-sig")

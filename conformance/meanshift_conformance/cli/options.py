@@ -16,7 +16,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
-class Positive(click.ParamType[float]):
+class Positive(click.ParamType):
     name = "number"
 
     def convert(
@@ -31,7 +31,7 @@ class Positive(click.ParamType[float]):
 POSITIVE = Positive()
 
 
-class ProfileName(click.ParamType[str]):
+class ProfileName(click.ParamType):
     name = "name|file"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
@@ -63,11 +63,22 @@ def target_options(command: Command) -> Command:
     """Gives the command `target` and `timeout`."""
 
     @click.argument("backend", required=False)
-    @profile_option("The rules to hold it to. By default, those that the backend declares.")
+    @click.option(
+        "--profile",
+        metavar="NAME|FILE",
+        help="The rules to hold it to. By default, those that the backend declares.",
+    )
     @click.option(
         "--precision",
         type=click.Choice(["float64", "float32"]),
         help="What it computes in. By default, what the backend declares.",
+    )
+    @click.option(
+        "--option",
+        "options",
+        multiple=True,
+        metavar="NAME=VALUE",
+        help="Pass a Python library one of its own parameters, such as algorithm=elkan.",
     )
     @click.option("--timeout", type=POSITIVE, default=60, help="Seconds for each case (60).")
     @click.option(
@@ -79,6 +90,7 @@ def target_options(command: Command) -> Command:
         profile: str | None,
         precision: Precision | None,
         start_timeout: float,
+        options: tuple[str, ...],
         **rest: Any,
     ) -> Any:
         from ..backends.target import Target
@@ -86,7 +98,8 @@ def target_options(command: Command) -> Command:
         program = click.get_current_context().meta["program"]
         if bool(backend) == bool(program):
             raise click.UsageError("give either a BACKEND, such as sklearn, or a command after --")
-        return command(target=Target(backend or program, profile, precision, start_timeout), **rest)
+        target = Target(backend or program, profile, precision, start_timeout, options)
+        return command(target=target, **rest)
 
     return with_target
 

@@ -9,7 +9,6 @@ from .options import TargetCommand, target_options
 
 if TYPE_CHECKING:
     from ..backends.target import Target
-    from ..formats.protocol import Hello
 
 
 @click.command(cls=TargetCommand)
@@ -31,11 +30,8 @@ def smoke(target: "Target", timeout: float) -> None:
     with target.open() as backend:
         runner = Runner.of(backend, target.profile, target.precision, timeout)
         hello = backend.start()
-        about = f"{hello.name} {hello.version}, {runner.profile} profile, {runner.precision}"
+        about = f"{hello.name} {hello.version}, {runner.profile.name} profile, {runner.precision}"
         say(f"Handshake: {one_line(about)}", "green")
-        slips = _slips(hello)
-        for slip in slips:
-            say(f"Problem: {slip}", "red")
         first = [
             example_of(op.main_clause, runner.profile.name)
             for op in operations().values()
@@ -55,22 +51,6 @@ def smoke(target: "Target", timeout: float) -> None:
         )
     else:
         say("Output:    " + json.dumps(trial.answers[0].output))
-    if slips or trial.result.is_failure:
+    if trial.result.is_failure:
         sys.exit(1)
     say(f"The adapter works. Next: {target.command_line('check')}", "bold green")
-
-
-def _slips(hello: "Hello") -> list[str]:
-    """Names in the hello that the suite does not know: their cases would be skipped unseen."""
-    from ..errors import suggestion
-    from ..judging.operations import operations
-
-    slips = []
-    for name, options in hello.operations.items():
-        if name not in operations():
-            slips.append(f"there is no operation {name!r}{suggestion(name, list(operations()))}")
-            continue
-        keys = list(operations()[name].input_type.__struct_fields__)
-        unknown = [option for option in options if option not in keys]
-        slips += [f"{name} has no option {o!r}{suggestion(o, keys)}" for o in unknown]
-    return slips

@@ -7,12 +7,14 @@ from msgspec import Struct
 from .cases import Json, Precision, RefusalKind
 
 PROTOCOL_VERSION = 1
+RAISED = "the backend raised an error that is not a refusal"
+TIMED_OUT = "the backend timed out"
 
 ErrorKind: TypeAlias = RefusalKind | Literal["refused", "unsupported", "internal"]
 
 
 class Greeting(Struct, frozen=True, kw_only=True):
-    """The runner's first line. `profile` is the one that the user asked for, if any."""
+    """The runner's first line. `profile` is the built-in one that the user asked for, if any."""
 
     id: int = 0
     op: Literal["hello"] = "hello"
@@ -22,7 +24,11 @@ class Greeting(Struct, frozen=True, kw_only=True):
 
 
 class Hello(Struct, frozen=True, kw_only=True):
-    """The backend's first line. `operations` lists the optional input keys that each one takes."""
+    """The backend's first line. `operations` lists the optional input keys that each one takes.
+
+    `profile` is a built-in name or a file's path. `unsent` names the library's parameters that no
+    request can set.
+    """
 
     id: int
     protocol: int
@@ -33,6 +39,7 @@ class Hello(Struct, frozen=True, kw_only=True):
     precision: Precision = "float64"
     precisions: dict[str, Precision] = {}  # for the operations that differ from `precision`
     operations: dict[str, list[str]]
+    unsent: list[str] = []
 
 
 class Request(Struct, frozen=True):
@@ -47,7 +54,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     id: int
     output: Json | None = None
     error: ErrorKind | None = None
-    message: str = ""
+    message: str | None = None
 
 
 class Answer(Struct, frozen=True):
@@ -56,9 +63,13 @@ class Answer(Struct, frozen=True):
     output: Json | None = None
     error: ErrorKind | None = None
     message: str = ""
-    cause: str = "the backend raised an error that is not a refusal"
+    cause: str = RAISED
     stderr: str = ""
 
     @property
     def refused(self) -> bool:
         return self.error not in (None, "unsupported", "internal")
+
+    @property
+    def timed_out(self) -> bool:
+        return self.cause == TIMED_OUT

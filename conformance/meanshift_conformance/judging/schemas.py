@@ -34,8 +34,30 @@ def _with_inputs(roots: list[type], carrier: type, key: str) -> Json:
         }
         for op in known
     ]
+    if "Reply" in definitions:
+        definitions["Reply"] |= _either_output_or_error(definitions)
     numbers = _with_spelt_numbers(definitions) | {"Number": NUMBER}
     return DIALECT | {"anyOf": list(references[: len(roots)]), "$defs": numbers}
+
+
+def _either_output_or_error(definitions: Json) -> Json:
+    """A reply does not name its operation, so its output is that of any one."""
+    names = dict.fromkeys(op.output_type.__name__ for op in operations().values())
+    outputs = [{"$ref": f"#/$defs/{name}"} | _at_least_one(definitions[name]) for name in names]
+    answer = {"output": {"anyOf": outputs}, "error": {"type": "null"}}
+    refusal = {"output": {"type": "null"}, "error": {"type": "string"}}
+    return {
+        "oneOf": [
+            {"required": ["output"], "properties": answer},
+            {"required": ["error"], "properties": refusal},
+        ]
+    }
+
+
+def _at_least_one(output: Json) -> Json:
+    """An output whose keys are all optional would otherwise match any object."""
+    keys = [] if output.get("required") else output["properties"]
+    return {"anyOf": [{"required": [key]} for key in keys]} if keys else {}
 
 
 def _with_spelt_numbers(schema: Any) -> Any:

@@ -1,18 +1,28 @@
 """Tables, colour and progress on the terminal. All text goes out as text, never as markup."""
 
+import errno
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from time import monotonic
 from typing import TypeVar
 
-from rich.console import Console
-from rich.progress import Progress, TimeElapsedColumn
+import rich.console
+from rich.progress import Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 from rich.table import Table
 from rich.text import Text
 
 from .wording import printable
 
 T = TypeVar("T")
+FIRST_LINE_SECONDS = 5.0
+LONGEST_PAUSE = 30.0
+
+
+class Console(rich.console.Console):
+    def on_broken_pipe(self) -> None:
+        """Left to itself it would exit with status 1, which is a verdict."""
+        raise BrokenPipeError(errno.EPIPE, "the pipe was closed")
 
 
 def say(text: str = "", style: str = "", *, stderr: bool = False) -> None:
@@ -36,13 +46,41 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], styles: Sequence
 
 @contextmanager
 def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
-    """A bar on standard error, and a function that sets how much is done. None off a terminal."""
-    on_terminal = sys.stderr.isatty() and sys.stdout.isatty()
+    """A function that sets how much is done, which is shown on standard error."""
+    if not sys.stderr.isatty():
+        yield _progress_lines(description, total)
+        return
     columns = *Progress.get_default_columns()[:-1], TimeElapsedColumn()
-    console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, disable=not on_terminal) as bar:
+    left = (TextColumn("left"), TimeRemainingColumn()) if total else ()
+    console, shares_it = Console(stderr=True), sys.stdout.isatty()
+    with Progress(
+        *columns, *left, console=console, transient=True, redirect_stdout=shares_it
+    ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda done: bar.update(task, completed=done)
+
+
+def _progress_lines(description: str, total: float | None) -> Callable[[float], None]:
+    """For a log, which cannot be redrawn: a line now and then, and none if the work is quick."""
+    started = monotonic()
+    due, pause = started + FIRST_LINE_SECONDS, FIRST_LINE_SECONDS
+
+    def show(done: float) -> None:
+        nonlocal due, pause
+        if (now := monotonic()) < due:
+            return
+        pause = min(2 * pause, LONGEST_PAUSE)
+        due, state = now + pause, f"{_duration(now - started)} so far"
+        if total and done:
+            left = (now - started) * (total - done) / done
+            state = f"{done / total:.0%}, about {_duration(left)} left"
+        say(f"{description}: {state}", stderr=True)
+
+    return show
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
 
 
 def track(items: Sequence[T], description: str = "Checking") -> Iterator[T]:

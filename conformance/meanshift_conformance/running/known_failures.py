@@ -1,46 +1,87 @@
 """Known-failure files: failures that are accepted for now, each with its reason."""
 
+import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
-import tomlkit
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from ..errors import CannotJudgeError
-from ..files import write_text
-from ..formats.cases import Json
-from ..formats.verdicts import Report, Result
+from ..formats.protocol import Hello
+from ..formats.verdicts import Kind, Result
+from . import pins
+from .coverage import Covered, lost_cases, lost_options
 from .suite import matches
+
+# An entry that pins nothing has only its reason to say what it was written for.
+ABOUT_A_FAULT = re.compile(
+    r"\b(crash(es|ed)?|panics?|segfaults?|hangs?|timed out|times out)\b|^the backend |wrong shape",
+    re.IGNORECASE,
+)
+ABOUT_AN_ANSWER = re.compile(r"\b(answers?|returns?|gives?|wrong (?!shape)|accept)", re.IGNORECASE)
+ABOUT_FINITE_VALUES = re.compile(r"[\w ]+ differs?\.?")
 
 
 class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """`cases` are ids, which may hold `*`.
+    """`cases` are ids, which may hold `*`. As a table, it pins how each one fails.
 
     With `clauses`, a case that breaks some other clause is a new failure. `mistakes` are the wrong
     variants whose failures `fuzz` counts as known. An `intermittent` case may also pass.
     """
 
     reason: Annotated[str, Meta(pattern=r"\S")]
-    cases: list[str]
+    cases: list[str] | dict[str, str]
     clauses: list[str] = []
     mistakes: list[str] = []
     intermittent: bool = False
+    kind: Kind | None = None
 
-    def covers(self, result: Result) -> bool:
+    def __post_init__(self) -> None:
+        for pin in self.cases.values() if isinstance(self.cases, dict) else ():
+            if {*map(pins.kind_of, pins.alternatives(pin))} - {*pins.KINDS, pins.ANY}:
+                raise ValueError(f"{pin!r} is not one of {', '.join(pins.KINDS)} or {pins.ANY}")
+
+    def covers(self, result: Result, to_the_letter: bool = True) -> bool:
+        """If not `to_the_letter`, one wrong answer is as good as another."""
+        patterns = self.patterns_of(result.case)
         broken = {comparison.clause for comparison in result.broken}
-        return matches(result.case, self.cases) and (not self.clauses or broken <= {*self.clauses})
+        if isinstance(self.cases, list):
+            is_listed = any(self._may_mean(pattern, result.how) for pattern in patterns)
+        else:
+            broken.discard(None)  # a crash breaks no clause, and its pin speaks for it
+            own = [one for pattern in patterns for one in pins.alternatives(self.cases[pattern])]
+            own = own if to_the_letter and not self.intermittent else [*map(pins.kind_of, own)]
+            is_listed = any(pins.allows(pin, result.how) for pin in own)
+        return is_listed and (not self.clauses or broken <= {*self.clauses})
+
+    def patterns_of(self, id: str) -> list[str]:
+        return [pattern for pattern in self.cases if matches(id, [pattern])]
+
+    def _may_mean(self, pattern: str, how: str) -> bool:
+        reason, is_fault = self.reason.strip(), how in pins.FAULTS
+        if ABOUT_A_FAULT.search(reason):
+            sentences = re.split(r"\.\s", reason)
+            only_that = ABOUT_A_FAULT.search(sentences[0]) and not ABOUT_AN_ANSWER.search(reason)
+            return is_fault or bool(self.clauses or self.mistakes) or not only_that
+        if ABOUT_FINITE_VALUES.fullmatch(reason):
+            return pins.kind_of(how) == "wrong"
+        return not (is_fault and pattern.strip("*/") == "")
 
 
 class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True):
-    """`backend` and `version` say what the list was confirmed against."""
+    """`backend` and `version` say what the list was confirmed against.
 
-    format: Literal[1] = 1
+    `coverage` is by the options that chose a run's cases, and then by operation.
+    """
+
+    format: Literal[1, 2] = 1
     backend: str = ""
     version: str = ""
     failure: list[KnownFailure] = []
+    coverage: dict[str, dict[str, Covered]] = {}
 
     @classmethod
     def read(cls, path: Path) -> "KnownFailures":
@@ -48,74 +89,41 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True):
             return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), cls)
         except OSError as error:
             raise CannotJudgeError(f"cannot read {path}: {error.strerror}") from None
-        except (msgspec.ValidationError, ValueError) as error:
+        except (msgspec.ValidationError, ValueError, RecursionError) as error:
             raise CannotJudgeError(f"{path} is not a known-failures file: {error}") from None
 
-    def write(self, path: Path) -> None:
-        """A file that is there keeps its comments and its layout."""
-        document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
-        content = msgspec.to_builtins(self)
-        wanted = list(content.pop("failure"))
-        document.update(content)
-        tables = document.setdefault("failure", tomlkit.aot())
-        for place in reversed(range(len(tables))):
-            reason = tables[place]["reason"]
-            entry = next((entry for entry in reversed(wanted) if entry["reason"] == reason), None)
-            if entry is None:
-                del tables[place]
-                continue
-            wanted.remove(entry)
-            _fill(tables[place], entry)
-        for entry in wanted:
-            tables.append(_fill(tomlkit.table(), entry))
-        write_text(path, tomlkit.dumps(document))
+    def for_any_version(self) -> "KnownFailures":
+        """For a library that the user may have in another version, with other wrong answers."""
+        entries = [structs.replace(entry, intermittent=True) for entry in self.failure]
+        return structs.replace(self, failure=entries, coverage={})
 
     def excuse(self, result: Result) -> None:
         """Turn a listed failure into a known one."""
         for entry in self.failure:
             if result.is_failure and entry.covers(result):
                 result.verdict, result.reason = "known", " ".join(entry.reason.split())
+                result.kind = entry.kind
 
     def now_passing(self, results: Sequence[Result]) -> list[str]:
         strict = [id for entry in self.failure if not entry.intermittent for id in entry.cases]
         return [r.case for r in results if r.verdict == "pass" and matches(r.case, strict)]
 
+    def outdated(self, results: Sequence[Result]) -> Iterator[str]:
+        """What is no longer so, of the listed cases. A pattern may match unsupported ones too."""
+        yield from (f"{id} now passes" for id in self.now_passing(results))
+        for result in results:
+            entries = [entry for entry in self.failure if result.case in entry.cases]
+            is_due = any(not entry.intermittent for entry in entries)
+            if result.verdict in ("unsupported", "inconclusive") and is_due:
+                yield f"{result.case} is now {result.verdict}"
+            if result.is_failure and entries and isinstance(pinned := entries[0].cases, dict):
+                yield f'{result.case} is listed as "{pinned[result.case]}", and is "{result.how}"'
+
     def unmatched(self, ids: Sequence[str]) -> list[str]:
         patterns = [pattern for entry in self.failure for pattern in entry.cases]
         return [p for p in patterns if p not in ids and not any(matches(id, [p]) for id in ids)]
 
-    def updated(self, report: Report, ids: Sequence[str]) -> "KnownFailures":
-        """The list that this run calls for. Reasons, and cases that did not run, are kept."""
-        results = {result.case: result for result in report.results}
-
-        def stays(entry: KnownFailure, id: str) -> bool:
-            if id not in results or entry.intermittent:
-                return matches(id, entry.cases)
-            return bool(results[id].broken) and entry.covers(results[id])
-
-        entries = [
-            msgspec.structs.replace(entry, cases=[id for id in ids if stays(entry, id)])
-            for entry in self.failure
-        ]
-        listed = {id for entry in entries for id in entry.cases}
-        for group in report.groups:
-            cases = [id for id in group.cases if id not in listed and results[id].broken]
-            broken = {c.clause or "" for id in cases for c in results[id].broken}
-            likely = sorted({mistake for id in cases for mistake in results[id].likely})
-            clauses = [] if "" in broken else sorted(broken)
-            entries.append(KnownFailure(group.cause, cases, clauses, likely))
-            listed.update(cases)
-        kept = [entry for entry in entries if entry.cases]
-        return KnownFailures(1, report.backend.name, report.backend.version, kept)
-
-
-def _fill(table: Any, entry: Json) -> Any:
-    for key, value in entry.items():
-        if key == "cases":  # edited in place, as a line may bear a comment
-            cases = table.setdefault(key, tomlkit.array().multiline(True))
-            for id in [id for id in cases if id not in value]:
-                cases.remove(id)
-            cases.extend([id for id in value if id not in cases])
-        elif table.get(key) != value:
-            table[key] = value
-    return table
+    def shrunk(self, hello: Hello, chosen: str, now: Mapping[str, Covered]) -> list[str]:
+        """What an earlier run judged, and the one that has `chosen` its cases so did not."""
+        lost = [line for before in self.coverage.values() for line in lost_options(before, hello)]
+        return [*dict.fromkeys(lost), *lost_cases(self.coverage.get(chosen, {}), now)]

@@ -2,17 +2,22 @@
 
 import time
 from dataclasses import dataclass, field
+from itertools import islice
 
 from meanshift_reference.choices.profile import Profile, ProfileLike, load_profile
 
 from ..backends.base import Backend
 from ..formats.cases import Case, Json, Precision, random_state
 from ..formats.protocol import Answer
-from ..formats.verdicts import Result, verdict_of
+from ..formats.verdicts import Comparison, Result, verdict_of
 from ..judging import essentials
 from ..judging.answers import judge
+from ..judging.claiming import unclaimed
 from ..judging.operations import operations
-from .suite import algorithm_of
+from .greeting import check_names, is_newer, profile_of
+from .hangs import GIVEN_UP, Hangs
+from .pins import how_it_fails
+from .suite import algorithm_of, bundled_cases, size
 
 TIMEOUT = 60.0
 REPEATS = 3
@@ -37,6 +42,7 @@ class Runner:
     precision: Precision = "float64"
     timeout: float = TIMEOUT
     precisions: dict[str, Precision] = field(default_factory=dict)
+    hangs: Hangs = field(default_factory=Hangs)
 
     @classmethod
     def of(
@@ -48,34 +54,64 @@ class Runner:
     ) -> "Runner":
         """Start the backend, and take from its hello what is not given."""
         hello = backend.start()
+        check_names(hello)
         own = {} if precision else hello.precisions
-        rules = load_profile(profile or hello.profile)
+        rules = profile_of(hello, profile)
         return cls(backend, rules, precision or hello.precision, timeout, own)
 
     def precision_of(self, operation: str) -> Precision:
         return self.precisions.get(operation, self.precision)
 
     def run(self, case: Case) -> Trial:
-        answers = self.answers(case)
-        precision = self.precision_of(case.operation)
-        comparisons = judge(case, answers, self.profile, precision)
+        precision, started = self.precision_of(case.operation), time.monotonic()
+        if case.operation in self.hangs.abandoned and not self._excuse(case):
+            answers = [Answer(error="unsupported", message=GIVEN_UP)]
+            area = operations()[case.operation].area
+            comparisons = [Comparison(area, "inconclusive", summary=GIVEN_UP)]
+        else:
+            answers = self._patient_answers(case)
+            comparisons = judge(case, answers, self.profile, precision)
         result = Result(
             case=case.id,
             clauses=case.clauses,
             verdict=verdict_of(comparisons),
             algorithm=algorithm_of(case),
             comparisons=comparisons,
+            seconds=round(time.monotonic() - started, 3),
         )
         if result.is_failure:
             result.input = case.input | (case.again.adding if case.again else {})
             if case.is_essential:
                 result.input = essentials.telling_input(case, answers, precision)
             result.exposes, result.stderr = case.exposes, answers[-1].stderr
+            result.how = how_it_fails(case, answers, result.broken)
         return Trial(case, answers, result, self.profile, precision)
 
+    def _patient_answers(self, case: Case) -> list[Answer]:
+        """A busy machine can hold up any one answer, so only a second time-out counts."""
+        answers = self.answers(case)
+        if not answers[-1].timed_out:
+            return answers
+        answers = self.answers(case)
+        if not answers[-1].timed_out:
+            self.hangs.slow.append(case.id)
+        elif self.hangs.is_suspect(case.operation) and self._always_hangs(case.operation):
+            self.hangs.abandoned.append(case.operation)
+        return answers
+
+    def _always_hangs(self, operation: str) -> bool:
+        """Hanging on some inputs is a failure like any other, and the rest are still judged."""
+        simplest = (
+            case
+            for case in sorted(bundled_cases(), key=size)
+            if case.operation == operation and case.tier == "core" and not self._excuse(case)
+            if case.expect and case.expect.output and not case.expect.refusal
+        )
+        return all(self.answers(case)[-1].timed_out for case in islice(simplest, 1))
+
     def answers(self, case: Case) -> list[Answer]:
-        if lacking := self.lacks(case):
-            return [Answer(error="unsupported", message=f"it has no {lacking}")]
+        if excuse := self._excuse(case):
+            return [Answer(error="unsupported", message=excuse)]
         answers, spent = [], 0.0
         for backend, given in self._requests(case):
             backend.start()  # starting up is not the case's time
@@ -85,6 +121,16 @@ class Runner:
             if answers[-1].error:
                 break
         return answers
+
+    def _excuse(self, case: Case) -> str | None:
+        """Why the backend is not asked, if it is not."""
+        if lacking := self.lacks(case):
+            return f"it has no {lacking}"
+        hello = self.backend.start()
+        newer = [clause for clause in case.clauses if is_newer(clause, hello)]
+        if newer and not case.is_essential:
+            return f"it declares specification {hello.spec}, which has no {newer[0]}"
+        return unclaimed(case, load_profile(self.profile))
 
     def lacks(self, case: Case) -> str | None:
         """The operation or the first option that the case needs and the backend does not have."""

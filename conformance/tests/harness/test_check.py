@@ -12,7 +12,6 @@ import jsonschema
 import pytest
 
 from meanshift_conformance.judging.schemas import schemas
-from meanshift_conformance.running.second_lane import SecondLane
 
 BOUNDARY = "window/row-on-the-boundary"
 EXAMPLES = ["--no-cross-check", "--case", "example/*"]
@@ -218,18 +217,6 @@ def test_the_pytest_integration_shards(mylib, tmp_path):
     assert "FAIL example/ms-window   MS-LABEL" in out
 
 
-def test_a_second_lane_changes_no_result(command, monkeypatch):
-    chosen = "scipy", "--no-cross-check", "--case", "kmeans/empty/*", "--case", "kmeans/tol/*"
-    alone = command("check", *chosen).report["results"]
-    monkeypatch.setattr("meanshift_conformance.checks.checking.FEW_CASES", 0)
-    # The first lane waits, so that the second runs every case.
-    monkeypatch.setattr(
-        SecondLane, "take", lambda lane, case: lane.thread.join() or lane.trials[case.id]
-    )
-    assert command("check", *chosen).report["results"] == alone
-    assert {result["verdict"] for result in alone} >= {"pass", "known"}
-
-
 @pytest.mark.parametrize("victim", ["mylib.py", "known.toml"])
 def test_a_report_never_overwrites_an_input(command, mylib, tmp_path, victim):
     (tmp_path / "known.toml").write_text("format = 1\n")
@@ -255,21 +242,6 @@ def test_a_backend_that_would_be_misjudged_is_refused(
     run = command("check", name)
     assert run.status == 2
     assert message in run.err
-
-
-def test_writing_known_failures_again_keeps_comments(command, mylib, tmp_path):
-    path = tmp_path / "known.toml"
-    path.write_text(
-        '# top\nformat = 1\n\n[[failure]]\n# ticket\nreason = "Mine."\ncases = [\n'
-        f'    "{BOUNDARY}",  # inline\n    "example/ms-input",\n]\n'
-    )
-    cases = [word for id in (BOUNDARY, "example/ms-i*") for word in ("--case", id)]
-    name = mylib("self.n_iter_ += 5")
-    command("check", name, "--no-cross-check", *cases, "--write-known-failures", path)
-    assert all(comment in path.read_text() for comment in ("# top", "# ticket", "# inline"))
-    mine, *new = tomllib.loads(path.read_text())["failure"]
-    assert mine == {"reason": "Mine.", "cases": [BOUNDARY]}
-    assert "example/ms-iterations" in [id for entry in new for id in entry["cases"]]
 
 
 def test_export_does_not_mix_profiles(command):

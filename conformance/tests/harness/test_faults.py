@@ -130,11 +130,6 @@ def test_nothing_is_drawn_off_a_terminal(command):
     assert "\x1b" not in run.out
 
 
-def test_smoke_explains_a_slip_in_the_hello(command):
-    right = "send({'id': id, 'output': {'centers': [[1]], 'labels': [0, 0, 0]}})"
-    assert command("smoke", *adapter(right)).status == 0
-    program = adapter(right)
-    program[-1] = program[-1].replace('["bandwidth"]', '["bandwidth", "maxiter"]')
-    run = command("smoke", *program)
-    assert run.status == 1
-    assert "no option 'maxiter'; did you mean max_iter?" in run.out
+def test_smoke_tries_one_case(command, mock):
+    assert command("smoke", *mock()).status == 0
+    assert command("smoke", *mock("return output(centers=[[2]], labels=[0, 0, 0])")).status == 1

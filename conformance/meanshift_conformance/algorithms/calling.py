@@ -1,0 +1,14 @@
+"""The clauses on how an estimator is called, which are the same for every one."""
+
+
+def clauses(prefix: str) -> dict[str, dict[str, str]]:
+    """By specification page, for the algorithm whose ids start with `prefix`."""
+    rules = {
+        "CONTAINERS": "a table gives the same answer in any container or layout, or is refused",
+        "STATE": "what is done with one estimator changes no result of another",
+    }
+    return {"calling": {f"{prefix}-{name}": rule for name, rule in rules.items()}}
+
+
+def since(prefix: str) -> dict[str, str]:
+    return dict.fromkeys(clauses(prefix)["calling"], "1.1")
