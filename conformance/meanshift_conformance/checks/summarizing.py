@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from ..formats.verdicts import Area, Finding, Group, Mistake, Result, Tally, Verdict, verdict_of
-from ..judging.answers import DETERMINISM
 from ..judging.refusals import ERRORS
+from ..judging.repeating import DETERMINISM
 from ..registry.algorithms import ALGORITHMS
 from ..running.runner import Trial
 from ..running.suite import size

@@ -43,12 +43,14 @@ class Again(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     """Ask once more, with the options in `adding`, and expect the same bytes.
 
     `process` says who is asked: the same process, a new one, or one at each of two thread counts.
-    The outputs in `may_omit` may be missing from the later answer.
+    The outputs in `may_omit` may be missing from the later answer. With `within`, the answers
+    need only agree that closely, under any numbering.
     """
 
     process: Literal["same", "new", "threads"] = "same"
     adding: Json = {}
     may_omit: list[str] = []
+    within: Annotated[float, Meta(gt=0)] | None = None
 
 
 class Laws(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

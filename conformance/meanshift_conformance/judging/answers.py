@@ -7,15 +7,15 @@ import msgspec
 
 from meanshift_reference.choices.profile import ProfileLike, load_profile
 
-from ..formats.cases import Again, Case, Expectation, Json, Precision
+from ..formats.cases import Case, Expectation, Precision
 from ..formats.protocol import Answer
 from ..formats.verdicts import Comparison
 from . import essentials
 from .expecting import expectation_of
 from .operations import MalformedAnswerError, Operation, Question, operations
 from .refusals import ERRORS, must_answer, must_refuse
+from .repeating import DETERMINISM, compare_repeats
 
-DETERMINISM = "determinism"
 LEFT_OPEN = "a choice of the profile leaves this case open"
 
 
@@ -79,28 +79,10 @@ def _compare(
         raw = [answer.output or {} for answer in answers]
         outputs = [operation.read_output(output) for output in raw]
         if case.again:
-            yield _same_bytes(case, case.again, raw)
+            yield compare_repeats(case, case.again, raw)
         elif not decided:
             yield from operation.judge_within_rounding(question, outputs[0])
         elif case.random_states:
             yield from operation.compare_sample(question, outputs)
         else:
             yield from operation.compare(question, outputs[0])
-
-
-def _same_bytes(case: Case, again: Again, outputs: Sequence[Json]) -> Comparison:
-    first, *later = outputs
-    occasion = {"same": "on a repeat", "new": "in a new process", "threads": "with other threads"}
-    when = "with " + " and ".join(again.adding) if again.adding else occasion[again.process]
-    for output in later:
-        for name, value in first.items():
-            other = output.get(name)
-            absent = value is None or (other is None and name in again.may_omit)
-            if absent or name == "input_unchanged":
-                continue
-            if msgspec.json.encode(value) != msgspec.json.encode(other):
-                summary = f"the answer changes {when}"
-                return Comparison(
-                    DETERMINISM, "fail", case.clauses[0], summary, {name: value}, {name: other}
-                )
-    return Comparison(DETERMINISM, "pass")

@@ -101,7 +101,9 @@ def _new_entries(report: Report, entries: Sequence[KnownFailure]) -> Iterator[Kn
             clauses = sorted({c.clause for result in own for c in result.broken if c.clause})
             mistakes = sorted({mistake for result in own for mistake in result.likely})
             cases = {result.case: result.how for result in own}
-            yield KnownFailure(reason, cases, clauses, mistakes, kind=kind)
+            if by_chance := any(result.alone == "passes" for result in own):
+                cases = {id: pins.kind_of(how) for id, how in cases.items()}
+            yield KnownFailure(reason, cases, clauses, mistakes, by_chance, kind)
 
 
 def _offered(coverage: Mapping[str, Covered], hello: Hello) -> dict[str, Covered]:
