@@ -125,6 +125,7 @@ def test_a_bad_cell_is_located_wherever_it_is(read, bad, header, row, column):
         ("3.6.1\n1\n2\n", "line 1, column 1"),
         ("x\noops\n1\n2\n", "line 2, column 1"),
         ("x,y\n1,NA\n,2\n,\n3,4\n", r"missing from 2 of 4 rows \(1 in x, 1 in y\)"),
+        ("id,n,x,y\n1,a,2,3\n2,b,4,\n", r"line 3, column 4 \(y\)"),
         ("n;x\na;950\nb;1.011\n", "line 3, column 2 .* decimals or thousands"),
         ("x\ty\n12\t1\n1.010\t2\n", "line 3, column 1 .* decimals or thousands"),
         ("x;y\n950;1\n1,011;2\n", "line 3, column 1 .* decimals or thousands"),
@@ -202,7 +203,9 @@ def test_a_number_in_columns_has_one_meaning(read):
     ("name", "values", "is_data"),
     [
         ("userid", np.random.default_rng(0).permutation(999)[:40], False),
-        ("patient", range(101, 141), False),
+        ("tree", range(101, 141), False),
+        ("firm", np.repeat(np.arange(40) * 7, 3), False),
+        ("age", np.repeat(np.arange(40), [1, 2] * 20), True),
         ("subject_id", [1, 1, 2, 2], False),
         ("row", [1, 2, 5, 9], False),
         ("row", [2, 3, 2, 40], True),

@@ -14,6 +14,7 @@ from .scores import Scorer, Scores
 from .structure import Inspector, Shape
 
 AS_GOOD = 0.01  # silhouettes this close are not told apart
+FEW_COLUMNS = 3
 LASTING = 1.15  # the least ratio of bandwidths over which a clustering must hold
 
 
@@ -55,6 +56,8 @@ def run_sweep(method: Method, points: Points, inspector: Inspector, seed: int, s
         warnings += [f"at --{method.knob} {spelt(value)}, {warning}" for warning in fit.warnings]
     best = longest_lasting(trials) if method.knob == "bandwidth" else best_scoring(trials)
     warnings += _doubts(best, trials, method.knob)
+    if best is None and points.shape[1] > FEW_COLUMNS:
+        warnings.append("many columns can hide the gaps; try --pca 2, or fewer --columns")
     return Sweep(method.knob, grid, trials, best, elbow(trials), len(scorer.sample), warnings)
 
 

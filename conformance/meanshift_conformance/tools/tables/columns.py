@@ -1,6 +1,7 @@
 """Choose the columns to use, and say why the others are left out."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -12,7 +13,7 @@ SAMPLE = 1000  # cells, spread over a column, that say whether it holds numbers
 MANY = 30  # whole numbers that are seldom all different by chance
 
 _UNNAMED = re.compile(r"|Unnamed: \d+|\.\.\.1")
-_ID = re.compile(r"(?i:(.*[ _.])?id)|.*[a-z]I[Dd]")
+_ID = re.compile(r"(?i:(.*[ _.])?id|subj(ect)?|patient|participant)|.*[a-z](I[Dd]|No)")
 _MAYBE_ID = re.compile(r"(?i:.*id|index|idx|row(names)?|nr\.?|.*[ _.](no|nr|key)\.?)|[Nn]o\.?|#")
 EARLIER_LABELS = re.compile(r"cluster(_\d+)?")  # as `cluster --out` writes them
 _WHOLE = re.compile(r"\s*(-?\d{1,99})([.,]0*)?\s*")
@@ -76,7 +77,10 @@ def _identifies(name: str, values: list[int]) -> bool:
         return min(values) >= 0
     if _MAYBE_ID.fullmatch(name):
         return min(steps, default=1) > 0 or (many and len(set(values)) == len(values))
-    return many and steps == {1} and (len(name) > 1 or name == "X")
+    # A counter; or, in a panel, a rising code for each unit, with as many rows for each.
+    repeats = Counter(values)
+    is_panel = min(steps, default=1) == 0 and len({*repeats.values()}) == 1
+    return len(repeats) >= MANY and (steps == {1} or is_panel) and (len(name) > 1 or name == "X")
 
 
 def _not_numbers(cells: list[str]) -> str | None:

@@ -71,16 +71,16 @@ def _table(block: Block, wanted: Wanted, skip_missing: bool | None) -> Table:
     points = np.column_stack(numbers) if is_text else block.rows[:, used].astype(np.float64)
     for row, column in np.argwhere(np.isinf(points))[:1]:
         raise DataError(f"{place(row, column)} holds a number that is too large")
-    names = [names[at] for at in used]
-    reasons = rows.gaps(block, points, names, place, skip_missing)
+    chosen = [names[at] for at in used]
+    reasons = rows.gaps(block, points, chosen, place, skip_missing)
     if is_text:
         reasons |= rows.summary(block, points, [r for r in range(len(points)) if r not in reasons])
     kept = [row for row in range(len(points)) if row not in reasons]
     left_out = dict.fromkeys(block.around, "outside the table")
     left_out |= {block.lines[row]: why for row, why in reasons.items()}
     notes += _grouped(left_out, lambda some: f"{block.unit}{'s' * (len(some) > 1)} {listed(some)}")
-    description = "; ".join([f"{counted(len(kept), 'row')} of {listed(names)}", *notes])
-    return Table(block, points[kept], names, used, kept, left_out, description, text)
+    description = "; ".join([f"{counted(len(kept), 'row')} of {listed(chosen)}", *notes])
+    return Table(block, points[kept], chosen, used, kept, left_out, description, text)
 
 
 def _grouped(reasons: dict[int, str], named: Callable[[list[int]], str]) -> list[str]:
