@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from ..registry.catalogue import Catalogue
 
@@ -19,13 +20,13 @@ def add_to(catalogue: Catalogue, estimator: type, prefix: str) -> None:
         def fit(self, X: Any, *more: Any, **options: Any) -> Any:
             return super().fit(_in_memory_order(X), *more, **options)
 
-    @catalogue.add(f"{start}byte-order-ignored", f"{prefix}-CONTAINERS")
-    class ByteOrderIgnored(base):  # type: ignore[misc]
-        """An array's bytes are read in the machine's order, whatever its type says."""
+    @catalogue.add(f"{start}strides-ignored", f"{prefix}-CONTAINERS")
+    class StridesIgnored(base):  # type: ignore[misc]
+        """A view of a larger array is read as if its values lay next to each other."""
 
         def fit(self, X: Any, *more: Any, **options: Any) -> Any:
-            if isinstance(X, np.ndarray):
-                X = X.view(X.dtype.newbyteorder("="))
+            if isinstance(X, np.ndarray) and not X.flags.forc:
+                X = as_strided(X, strides=np.empty(X.shape, X.dtype).strides)
             return super().fit(X, *more, **options)
 
     @catalogue.add(f"{start}frame-read-by-index", f"{prefix}-CONTAINERS")
