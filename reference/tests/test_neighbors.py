@@ -7,7 +7,7 @@ import pytest
 
 from meanshift_reference import MeanShift, estimate_bandwidth
 from meanshift_reference.fast import neighbors
-from meanshift_reference.fast.neighbors import boxes, closest, windows
+from meanshift_reference.fast.neighbors import boxes, closest, rings, windows
 
 
 def tables():
@@ -32,6 +32,7 @@ def tables():
         "all equal": (np.full((150, 3), 0.1), 1.0),
         "offset": (blobs(250, 2) + 1e9, 2.0),
         "offset near the last bit": (lattice * 2 + 1e16, 3.0),
+        "lattices far apart": (lattice * 0.1 + np.arange(256)[:, None] % 2 * 700, 0.5),
         "tiny scale": (lattice * 1e-139, 5e-139),
         "huge scale": (lattice * 1e138, 5e138),
         "outliers": (random.normal(size=(200, 2)) * 2.0 ** np.arange(200)[:, None], 1e9),
@@ -63,8 +64,12 @@ def box_sizes(request, monkeypatch):
         monkeypatch.setattr(boxes, "BLOCK_PAIRS", pairs)
         monkeypatch.setattr(windows, "BLOCK_PAIRS", pairs)
         monkeypatch.setattr(windows, "FEW_VALUES", 0)
-        monkeypatch.setattr(windows, "RING_POSITIONS", positions)
-        monkeypatch.setattr(windows, "RING_PAIRS", pairs)
+        monkeypatch.setattr(windows, "ALL_PAIRS_VALUES", 0)
+        monkeypatch.setattr(windows, "FEW_POSITIONS", 3)
+        monkeypatch.setattr(rings, "LEAF_POSITIONS", positions // 2)
+        monkeypatch.setattr(rings, "LEAF_PAIRS", pairs)
+        monkeypatch.setattr(rings, "SCREENED_PAIRS", 40 * positions)
+        monkeypatch.setattr(rings, "MANY_ROWS", 100)
         monkeypatch.setattr(closest, "FEW_CENTERS", positions // 4)
 
 
@@ -119,6 +124,28 @@ class TestAgainstPlainSearch:
         points, reach = TABLES[name]
         assert_plain_window_means(points, points, reach, lambda s: s < reach * reach)
         assert_plain_window_means(points, points, reach, lambda s: (s > 0) & (s <= reach * reach))
+
+    def test_few_positions(self, table):
+        points, reach = table
+        assert_plain_window_means(points, points[:3], reach, lambda s: s <= reach * reach)
+
+    def test_a_reach_whose_square_overflows(self):
+        points, _ = TABLES["blobs"]
+        assert_plain_window_means(points, points[:100], 1e200, lambda s: s <= np.inf)
+
+    def test_a_window_that_is_smaller_than_the_reach(self):
+        points, reach = TABLES["lattice"]
+        assert_plain_window_means(points, points, 2 * reach, lambda s: s <= reach * reach)
+
+    def test_a_watcher_hears_of_each_position_once(self):
+        points, reach = TABLES["repeated blobs"]
+        positions, heard = positions_for(points, reach), []
+        with neighbors.watching(heard.append):
+            neighbors.window_means(points, positions, reach, lambda s: s <= reach * reach)
+            assert sum(heard) == len(positions)
+            list(neighbors.blocks_within(points, positions, reach))
+        list(neighbors.blocks_within(points, positions, reach))
+        assert sum(heard) == 2 * len(positions)
 
     def test_a_large_box_whose_positions_share_one_window(self):
         points, reach = TABLES["one huge window"]
@@ -193,6 +220,29 @@ def test_a_mean_depends_only_on_the_rows_of_its_window(table):
         window = points[in_window(plain_squared(position, points))[0]]
         alone, _ = neighbors.window_means(window, position, reach, in_window)
         assert_same_bits(alone, means[row : row + 1])
+
+
+def test_a_memory_notices_that_the_rows_have_changed():
+    points, memory = np.array([[0.0], [1.0]]), neighbors.Memory()
+    for last in 1.0, 2.0:
+        points[1] = last
+        means, _ = neighbors.window_means(points, points, 3.0, lambda s: s <= 9, memory)
+        assert means.tolist() == [[last / 2]] * 2
+
+
+def test_the_pairs_that_are_compared_grow_more_slowly_than_all_pairs(monkeypatch):
+    screen, pairs = rings._Rings._screen, []
+
+    def counting(self, lines, ring):
+        pairs[-1] += len(lines) * ring.shape[1]
+        return screen(self, lines, ring)
+
+    monkeypatch.setattr(rings._Rings, "_screen", counting)
+    for rows in 2000, 20_000:
+        points = np.random.default_rng(0).normal(size=(rows, 2))
+        pairs.append(0)
+        neighbors.window_means(points, points, 2.0, lambda squared: squared <= 4)
+    assert pairs[1] < 40 * pairs[0]
 
 
 def test_no_positions():

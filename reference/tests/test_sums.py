@@ -14,7 +14,7 @@ ULP = 2.0**-52
 
 def means_of(points, windows):
     limbs = Limbs(by_column(points))
-    return limbs.means(windows @ limbs.table, np.zeros((len(windows), points.shape[1])))[0]
+    return limbs.means(limbs.table @ windows.T, np.zeros((len(windows), points.shape[1])))[0]
 
 
 def exact_mean(values):

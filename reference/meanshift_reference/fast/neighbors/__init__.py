@@ -14,10 +14,11 @@ from .closest import kth_squared, nearest
 from .distinct import distinct_rows
 from .progress import watching
 from .slabs import Slabs
-from .windows import blocks_within, window_means
+from .windows import Memory, blocks_within, window_means
 
 __all__ = [
     "Block",
+    "Memory",
     "Slabs",
     "blocks_within",
     "distinct_rows",

@@ -1,7 +1,7 @@
 """The search itself: split the positions into boxes, each with the rows that may matter to it."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,11 +24,11 @@ class Box:
     """Some positions, their bounding box, and the rows that are still candidates, in row order."""
 
     def __init__(
-        self, positions: Indices, places: Columns, rows: Indices, columns: Columns, settled: Any = 0
+        self, positions: Indices, places: Columns, rows: Indices, columns: Columns, nearer: int = 0
     ) -> None:
         self.positions, self.places = positions, places
         self.rows, self.columns = rows, columns
-        self.settled = settled  # the count or sum of the rows that were dropped for being too near
+        self.nearer = nearer  # rows that were dropped for being too near, not too far
         self.low, self.high = places.min(axis=1, keepdims=True), places.max(axis=1, keepdims=True)
         self.widest = int((self.high - self.low).argmax())
         self.width = float(self.high[self.widest, 0] - self.low[self.widest, 0])
@@ -63,7 +63,7 @@ class Box:
         order = np.argpartition(values, cut)
         for part in order[:cut], order[cut:]:
             places = self.places.take(part, axis=1)
-            yield Box(self.positions[part], places, self.rows, self.columns, self.settled)
+            yield Box(self.positions[part], places, self.rows, self.columns, self.nearer)
 
     def runs(self) -> Iterator[slice]:
         """The positions, a block's worth at a time."""

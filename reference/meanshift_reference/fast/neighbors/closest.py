@@ -37,15 +37,15 @@ def kth_squared(points: Points, k: int) -> Distances:
 
     def prune(box: Box) -> None:
         """Keep only the ring where the k-th row may lie, and count the rows inside it."""
-        least, most, rank = box.least_squared(), box.most_squared(), k - 1 - box.settled
+        least, most, rank = box.least_squared(), box.most_squared(), k - 1 - box.nearer
         nearer = most < np.partition(least, rank)[rank]
         box.keep(~nearer & (least <= np.partition(most, rank)[rank]))
-        box.settled += int(np.count_nonzero(nearer))
+        box.nearer += int(np.count_nonzero(nearer))
 
     firsts, groups = distinct_rows(points)
     squared = np.empty(len(firsts))
     for box in search(points, points[firsts], prune, Box.is_large):
-        rank = k - 1 - box.settled
+        rank = k - 1 - box.nearer
         for block in box.blocks():
             block.squared.partition(rank, axis=1)
             squared[block.positions] = block.squared[:, rank]

@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Distances, Points
+from ...arrays import Distances, Indices, Points
 
 Columns: TypeAlias = NDArray[np.float64]  # points held one column a row
 
@@ -34,4 +34,14 @@ def sum_of_squares(differences: Columns) -> Distances:
     total: Distances = squares[0]
     for square in squares[1:]:
         total += square
+    return total
+
+
+def squared_between_pairs(
+    positions: Columns, some: Indices, columns: Columns, rows: Indices
+) -> Distances:
+    """From position `some[i]` to row `rows[i]`, for each `i`."""
+    total = np.zeros(len(some))
+    for position, column in zip(positions, columns, strict=True):
+        total += np.square(column.take(rows) - position.take(some))
     return total

@@ -11,16 +11,16 @@ def distinct_rows(points: Points) -> tuple[Indices, Indices]:
     order, starts = _sort(by_column(points))
     groups = np.empty(len(points), np.intp)
     groups[order] = np.cumsum(starts) - 1
-    return order[starts], groups
+    return np.minimum.reduceat(order, starts.nonzero()[0]), groups
 
 
 def _sort(columns: Columns) -> tuple[Indices, Mask]:
-    """The order that `lexsort` gives, by the quickest way, and where each group starts in it."""
+    """The groups in the order of `lexsort`, by the quickest way, and where each one starts."""
     small = columns.clip(-30_000, 30_000).astype(np.int16)
     if (small == columns).all():  # such as grid cells; NumPy has a radix sort for these
         order = np.lexsort(small)
         return order, _starts(columns, order)
-    order = np.argsort(columns[-1], kind="stable")
+    order = np.argsort(columns[-1])
     starts = _starts(columns, order)
     if (starts == _starts(columns[-1:], order)).all():  # one column tells the rows apart
         return order, starts

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from ...arrays import Counts, Indices, Points
 from .distances import Columns
 
-Sums: TypeAlias = NDArray[np.float64]  # sums of lines of `Limbs.table`
 Floats: TypeAlias = NDArray[np.float64]
 
 MEANS_AT_ONCE = 8192  # values: few enough to stay in the cache
@@ -23,7 +22,7 @@ HALF_BITS = 26
 
 
 class Limbs:
-    """A table with a line for each row: the number 1, which counts it, and then its limbs."""
+    """A table with a column for each row: the number 1, which counts it, and then its limbs."""
 
     def __init__(self, columns: Columns) -> None:
         self.width, rows = columns.shape
@@ -46,15 +45,14 @@ class Limbs:
                 break
             if len(left) < len(owners):
                 rest, owners, largest = rest[left], owners[left], largest[left]
-        self.table = np.empty((rows, sum(map(len, parts))))
-        np.concatenate(parts, out=self.table.T)
+        self.table: Columns = np.concatenate(parts)
 
-    def means(self, sums: Sums, if_empty: Points) -> tuple[Points, Counts]:
-        """For each line of sums, the mean of the rows in it, and their number."""
+    def means(self, sums: Columns, if_empty: Points) -> tuple[Points, Counts]:
+        """For each sum of columns of the table, the mean of those rows, and their number."""
         means, step = np.empty(if_empty.shape), max(1, MEANS_AT_ONCE // self.width)
-        for at in range(0, len(sums), step):
-            means[at : at + step] = self._divide(np.ascontiguousarray(sums[at : at + step].T)).T
-        sizes = sums[:, 0].astype(np.intp)
+        for at in range(0, len(means), step):
+            means[at : at + step] = self._divide(np.ascontiguousarray(sums[:, at : at + step])).T
+        sizes = sums[0].astype(np.intp)
         if not sizes.all():
             means[sizes == 0] = if_empty[sizes == 0]
         return means, sizes
@@ -75,7 +73,7 @@ class Limbs:
             slack = np.where(doubt > 0, 4 * doubt + np.abs(remainder) * 2.0**-50, 0.0)
             least, most = (quotient + (remainder + side * slack) / counts for side in (-1, 1))
             unsure |= least < most
-        if len(self.table) >> HALF_BITS:
+        if self.table.shape[1] >> HALF_BITS:
             unsure |= counts >= 2**HALF_BITS
         if unsure.any():
             owners = np.concatenate(self.owners)

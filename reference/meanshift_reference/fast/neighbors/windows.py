@@ -7,67 +7,78 @@ import numpy as np
 from ...arrays import Counts, Distances, Mask, Points
 from . import progress
 from .boxes import BLOCK_PAIRS, Block, Box, search
-from .distances import by_column, squared_between, sum_of_squares
+from .distances import Columns, by_column, squared_between
 from .distinct import distinct_rows
+from .rings import Rim, window_sums
 from .sums import Limbs
 
 WIDE_BOX_POSITIONS = 12  # splitting a box costs about as much as the distances from this many
-FEW_VALUES = 20_000  # differences: taking this many is quicker than any search
-RING_POSITIONS = 32
-RING_PAIRS = 60_000
-MARGIN = 1e-9  # far more than rounding can take from a distance, as a share of it
+FEW_VALUES = 20_000  # taking this many differences is quicker than looking for equal positions
+ALL_PAIRS_VALUES = 100_000  # and this many, than any search
+FEW_POSITIONS = 12  # a search costs about as much as the distances from this many
+
+
+class Memory:
+    """What one move worked out about the rows, kept for the next move on the same rows."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Columns, Limbs] | None = None
+
+    def prepared(self, points: Points) -> tuple[Columns, Limbs]:
+        last = self._last
+        if last is None or not np.array_equal(last[0], points.T):
+            columns = points.T.copy()
+            last = self._last = columns, Limbs(columns)
+        return last
 
 
 def window_means(
-    points: Points, positions: Points, reach: float, in_window: Callable[[Distances], Mask]
+    points: Points,
+    positions: Points,
+    reach: float,
+    in_window: Callable[[Distances], Mask],
+    memory: Memory | None = None,
 ) -> tuple[Points, Counts]:
     """Each position's window mean and window size. An empty window gives the position itself.
 
     `in_window` decides on squared distances. It accepts one unbroken range of them, and nothing
     beyond `reach`. A mean is the float nearest to the exact mean of its window's rows.
     """
-    columns = by_column(points)
-    limbs = Limbs(columns)
+    columns, limbs = (memory or Memory()).prepared(points)
+
+    def means(starts: Points) -> tuple[Points, Counts]:
+        if len(starts) <= FEW_POSITIONS or len(starts) * points.size <= ALL_PAIRS_VALUES:
+            sums = _all_pairs(columns, by_column(starts), limbs.table, in_window)
+        else:
+            sums = window_sums(columns.T, starts, limbs.table, _rim(reach, in_window))
+        return limbs.means(sums, starts)
+
     if len(positions) * points.size <= FEW_VALUES:
-        inside = in_window(squared_between(by_column(positions), columns))
-        progress.finished(len(positions))
-        return limbs.means(inside.astype(float) @ limbs.table, positions)
-
+        return means(positions)
     firsts, groups = distinct_rows(positions)
-    starts = positions[firsts]
-    progress.finished(len(positions) - len(starts))
-    sums = np.zeros((len(starts), limbs.table.shape[1]))
-    core = reach * (1 - MARGIN)
-    is_solid = in_window(np.array([0.0, core * core])).all()
+    progress.finished(len(positions) - len(firsts))
+    ends, sizes = means(positions.take(firsts, axis=0))
+    return ends.take(groups, axis=0), sizes.take(groups)
 
-    def prune(box: Box) -> None:
-        if box.width > reach or not is_solid:
-            box.keep(box.least_squared() <= reach * reach)
-            return
-        middle = (box.low + box.high) / 2
-        radius = float(sum_of_squares(box.places - middle).max()) ** 0.5 + reach * MARGIN
-        squared = sum_of_squares(box.columns - middle)
-        ring = squared <= ((reach + radius) * (1 + MARGIN)) ** 2
-        if radius < core:
-            within = squared <= (core - radius) ** 2
-            rows = box.rows.compress(within)
-            box.settled = box.settled + np.ones(len(rows)) @ limbs.table.take(rows, axis=0)
-            ring ^= within
-        box.keep(ring)
 
-    def worth_splitting(box: Box) -> bool:
-        if box.width > reach:
-            return _worth_splitting(box, reach)
-        return len(box.positions) > RING_POSITIONS and box.pairs() > RING_PAIRS
+def _all_pairs(
+    columns: Columns, places: Columns, terms: Columns, in_window: Callable[[Distances], Mask]
+) -> Columns:
+    sums = np.zeros((len(terms), places.shape[1]))
+    step = 1 + BLOCK_PAIRS // (1 + 2 * places.shape[1])
+    for at in range(0, columns.shape[1], step):
+        inside = in_window(squared_between(places, columns[:, at : at + step]))
+        sums += terms[:, at : at + step] @ inside.T.astype(float)
+    progress.finished(places.shape[1])
+    return sums
 
-    for box in search(points, starts, prune, worth_splitting):
-        table = limbs.table.take(box.rows, axis=0)
-        for run in box.runs():
-            some = box.positions[run]
-            sums[some] = in_window(box.squared(run)).astype(float) @ table + box.settled
-            progress.finished(len(some))
-    means, sizes = limbs.means(sums, starts)
-    return means[groups], sizes[groups]
+
+def _rim(reach: float, in_window: Callable[[Distances], Mask]) -> Rim:
+    """Unless the window is a ball that all but fills the reach, every near pair is put to it."""
+    outer = reach * reach
+    inner = outer * (1 - 2.0**-40)
+    is_ball = in_window(np.array([0.0, inner])).all()
+    return Rim(inner if is_ball else 0.0, outer, lambda _, __, squared: in_window(squared))
 
 
 def blocks_within(points: Points, positions: Points, reach: float) -> Iterator[Block]:
