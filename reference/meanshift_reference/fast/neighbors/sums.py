@@ -19,6 +19,7 @@ Floats: TypeAlias = NDArray[np.float64]
 MEANS_AT_ONCE = 8192  # values: few enough to stay in the cache
 UNDERFLOWS = 1e-280  # below this the remainder of a division may be lost
 HALF_BITS = 26
+USUAL_LIMBS = 3  # of a column; room for more is made when they are needed
 
 
 class Limbs:
@@ -28,24 +29,22 @@ class Limbs:
         self.width, rows = columns.shape
         bits = 53 - rows.bit_length()
         rest = np.where(np.isfinite(columns), columns, 0.0)  # no window holds the others
-        parts, owners = [np.ones((1, rows))], np.arange(self.width)
+        table, lines = np.empty((1 + USUAL_LIMBS * self.width, rows)), 1
+        table[0] = 1
         self.owners: list[Indices] = []  # for each round of cuts, the columns that needed it
-        largest = np.abs(rest).max(axis=1, initial=0.0)
-        while True:
+        owners, largest = np.arange(self.width), _largest(rest)
+        while len(owners):
+            if lines + len(owners) > len(table):
+                table = np.concatenate([table[:lines], np.empty((lines, rows))])
             unit = np.ldexp(1.0, np.maximum(np.frexp(largest)[1] - bits, -1074))[:, None]
-            limb = rest / unit
-            np.trunc(limb, out=limb)
-            limb *= unit
-            rest -= limb
-            parts.append(limb)
+            limb = np.divide(rest, unit, out=table[lines : lines + len(owners)])
+            rest -= np.multiply(np.rint(limb, out=limb), unit, out=limb)
+            lines += len(owners)
             self.owners.append(owners)
-            largest = np.abs(rest).max(axis=1, initial=0.0)
-            left = largest.nonzero()[0]
-            if len(left) == 0:
-                break
-            if len(left) < len(owners):
+            largest = _largest(rest)
+            if len(left := largest.nonzero()[0]) < len(owners):
                 rest, owners, largest = rest[left], owners[left], largest[left]
-        self.table: Columns = np.concatenate(parts)
+        self.table: Columns = table[:lines]
 
     def means(self, sums: Columns, if_empty: Points) -> tuple[Points, Counts]:
         """For each sum of columns of the table, the mean of those rows, and their number."""
@@ -98,6 +97,10 @@ class Limbs:
         if len(self.owners) > 2:
             total, error = _two_sum(total, error)
         return total, error, doubt
+
+
+def _largest(columns: Columns) -> Floats:
+    return np.asarray(np.maximum(columns.max(axis=1), -columns.min(axis=1)))
 
 
 def _two_sum(one: Floats, other: Floats) -> tuple[Floats, Floats]:
