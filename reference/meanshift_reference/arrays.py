@@ -43,7 +43,10 @@ def as_points(data: ArrayLike, name: str = "X", columns: int | None = None) -> P
 
 
 def _as_floats(data: ArrayLike, name: str) -> Points:
-    """MS-TYPES, KM-TYPES: integers and float32 are computed in float64."""
+    """MS-TYPES, KM-TYPES: integers and float32 are computed in float64.
+
+    MS-CONTAINERS, KS-CONTAINERS, KM-CONTAINERS: any table becomes one row-major array.
+    """
     try:
         array = np.ma.asarray(data) if np.ma.isMaskedArray(data) else np.asarray(data)
         if array.dtype.kind not in "biufO":

@@ -14,6 +14,8 @@ from .errors import DimensionMismatchError, InvalidParameterError, ModelFileErro
 
 
 class Estimator(ABC):
+    """MS-STATE, KS-STATE, KM-STATE: all that a fit learns is kept on the instance."""
+
     profile: Any  # a name, a path or a Profile
     cluster_centers_: Points
     labels_: Indices

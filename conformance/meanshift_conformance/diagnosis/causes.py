@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 from ..formats.verdicts import Finding, Kind, Mistake
 from ..judging.expecting import has_no_answer
 from ..registry.algorithms import clauses
+from ..registry.catalogue import variants
 from ..running.runner import Trial
 from ..running.suite import size
 from .likeness import alike
 from .limits import CHECKS, claim_left, claim_of, limit_text, limits_shown
 
 LAST_BITS = "The last digits of an answer vary from run to run."
+UNDECLARABLE = " That is no bug, but no profile can declare it: list it as a known failure."
 TELLING_LINE = re.compile(r"^.*(?:panic|error|exception|fault|abort).*(?:(?<=:)\n.*)?", re.I | re.M)
 
 
@@ -31,6 +33,13 @@ def cause_findings(
     broken = sorted((trial for trial in trials if trial.result.broken), key=_clearest_first)
     limits = limits_shown(trials) if broken else set()
     ordinary_crashes = {_crash(t) for t in broken if _crashes_on_valid_input(t)}
+    # A mistake stands for a broken law only if it gives every answer that breaks it.
+    unnamed = {
+        t.result.broken[0].clause for t in broken if _breaks_a_law(t) and not t.result.likely
+    }
+    for trial in broken:
+        if _breaks_a_law(trial) and trial.result.broken[0].clause in unnamed:
+            trial.result.likely = []
     causes: dict[Cause, list[Trial]] = {}
     for trial in broken:
         causes.setdefault(_cause(trial, limits, ordinary_crashes), []).append(trial)
@@ -44,6 +53,7 @@ def cause_findings(
         summary = _sentence(first.broken[0].summary)
         if cause.sort == "mistake":
             summary, clause = named[cause.name].summary, named[cause.name].clause
+            summary += UNDECLARABLE * (kind == "choice")
         elif cause.sort == "claim":
             summary = limit_text(cause.name, claims[cause.name])
         elif cause.sort == "crash":
@@ -86,7 +96,9 @@ def _kind(cause: Cause, own: Sequence[Trial]) -> Kind:
         return "unchecked"
     if None not in needs or all(t.case.again and _differ_in_last_bits(t) for t in own):
         return "limit"
-    return "bug" if cause.sort == "mistake" else "unexplained"
+    if cause.sort == "mistake":
+        return "choice" if variants("mistakes")[cause.name].defensible else "bug"
+    return "unexplained"
 
 
 def _crashes_on_valid_input(trial: Trial) -> bool:

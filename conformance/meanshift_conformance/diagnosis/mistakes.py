@@ -48,7 +48,11 @@ class Inquiry:
     def mistakes(self) -> Iterator[Mistake]:
         tried: set[tuple[str, str]] = set()
         for _ in range(WITNESSES):
-            untried = [trial for trial in self.left if _symptom(trial) not in tried]
+            untried = [
+                trial
+                for trial in self.left
+                if _symptom(trial) not in tried and not trial.case.is_essential
+            ]
             if not untried or size(untried[0].case) > LARGEST_WITNESS:
                 return
             model = self.culprit(untried[0])
@@ -68,7 +72,8 @@ class Inquiry:
         """Of the suspects that give the witness's answer, the one that explains the most."""
         models = map(self.with_also, self.suspects(witness))
         matching = [model for model in models if _reproduces(model, witness)]
-        sample = _spread([t for t in self.left if size(t.case) <= SMALL or t is witness])[:SAMPLE]
+        exact = (trial for trial in self.left if not trial.case.is_essential)
+        sample = _spread([t for t in exact if size(t.case) <= SMALL or t is witness])[:SAMPLE]
         hits = {model: sum(_reproduces(model, trial) for trial in sample) for model in matching}
         for model in sorted(matching, key=lambda model: -hits[model]):
             shows = sum(model.differs(self.model, trial) for trial in sample)

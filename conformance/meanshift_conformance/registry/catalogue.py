@@ -14,7 +14,11 @@ T = TypeVar("T", bound=type)
 
 @dataclass(frozen=True)
 class Variant:
-    """`clause` is the one that a wrong variant breaks; `profile` is one in which it is wrong."""
+    """`clause` is the one that a wrong variant breaks; `profile` is one in which it is wrong.
+
+    A `defensible` mistake breaks the profile's rule in a way that a sound library may intend, so a
+    report calls it a choice and not a bug.
+    """
 
     id: str
     algorithm: str
@@ -22,6 +26,7 @@ class Variant:
     clause: str = ""
     profile: str = "standard"
     precision: Precision = "float64"
+    defensible: bool = False
 
     @property
     def summary(self) -> str:
@@ -34,12 +39,17 @@ class Catalogue(dict[str, Variant]):
         self.algorithm = algorithm
 
     def add(
-        self, id: str, clause: str = "", profile: str = "standard", precision: Precision = "float64"
+        self,
+        id: str,
+        clause: str = "",
+        profile: str = "standard",
+        precision: Precision = "float64",
+        defensible: bool = False,
     ) -> Callable[[T], T]:
         def register(mixin: T) -> T:
             if id in self:
                 raise ValueError(f"two variants have the id {id}")
-            self[id] = Variant(id, self.algorithm, mixin, clause, profile, precision)
+            self[id] = Variant(id, self.algorithm, mixin, clause, profile, precision, defensible)
             return mixin
 
         return register

@@ -23,7 +23,7 @@ def render(report: Report) -> str:
             ElementTree.SubElement(case, tag, message=one_line(message)).text = text
 
     for finding in report.findings:
-        line, text = wording.finding_line(finding), wording.finding_text(finding, report.mistakes)
+        line, text = wording.finding_line(finding), wording.example_text(finding)
         add("findings", line, "skipped" if finding.known else "failure", line, text)
     for result in report.results:
         if result.is_failure:

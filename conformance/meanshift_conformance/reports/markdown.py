@@ -12,14 +12,12 @@ from . import wording
 def render(report: Report) -> str:
     blocks = [f"## {as_text(wording.title(report))}", f"**{as_text(wording.headline(report))}**"]
     blocks += [as_text(note) for note in report.notes]
-    blocks += [as_text(wording.mistake_text(mistake)) for mistake in report.mistakes]
     for finding in report.findings:
         if finding.example or finding.kind != "choice":
             blocks.append(f"**{as_text(wording.finding_line(finding))}**")
         if finding.example and not finding.known:
             # An indented block has no fence that a backend's text could close.
-            example = wording.failure_text(finding.example, report.mistakes)
-            blocks.append(textwrap.indent(example, "    "))
+            blocks.append(textwrap.indent(wording.example_text(finding), "    "))
     blocks.append(table(wording.choice_rows(report)))
     rows = [[wording.area_name(area), *map(str, area.tally.values())] for area in report.areas]
     totals = ["Cases", *map(str, report.summary.values())]

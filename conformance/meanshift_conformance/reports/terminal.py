@@ -29,8 +29,6 @@ def show(report: Report, verbose: bool = False) -> None:
     say(wording.headline(report), "bold")
     for line in report.notes:
         say(line)
-    for mistake in report.mistakes:
-        say(wording.mistake_text(mistake), "bold red")
     _show_findings(report)
     if verbose:
         shown = {one.example.case for one in report.findings if one.example and not one.known}
@@ -59,7 +57,7 @@ def _show_findings(report: Report) -> None:
         if not finding.known and (finding.example or finding.kind != "choice"):
             say("\n" + wording.finding_line(finding), KINDS[finding.kind])
             if finding.example:
-                say(wording.failure_text(finding.example, report.mistakes))
+                say(wording.example_text(finding))
     if rows := wording.choice_rows(report):
         say()
         console.table(rows[0], rows[1:])

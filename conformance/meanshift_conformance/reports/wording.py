@@ -68,10 +68,10 @@ def finding_line(finding: Finding) -> str:
     return f"{kind}  {one_line(finding.summary)} [{', '.join(filter(None, about))}]"
 
 
-def finding_text(finding: Finding, mistakes: Sequence[Mistake]) -> str:
-    """With its example, if it has one."""
-    example = [failure_text(finding.example, mistakes)] if finding.example else []
-    return "\n".join([finding_line(finding), *example])
+def example_text(finding: Finding) -> str:
+    """The lines under a finding, if it has an example."""
+    result = finding.example
+    return _lines([("case", result.case), *_details(result, "")]) if result else ""
 
 
 def choice_rows(report: Report) -> list[list[str]]:
@@ -112,13 +112,18 @@ def failure_text(result: Result, mistakes: Sequence[Mistake] = ()) -> str:
     """A failure, with enough to fix the fault from."""
     first = result.broken[0]
     likely = " ".join(mistake.summary for mistake in mistakes if mistake.id in result.likely)
+    about = f"{first.clause}: " * bool(first.clause) + one_line(first.summary)
+    heading = f"{result.verdict.upper()} {result.case}   {about}"
+    return f"{heading}\n{_lines(_details(result, likely))}"
+
+
+def _details(result: Result, likely: str) -> list[tuple[str, str]]:
+    first = result.broken[0]
     clause = clauses().get(first.clause or "")
-    heading = f"{clause.id}: {clause.rule}" if clause else first.summary
     rows = [("input", value_text(result.input or {}, " = "))]
     for found in result.broken:
-        if found.clause:
-            cited = f" ({found.clause})" * (found.clause != first.clause)
-            rows.append(("wrong", found.summary + f": {found.where}" * bool(found.where) + cited))
+        cited = f" ({found.clause})" * (found.clause not in (first.clause, None))
+        rows.append(("wrong", found.summary + f": {found.where}" * bool(found.where) + cited))
         rows += [("expected", value_text(found.expected))] if found.expected is not None else []
         rows += [("got", value_text(found.got))] if found.got is not None else []
     stderr = [line for line in result.stderr.splitlines() if line.strip()]
@@ -129,9 +134,13 @@ def failure_text(result: Result, mistakes: Sequence[Mistake] = ()) -> str:
         ("likely", likely),
         ("known", result.reason),
         ("peer", SKLEARN.get(result.sklearn or "", "")),
-        ("rule", clause.anchor if clause else ""),
+        ("rule", f"{clause.id}: {clause.rule} ({clause.anchor})" if clause else ""),
         ("rerun", result.rerun),
         ("alone", PASSES_ALONE * (result.alone == "passes")),
     ]
-    lines = [f"  {name:<9} {printable(text).replace(chr(10), ' ')}" for name, text in rows if text]
-    return "\n".join([f"{result.verdict.upper()} {result.case}   {one_line(heading)}", *lines])
+    return rows
+
+
+def _lines(rows: Sequence[tuple[str, str]]) -> str:
+    flat = ((name, printable(text).replace("\n", " ")) for name, text in rows if text)
+    return "\n".join(f"  {name:<9} {text}" for name, text in flat)
