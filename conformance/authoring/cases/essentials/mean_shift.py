@@ -173,7 +173,8 @@ def _hills(case: Writer) -> Iterator[Case]:
             rows += pair([36] * len(line), [1.6] + [0] * (len(line) - 1))
         yield case("HILL", f"wide-{name}", exposes, fit(rows), hills=True)
         # A settled seed, first or last, must not end the climbs of the others.
-        rows = [[0] * len(line)] * 2 + rows + [[60] * len(line)] * 2
+        first, last = [0.0] * len(line), [60.0] * len(line)
+        rows = [first, first, *rows, last, last]
         yield case("HILL", f"between-piles-{name}", exposes, fit(rows), hills=True)
 
 

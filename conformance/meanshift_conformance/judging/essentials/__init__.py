@@ -122,7 +122,7 @@ def _starts_empty(given: Json) -> bool:
     if "init" not in given:
         return False
     nearest = distances(np.array(given["X"]), np.array(given["init"])).argmin(axis=1)
-    return len(set(nearest)) < given["n_clusters"]
+    return bool(len(set(nearest)) < given["n_clusters"])
 
 
 def _fits_float32(given: Json) -> bool:
