@@ -9,7 +9,7 @@ from hypothesis.strategies import SearchStrategy
 
 from meanshift_reference.choices.profile import ProfileLike, load_profile
 
-from .formats.cases import Case, Json, Precision, Tier
+from .formats.cases import Case, Json, Laws, Precision, Tier
 from .formats.json_text import spell
 from .formats.protocol import Answer
 from .formats.verdicts import Result, Verdict, verdict_of
@@ -76,20 +76,29 @@ def assert_conforms(
 
 
 def generated_case(
-    operation: str, given: Json, profile: ProfileLike, tier: Tier = "robust"
+    operation: str,
+    given: Json,
+    profile: ProfileLike,
+    tier: Tier = "robust",
+    laws: Laws | None = None,
 ) -> Case:
-    """A case with no expected value, which the rounding-aware judge decides. Its input names it."""
+    """A case for the rounding-aware judge, or with `laws` an essential. Its input names it."""
     algorithm, rules = _algorithm_of(operation), load_profile(profile)
-    digest = hashlib.sha256(msgspec.json.encode(given, order="sorted")).hexdigest()
+    named = [given, laws] if laws else given
+    digest = hashlib.sha256(msgspec.json.encode(named, order="sorted")).hexdigest()
+    clause = operations()[operation].main_clause
+    if laws:
+        clause = "ES-GROUPS" if given["X"] == sorted(given["X"]) else "ES-ORDER"
     return Case(
-        format=1,
+        format=2 if laws else 1,
         id=f"fuzz/{operation}-{digest[:10]}",
         operation=operation,
-        clauses=[operations()[operation].main_clause],
+        clauses=[clause],
         profiles=[stored_name(algorithm, rules) or rules.name],
         tier=tier,
         exposes="",
         input=given,
+        laws=laws,
     )
 
 

@@ -8,14 +8,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 import hypothesis
+from hypothesis.strategies import SearchStrategy
 from msgspec import structs
 
+from ..algorithms import essential_strategies
 from ..backends.loading import variant_library
 from ..backends.python import PythonBackend
 from ..diagnosis.likeness import alike
 from ..diagnosis.mistakes import name_mistakes
 from ..errors import CannotJudgeError, suggestion
-from ..formats.cases import Json, Tier
+from ..formats.cases import Case, Tier
 from ..formats.verdicts import Mistake, Verdict
 from ..judging.operations import operations
 from ..properties import generated_case, inputs
@@ -26,6 +28,7 @@ from ..running.runner import Runner, Trial
 from ..running.suite import size
 
 ROUND = 100  # examples of one operation before the next has its turn
+FEWEST = 10  # examples of each operation, however little time is left
 SHRINK_REQUESTS = 1000
 SHRINK_SECONDS = 60.0
 EVIDENCE = 200  # trials kept for naming the mistake
@@ -49,15 +52,19 @@ class Fuzzer:
     seconds: float = math.inf
     tier: Tier = "robust"
     known: KnownFailures = field(default_factory=KnownFailures)
+    essentials: bool = False
     watch: Callable[[], None] = lambda: None
 
     tally: Counter[Verdict] = field(default_factory=Counter)
     tried: Counter[str] = field(default_factory=Counter)  # by operation
+    judged: Counter[str] = field(default_factory=Counter)  # answers to valid input, by algorithm
     findings: dict[Kind, Trial] = field(default_factory=dict)
     evidence: list[Trial] = field(default_factory=list)
     started: float = field(default_factory=time.monotonic)
 
     def __post_init__(self) -> None:
+        if not self.runner.profile.claims.robust:
+            self.tier = "core"
         catalogue = variants("mistakes")
         for id in (id for entry in self.known.failure for id in entry.mistakes):
             if id not in catalogue:
@@ -65,7 +72,27 @@ class Fuzzer:
 
     def fuzzable(self) -> list[str]:
         offered = self.runner.backend.start().operations
+        if self.essentials:
+            needs = essential_strategies.NEEDS
+            return [name for name in needs if needs[name] in offered.get(name, ())]
         return [name for one in ALGORITHMS.values() for name in one.strategies() if name in offered]
+
+    def unjudged(self, names: list[str]) -> list[str]:
+        """The algorithms of these operations on which no answer got a verdict."""
+        algorithms = dict.fromkeys(operations()[name].algorithm for name in names)
+        return [algorithm for algorithm in algorithms if not self.judged[algorithm]]
+
+    def cases(self, operation: str) -> SearchStrategy[Case]:
+        offered, profile = self.runner.backend.start().operations[operation], self.runner.profile
+        options = [name for name in operations()[operation].options if name in offered]
+        precision = self.runner.precision_of(operation)
+        if self.essentials:
+            return essential_strategies.cases(operation, options, precision).map(
+                lambda drawn: generated_case(operation, drawn[0], profile, "core", drawn[1])
+            )
+        return inputs(operation, options, profile, precision).map(
+            lambda given: generated_case(operation, given, profile, self.tier)
+        )
 
     def spent(self) -> float:
         """The share of the budget that is gone."""
@@ -73,18 +100,19 @@ class Fuzzer:
         return max(self.tally.total() / self.examples, elapsed / self.seconds)
 
     def run(self, names: list[str]) -> None:
-        """Give the operations a round each, in turn, until the budget is spent."""
+        """Give the operations a round each, in turn, until the budget is spent.
+
+        The first rounds share the budget, so that a slow operation leaves time for the others.
+        """
         share = max(1, math.ceil(min(ROUND, self.examples / len(names))))
         turn = 0
-        while self.spent() < 1:
-            self.round(names[turn % len(names)], share, f"{self.seed}/{turn}")
+        while turn < len(names) or self.spent() < 1:
+            until = min(1, (turn + 1) / len(names))
+            self.round(names[turn % len(names)], share, f"{self.seed}/{turn}", until)
             turn += 1
 
-    def round(self, operation: str, examples: int, seed: str) -> None:
+    def round(self, operation: str, examples: int, seed: str, until: float) -> None:
         """Generate until a new kind of failure shows; then shrink it, keeping it of that kind."""
-        offered = self.runner.backend.start().operations[operation]
-        options = [name for name in operations()[operation].options if name in offered]
-        precision = self.runner.precision_of(operation)
         # Each input is asked once, so a backend that varies cannot confuse the shrinking.
         trials: dict[str, Trial] = {}
         hunted: Kind | None = None
@@ -99,13 +127,14 @@ class Fuzzer:
             suppress_health_check=list(hypothesis.HealthCheck),
             verbosity=hypothesis.Verbosity.quiet,
         )
-        @hypothesis.given(inputs(operation, options, self.runner.profile, precision))
-        def attempt(given: Json) -> None:
+        @hypothesis.given(self.cases(operation))
+        def attempt(case: Case) -> None:
             nonlocal hunted, last_request, deadline
             shrunk_enough = len(trials) > last_request or time.monotonic() > deadline
-            if shrunk_enough or (hunted is None and self.spent() >= 1):
+            had_its_turn = self.tried[operation] >= FEWEST and self.spent() >= until
+            if shrunk_enough or (hunted is None and had_its_turn):
                 raise OutOfBudget
-            trial = self.ask(operation, given, trials)
+            trial = self.ask(case, trials)
             kind = _kind(trial)
             if hunted is None:
                 self.count(trial)
@@ -119,8 +148,7 @@ class Fuzzer:
         with contextlib.suppress(FoundError, OutOfBudget):
             attempt()
 
-    def ask(self, operation: str, given: Json, trials: dict[str, Trial]) -> Trial:
-        case = generated_case(operation, given, self.runner.profile, self.tier)
+    def ask(self, case: Case, trials: dict[str, Trial]) -> Trial:
         if case.id not in trials:
             trials[case.id] = trial = self.runner.run(case)
             self.known.excuse(trial.result)
@@ -131,6 +159,8 @@ class Fuzzer:
     def count(self, trial: Trial) -> None:
         self.tally[trial.result.verdict] += 1
         self.tried[trial.case.operation] += 1
+        has_passed = trial.result.verdict == "pass" and trial.answers[0].output is not None
+        self.judged[trial.result.algorithm] += has_passed or bool(trial.result.broken)
         if len(self.evidence) < EVIDENCE:
             self.evidence.append(trial)
         self.watch()
@@ -159,12 +189,16 @@ class Fuzzer:
             clauses = (
                 list(dict.fromkeys(c.clause for c in broken if c.clause)) or trial.case.clauses
             )
+            if trial.case.is_essential:  # its own clause is part of what it asks
+                clauses = list(dict.fromkeys([*clauses, *trial.case.clauses]))
             exposes = f"Found by fuzzing: {broken[0].summary}."
             case = structs.replace(trial.case, clauses=clauses, exposes=exposes)
             found.append(replace(trial, case=case))
         return found
 
     def mistakes(self) -> list[Mistake]:
+        if self.essentials:
+            return []  # a mistake departs from a profile, and these know none
         trials = {trial.case.id: trial for trial in (*self.evidence, *self.witnesses())}
         return name_mistakes(list(trials.values()), self.runner)
 

@@ -42,6 +42,7 @@ EXAMPLES = 500
     default="robust",
     help="With core, what the norm identity can lose is allowed for (robust).",
 )
+@click.option("--essentials", is_flag=True, help="Search only the laws that every choice keeps.")
 @click.option("--known-failures", type=FILE, help="Accept the mistakes that this file lists.")
 def fuzz(
     target: "Target",
@@ -52,6 +53,7 @@ def fuzz(
     out: Path,
     algorithms: tuple[str, ...],
     tier: Tier,
+    essentials: bool,
     known_failures: Path | None,
 ) -> None:
     """Search generated inputs for failures, and shrink them.
@@ -78,20 +80,21 @@ def fuzz(
     with target.open() as backend, tempfile.TemporaryDirectory() as scratch:
         set_hypothesis_home_dir(scratch)  # or it leaves a cache in the user's folder
         runner = Runner.of(backend, target.profile, target.precision, timeout)
-        fuzzer = Fuzzer(runner, seed, *budget, tier, known)
+        fuzzer = Fuzzer(runner, seed, *budget, tier, known, essentials)
         names = [
             n for n in fuzzer.fuzzable() if operations()[n].algorithm in (algorithms or ALGORITHMS)
         ]
         if not names:
             raise CannotJudgeError("the backend has no such operation to fuzz")
-        console.say(
-            f"Fuzzing {', '.join(names)} in the {runner.profile} profile, with --seed {seed}"
-        )
+        rules = "against the essentials" if essentials else f"in the {runner.profile.name} profile"
+        console.say(f"Fuzzing {', '.join(names)} {rules}, with --seed {seed}")
         try:
             with console.progress("Fuzzing", 1) as show:
                 fuzzer.watch = lambda: show(fuzzer.spent())
                 fuzzer.run(names)
             mistakes = fuzzer.mistakes()
+            if unjudged := [ALGORITHMS[name].title for name in fuzzer.unjudged(names)]:
+                cut_short = f"no answer of {' or '.join(unjudged)} ran to a verdict"
         except KeyboardInterrupt:
             cut_short = "interrupted"
         except CannotJudgeError as error:
@@ -125,8 +128,8 @@ def _report(
     if new:
         say(f"Does not conform: {wording.counted(new, 'kind')} of failure.", "bold red")
         return 1
-    if cut_short or not fuzzer.tally["pass"] + fuzzer.tally["known"]:
-        say(f"Could not judge: {cut_short or 'no example ran to a verdict'}.", "bold red")
+    if cut_short:
+        say(f"Could not judge: {cut_short}.", "bold red")
         return 2
     say("No new failure was found.", "bold green")
     return 0

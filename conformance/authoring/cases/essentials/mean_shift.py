@@ -186,7 +186,9 @@ def _twists(case: Writer) -> Iterator[Case]:
         yield case("UNIT", f"piles-times-{unit:.2g}", exposes, fit(piles), unit=unit)
     hill = column(*(12 + along for along in SMALL_HILL))
     plain = {"two": TWO, "three": THREE, "hill": hill, "pair": pair([0], [NEAR[case.operation]])}
-    for (name, rows), unit in product(plain.items(), (0.25, 4, 1000, 65536)):
+    # In a smaller unit an absolute tolerance is coarser, so only what one move settles goes there.
+    yield case("UNIT", "two-times-0.25", exposes, fit(TWO), unit=0.25)
+    for (name, rows), unit in product(plain.items(), (2.5, 1000, 65536)):
         yield case("UNIT", f"{name}-times-{unit}", exposes, fit(rows), unit=unit, hills=True)
     exposes = "A test that is relative to the size of a position."
     yield case("ORIGIN", EXAMPLE, exposes, fit(TWO), origin=100)
