@@ -6,9 +6,12 @@ from importlib.resources import files
 
 import numpy as np
 import pytest
-from conformance.authoring.cases.kernel.expecting import SOLVERS, answered, expectation
+from conformance.authoring.cases.kernel.shorthand import answered
 from hypothesis import HealthCheck, given, settings
 
+from meanshift_conformance.algorithms.kernel.exact.expecting import expectation
+from meanshift_conformance.algorithms.kernel.exact.numbers import Reckoning
+from meanshift_conformance.algorithms.kernel.exact.solve import SOLVERS, STANDARD
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.exact.admitting import Undecided
@@ -73,7 +76,7 @@ def test_the_oracle_gives_the_high_precision_answer(operation, profile, examples
 )
 def test_a_close_decision_is_not_admitted(given):
     with pytest.raises(Undecided):
-        expectation("kernel_mean_shift", given, "standard")
+        expectation("kernel_mean_shift", given, STANDARD, Reckoning(wide=True))
 
 
 def recorded(library, profile, digits):

@@ -72,14 +72,12 @@ WITNESSES = {
     "score-over-n-squared": select("cross-validation"),
     "one-pilot-stage": select("plug-in"),
     "lone-rows-cover": select("self-coverage"),
-}
-# These differ from the oracle only at an exact edge or on level ground, where rounding may too.
-UNDECIDED = {
     "strict-window": fit(0, 1, kernel="uniform"),
     "saddles-kept": fit(*[-2] * 4, 0, *[2] * 4),
     "axis-probes-only": fit(X=[[-1.3, -1.3]] * 3 + [[0, 0]] + [[1.3, 1.3]] * 3),
-    "splits-plateaus": fit(*range(21)),
 }
+# It differs from the oracle only on level ground, where rounding may too.
+UNDECIDED = {"splits-plateaus": fit(*range(21))}
 
 
 def verdict(library, operation, given, profile="standard"):

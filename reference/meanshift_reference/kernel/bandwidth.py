@@ -9,9 +9,9 @@ import numpy as np
 from ..arrays import Distances, Points
 from ..errors import InvalidInputError
 from ..fast import neighbors
+from ..fast.kernel import FastRules
 from .frame import deviations, middle
 from .kernels import Gaussian, Kernel
-from .rules import Rules
 
 RULES = ("gradient", "silverman", "scott", "cross-validation", "plug-in", "self-coverage")
 DEFAULT_RULE = "gradient"
@@ -105,7 +105,7 @@ class BandwidthRules:
         covered = [self.covered(rows / sigma) for sigma in COVERAGE_GRID]
         bends = {
             i: covered[i + 1] - 2 * covered[i] + covered[i - 1]
-            for i in range(1, len(covered) - 1)
+            for i in range(2, len(covered) - 1)
             if covered[i] > max(covered[:i]) and 3 * covered[i] > len(rows)
         }
         if min(bends.values(), default=0) >= 0:
@@ -114,7 +114,7 @@ class BandwidthRules:
 
     def covered(self, scaled: Points) -> int:
         """BR-SELF-COVERAGE: the rows within a bandwidth of a centre that has over two rows."""
-        clustering = Rules(Gaussian()).fit(scaled, scaled)
+        clustering = FastRules(Gaussian()).fit(scaled, scaled)
         centers = clustering.centers[np.bincount(clustering.labels) > 2]
         return int((neighbors.nearest(centers, scaled)[1] <= 1).sum()) if len(centers) else 0
 

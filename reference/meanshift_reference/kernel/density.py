@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Counts, Distances, Indices, Mask, Points
+from ..choices.kernel import KernelChoices
 from ..fast import neighbors
 from .kernels import Gaussian, Kernel
 
-# Where some row is NEAR, those beyond FAR weigh under 1e-18 of it, and need not be searched.
-NEAR, FAR = 2.0, 9.4
+NEAR = 2.0  # sigmas: weights cannot all underflow where a row is this near
 
 
 class Window(NamedTuple):
@@ -28,13 +28,15 @@ class Window(NamedTuple):
 @dataclass(frozen=True)
 class Density:
     kernel: Kernel
+    choices: KernelChoices = field(default_factory=KernelChoices)
     cutoff: float | None = None
     max_neighbors: int | None = None
     factors: Distances | None = None  # KS-ADAPTIVE: each row's own bandwidth
 
     def radius(self) -> float:
-        """KS-CUTOFF: the kernel's support, or the cut-off if that is less."""
-        return min(self.kernel.support, self.cutoff or math.inf)
+        """KS-WINDOW: the kernel's support, or a cut-off if that is less."""
+        own = self.choices.gaussian_cutoff if isinstance(self.kernel, Gaussian) else math.inf
+        return min(self.kernel.support, own, self.cutoff or math.inf)
 
     def is_smooth(self) -> bool:
         """Whether every row is in every window."""
@@ -56,14 +58,19 @@ class Density:
         if self.factors is None:
             return u
         if self.radius() == math.inf:
-            return np.asarray(d * np.log(self.factors[rows]) + u / 2)
+            return np.asarray(d * np.log(self.factors[rows]) + self.fall(u))
         terms = self.profile(u, np.zeros(len(u))) * self.factors[rows] ** -d
         return np.where(self.in_window(u), -terms, np.inf)
 
     def lift(self, u: Distances) -> Distances:
         """KS-FAR: far from every row, Gaussian weights are taken relative to the nearest's."""
         least = u.min(axis=1)
-        return np.where((least > NEAR * NEAR) & isinstance(self.kernel, Gaussian), least, 0)
+        far = least > (NEAR / self.kernel.sigmas) ** 2
+        return np.where(far & isinstance(self.kernel, Gaussian), least, 0)
+
+    def fall(self, u: Distances) -> Distances:
+        """Minus the log of a Gaussian's profile."""
+        return self.kernel.sigmas**2 * u / 2
 
     def profile(self, u: Distances, lift: Distances) -> Distances:
         """KS-CUTOFF: the profile is lowered so that it reaches 0 at the radius."""
@@ -95,7 +102,7 @@ class Density:
         for window in self.windows(points, positions):
             terms = self.per_row(self.profile(window.u, window.lift), window, points.shape[1])
             with np.errstate(divide="ignore"):
-                heights[window.positions] = np.log(terms.sum(axis=1)) - window.lift / 2
+                heights[window.positions] = np.log(terms.sum(axis=1)) - self.fall(window.lift)
         return heights
 
     def log_scale(self, points: Points, unit: Distances) -> float:
@@ -113,7 +120,7 @@ class Density:
         for window in self.windows(points, positions):
             weights = self.weights(window, points.shape[1])
             sums = np.einsum("pr,pcr->pc", weights, offsets(points, positions, window))
-            scale = np.exp(self.log_scale(points, unit) - window.lift / 2)
+            scale = np.exp(self.log_scale(points, unit) - self.fall(window.lift))
             gradient[window.positions] = scale[:, None] * sums / unit
         return gradient
 
@@ -138,7 +145,7 @@ class Density:
 
     def windows(self, points: Points, positions: Points) -> Iterator[Window]:
         """KS-WINDOW. A position with no row in reach may be left out."""
-        for some, rows, u in self._blocks(points, positions):
+        for some, rows, u in self.blocks(points, positions, self.reach()):
             if self.factors is not None:
                 u = u / self.factors[rows] ** 2
             inside = None if self.is_smooth() else self.in_window(u)
@@ -147,17 +154,13 @@ class Density:
             lift = self.lift(u)
             yield Window(some, rows, u - lift[:, None] if lift.any() else u, inside, lift)
 
-    def _blocks(self, points: Points, positions: Points) -> Iterator[neighbors.Block]:
-        reach = self.radius() * (1 if self.factors is None else self.factors.max() * (1 + 1e-9))
-        everyone = np.arange(len(positions))
-        searches = [(everyone, reach)]
-        if self.factors is None and reach > FAR and len(points) * len(positions) > 100_000:
-            near = neighbors.nearest(points, positions)[1] <= NEAR * NEAR
-            searches = [(everyone[near], FAR), (everyone[~near], reach)]
-        for which, within in searches:
-            for block in neighbors.blocks_within(points, positions[which], within):
-                if len(block.rows):
-                    yield block._replace(positions=which[block.positions])
+    def reach(self) -> float:
+        """How far from a position a row of its window can be, with a little to spare."""
+        return self.radius() * (1 if self.factors is None else self.factors.max() * (1 + 1e-9))
+
+    def blocks(self, points: Points, positions: Points, reach: float) -> Iterator[neighbors.Block]:
+        """The squared distances from each position to at least the rows within `reach`."""
+        return (one for one in neighbors.blocks_within(points, positions, reach) if len(one.rows))
 
 
 def offsets(points: Points, positions: Points, window: Window) -> Points:

@@ -1,7 +1,6 @@
 """The public face of kernel mean shift: thin shells over the rules."""
 
 import warnings
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar, Self
 
@@ -10,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from .. import parameters
 from ..arrays import Counts, Distances, Indices, Points, as_points
+from ..choices.kernel import KernelChoices
+from ..choices.profile import ProfileLike, load_profile
 from ..climbing import Watcher
 from ..errors import (
     ConvergenceWarning,
@@ -19,11 +20,11 @@ from ..errors import (
     SingleModeWarning,
 )
 from ..estimator import Estimator
+from ..fast.kernel import FastRules
 from .bandwidth import DEFAULT_RULE, RULES, BandwidthRules
 from .frame import Frame
-from .kernels import KERNELS
-from .profiles import PROFILES
-from .rules import Clustering, Landmarks, Rules
+from .kernels import KERNELS, kernels_of
+from .rules import NOISE, Clustering, Landmarks, Rules
 
 
 def select_bandwidth(X: ArrayLike, rule: str = DEFAULT_RULE, kernel: str = "gaussian") -> Distances:
@@ -46,14 +47,16 @@ class KernelMeanShift(Estimator):
         kernel: `gaussian`, `biweight`, or `epanechnikov` and its other name `uniform`.
         bandwidth: A number, one for each column, or the name of a rule of `select_bandwidth`.
             It is a Gaussian's sigma and the other kernels' radius. `None` means `gradient`.
-        max_iter: The most moves in a climb. The summit is then found from where it ended.
-        tol: A climb ends after a move of fewer bandwidths than this. `None` means 0.001.
+        max_iter: The most moves in a climb. `None` means the profile's: 300 in `standard`.
+        tol: A climb ends after a move of fewer bandwidths than this. `None` means the profile's:
+            0.001 in `standard`.
         adaptive: Give each row its own bandwidth, wider where rows are sparse.
         cutoff: Ignore rows that are more than this many bandwidths away.
         max_neighbors: Use only this many of the nearest rows.
         standardize: Take the bandwidth in standard deviations. Results keep the data's units.
         labeling: `basin` for the mode that a row climbs to, or `nearest` for the nearest one.
-        profile: `standard` or `accord`.
+            `None` means the profile's: `basin` in `standard`.
+        profile: `standard`, `accord`, the path of a profile file, or a `Profile`.
 
     Attributes:
         cluster_centers_: The modes, densest first.
@@ -66,7 +69,7 @@ class KernelMeanShift(Estimator):
         points_: The fitted rows. They define the density, so a saved model holds them.
     """
 
-    profiles: ClassVar[Mapping[str, type[Rules]]] = PROFILES
+    rules_type: ClassVar[type[Rules]] = FastRules
     bandwidth_rules: ClassVar[type[BandwidthRules]] = BandwidthRules
 
     n_samples_per_center_: Counts
@@ -77,14 +80,14 @@ class KernelMeanShift(Estimator):
         self,
         kernel: str = "gaussian",
         bandwidth: ArrayLike | None = None,
-        max_iter: int = 300,
+        max_iter: int | None = None,
         tol: float | None = None,
         adaptive: bool = False,
         cutoff: float | None = None,
         max_neighbors: int | None = None,
         standardize: bool = False,
-        labeling: str = "basin",
-        profile: str = "standard",
+        labeling: str | None = None,
+        profile: ProfileLike = "standard",
     ) -> None:
         self.kernel = kernel
         self.bandwidth = bandwidth
@@ -110,7 +113,8 @@ class KernelMeanShift(Estimator):
         self.bandwidth_factors_ = np.ones(len(points)) if rules.factors is None else rules.factors
         self.cluster_centers_ = frame.outward(clustering.centers)
         self.labels_ = clustering.labels
-        self.n_samples_per_center_ = np.bincount(self.labels_, minlength=len(clustering.centers))
+        clustered = self.labels_[self.labels_ != NOISE]
+        self.n_samples_per_center_ = np.bincount(clustered, minlength=len(clustering.centers))
         self.end_points_ = frame.outward(clustering.end_points)
         self.n_iter_ = clustering.n_iter
         # Kept in bandwidths: converting them back could round, and change a label.
@@ -143,12 +147,13 @@ class KernelMeanShift(Estimator):
 
     def rules(self) -> Rules:
         """The rules that this estimator follows, before they adapt to any data."""
-        profile = self.profiles[self.profile]
-        return profile(
-            kernel=profile.kernels[self.kernel],
+        choices = self._choices()
+        return self.rules_type(
+            kernel=kernels_of(choices)[self.kernel],
+            choices=choices,
             cutoff=None if self.cutoff is None else float(self.cutoff),
             max_neighbors=None if self.max_neighbors is None else int(self.max_neighbors),
-            max_iter=int(self.max_iter),
+            max_iter=None if self.max_iter is None else int(self.max_iter),
             tol=None if self.tol is None else float(self.tol),
             labeling=self.labeling,
             standardize=self.standardize,
@@ -171,32 +176,38 @@ class KernelMeanShift(Estimator):
         """The rules for these rows, their frame, and the rows measured in bandwidths."""
         rules = self.rules()
         frame = rules.frame(points, bandwidth)
-        scaled = frame.inward(points)
+        rules, scaled = replace(rules, unit=frame.unit), frame.inward(points)
         return rules.adapted(scaled) if self.adaptive else rules, frame, scaled
 
     def _at(self, X: ArrayLike) -> tuple[Rules, Frame, Points, Points]:
         new = self._as_new_points(X)
         rules = replace(self.rules(), factors=self.bandwidth_factors_ if self.adaptive else None)
         frame = rules.frame(self.points_, self.bandwidth_)
+        rules = replace(rules, unit=frame.unit)
         return rules, frame, frame.inward(self.points_), frame.inward(new)
+
+    def _choices(self) -> KernelChoices:
+        return load_profile(self.profile).kernel
 
     def _check_parameters(self) -> None:
         """KS-PARAMS."""
-        parameters.check_choice("profile", self.profile, self.profiles)
-        parameters.check_choice("kernel", self.kernel, self.profiles[self.profile].kernels)
-        parameters.check_choice("labeling", self.labeling, ("basin", "nearest"))
-        parameters.check_integer("max_iter", self.max_iter, 1)
+        choices = self._choices()
+        parameters.check_choice("kernel", self.kernel, kernels_of(choices))
+        if self.labeling is not None:
+            parameters.check_choice("labeling", self.labeling, ("basin", "nearest"))
         parameters.check_flag("adaptive", self.adaptive)
         parameters.check_flag("standardize", self.standardize)
         _check_bandwidth(self.bandwidth)
         for name in "tol", "cutoff":
             if getattr(self, name) is not None:
                 parameters.check_positive(name, getattr(self, name))
-        if self.max_neighbors is not None:
-            parameters.check_integer("max_neighbors", self.max_neighbors, 1)
-        for name in self.profiles[self.profile].lacks:
-            if getattr(self, name):
-                raise InvalidParameterError(f"the {self.profile} profile has no {name}")
+        for name in "max_iter", "max_neighbors":
+            if getattr(self, name) is not None:
+                parameters.check_integer(name, getattr(self, name), 1)
+        for name, taken in ("adaptive", choices.takes_adaptive), ("cutoff", choices.takes_cutoff):
+            if getattr(self, name) and not taken:
+                profile = load_profile(self.profile).name
+                raise InvalidParameterError(f"the {profile} profile has no {name}")
 
     def _warn_of_mode_count(self, modes: int, rows: int) -> None:
         """KS-WARN."""

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from .. import parameters
 from ..arrays import Distances, Indices, Points, as_points
 from .estimator import KernelMeanShift, warn_if_unfinished
+from .rules import NOISE
 
 
 class Level(NamedTuple):
@@ -53,7 +54,8 @@ def grow(model: KernelMeanShift, X: ArrayLike, bandwidths: Iterable[ArrayLike]) 
         rules, frame, scaled = model.prepare(points, bandwidth)
         clustering = rules.fit(scaled, frame.inward(seeds))
         warn_if_unfinished(clustering)
-        seeds, labels = frame.outward(clustering.centers), clustering.labels[labels]
+        seeds = frame.outward(clustering.centers)
+        labels = np.append(clustering.labels, NOISE)[labels]
         levels.append(Level(bandwidth, seeds, labels, clustering.labels))
     return Hierarchy(levels)
 

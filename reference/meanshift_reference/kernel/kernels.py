@@ -7,10 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Distances
+from ..choices.kernel import KernelChoices
 
 
 class Kernel(ABC):
     support: float  # the radius, in bandwidths, beyond which the profile is 0
+    sigmas: float = 1.0  # how many of a Gaussian's sigmas make a bandwidth
 
     @abstractmethod
     def profile(self, u: Distances) -> Distances:
@@ -39,26 +41,27 @@ class Kernel(ABC):
 
 @dataclass(frozen=True)
 class Gaussian(Kernel):
+    sigmas: float = 1.0
     support: float = math.inf
 
     def profile(self, u: Distances) -> Distances:
-        exponent = np.asarray(-0.5 * u)
+        exponent = np.asarray(-0.5 * self.sigmas**2 * u)
         return np.exp(exponent, out=exponent)
 
     def drop(self, u: Distances, gap: Distances) -> Distances:
-        return self.profile(u) * -np.expm1(-gap / 2)
+        return self.profile(u) * -np.expm1(-0.5 * self.sigmas**2 * gap)
 
     def weight(self, u: Distances) -> Distances:
-        return self.profile(u)
+        return self.profile(u) if self.sigmas == 1 else self.sigmas**2 * self.profile(u)
 
     def bend(self, u: Distances) -> Distances:
-        return self.profile(u)
+        return self.sigmas**2 * self.weight(u)
 
     def log_constant(self, d: int) -> float:
-        return -d / 2 * math.log(2 * math.pi)
+        return d * math.log(self.sigmas) - d / 2 * math.log(2 * math.pi)
 
     def per_sigma(self, d: int) -> float:
-        return 1.0
+        return self.sigmas
 
 
 @dataclass(frozen=True)
@@ -98,9 +101,14 @@ def _log_constant(power: int, d: int) -> float:
     return math.lgamma(d / 2 + power + 1) - math.lgamma(power + 1) - d / 2 * math.log(math.pi)
 
 
-KERNELS: dict[str, Kernel] = {
-    "uniform": Polynomial(1),  # named for its weights: they climb the Epanechnikov density
-    "gaussian": Gaussian(),
-    "epanechnikov": Polynomial(1),
-    "biweight": Polynomial(2),
-}
+def kernels_of(choices: KernelChoices) -> dict[str, Kernel]:
+    """The kernels that these choices accept, by name."""
+    flat, parabolic = Polynomial(1, choices.flat_support), Polynomial(2)
+    return {
+        "uniform": flat,  # named for its weights: they climb the Epanechnikov density
+        "gaussian": Gaussian(choices.sigmas),
+        "epanechnikov": flat if choices.epanechnikov == "flat" else parabolic,
+    } | ({"biweight": parabolic} if choices.takes_biweight else {})
+
+
+KERNELS = kernels_of(KernelChoices())

@@ -28,8 +28,8 @@ class Merging(Density):
 
     def merge_radius(self) -> float:
         """KS-MERGE: a window with an edge leaves many small summits on one hill."""
-        if self.is_smooth():
-            return CLOSE
+        if self.is_smooth() or not self.choices.merges_ripples:
+            return self.choices.merge_radius
         return min(self.radius(), 0.5) if isinstance(self.kernel, Gaussian) else self.radius()
 
     def merge(self, ranked: Points) -> Indices:
@@ -42,10 +42,23 @@ class Merging(Density):
                 leaders[others[(squared <= radius * radius) & (leaders[others] < 0)]] = summit
         return leaders
 
+    def snap(self, path: Points, modes: Points) -> tuple[int, int]:
+        """KS-SNAP: the moves made and the mode reached: a known one nearby, else a new one."""
+        for moves in range(1, len(path)):
+            apart = np.linalg.norm(modes - path[moves], axis=1)
+            if self.choices.merging == "shortcut":
+                half_move = np.linalg.norm(path[moves] - path[moves - 1]) / 2
+                if (apart < max(self.merge_radius(), float(half_move))).any():
+                    return moves, int(apart.argmin())
+            elif len(near := np.flatnonzero(apart < self.merge_radius())):
+                return moves, int(near[-1])
+        return len(path) - 1, len(modes)
+
     def join_plateaus(self, points: Points, kept: Points) -> Indices:
         """KS-PLATEAU: for each kept summit, the first that a chain of level paths links it to."""
         leaders = np.arange(len(kept))
-        if not isinstance(self.kernel, Gaussian):
+        applies = self.choices.joins_plateaus and self.choices.centers == "summit"
+        if not (applies and isinstance(self.kernel, Gaussian)):
             return leaders
         search, heights = neighbors.Slabs(kept), self.log_heights(points, kept)
         for summit in range(len(kept)):

@@ -1,86 +1,46 @@
 """From the end of a climb to the top of its hill. Every length here is in bandwidths."""
 
-import math
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Distances, Indices, Mask, Points
-from ..fast import neighbors
+from ..arrays import Mask, Points
+from ..errors import ConvergenceWarning
 from .density import Density
 
+SETTLED = 1e-6
 PROBE = 2.0**-10
 LEAST_GAIN = 2.0**-40
-SAME_PLACE = 2.0**-30
-MOST_STRIDES = 10_000
+MOST_MOVES = 100_000
 MOST_RESTARTS = 100
-MOST_DOUBLINGS = 52
 
 
 @dataclass(frozen=True)
 class Summits(Density):
-    def summits(self, points: Points, ends: Points) -> tuple[Points, Mask]:
-        """KS-SUMMIT, KS-SADDLE: each end point's local maximum, and whether it was reached."""
-        tops, reached = self.gathered(points, ends), np.zeros(len(ends), bool)
-        pending = np.arange(len(ends))
+    def summits(self, points: Points, ends: Points) -> Points:
+        """KS-SUMMIT, KS-SADDLE: the limit of the moves, and again from any probe that is higher."""
+        tops, pending = ends.copy(), np.arange(len(ends))
         for _ in range(MOST_RESTARTS):
-            limits, settled = self.limits(points, tops[pending])
-            firsts, groups = places(limits)
-            higher, found = self.higher_probe(points, limits[firsts])
-            tops[pending], reached[pending] = higher[groups], settled & ~found[groups]
-            pending = pending[settled & found[groups]]
+            tops[pending] = self.limits(points, tops[pending])
+            if not self.choices.leaves_saddles:
+                return tops
+            tops[pending], higher = self.higher_probe(points, tops[pending])
+            pending = pending[higher]
             if len(pending) == 0:
-                break
-        return tops, reached
+                return tops
+        return given_up(tops, len(pending))
 
-    def gathered(self, points: Points, ends: Points) -> Points:
-        """To save work: close end points by a top that pulls firmly go on from one place."""
-        if not self.is_smooth():
-            return ends.copy()
-        firsts, groups = places(ends, 2.0**-7 / math.sqrt(ends.shape[1]))
-        shifts, matrices = self.response(points, ends[firsts])
-        pull = 1 - np.linalg.eigvalsh(matrices)[:, -1]
-        firm = (pull > 0.05) & (np.linalg.norm(shifts, axis=1) < pull * pull / 8)
-        return np.where(firm[groups, None], ends[firsts][groups], ends)
-
-    def limits(self, points: Points, starts: Points) -> tuple[Points, Mask]:
-        """KS-SUMMIT: where endless moves would lead, and whether that was found."""
-        positions, last = starts.copy(), np.zeros(starts.shape)
-        longest = np.full(len(starts), 2.0**-3 if self.is_smooth() else PROBE)
-        going = np.arange(len(starts))
-        for _ in range(MOST_STRIDES):
+    def limits(self, points: Points, starts: Points) -> Points:
+        """KS-SUMMIT: further moves, until one is shorter than a millionth of a bandwidth."""
+        positions, going = starts.copy(), np.arange(len(starts))
+        for _ in range(MOST_MOVES):
+            before = positions[going]
+            positions[going] = self.move(points, before)[0]
+            going = going[np.linalg.norm(positions[going] - before, axis=1) >= SETTLED]
             if len(going) == 0:
-                break
-            firsts, groups = places(positions[going])
-            leaders = going[firsts]
-            strides = self.strides(points, positions[leaders], longest[leaders])[groups]
-            positions[going] = positions[leaders][groups] + strides
-            longest[going[(strides * last[going]).sum(axis=1) < 0]] /= 2  # it overshot
-            last[going] = strides
-            going = going[strides.any(axis=1)]
-        return positions, ~np.isin(np.arange(len(starts)), going)
-
-    def strides(self, points: Points, positions: Points, longest: Distances) -> Points:
-        """Many moves at once: the sum of m, Jm, JJm and so on, for as long as it stays short.
-
-        On a flat top, plain moves would need millions of turns to do the same.
-        """
-        shifts, matrices = self.response(points, positions)
-        rates, axes = np.linalg.eigh(matrices)
-        parts = np.einsum("pc,pca->pa", shifts, axes)
-        noise = 2.0**-50 * (16 + np.abs(positions).max(axis=1, keepdims=True))
-        parts[np.abs(parts) <= noise] = 0
-        sums, powers = parts.copy(), rates
-        with np.errstate(over="ignore", invalid="ignore"):
-            doubling = np.ones(len(positions), bool)
-            for _ in range(MOST_DOUBLINGS):
-                doubled = np.where(parts == 0, 0, sums * (1 + powers))
-                doubling &= np.linalg.norm(doubled, axis=1) <= longest
-                doubling &= (doubled != sums).any(axis=1)
-                if not doubling.any():
-                    break
-                sums[doubling], powers = doubled[doubling], powers * powers
-        return np.asarray(np.einsum("pa,pca->pc", sums, axes))
+                return positions
+        return given_up(positions, len(going))
 
     def higher_probe(self, points: Points, positions: Points) -> tuple[Points, Mask]:
         """KS-SADDLE: the first probe that is higher, else the position; and which it was."""
@@ -101,6 +61,8 @@ class Summits(Density):
         return [leading] if self.is_smooth() else [leading, *np.eye(positions.shape[1])]
 
 
-def places(positions: Points, side: float = SAME_PLACE) -> tuple[Indices, Indices]:
-    """The first of each group of positions that all but coincide, and each position's group."""
-    return neighbors.distinct_rows(np.round(positions / side))
+def given_up(positions: Points, seeds: int) -> Points:
+    """KS-SUMMIT: the positions as they are, with a warning."""
+    message = f"{seeds} of the seeds ran out of moves before reaching a summit"
+    warnings.warn(message, ConvergenceWarning, stacklevel=2)
+    return positions

@@ -7,7 +7,7 @@ from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream, column
 from .data import LINE, PLANE, SPACE, STRETCHED, blobs
-from .expecting import KERNELS, STANDARD, fit, select
+from .shorthand import KERNELS, STANDARD, fit, select
 
 QUICK_RULES = ("silverman", "scott", "gradient", "plug-in", "cross-validation")
 SMALL_TRIANGLE: Rows = [[0, 5], [5, 5], [2.5, 5.18]]

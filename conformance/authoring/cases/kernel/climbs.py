@@ -8,7 +8,7 @@ from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
 from .data import LINE, PLANE, SPACE, STRETCHED
-from .expecting import KERNELS, STANDARD, fit
+from .shorthand import KERNELS, STANDARD, fit
 
 
 def cases() -> Iterator[Case]:
@@ -126,7 +126,7 @@ def _stops() -> Iterator[Case]:
     yield fit(
         "limit/above-default",
         "KS-LIMIT",
-        "A limit above the default is not as the profile says.",
+        "The default limit is a cap on `max_iter`.",
         slow,
         1,
         tol=1e-8,

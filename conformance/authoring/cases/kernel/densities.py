@@ -8,7 +8,7 @@ from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream, column
 from .data import LINE, PLANE, STRETCHED, TABLES
-from .expecting import KERNELS, density
+from .shorthand import KERNELS, density
 
 
 def _places(rows: Rows, step: float = 0.37) -> Rows:

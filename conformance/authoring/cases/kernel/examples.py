@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from meanshift_conformance.formats.cases import Case
 
 from ...samples import column
-from .expecting import ACCORD, STANDARD, density, fit, hierarchy, select
+from .shorthand import ACCORD, STANDARD, density, fit, hierarchy, select
 
 PAIR, APART = column(0, 1), column(0, 2)
 HEAVY = column(*[0] * 8, 2.1, 4, 4)

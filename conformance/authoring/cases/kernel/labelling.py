@@ -7,7 +7,7 @@ from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
 from .data import PLANE, STRETCHED
-from .expecting import KERNELS, STANDARD, fit
+from .shorthand import KERNELS, STANDARD, fit
 
 
 def cases() -> Iterator[Case]:

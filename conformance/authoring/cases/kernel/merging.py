@@ -8,11 +8,11 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
-from . import expecting
+from . import shorthand
 from .data import LINE, PLANE, STRETCHED
-from .expecting import STANDARD, hierarchy
+from .shorthand import STANDARD, hierarchy
 
-fit = partial(expecting.fit, profiles=STANDARD)
+fit = partial(shorthand.fit, profiles=STANDARD)
 
 
 def cases() -> Iterator[Case]:

@@ -7,10 +7,10 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
-from . import expecting
-from .expecting import STANDARD
+from . import shorthand
+from .shorthand import STANDARD
 
-fit = partial(expecting.fit, profiles=STANDARD)
+fit = partial(shorthand.fit, profiles=STANDARD)
 
 
 def cases() -> Iterator[Case]:

@@ -8,7 +8,7 @@ from meanshift_conformance.formats.cases import Case, Json
 
 from ...samples import Stream, faithful, merchants
 from .data import blobs
-from .expecting import ACCORD, STANDARD, density, fit, hierarchy, select
+from .shorthand import ACCORD, STANDARD, density, fit, hierarchy, select
 
 
 def cases() -> Iterator[Case]:

@@ -8,7 +8,7 @@ from meanshift_conformance.algorithms.kernel.clauses import PROFILES
 from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
-from .expecting import ACCORD, density, fit, hierarchy, select
+from .shorthand import ACCORD, density, fit, hierarchy, select
 
 ROWS: Rows = [[0.5, 1], [1, 0.5], [9, 8.5]]
 NON_FINITE = {"nan": math.nan, "infinity": math.inf}

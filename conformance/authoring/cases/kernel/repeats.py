@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from meanshift_conformance.formats.cases import Again, Case, Json
 
 from .data import PLANE, SPACE, STRETCHED, blobs
-from .expecting import repeat
+from .shorthand import repeat
 
 NEW = [[-0.4, 1.5], [1.9, 1.7], [-0.1, 5.2], [40, 3]]
 PATHS: dict[str, Json] = {

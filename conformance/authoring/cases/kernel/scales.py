@@ -6,7 +6,7 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
-from .expecting import STANDARD, density, fit, hierarchy, select
+from .shorthand import STANDARD, density, fit, hierarchy, select
 
 ROWS: Rows = [[1, 3], [9, 5], [2, 1], [41, 45], [47, 37], [5, 7], [75, 3]]
 

@@ -6,11 +6,11 @@ from functools import partial
 from meanshift_conformance.formats.cases import Case
 
 from ...samples import column
-from . import expecting
+from . import shorthand
 from .data import blobs
-from .expecting import ACCORD
+from .shorthand import ACCORD
 
-fit = partial(expecting.fit, profiles=ACCORD)
+fit = partial(shorthand.fit, profiles=ACCORD)
 
 
 def cases() -> Iterator[Case]:

@@ -7,7 +7,7 @@ from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
 from .data import LINE
-from .expecting import KERNELS, STANDARD, density
+from .shorthand import KERNELS, STANDARD, density
 
 
 def cases() -> Iterator[Case]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from ...registry.record import Algorithm, Binder, Strategies
+from ...registry.record import Algorithm, Binder, Questioner, Strategies
 from .clauses import CLAUSES, PROFILES, TITLE
 
 if TYPE_CHECKING:
-    from meanshift_reference.choices.kernel import KernelChoices  # noqa: F401
+    from meanshift_reference.choices.kernel import KernelChoices
 
+    from ...formats.cases import Case, Expectation
     from ...judging.operations import Operation
     from ...registry.catalogue import Catalogue
     from ...tools.exploring.methods import Method
@@ -51,6 +52,16 @@ class Kernel(Algorithm["KernelChoices"]):
         from .variants import CATALOGUE
 
         return CATALOGUE
+
+    def expect(self, case: Case, choices: KernelChoices) -> Expectation | None:
+        from .exact.expecting import expect
+
+        return expect(case, choices)
+
+    def probe(self, backend: Questioner) -> dict[str, Any]:
+        from .probing import probe
+
+        return probe(backend)
 
     def method(self) -> type[Method]:
         from .exploring import METHOD

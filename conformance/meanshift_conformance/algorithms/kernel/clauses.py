@@ -31,8 +31,8 @@ CLAUSES = {
         "KS-PREDICT": "a new row is labelled as a fitted row would be, and needs the same columns",
         "KS-WARN": "a single mode, or half as many modes as rows, gives a warning",
         "KS-HIERARCHY": "the centres of each level are the seeds of the next",
-        "KS-GRID": "in the accord profile, the seeds are grid points two bandwidths apart",
-        "KS-SNAP": "in the accord profile, a seed joins the newest mode within a bandwidth",
+        "KS-GRID": "grid seeds are two bandwidths apart, and rounded towards zero",
+        "KS-SNAP": "with snapping, a seed joins a known mode as soon as it is in reach",
     },
     "bandwidth-rules": {
         "BR-COLUMNS": "each column gets its scale times one sigma, and a constant one gets 1",

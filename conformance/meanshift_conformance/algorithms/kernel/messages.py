@@ -7,18 +7,21 @@ PARAMETERS = (*DENSITY_PARAMETERS, "max_iter", "tol", "labeling")
 
 
 class KernelFitInput(FitInput, frozen=True, kw_only=True):
-    """`rule` names a bandwidth rule, and never comes with `bandwidth`."""
+    """`rule` names a bandwidth rule, and never comes with `bandwidth`.
+
+    `max_iter`, `tol` and `labeling` default to the profile's choices.
+    """
 
     kernel: str = "gaussian"
     bandwidth: float | list[float] | None = None
     rule: str | None = None
-    max_iter: int = 300
+    max_iter: int | None = None
     tol: float | None = None
     adaptive: bool = False
     cutoff: float | None = None
     max_neighbors: int | None = None
     standardize: bool = False
-    labeling: str = "basin"
+    labeling: str | None = None
 
 
 class KernelFitOutput(FitOutput, frozen=True, kw_only=True):

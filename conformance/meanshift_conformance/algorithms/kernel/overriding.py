@@ -10,20 +10,15 @@ from meanshift_reference import KernelMeanShift
 from meanshift_reference.arrays import Distances, as_points
 from meanshift_reference.kernel import hierarchy
 from meanshift_reference.kernel.bandwidth import DEFAULT_RULE, BandwidthRules
-from meanshift_reference.kernel.profiles import AccordRules
 from meanshift_reference.kernel.rules import Rules
 
 from ...registry.catalogue import overridden
 
 
 def members(mixins: Sequence[type]) -> dict[str, Any]:
-    """A mixin subclasses `Rules`, `AccordRules`, `BandwidthRules` or `KernelMeanShift`."""
+    """A mixin subclasses `Rules`, `BandwidthRules` or `KernelMeanShift`."""
     estimator = overridden(KernelMeanShift, KernelMeanShift, mixins)
-    general = [mixin for mixin in mixins if not issubclass(mixin, AccordRules)]
-    estimator.profiles = {
-        "standard": overridden(Rules, Rules, general),
-        "accord": overridden(AccordRules, Rules, mixins),
-    }
+    estimator.rules_type = overridden(KernelMeanShift.rules_type, Rules, mixins)
     estimator.bandwidth_rules = overridden(BandwidthRules, BandwidthRules, mixins)
 
     def select_bandwidth(

@@ -9,10 +9,9 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 
 from meanshift_reference.choices.profile import STANDARD, Profile
 from meanshift_reference.kernel.bandwidth import RULES
-from meanshift_reference.kernel.profiles import PROFILES
+from meanshift_reference.kernel.kernels import kernels_of
 
 from ...formats.cases import Json, Precision
-from ...registry.profiles import legacy_name
 from ..strategies import Grid, grids, some_of, tables
 
 # Most bandwidths are a little off the grid: a row at a window's edge can be judged only if the
@@ -71,7 +70,7 @@ def hierarchies(
 
 
 def _kernel(options: Collection[str], profile: Profile) -> SearchStrategy[Json]:
-    names = ["gaussian", *PROFILES[legacy_name("kernel", profile)].kernels]
+    names = ["gaussian", *kernels_of(profile.kernel)]
     return st.fixed_dictionaries({"kernel": st.sampled_from(names)} if "kernel" in options else {})
 
 
@@ -82,11 +81,8 @@ def _density_choices(profile: Profile) -> dict[str, SearchStrategy[Any]]:
         "max_neighbors": st.integers(1, 8),
         "standardize": st.just(True),
     }
-    return {
-        name: values
-        for name, values in choices.items()
-        if name not in PROFILES[legacy_name("kernel", profile)].lacks
-    }
+    taken = {"adaptive": profile.kernel.takes_adaptive, "cutoff": profile.kernel.takes_cutoff}
+    return {name: values for name, values in choices.items() if taken.get(name, True)}
 
 
 def _lengths(grid: Grid, given: Json) -> SearchStrategy[float]:

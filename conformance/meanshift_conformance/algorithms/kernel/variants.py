@@ -1,14 +1,12 @@
 """Correct implementations with other arithmetic. The suite must accuse none of them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
-from meanshift_reference.arrays import Counts, Distances, Mask, Points
+from meanshift_reference.arrays import Counts, Distances, Indices, Points
 from meanshift_reference.fast import neighbors
 from meanshift_reference.kernel.frame import Frame
-from meanshift_reference.kernel.profiles import AccordRules
 from meanshift_reference.kernel.rules import Rules
 
 from ...registry.catalogue import Catalogue
@@ -18,14 +16,16 @@ CATALOGUE = Catalogue("kernel")
 
 @CATALOGUE.add("kernel-plain-moves")
 class PlainMoves(Rules):
-    """Reaches each summit by plain moves, and stops as early as the specification allows."""
+    """The literal rules: plain moves, which stop as early as the specification allows."""
 
-    def gathered(self, points: Points, ends: Points) -> Points:
-        return ends.copy()
+    def summits(self, points: Points, ends: Points) -> Points:
+        return Rules.summits(self, points, ends)
 
-    def limits(self, points: Points, starts: Points) -> tuple[Points, Mask]:
-        climbs = replace(self, tol=1e-6, max_iter=20_000).climb(points, starts)
-        return climbs.ends, np.ones(len(starts), bool)
+    def limits(self, points: Points, starts: Points) -> Points:
+        return Rules.limits(self, points, starts)
+
+    def distinct(self, tops: Points) -> tuple[Indices, Indices]:
+        return Rules.distinct(self, tops)
 
 
 @CATALOGUE.add("kernel-uncentered")
@@ -47,7 +47,7 @@ class Uncentered(Rules):
 
 
 @CATALOGUE.add("kernel-accord-uncentered", profile="accord")
-class AccordUncentered(Uncentered, AccordRules):
+class AccordUncentered(Uncentered):
     """The accord profile, with the weighted rows summed last to first."""
 
 
@@ -62,8 +62,8 @@ class Float32(Rules):
         means, sizes = super().move(_narrow(points), _narrow(positions))
         return _narrow(means), sizes
 
-    def _blocks(self, points: Points, positions: Points) -> Iterator[neighbors.Block]:
-        for block in super()._blocks(_narrow(points), positions):
+    def blocks(self, points: Points, positions: Points, reach: float) -> Iterator[neighbors.Block]:
+        for block in super().blocks(_narrow(points), positions, reach):
             yield block._replace(squared=_narrow(block.squared))
 
 

@@ -1,5 +1,6 @@
-"""The kernel family in 100-bit arithmetic, written from the specification and not the oracle.
+"""The kernel family a second time, sharing no code with the oracle.
 
-It takes one seed at a time. Beside each value it carries, as a float, the specification's bound on
-a float64 answer, and it raises `Undecided` where a decision has no clear margin over that bound.
+It takes one seed at a time: in 100-bit arithmetic for the fixtures, and in float64 for any other
+input. Beside each value it carries the specification's bound on an answer, and a decision that has
+no clear margin over that bound is in doubt.
 """

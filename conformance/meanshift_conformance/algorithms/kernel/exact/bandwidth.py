@@ -2,106 +2,105 @@
 
 import math
 from collections import Counter
-from itertools import combinations, product
+from collections.abc import Callable
+from itertools import product
 
-from ....exact.admitting import Refusal, Undecided
+import numpy as np
+
+from meanshift_reference.choices.kernel import KernelChoices
+
+from ....exact.admitting import Refusal, Undecided, refuse_unless
 from ..messages import KernelFitInput
+from .climbing import Stopping
 from .density import Density
-from .kernels import ball_constant
+from .kernels import Shape
 from .modes import cluster
-from .numbers import CLEAR, Real, Vector, decide, deviation, mp, rounding, squared_distance
-
-POWERS = {"epanechnikov": 1, "uniform": 1, "biweight": 2}
+from .numbers import LOOSEST, Array, Real, Reckoning, deviation, mp, numbered, widened
 
 
-def select(
-    rows: list[Vector], rule: str, kernel: str, accord: bool = False
-) -> tuple[Vector, float]:
+def select(rows: Array, rule: str, kernel: Shape) -> tuple[Array, float]:
     """BR-COLUMNS: each column's bandwidth, and the share of it by which an answer may differ."""
-    columns = list(zip(*rows, strict=True))
-    varying = [values for values in columns if min(values) < max(values)]
-    if not varying:
-        raise Refusal("invalid_input")
-
-    def scale(values: Vector) -> Real:
-        return max(values) - min(values) if rule == "self-coverage" else deviation(values)
-
-    scales = [scale(values) for values in varying]
-    kept = list(zip(*varying, strict=True))
-    z = [tuple(x / s for x, s in zip(row, scales, strict=True)) for row in kept]
-    rho = rounding(kept, (), tuple(map(deviation, varying)))
-    factor = RULES[rule](z) * _ratio(kernel, len(varying), accord)
+    ranges = rows.max(axis=0) - rows.min(axis=0)
+    varying, bandwidths = ranges > 0, widened([1] * len(ranges))
+    refuse_unless(bool(varying.any()), "invalid_input")
+    kept = rows[:, varying]
+    deviations = np.array([deviation(values) for values in kept.T])
+    scales = ranges[varying] if rule == "self-coverage" else deviations
+    rho = kernel.numbers.rounding(kept, (), deviations)
     share = {"plug-in": 16 * rho, "cross-validation": 1e-4 + math.sqrt(rho)}.get(rule, rho)
-    return tuple(scale(v) * factor if min(v) < max(v) else mp.one for v in columns), share
+    if share > LOOSEST:
+        raise Undecided("rounding can change the scales too much to tell right from wrong")
+    sigma = RULES[rule](kept / scales, kernel.numbers, rho)
+    bandwidths[varying] = scales * (sigma * kernel.per_sigma(kept.shape[1]))
+    return bandwidths, share
 
 
 def _root(value: Real, degree: int) -> Real:
     return mp.mpf(value) ** (mp.one / degree)
 
 
-def _ratio(kernel: str, d: int, accord: bool) -> Real:
-    """BR-CONVERT."""
-    if kernel == "gaussian":
-        return mp.one
-    p = POWERS[kernel]
-    roughness = ball_constant(d, p) ** 2 / ball_constant(d, 2 * p)
-    ratio = _root(mp.sqrt(4 * mp.pi) ** d * (d + 2 * p + 2) ** 2 * roughness, d + 4)
-    return ratio / 3 if accord else ratio
-
-
-def _silverman(z: list[Vector]) -> Real:
+def _silverman(z: Array, *_: object) -> Real:
     return _root(mp.mpf(4) / ((len(z[0]) + 2) * len(z)), len(z[0]) + 4)
 
 
-def _scott(z: list[Vector]) -> Real:
+def _scott(z: Array, *_: object) -> Real:
     return 1 / _root(len(z), len(z[0]) + 4)
 
 
-def _gradient(z: list[Vector]) -> Real:
+def _gradient(z: Array, *_: object) -> Real:
     return _root(mp.mpf(4) / ((len(z[0]) + 4) * len(z)), len(z[0]) + 6)
 
 
-def _pairs(z: list[Vector]) -> Counter[Real]:
-    """How many ordered pairs of two rows are at each squared distance."""
-    rows = Counter(z)
-    pairs = Counter({mp.zero: sum(copies * (copies - 1) for copies in rows.values())})
-    for a, b in combinations(rows, 2):
-        with mp.workprec(80):  # so that distances which are equal are counted together
-            square = +squared_distance(a, b)
-        pairs[square] += 2 * rows[a] * rows[b]
-    return pairs
+def _pairs(z: Array, numbers: Reckoning) -> tuple[Array, Array]:
+    """Each squared distance between two rows, and how many ordered pairs have it."""
+    firsts, groups = numbered(z)
+    rows, copies = numbers.array(z[firsts] - z[0]), np.bincount(groups)
+    a, b = np.triu_indices(len(rows))
+    squares = np.asarray(sum((column[a] - column[b]) ** 2 for column in rows.T))
+    squares, which = np.unique(squares, return_inverse=True)
+    counts = np.where(a == b, copies[a] * (copies[a] - 1), 2 * copies[a] * copies[b])
+    return squares, numbers.array(np.bincount(which, counts).tolist())
 
 
-def _cross_validation(z: list[Vector]) -> Real:
-    n, d, pairs = len(z), len(z[0]), _pairs(z)
+def _cross_validation(z: Array, numbers: Reckoning, rho: float) -> Real:
+    (n, d), (squares, counts) = z.shape, _pairs(z, numbers)
 
-    def normal_sum(s: Real, selves: int) -> Real:
-        rate = -1 / (2 * s * s)
-        total = selves + mp.fdot((count, mp.exp(u * rate)) for u, count in pairs.items())
-        return total / (mp.sqrt(2 * mp.pi) * s) ** d
+    def sigma_at(k: Real) -> Real:
+        return _silverman(z) * 2 ** (mp.mpf(k) / 4)
+
+    def parts(k: Real) -> tuple[Real, Real]:
+        terms = numbers.exp(squares * numbers.real(-1 / (4 * sigma_at(k) ** 2)))
+        scale = (mp.sqrt(2 * mp.pi) * sigma_at(k)) ** -d
+        wide = scale * (n + terms @ counts) / (mp.sqrt(2) ** d * n**2)
+        return wide, scale * 2 * ((terms * terms) @ counts) / (n * (n - 1))
 
     def score(k: Real) -> Real:
-        sigma = _silverman(z) * 2 ** (mp.mpf(k) / 4)
-        return normal_sum(sigma * mp.sqrt(2), n) / n**2 - 2 * normal_sum(sigma, 0) / (n * (n - 1))
+        wide, narrow = parts(k)
+        return wide - narrow
 
-    scores = {k: score(k) for k in range(-24, 9)}
+    def decide(doubt: str, a: int, b: int) -> None:
+        """The score is a difference of two sums, so it can be small where its error is not."""
+        slack = sum(sum(grid[k]) * (1e-9 + 4 * rho * (1 + 1 / sigma_at(k))) for k in (a, b))
+        numbers.decide(doubt, (scores[a] - scores[b]) / slack, 1)
+
+    grid = {k: parts(k) for k in range(-24, 9)}
+    scores = {k: wide - narrow for k, (wide, narrow) in grid.items()}
     for k in range(-24, 8):
-        decide("a dip", scores[k + 1] / scores[k] - 1, 1e-8)
+        decide("the score is nearly level", k, k + 1)
     dips = [k for k in range(-23, 8) if scores[k - 1] > scores[k] <= scores[k + 1]]
-    if not dips:
-        raise Refusal("invalid_input")
+    refuse_unless(bool(dips), "invalid_input")
     best, *others = sorted(dips, key=scores.__getitem__)
     for other in others:
-        decide("the lowest dip", scores[other] / scores[best] - 1, 1e-8)
+        decide("the score has two equal dips", other, best)
     k, lowest, step = mp.mpf(best), scores[best], mp.mpf(0.5)
     while step > 1e-8:  # the minimum is always within two steps of k
         lowest, k = min((lowest, k), *((score(near), near) for near in (k - step, k + step)))
         step /= 2
-    return _silverman(z) * 2 ** (k / 4)
+    return sigma_at(k)
 
 
-def _plug_in(z: list[Vector]) -> Real:
-    n, d, pairs = len(z), len(z[0]), _pairs(z)
+def _plug_in(z: Array, numbers: Reckoning, rho: float) -> Real:
+    (n, d), (squares, counts) = z.shape, _pairs(z, numbers)
     half = mp.mpf(d) / 2
     # The coefficients of the Laguerre polynomials, lowest power first.
     laguerre = {
@@ -109,53 +108,56 @@ def _plug_in(z: list[Vector]) -> Real:
         for r in (2, 3, 4)
     }
 
-    def derivative(r: int, t: Real) -> Real:
-        polynomial = mp.fdot((c, t**i) for i, c in enumerate(laguerre[r]))
-        return 2**r * math.factorial(r) * polynomial * mp.exp(-t)
+    def derivative_sum(r: int, t: Array, counts: Array) -> Real:
+        polynomial = sum(t**i * numbers.real(c) for i, c in enumerate(laguerre[r]))
+        return 2**r * math.factorial(r) * mp.mpf((polynomial * numbers.exp(-t)) @ counts)
 
-    psi = derivative(4, mp.zero) / 2 ** (half + 4)
+    peaks = {r: 2**r * math.factorial(r) * laguerre[r][0] for r in laguerre}
+    psi = peaks[4] / 2 ** (half + 4)
     for r in (3, 2):
-        b = _root(2 * derivative(r, mp.zero) / (n * psi), d + 2 * r + 2)
-        total = mp.fdot((count, derivative(r, u / (2 * b * b))) for u, count in pairs.items())
-        psi = (total + n * derivative(r, mp.zero)) / (n**2 * b ** (d + 2 * r))
+        b = _root(2 * peaks[r] / (n * psi), d + 2 * r + 2)
+        total = derivative_sum(r, squares / numbers.real(2 * b * b), counts)
+        psi = (total + n * peaks[r]) / (n**2 * b ** (d + 2 * r))
     return _root(d / (2**half * n * psi), d + 4)
 
 
-def _covered(z: list[Vector], bandwidth: Real) -> range:
-    """The counts that an implementation may find."""
-    density = Density(z, (bandwidth,) * len(z[0]), KernelFitInput(X=[]))
+def _covered(z: Array, bandwidth: Real, numbers: Reckoning) -> list[int]:
+    """The count, and then any other that an implementation may find."""
+    bandwidths = widened([bandwidth] * len(z[0]))
+    density = Density(z, bandwidths, KernelFitInput(X=[]), KernelChoices(), numbers)
     seeds = [density.seed(row) for row in density.z]
-    found = cluster(density, seeds, 1e-3, 1)  # the modes do not depend on the limit
-    sizes = Counter(map(found.label_of, seeds))
-    centers = [center for number, center in enumerate(found.centers) if sizes[number] > 2]
+    found = cluster(Stopping(density, max_iter=1), seeds)  # the modes do not depend on the limit
+    sizes = Counter(found.own[tuple(seed.y)] for seed in seeds)
+    centers = [top.at for number, top in enumerate(found.centers) if sizes[number] > 2]
     measured = [[density.apart(seed, center) for center in centers] for seed in seeds]
-    least, most = (
-        sum(any(r + sign * CLEAR * bound <= 1 for r, bound in row) for row in measured)
-        for sign in (1, -1)
+    least, count, most = (
+        sum(any(r + sign * numbers.clearance * bound <= 1 for r, bound in row) for row in measured)
+        for sign in (1, 0, -1)
     )
-    return range(least, most + 1)
+    return list(dict.fromkeys([count, *range(least, most + 1)]))
 
 
 def _sharpest_bend(counts: dict[int, int], n: int) -> int | None:
     bends = {
         k: counts[k + 1] - 2 * counts[k] + counts[k - 1]
-        for k in range(2, 25)
+        for k in range(3, 25)
         if 3 * counts[k] > n and all(counts[k] > counts[earlier] for earlier in range(1, k))
     }
     return min((k for k, bend in bends.items() if bend < 0), key=bends.__getitem__, default=None)
 
 
-def _self_coverage(z: list[Vector]) -> Real:
-    possible = product(*(_covered(z, mp.mpf(k) / 50) for k in range(1, 26)))
-    k, *others = {_sharpest_bend(dict(enumerate(counts, 1)), len(z)) for counts in possible}
-    if others:
-        raise Undecided("a row at the edge of a centre's cover changes the choice")
+def _self_coverage(z: Array, numbers: Reckoning, rho: float) -> Real:
+    counts = [_covered(z, mp.mpf(k) / 50, numbers) for k in range(1, 26)]
+    outcomes = (_sharpest_bend(dict(enumerate(one, 1)), len(z)) for one in product(*counts))
+    k = next(outcomes)
+    if math.prod(map(len, counts)) > 4096 or any(other != k for other in outcomes):
+        numbers.doubt("a row is one bandwidth from a centre")
     if k is None:
         raise Refusal("invalid_input")
     return mp.mpf(k) / 50
 
 
-RULES = {
+RULES: dict[str, Callable[[Array, Reckoning, float], Real]] = {
     "silverman": _silverman,
     "scott": _scott,
     "gradient": _gradient,

@@ -1,163 +1,62 @@
-"""A seed's climb, and the summit that it leads to."""
+"""A seed's climb: KS-STOP and KS-LIMIT."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from ....exact.admitting import Undecided
 from .density import Density, Move, Position
-from .numbers import Real, Vector, along, decide, distance, mp
+from .numbers import LOOSEST, UNIT_ROUNDOFF, norm
 
-MAY_STOP = 1e-6  # KS-SUMMIT
-SETTLED = 1e-14
-PROBE = 2.0**-10
-RISE = 2.0**-40
-FLAT_TOP = 0.99
-LOOSEST = 0.05
-MOST_MOVES = 3000
+FLAT_TOP = 0.99  # a gain above this is that of a flat top or a saddle
+MOST_MOVES = 20_000
 
 
 class Climb(NamedTuple):
+    """`spread`: how far from `end` another may stop, as a move was as long as the tolerance."""
+
     end: Position
-    moves: int
-    largest_error: float
-    clear_stop: bool
+    moves: int = 0
+    largest_error: float = 0
+    spread: float = 0
+    stopped: bool = False  # by the tolerance
+    last: Move | None = None
 
 
-class Summit(NamedTuple):
-    """`at.error` is the bound on a centre."""
+class Stopping(NamedTuple):
+    """The `tol` and `max_iter` that were given."""
 
-    at: Position
-    height: Real
-    gain: float
-    catchment: float  # every seed this near comes here
+    density: Density
+    tol: float | None = None
+    max_iter: int | None = None
+
+    def path(self, at: Position) -> Iterator[Climb]:
+        """The climb as it stands after each move."""
+        density, choices = self.density, self.density.choices
+        tol = self.tol or choices.accuracy or choices.tolerance
+        in_data = choices.tolerance_unit == "data" and not choices.accuracy
+        stretch = float(max(density.units)) if in_data else 1
+        climb = Climb(at, largest_error=at.error)
+        while climb.moves < (self.max_iter or choices.max_iter) and not climb.stopped:
+            at, move = climb.end, density.move(climb.end)
+            if move.J is None:
+                return
+            if climb.moves == MOST_MOVES:
+                raise Undecided("a seed climbs too slowly to follow")
+            length = norm(density.units * (move.to.y - at.y)) if in_data else move.length
+            bound = at.error + move.to.error + density.rho * (1 + float(move.length))
+            spread, stopped = climb.spread, length < tol
+            if not (move.to.exact or density.numbers.is_clear(length - tol, bound * stretch)):
+                rest = 2 * (float(move.length) + bound) / max(1 - move.gain, 1 - FLAT_TOP)
+                spread = max(spread, rest if move.gain <= FLAT_TOP else LOOSEST)
+                stopped = stopped or move.length < settled(at)
+            largest = max(climb.largest_error, move.to.error)
+            climb = Climb(move.to, climb.moves + 1, largest, spread, stopped, move)
+            yield climb
+
+    def climb(self, at: Position) -> Climb:
+        return [Climb(at, largest_error=at.error, stopped=True), *self.path(at)][-1]
 
 
-def stop_bound(density: Density, start: Position, move: Move) -> float:
-    if move.to.exact:
-        return 0
-    return start.error + move.to.error + density.rho * (1 + float(move.length))
-
-
-def climb(density: Density, at: Position, tol: float, max_iter: int) -> Climb:
-    """KS-STOP and KS-LIMIT."""
-    moves, largest, clear = 0, at.error, True
-    while moves < max_iter:
-        move = density.move(at)
-        if move.J is None:
-            break
-        try:
-            decide("a stop", move.length - tol, stop_bound(density, at, move))
-        except Undecided:
-            clear = False
-        at, moves, largest = move.to, moves + 1, max(largest, move.to.error)
-        if move.length < tol:
-            break
-    return Climb(at, moves, largest, clear)
-
-
-class Summits:
-    """KS-SUMMIT and KS-SADDLE. On a flat top, a move shorter than `level` counts as none."""
-
-    def __init__(self, density: Density, level: float = SETTLED) -> None:
-        self.density, self.level = density, level
-        self.found: list[Summit] = []
-
-    def of(self, at: Position) -> Summit:
-        for _ in range(50):
-            limit = self._limit(at)
-            if isinstance(limit, Summit):
-                return limit
-            summit = self._summit(limit)
-            higher = self._higher_probe(limit, summit)
-            if higher is None:
-                if not summit.at.exact:
-                    decide("a summit at the edge of a window", limit.slack, summit.at.error)
-                self.found.append(summit)
-                return summit
-            at = Position(higher, limit.to.error + self.density.rho)
-        raise Undecided("the probes go on rising")
-
-    def _limit(self, at: Position) -> Move | Summit:
-        """The last move, or a summit that is already known."""
-        density, slow = self.density, None
-        for _ in range(MOST_MOVES):
-            for summit in self.found:
-                if distance(at.y, summit.at.y) + at.error <= summit.catchment:
-                    return self._past(slow, summit)
-            move = density.move(at)
-            if move.length < SETTLED:
-                self._past(slow, self._summit(move))
-                return move
-            if density.smooth and density.d == 1 and abs(1 - move.gain) < 0.05 > move.length:
-                return density.move(Position(self._first_rest(at.y), at.error))
-            if slow is None and move.length < 4 * MAY_STOP and move.gain > 1:
-                slow = at.y
-            at = move.to
-        raise Undecided("the moves do not settle")
-
-    @staticmethod
-    def _past(slow: Vector | None, summit: Summit) -> Summit:
-        if slow is not None and distance(slow, summit.at.y) > PROBE:
-            raise Undecided("a seed passes so near a saddle that it may stop there")
-        return summit
-
-    def _first_rest(self, y: Vector) -> Vector:
-        """In one column, moves keep their direction and pass no point of rest. So bisect for it."""
-
-        def pull(y: Vector) -> Real:
-            return self.density.move(Position(y, 0)).to.y[0] - y[0]
-
-        heading, stride = (mp.sign(pull(y)),), mp.one / 32
-        while stride > 1e-12:
-            ahead = along(y, heading, stride)
-            if pull(ahead) * heading[0] > self.level:
-                y = ahead
-            else:
-                stride /= 2
-        return y
-
-    def _summit(self, last: Move) -> Summit:
-        density, gain = self.density, last.gain
-        error = 2 * (MAY_STOP + 2 * (density.d + 1) * density.rho) / max(1 - gain, 1e-9)
-        error = min(max(error, 2 * last.to.error), LOOSEST)
-        catchment = min(max(1 - gain, 1e-6) / 32, last.slack / 2)
-        at = Position(last.to.y, error, last.to.exact)
-        return Summit(at, density.height(at.y), gain, catchment)
-
-    def _higher_probe(self, last: Move, summit: Summit) -> Vector | None:
-        density = self.density
-        # An early stop leaves a slope, which tilts the comparison.
-        tilt = PROBE * 2 * (MAY_STOP + 2 * (density.d + 1) * density.rho)
-
-        def rows_at(y: Vector) -> set[Vector]:
-            return set() if density.smooth else {row.z for row in density.window(y)[0]}
-
-        for direction, is_unique in self._directions(last):
-            for sign in (1, -1):
-                probe = along(summit.at.y, direction, sign * PROBE)
-                height = density.height(probe)
-                if height == -mp.inf:
-                    continue
-                rise = height - summit.height - RISE
-                if abs(1 - summit.gain) > 1 - FLAT_TOP + 0.01:
-                    creased = not summit.at.exact and rows_at(probe) != rows_at(summit.at.y)
-                    decide("a probe", rise, tilt + 8 * summit.at.error * creased)
-                if rise > 0:
-                    if not is_unique or last.to.error > MAY_STOP / 4:
-                        raise Undecided("rounding can choose the way off a saddle")
-                    return probe
-        return None
-
-    def _directions(self, last: Move) -> Iterator[tuple[Vector, bool]]:
-        d = self.density.d
-        if last.J is not None and np.linalg.eigvalsh(last.J)[-1] > 0.5:
-            values, vectors = np.linalg.eigh(last.J)
-            top = vectors[:, -1]
-            top = top * np.sign(top[np.abs(top) > PROBE][0])
-            doubtful = (np.abs(np.abs(top) - PROBE) < PROBE / 2).any()
-            yield tuple(top.tolist()), not doubtful and (d == 1 or values[-1] > values[-2] + 0.01)
-        if not self.density.smooth:
-            for axis in np.eye(d).tolist():
-                yield tuple(axis), True
+def settled(at: Position) -> float:
+    """A move that is shorter than this is no more than the rounding of float64."""
+    return 1e-14 + 4 * UNIT_ROUNDOFF * float(norm(at.y))

@@ -1,202 +1,204 @@
 """The rows in bandwidths, their density, and one move."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+
+from meanshift_reference.choices.kernel import KernelChoices
 
 from ....exact.admitting import Undecided
 from ..messages import DensityInput, KernelFitInput
-from .kernels import BIWEIGHT, FLAT, KERNELS, STRETCHED
-from .numbers import (
-    Real,
-    Vector,
-    decide,
-    deviation,
-    distance,
-    is_short,
-    minus,
-    mp,
-    rounding,
-    squared_distance,
-)
+from .kernels import Shape
+from .numbers import Array, Real, Reckoning, deviation, distances, mp, norm, numbered
+
+ON_EDGE = "a row is at a window's edge, or ties for the cap"
+TOO_WIDE = "rounding can move a seed too far to tell right from wrong"
 
 
 class Position(NamedTuple):
-    """`exact`: every reasonable way of computing in float64 arrives at just this point."""
+    """`exact`: every reasonable way of computing arrives at just this point."""
 
-    y: Vector
+    y: Array
     error: float
     exact: bool = False
 
 
-class Member(NamedTuple):
-    """A row of a window, with `copies` of it."""
-
-    z: Vector
-    a: Real
-    u: Real
-    copies: int
+class Window(NamedTuple):
+    rows: Array  # indices
+    offsets: Array  # from the position
+    u: Array  # less `lift`
+    lift: Real  # KS-FAR: a Gaussian's least u
+    slack: float  # how far the position is from having another window
 
 
 class Move(NamedTuple):
     to: Position
     length: Real
     gain: float = 0  # L
-    J: NDArray[np.float64] | None = None  # None if no row has weight
-    slack: float = math.inf  # how far the start is from having another window
+    J: Array | None = None  # None if no row has weight
+    slack: float = math.inf
 
 
 class Density:
     def __init__(
         self,
-        rows: list[Vector],
-        bandwidths: Vector,
+        rows: Array,
+        bandwidths: Array,
         given: KernelFitInput | DensityInput,
-        accord: bool = False,
-        new: Sequence[Vector] = (),
+        choices: KernelChoices,
+        numbers: Reckoning,
+        new: Sequence[Array] = (),
         share: float = 0,
     ) -> None:
-        """`share` is the relative bound on bandwidths that a rule chose."""
-        self.n, self.d = len(rows), len(rows[0])
+        """The arrays are wide. `share` is the relative bound on bandwidths that a rule chose."""
+        self.choices, self.numbers = choices, numbers
+        self.n, self.d = rows.shape
         self.origin = rows[0]
-        self.units = tuple(
-            h * deviation(values) if given.standardize else h
-            for h, values in zip(bandwidths, zip(*rows, strict=True), strict=True)
-        )
-        self.rho = rounding(rows, new, self.units) + share
-        self.z = [self.inward(row) for row in rows]
-        self.kernel = KERNELS[given.kernel]
-        if accord and self.kernel is FLAT:
-            self.kernel = STRETCHED
-        self.R = min(self.kernel.support, mp.mpf(3 if accord else given.cutoff or mp.inf))
-        self.floor = self.kernel.k(self.R**2) if self.kernel.support > self.R else 0
-        self.cap = given.max_neighbors
-        self.smooth = mp.inf == self.R and self.cap is None
-        self.adaptive = given.adaptive
+        self.units = bandwidths * ([deviation(v) for v in rows.T] if given.standardize else 1)
+        self.rho = numbers.rounding(rows, new, self.units) + share
+        if self.rho > 0.01:
+            raise Undecided(TOO_WIDE)
+        self.z = self.inward(rows)
+        self.kernel = Shape.named(given.kernel, choices, numbers)
+        own = choices.gaussian_cutoff if self.kernel.is_gaussian else self.kernel.support
+        self.R = min(own, given.cutoff or math.inf)
+        self.edge = numbers.real(self.R) ** 2
+        self.sigma = 1 / choices.sigmas if self.kernel.is_gaussian else 1.0
+        self.cap, self.adaptive = given.max_neighbors, given.adaptive
+        self.smooth = math.inf == self.R and self.cap is None
         self.exact = (
-            not (given.standardize or given.adaptive or share)
+            not (given.standardize or given.adaptive or share or numbers.blur)
             and all(mp.frexp(unit)[0] == 0.5 for unit in self.units)
-            and all(
-                is_short(x / unit) for row in rows for x, unit in zip(row, self.units, strict=True)
-            )
-            and (mp.inf == self.R or is_short(self.R))
+            and numbers.are_short(rows / self.units)
+            and (math.inf == self.R or numbers.are_short(np.array([self.R])))
         )
         # Equal rows are taken together, unless a cap must choose among them by their order.
-        counted = [(z, 1) for z in self.z] if self.cap else list(Counter(self.z).items())
-        factors = self._factors() if given.adaptive else dict.fromkeys(self.z, mp.one)
-        self.rows = [Member(z, factors[z], 0, copies) for z, copies in counted]
-        self._rough = [(list(map(float, row.z)), float(row.a)) for row in self.rows]
+        firsts, self.groups = numbered(self.z)
+        self.rows = self.z if self.cap else self.z[firsts]
+        self.copies = numbers.array([1] * self.n if self.cap else np.bincount(self.groups).tolist())
+        self.a = self._factors() if given.adaptive else numbers.array([1] * len(self.rows))
+        self._rough, self._rough_a = self.rows.astype(float), self.a.astype(float)
+        self._term_scales = self.copies / self.a**self.d
+        self._weight_scales = self._term_scales / self.a**2
 
-    def inward(self, row: Vector) -> Vector:
+    def inward(self, rows: Array) -> Array:
         """KS-SCALE."""
-        return tuple(x / unit for x, unit in zip(minus(row, self.origin), self.units, strict=True))
+        return self.numbers.array((rows - self.origin) / self.units)
 
-    def outward(self, y: Vector) -> Vector:
-        return tuple(o + x * unit for o, x, unit in zip(self.origin, y, self.units, strict=True))
+    def outward(self, y: Array) -> Array:
+        return np.asarray(self.units * y + self.origin)
 
-    def seed(self, y: Vector) -> Position:
-        return Position(y, self.rho, self.exact and all(map(is_short, y)))
+    def seed(self, y: Array) -> Position:
+        return Position(y, self.rho, self.exact and self.numbers.are_short(y))
 
     def apart(self, a: Position, b: Position) -> tuple[Real, float]:
         """The distance between two positions, and its bound."""
-        r = distance(a.y, b.y)
+        r = norm(a.y - b.y)
         return r, 0 if a.exact and b.exact else a.error + b.error + self.rho * (1 + float(r))
 
-    def _factors(self) -> dict[Vector, Real]:
+    def _factors(self) -> Array:
         """KS-ADAPTIVE."""
-        pilots = {}
-        for z in dict.fromkeys(self.z):
-            squares = (squared_distance(z, other) for other in self.z)
-            pilots[z] = mp.fsum(self.kernel.k(u) for u in squares if u <= self.kernel.support**2)
-        typical = mp.exp(mp.fsum(mp.log(pilots[z]) for z in self.z) / self.n)
-        return {z: mp.sqrt(typical / pilot) for z, pilot in pilots.items()}
+        pilots = []
+        for z in self.rows:
+            u = ((self.rows - z) ** 2).sum(axis=1)
+            inside = u <= self.kernel.support**2
+            pilots.append(self.kernel.k(u[inside]) @ self.copies[inside])
+        logs = self.numbers.logs(np.array(pilots))
+        return self.numbers.exp((-logs + logs @ self.copies / self.n) / 2)
 
-    def term(self, row: Member) -> Real:
+    def terms(self, window: Window) -> Array:
         """KS-CUTOFF."""
-        return (self.kernel.k(row.u) - self.floor) / row.a**self.d
+        profile = self.kernel.k(window.u)
+        if self.kernel.support > self.R:
+            profile = profile - self.kernel.k(np.array([self.edge - window.lift]))
+        return np.asarray(profile * self._term_scales[window.rows])
 
-    def weight(self, row: Member) -> Real:
+    def weights(self, window: Window) -> Array:
         """KS-WEIGHTS."""
-        g = self.kernel.g(row.u)
-        return g / row.a ** (self.d + 2) if self.adaptive else g
+        return np.asarray(self.kernel.g(window.u) * self._weight_scales[window.rows])
 
-    def window(self, y: Vector) -> tuple[list[Member], float]:
-        """KS-WINDOW and KS-CAP, with how far `y` can go before the window changes."""
-        window, slack, rough, radius = [], math.inf, list(map(float, y)), float(self.R)
-        edge = self.R**2
-        fades = self.kernel is BIWEIGHT and radius == 1  # so the edge decides nothing
-        for row, (z, a) in zip(self.rows, self._rough, strict=True):
-            beyond = math.dist(rough, z) - radius * a
-            slack = slack if fades else min(slack, abs(beyond))
-            if beyond < 1e-3:
-                u = squared_distance(y, row.z)
-                u = u / row.a**2 if self.adaptive else u
-                if u <= edge:
-                    window.append(Member(row.z, row.a, u, row.copies))
-        if self.cap and len(window) > self.cap:
-            window.sort(key=lambda row: -self.term(row) if self.adaptive else row.u)
-            window, rest = window[: self.cap], window[self.cap :]
-            # Which of two equal rows is kept makes no difference.
-            pairs: list[tuple[Member | None, Member | None]] = [
-                (window[-1], next((row for row in rest if row.z != window[-1].z), None))
-            ]
-            pairs += [(next((row for row in window[::-1] if row.z != rest[0].z), None), rest[0])]
-            slack = min([slack, *(self._lead(a, b) for a, b in pairs if a and b)])
-        return window, slack
+    def window(self, y: Array) -> Window:
+        """KS-WINDOW and KS-CAP."""
+        rows, slack = np.arange(len(self.rows)), math.inf
+        if math.inf > self.R:
+            beyond = distances(self._rough, y.astype(float)) - self.R * self._rough_a
+            fades = self.kernel.power == 2 and self.R == 1  # so the edge decides nothing
+            rows, slack = rows[beyond < 1e-3], slack if fades else float(np.abs(beyond).min())
+        offsets = self.rows[rows] - y
+        u = (offsets * offsets).sum(axis=1)
+        u = u / self.a[rows] ** 2 if self.adaptive else u
+        if math.inf > self.R:
+            inside = u <= self.edge
+            rows, offsets, u = rows[inside], offsets[inside], u[inside]
+        lift = u.min() if self.kernel.is_gaussian and len(u) else 0
+        window = Window(rows, offsets, u - lift, lift, slack)
+        return self._capped(window, self.cap) if self.cap and len(rows) > self.cap else window
 
-    def _lead(self, kept: Member, dropped: Member) -> float:
-        """How far a position must go for `dropped` to overtake `kept`."""
-        if not self.adaptive:
-            return float(mp.sqrt(dropped.u) - mp.sqrt(kept.u)) / 2
-        slopes = sum(self.weight(row) * row.a * (1 + mp.sqrt(row.u)) for row in (kept, dropped))
-        return float((self.term(kept) - self.term(dropped)) / slopes) if slopes else math.inf
+    def _capped(self, window: Window, cap: int) -> Window:
+        r = (window.u + window.lift) ** 0.5
+        costs = -self.terms(window) if self.adaptive else r
+        slopes = self.weights(window) * self.a[window.rows] * (1 + r) if self.adaptive else r**0
+        kept, rest = np.split(np.argsort(costs, kind="stable"), [cap])
+        # Which of two equal rows is kept makes no difference.
+        groups, slack = np.array(self.groups)[window.rows], window.slack
+        pairs = [(kept[-1], b) for b in rest[groups[rest] != groups[kept[-1]]][:1]]
+        pairs += [(a, rest[0]) for a in kept[groups[kept] != groups[rest[0]]][-1:]]
+        for a, b in pairs:
+            if slopes[a] + slopes[b]:  # how far a position must go for b to overtake a
+                slack = min(slack, float((costs[b] - costs[a]) / (slopes[a] + slopes[b])))
+        return Window(window.rows[kept], window.offsets[kept], window.u[kept], window.lift, slack)
 
-    def height(self, y: Vector) -> Real:
+    def height(self, y: Array) -> Real:
         """KS-DENSITY."""
-        return mp.log(mp.fsum(row.copies * self.term(row) for row in self.window(y)[0]))
+        window = self.window(y)
+        return self.numbers.log(self.terms(window).sum()) - window.lift * self.kernel.rate / 2
 
     def scale(self) -> Real:
         """The C of KS-DENSITY."""
         return self.kernel.c(self.d) / self.n / mp.fprod(self.units)
 
-    def move(self, at: Position) -> Move:
-        """KS-MOVE. No exponent is out of range here, so KS-FAR holds by itself."""
-        window, slack = self.window(at.y)
+    def is_alone(self, at: Position) -> bool:
+        """KS-BASIN: whether at most one row is within the radius."""
+        beyond = distances(self.rows, at.y) - self.a * self.R
         if not at.exact:
-            reach = float(self.R) if mp.inf > self.R else 8
-            decide("a row at the edge of a window", slack, at.error + self.rho * (1 + reach))
-        weights = [self.weight(row) * row.copies for row in window]
-        total = mp.fsum(weights)
-        if not total:
-            return Move(at, mp.zero, slack=slack)
-        columns = zip(*(row.z for row in window), strict=True)
-        to = tuple(mp.fdot(weights, values) / total for values in columns)
-        length = distance(at.y, to)
+            self.numbers.decide(ON_EDGE, np.abs(beyond).min(), at.error + self.rho * (1 + self.R))
+        return bool(self.copies[beyond <= 0].sum() <= 1)
 
-        z = np.array([[float(x) for x in row.z] for row in window])
-        bends = np.array(
-            [float(self._bend(row, w) / total) for row, w in zip(window, weights, strict=True)]
-        )
-        pulls = (z - np.array(at.y, float)) * bends[:, None]
-        J = (z - np.array(at.y, float)).T @ pulls
-        gain = float(np.linalg.norm((z - np.array(to, float)).T @ pulls, 2))
+    def move(self, at: Position) -> Move:
+        """KS-MOVE."""
+        window = self.window(at.y)
+        if not at.exact:
+            reach = self.R if math.inf > self.R else 8
+            self.numbers.decide(ON_EDGE, window.slack, at.error + self.rho * (1 + reach))
+        weights = self.weights(window)
+        total = weights.sum()
+        if not total:
+            return Move(at, 0, slack=window.slack)
+        shift = weights @ window.offsets / total
+        length, offsets = norm(shift), window.offsets.astype(float)
+        pulls = offsets * (self._bends(window, weights) / total).astype(float)[:, None]
+        J = offsets.T @ pulls
+        derivative = (offsets - shift.astype(float)).T @ pulls
+        gain = float(np.linalg.svd(derivative, compute_uv=False)[0])
         error = gain * at.error + self.rho * (1 + float(J.trace()) + float(length))
         if error > 0.01:
-            raise Undecided("rounding can move a seed far")
-        halves = self.kernel is FLAT and sum(row.copies for row in window) <= 2
-        alone = self.kernel is not STRETCHED and all(
-            not row.u for row, w in zip(window, weights, strict=True) if w
-        )
-        return Move(Position(to, error, at.exact and (halves or alone)), length, gain, J, slack)
+            raise Undecided(TOO_WIDE)
+        exact = at.exact and self._is_exact(window, weights)
+        return Move(Position(at.y + shift, error, exact), length, gain, J, window.slack)
 
-    def _bend(self, row: Member, weight: Real) -> Real:
-        """The row's coefficient in the J of KS-SUMMIT."""
-        if self.kernel is BIWEIGHT:
-            return 8 * row.copies / row.a ** (self.d + 4)
-        if self.kernel.support < mp.inf:
-            return mp.zero
-        return weight / row.a**2 if self.adaptive else weight
+    def _is_exact(self, window: Window, weights: Array) -> bool:
+        """The mean of one or two rows of equal weight, or of rows that are all at the position."""
+        if self.kernel.rate != 1:
+            return False
+        halves = self.kernel.power == 1 and self.copies[window.rows].sum() <= 2
+        return bool(halves or not window.offsets[weights != 0].any())
+
+    def _bends(self, window: Window, weights: Array) -> Array:
+        """Each row's coefficient in the J of KS-SUMMIT."""
+        if self.kernel.is_gaussian:
+            bends = weights * self.kernel.rate
+        else:
+            bends = self._weight_scales[window.rows] * (8 if self.kernel.power == 2 else 0)
+        return np.asarray(bends / self.a[window.rows] ** 2 if self.adaptive else bends)

@@ -1,40 +1,60 @@
-"""KS-KERNEL. Each function is for a squared distance within the support."""
+"""KS-KERNEL. Each function is for squared distances within the support."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+import math
+from dataclasses import dataclass
 
-from .numbers import Real, mp
+from meanshift_reference.choices.kernel import KernelChoices
+
+from .numbers import Array, Real, Reckoning, mp
+
+POWERS = {"gaussian": 0, "epanechnikov": 1, "uniform": 1, "biweight": 2}
 
 
-class Kernel(NamedTuple):
-    support: Real
-    k: Callable[[Real], Real]
-    g: Callable[[Real], Real]
-    c: Callable[[int], Real]
+@dataclass(frozen=True)
+class Shape:
+    """With v = rate * u, the profile is exp(-v / 2) for the power 0, and else (1 - v) ** power."""
+
+    numbers: Reckoning
+    power: int
+    rate: Real
+    support: float
+
+    @classmethod
+    def named(cls, name: str, choices: KernelChoices, numbers: Reckoning) -> "Shape":
+        power = POWERS[name] + (name == "epanechnikov" and choices.epanechnikov == "parabolic")
+        if power == 0:
+            return cls(numbers, power, numbers.real(choices.sigmas) ** 2, math.inf)
+        support = choices.flat_support if power == 1 else 1
+        return cls(numbers, power, numbers.real(support) ** -2, support)
+
+    @property
+    def is_gaussian(self) -> bool:
+        return self.power == 0
+
+    def k(self, u: Array) -> Array:
+        if self.is_gaussian:
+            return self.numbers.exp(u * (-self.rate / 2))
+        return (1 - u * self.rate) ** self.power
+
+    def g(self, u: Array) -> Array:
+        if self.is_gaussian:
+            return self.k(u) if self.rate == 1 else self.k(u) * self.rate
+        return (1 - u * self.rate) ** (self.power - 1) * (2 * self.power * self.rate)
+
+    def c(self, d: int) -> Real:
+        plain = mp.sqrt(2 * mp.pi) ** -d if self.is_gaussian else ball_constant(d, self.power)
+        return plain * mp.sqrt(self.rate) ** d
+
+    def per_sigma(self, d: int) -> Real:
+        """BR-CONVERT."""
+        if self.is_gaussian:
+            return mp.sqrt(self.rate)
+        roughness = ball_constant(d, self.power) ** 2 / ball_constant(d, 2 * self.power)
+        ratio = mp.sqrt(4 * mp.pi) ** d * (d + 2 * self.power + 2) ** 2 * roughness
+        return mp.root(ratio, d + 4) / self.support
 
 
 def ball_constant(d: int, p: int) -> Real:
     """What makes (1 - u)^p integrate to 1."""
     half = mp.mpf(d) / 2
     return mp.gamma(half + p + 1) / (mp.pi**half * mp.factorial(p))
-
-
-def _bell(u: Real) -> Real:
-    return mp.exp(mp.ldexp(-u, -1))
-
-
-GAUSSIAN = Kernel(mp.inf, _bell, _bell, lambda d: mp.sqrt(2 * mp.pi) ** -d)
-FLAT = Kernel(mp.one, lambda u: 1 - u, lambda _: mp.mpf(2), lambda d: ball_constant(d, 1))
-BIWEIGHT = Kernel(
-    mp.one,
-    lambda u: (1 - u) ** 2,
-    lambda u: 4 * (1 - u),
-    lambda d: ball_constant(d, 2),
-)
-STRETCHED = Kernel(
-    mp.mpf(3),
-    lambda u: 1 - u / 9,
-    lambda _: mp.mpf(2) / 9,
-    lambda d: ball_constant(d, 1) / 3**d,
-)
-KERNELS = {"gaussian": GAUSSIAN, "epanechnikov": FLAT, "uniform": FLAT, "biweight": BIWEIGHT}

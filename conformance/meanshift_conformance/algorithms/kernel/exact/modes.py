@@ -1,164 +1,141 @@
-"""From seeds to clusters, in the `standard` profile."""
+"""From rows to clusters."""
 
-from collections.abc import Callable, Sequence
-from itertools import combinations, pairwise
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from ....exact.admitting import Undecided
-from .climbing import FLAT_TOP, LOOSEST, PROBE, RISE, SETTLED, Climb, Summit, Summits, climb
+import numpy as np
+
+from .climbing import Climb, Stopping
 from .density import Density, Position
-from .kernels import GAUSSIAN
-from .numbers import UNIT_ROUNDOFF, Vector, along, decide, distance, mean, minus, mp
+from .merging import center, check_rivals, join_plateaus, merge, merge_radius, rank
+from .numbers import LOOSEST, distances, norm, numbered
+from .snapping import grid_starts, snap
+from .tops import PROBE, RISE, SLOW, Top, Tops
 
-TIE = 1e-9
-NEAR = 2.0**-7
-LEVEL = 1e-6
-
-
-class Clustering(NamedTuple):
-    """`label_of` gives the cluster of a seed or a new row, by its basin."""
-
-    centers: list[Position]
-    bound: float
-    climbs: list[Climb]
-    label_of: Callable[[Position], int]
+NOISE = -1
+Labels = list[int]  # the right label, and then any other that rounding allows
 
 
-def nearest(
-    density: Density, at: Position, places: Sequence[Position], labels: Sequence[int]
-) -> int:
-    """The label of the nearest place, the first on a tie."""
-    measured = [density.apart(at, place) for place in places]
-    best = min(range(len(places)), key=lambda place: measured[place][0])
-    least, least_bound = measured[best]
-    for (r, bound), label in zip(measured, labels, strict=True):
-        if label != labels[best]:
-            decide("the nearest of two", r - least, bound + least_bound)
-    return labels[best]
+class Landmarks:
+    """Places whose cluster is known."""
+
+    def __init__(self, density: Density, places: Sequence[Position], labels: Sequence[int]) -> None:
+        self.density, self.places, self.labels = density, places, labels
+        self.ys = np.array([place.y for place in places], float)
+        self.error = max((place.error for place in places), default=0)
+
+    def nearest(self, at: Position) -> Labels:
+        """The first on a tie."""
+        if not self.places:
+            return [NOISE]
+        density, rough = self.density, distances(self.ys, at.y.astype(float))
+        slack = 10 * (self.error + at.error + density.rho * (1 + rough.min()))
+        near = np.flatnonzero(rough <= rough.min() + slack)
+        measured = [(*density.apart(at, self.places[one]), self.labels[one]) for one in near]
+        least, least_bound, best = min(measured, key=lambda one: one[0])
+        others = {
+            label
+            for r, bound, label in measured
+            if label != best and not density.numbers.is_clear(r - least, bound + least_bound)
+        }
+        return [best, *sorted(others)]
 
 
-def cluster(density: Density, seeds: list[Position], tol: float, max_iter: int) -> Clustering:
-    """A flat top has no sharp summit. It is decided if the earliest and latest stops agree."""
-    climbs = {seed: climb(density, seed, tol, max_iter) for seed in dict.fromkeys(seeds)}
-    late = _Modes(density, climbs, tol, max_iter, SETTLED)
-    if late.has_flat_top:
-        early = _Modes(density, climbs, tol, max_iter, RISE / PROBE)
-        if any(early.label_of(seed) != late.label_of(seed) for seed in climbs) or any(
-            distance(a.y, b.y) > LOOSEST / 4
-            for a, b in zip(early.centers, late.centers, strict=True)
-        ):
-            raise Undecided("the answer depends on where the moves stop on a flat top")
-    errors = [summit.at.error for summit in late.ranking]
-    bound = max(*errors, *(2 * one.largest_error for one in climbs.values()))
-    return Clustering(late.centers, bound, [climbs[seed] for seed in seeds], late.label_of)
+class Clustering:
+    """`centers` are in their order. `open_order` says that rounding could change it."""
 
-
-class _Modes:
     def __init__(
-        self,
-        density: Density,
-        climbs: dict[Position, Climb],
-        tol: float,
-        max_iter: int,
-        level: float,
+        self, stopping: Stopping, rows: list[Position], standardize: bool, level: float = 1e-14
     ) -> None:
-        self.density, self.tol, self.max_iter = density, tol, max_iter
-        self.summits = Summits(density, level)
-        self.reached = {seed: self.summits.of(one.end) for seed, one in climbs.items()}
-        self.has_flat_top = any(summit.gain > FLAT_TOP for summit in self.summits.found)
-        self.ranking = self._rank(list(self.summits.found))
-        joined = self._merge()
-        groups = self._join_plateaus(list(dict.fromkeys(joined.values())))
-        numbers = {kept: number for number, group in enumerate(groups) for kept in group}
-        self.labels = {summit: numbers[kept] for summit, kept in joined.items()}
-        self.centers = [self._center(group) for group in groups]
+        self.stopping, self.density = stopping, stopping.density
+        density, choices = self.density, self.density.choices
+        self.tops, self.open_order = Tops(density, level), False
+        self.has_noise = choices.lone_row == "noise" and np.inf > density.R
+        rows = [row for row in rows if not (self.has_noise and density.is_alone(row))]
+        if rows and choices.seeds == "grid":
+            rows = grid_starts(density, rows, standardize)
+        self.snaps = choices.merging in ("snap", "shortcut")
+        self.seeds = rows if self.snaps else [rows[i] for i in numbered(r.y for r in rows)[0]]
+        self.climbs: dict[tuple[float, ...], Climb] = {}
+        self.centers: list[Top] = []
+        self.numbers: dict[Top, int] = {}
+        self.reached = self._reach()
+        if self.seeds:
+            self._number()
+        labels = [self.numbers[top] for top in self.reached]
+        self.own = {tuple(seed.y): label for seed, label in zip(self.seeds, labels, strict=True)}
+        self.by_seed = Landmarks(density, self.seeds, labels)
+        self.by_top = Landmarks(density, [t.at for t in self.numbers], [*self.numbers.values()])
+        self.by_center = Landmarks(density, [t.at for t in self.centers], range(len(self.centers)))
 
-    def label_of(self, seed: Position) -> int:
-        """KS-BASIN and KS-PREDICT."""
-        summit = self.reached.get(seed)
-        summit = summit or self.summits.of(climb(self.density, seed, self.tol, self.max_iter).end)
-        if summit in self.labels:
-            return self.labels[summit]
-        places = [one.at for one in self.labels]
-        return nearest(self.density, summit.at, places, list(self.labels.values()))
+    @property
+    def bound(self) -> float:
+        """On a centre."""
+        errors = [2 * climb.largest_error for climb in self.climbs.values()]
+        return max([self.density.rho, *errors, *(top.at.error for top in self.numbers)])
 
-    def _height_bound(self, summit: Summit) -> float:
-        """A top is level, so an error in its place counts only to second order."""
-        if summit.at.exact:
-            return 4 * self.density.n * UNIT_ROUNDOFF
-        misplaced = 0 if summit.gain > FLAT_TOP else summit.at.error**2 * (1 - summit.gain) / 8
-        return misplaced + 4 * (self.density.d + 2) * self.density.rho
+    def label(self, at: Position, labeling: str | None, fitted: bool) -> Labels:
+        """KS-BASIN, KS-NEAREST and KS-PREDICT."""
+        choices = self.density.choices
+        if fitted and self.has_noise and self.density.is_alone(at):
+            return [NOISE]
+        if (labeling or choices.labels) == "nearest":
+            return self.by_center.nearest(at)
+        if choices.labels == "nearest_seed":
+            return self.by_seed.nearest(at)
+        if fitted and choices.seeds == "rows":
+            return [self.own[tuple(at.y)]]
+        top = self.tops.of(self.stopping.climb(at))
+        return [self.numbers[top]] if top in self.numbers else self.by_top.nearest(top.at)
 
-    def _rank(self, summits: list[Summit]) -> list[Summit]:
-        """KS-RANK. `summits` are in the order of their first seeds."""
-        by_height = sorted(summits, key=lambda summit: -summit.height)
-        runs = [[by_height[0]]]
-        for higher, lower in pairwise(by_height):
-            drop = higher.height - lower.height
-            decide("a rank", drop - TIE, self._height_bound(higher) + self._height_bound(lower))
-            if drop > TIE:
-                runs.append([])
-            runs[-1].append(lower)
-        return [summit for run in runs for summit in sorted(run, key=summits.index)]
+    def _reach(self) -> list[Top]:
+        """Each seed's top, or the mode that it snaps to."""
+        reached, modes, done = [], list[Top](), dict[tuple[object, ...], Top]()
+        for seed in self.seeds:
+            key = (*seed.y, len(modes))  # an equal seed can snap to a mode that was found since
+            if key not in done:
+                if self.snaps:
+                    done[key], climb = snap(self.stopping, self.tops, seed, modes)
+                else:
+                    done[key] = self.tops.of(climb := self.stopping.climb(seed))
+                self.climbs.setdefault(tuple(seed.y), climb)
+            reached.append(done[key])
+        return reached
 
-    def _merge(self) -> dict[Summit, Summit]:
-        """KS-MERGE: the kept summit that each one joins."""
-        density = self.density
-        radius = (
-            NEAR
-            if density.smooth
-            else min(0.5, density.R)
-            if density.kernel is GAUSSIAN
-            else density.R
+    def _number(self) -> None:
+        density, choices = self.density, self.density.choices
+        walk, stretches = list(dict.fromkeys(self.reached)), list[list[Top]]()
+        for top in walk:  # seeds that stop on two sides of a summit must still be merged
+            apart = 2 * self.tops.may_stop * top.gain / max(1 - top.gain, 1e-9)
+            if top.gain < 1 and not top.is_flat and apart >= merge_radius(density):
+                density.numbers.doubt("seeds may stop more than the merge radius apart")
+        if choices.merging == "strongest":
+            walk, stretches = rank(density, walk)
+            for stretch in stretches:
+                check_rivals(density, stretch)
+        joined = {top: top for top in walk} if self.snaps else merge(density, walk)
+        groups = join_plateaus(density, list(dict.fromkeys(joined.values())))
+        middles = [center(density, group) for group in groups]
+        middle = {top: one for one, group in zip(middles, groups, strict=True) for top in group}
+        found = list(dict.fromkeys(middle[joined[top]] for top in self.reached))
+        if choices.merging != "strongest":
+            middles, stretches = rank(density, middles)
+        self.centers = {"found": found, "newest": found[::-1]}.get(choices.numbering, middles)
+        self.open_order = choices.numbering == "rank" and any(
+            len({middle[joined[top]] for top in stretch}) > 1 for stretch in stretches
         )
-        kept: list[Summit] = []
-        joined = {}
-        for summit in self.ranking:
-            for other in kept:
-                r, bound = density.apart(summit.at, other.at)
-                if min(summit.gain, other.gain) <= FLAT_TOP:
-                    decide("a merge", r - radius, bound)
-                if r <= radius:
-                    joined[summit] = other
-                    break
-            else:
-                kept.append(summit)
-                joined[summit] = summit
-        return joined
+        number = {top: place for place, top in enumerate(self.centers)}
+        self.numbers = {top: number[middle[kept]] for top, kept in joined.items()}
 
-    def _join_plateaus(self, kept: list[Summit]) -> list[list[Summit]]:
-        """KS-PLATEAU."""
-        first = {summit: place for place, summit in enumerate(kept)}
-        for a, b in combinations(kept, 2) if self.density.kernel is GAUSSIAN else ():
-            if first[a] != first[b] and self._are_linked(a, b):
-                low, high = sorted((first[a], first[b]))
-                first = {summit: low if place == high else place for summit, place in first.items()}
-        return [[s for s in kept if first[s] == place] for place in sorted(set(first.values()))]
 
-    def _are_linked(self, a: Summit, b: Summit) -> bool:
-        r, bound = self.density.apart(a.at, b.at)
-        if r > 2 + 4 * bound or abs(a.height - b.height) > 100 * LEVEL:
-            return False
-        way = minus(b.at.y, a.at.y)
-        heights = [a.height, b.height]
-        for eighths in range(1, 8):
-            y = along(a.at.y, way, mp.mpf(eighths) / 8)
-            for _ in range(4 if self.density.d > 1 else 0):
-                y = self._sideways(y, way)
-            heights.append(self.density.height(y))
-        span = max(heights) - min(heights)
-        decide("a level way", span - LEVEL, LEVEL / 16 + self._height_bound(a))
-        if span <= LEVEL and not (a.gain > FLAT_TOP < b.gain):
-            decide("the length of a link", r - 2, bound)
-        return bool(span <= LEVEL and r <= 2)
-
-    def _sideways(self, y: Vector, way: Vector) -> Vector:
-        to = self.density.move(Position(y, 0, exact=True)).to.y
-        return along(to, way, -mp.fdot(minus(to, y), way) / mp.fdot(way, way))
-
-    def _center(self, group: list[Summit]) -> Position:
-        middle = mean([summit.at.y for summit in group])
-        gaps = [distance(summit.at.y, middle) for summit in group]
-        for gap in gaps:
-            decide("the middle of a plateau", gap - min(gaps) - NEAR, NEAR / 8)
-        return next(s.at for s, gap in zip(group, gaps, strict=True) if gap <= min(gaps) + NEAR)
+def cluster(stopping: Stopping, rows: list[Position], standardize: bool = False) -> Clustering:
+    """A flat top has no sharp summit. It is decided if the earliest and latest stops agree."""
+    late, numbers = Clustering(stopping, rows, standardize), stopping.density.numbers
+    if not numbers.judging and any(top.is_flat for top in late.tops.found):
+        early = Clustering(stopping, rows, standardize, RISE / PROBE)
+        pairs = zip(early.centers, late.centers, strict=False)
+        if early.own != late.own or any(norm(a.at.y - b.at.y) > LOOSEST / 4 for a, b in pairs):
+            numbers.doubt(SLOW)
+        # With no probe to carry it on, a seed may rest wherever its move is short enough.
+        if not late.tops.probed and Clustering(stopping, rows, standardize, 1e-6).own != late.own:
+            numbers.doubt(SLOW)
+    return late

@@ -1,67 +1,112 @@
-"""High-precision vectors, and when a decision among them is clear."""
+"""The arithmetic that the work is done in, and when a decision is clear."""
 
+import math
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import mpmath
+import numpy as np
+from numpy.typing import NDArray
 
-from ....exact.admitting import Undecided
+from ....exact.admitting import Undecided, mean_roundoff
+from ....formats.cases import Precision
 
 mp = mpmath.mp.clone()
 mp.prec = 100
 
-Real: TypeAlias = Any  # mpmath has no annotations
-Vector: TypeAlias = tuple[Real, ...]
+Real: TypeAlias = Any  # a float or one of mpmath's, which has no annotations
+Array: TypeAlias = NDArray[Any]  # of those
 
 UNIT_ROUNDOFF = 2.0**-53
-CLEAR = 4  # a margin is clear when it is this many times its bound
+LOOSEST = 0.05  # agreement within a wider bound than this would prove nothing
+_WIDEN, _EXP, _LOG = (np.frompyfunc(function, 1, 1) for function in (mp.mpf, mp.exp, mp.log))
 
 
-def decide(what: str, margin: Real, bound: float) -> None:
-    """A bound of 0 says that the decision involves no rounding, so even a tie is decided."""
-    if bound and abs(margin) <= CLEAR * bound:
-        raise Undecided(f"{what}: the margin is {float(margin):.2g} and the bound {bound:.2g}")
+@dataclass(frozen=True)
+class Reckoning:
+    """How one input is worked out, for an implementation that computes in `precision`.
+
+    `wide` asks for 100 bits. A `judging` one notes each doubt and goes on, so that an answer which
+    went the same way can pass. Any other raises `Undecided`, and wants margins four times as wide.
+    """
+
+    precision: Precision = "float64"
+    wide: bool = False
+    judging: bool = False
+    blur: float = 0  # a further error in each value, in the data's units
+    doubts: list[str] = field(default_factory=list)
+
+    @property
+    def u(self) -> float:
+        return UNIT_ROUNDOFF if self.precision == "float64" else 2.0**-24
+
+    @property
+    def clearance(self) -> int:
+        return 1 if self.judging else 4
+
+    def is_clear(self, margin: Real, bound: float) -> bool:
+        """A bound of 0 says that the decision involves no rounding, so even a tie is clear."""
+        return not bound or bool(abs(margin) > self.clearance * bound)
+
+    def decide(self, doubt: str, margin: Real, bound: float) -> None:
+        if not self.is_clear(margin, bound):
+            self.doubt(doubt)
+
+    def doubt(self, reason: str) -> None:
+        if not self.judging:
+            raise Undecided(reason)
+        if reason not in self.doubts:
+            self.doubts.append(reason)
+
+    def real(self, value: Real) -> Real:
+        return mp.mpf(value) if self.wide else float(value)
+
+    def array(self, values: Any) -> Array:
+        return widened(values) if self.wide else np.array(values, float)
+
+    def exp(self, values: Array) -> Array:
+        return np.asarray(_EXP(values) if self.wide else np.exp(values))
+
+    def logs(self, values: Array) -> Array:
+        return np.asarray(_LOG(values) if self.wide else np.log(values))
+
+    def log(self, value: Real) -> Real:
+        return -math.inf if value <= 0 else mp.log(value) if self.wide else math.log(value)
+
+    def are_short(self, values: Array) -> bool:
+        """Short binary fractions: the implementation's sums and squares of these are exact."""
+        size = 2**10 if self.precision == "float64" else 2**5
+        return all(abs(x) < size and x * size % 1 == 0 for x in values.flat)
+
+    def rounding(self, rows: Array, new: Sequence[Array], units: Array) -> float:
+        """The specification's rho."""
+        sizes = np.abs(np.vstack([rows, *new])).max(axis=0) / units
+        means = mean_roundoff(len(rows), self.u) * float(mp.norm(sizes))
+        return means + 8 * (len(units) + 4) * self.u + float(self.blur * mp.norm(1 / units))
 
 
-def table(rows: Iterable[Iterable[Real]]) -> list[Vector]:
-    return [tuple(map(mp.mpf, row)) for row in rows]
+def widened(values: Any) -> Array:
+    return np.asarray(_WIDEN(np.array(values, object)))
 
 
-def minus(a: Vector, b: Vector) -> Vector:
-    return tuple(x - y for x, y in zip(a, b, strict=True))
+def norm(vector: Array) -> Real:
+    return (vector @ vector) ** 0.5
 
 
-def along(start: Vector, direction: Vector, times: Real) -> Vector:
-    return tuple(x + times * y for x, y in zip(start, direction, strict=True))
+def distances(places: Array, y: Array) -> Array:
+    return np.asarray(((places - y) ** 2).sum(axis=1) ** 0.5)
 
 
-def squared_distance(a: Vector, b: Vector) -> Real:
-    return mp.fsum(minus(a, b), squared=True)
-
-
-def distance(a: Vector, b: Vector) -> Real:
-    return mp.sqrt(squared_distance(a, b))
-
-
-def mean(rows: Sequence[Vector]) -> Vector:
-    return tuple(mp.fsum(values) / len(rows) for values in zip(*rows, strict=True))
-
-
-def deviation(values: Sequence[Real]) -> Real:
-    """KS-STANDARDIZE."""
+def deviation(values: Array) -> Real:
+    """KS-STANDARDIZE, for a column of wide values."""
     if min(values) == max(values):
         return mp.one
-    middle = mp.fsum(values) / len(values)
-    return mp.sqrt(mp.fsum((x - middle) ** 2 for x in values) / (len(values) - 1))
+    return mp.sqrt(mp.fsum((values - mp.fsum(values) / len(values)) ** 2) / (len(values) - 1))
 
 
-def is_short(value: Real) -> bool:
-    """A short binary fraction: sums and squares of these are exact in float64."""
-    return bool(abs(value) < 2**10 and mp.isint(value * 2**10))
-
-
-def rounding(rows: Sequence[Vector], new: Sequence[Vector], units: Vector) -> float:
-    """The specification's rho."""
-    columns = zip(*rows, *new, strict=True)
-    sizes = [max(map(abs, values)) / unit for values, unit in zip(columns, units, strict=True)]
-    return float(2 * (len(rows) + 3) * mp.norm(sizes) + 8 * (len(units) + 4)) * UNIT_ROUNDOFF
+def numbered(rows: Iterable[Array]) -> tuple[list[int], list[int]]:
+    """The first of each group of equal rows, in order, and each row's group."""
+    groups: dict[tuple[Real, ...], int] = {}
+    numbers = [groups.setdefault(tuple(row), len(groups)) for row in rows]
+    return np.unique(numbers, return_index=True)[1].tolist(), numbers

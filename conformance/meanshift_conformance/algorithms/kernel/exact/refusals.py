@@ -2,46 +2,41 @@
 
 import math
 
-from ....exact.admitting import Refusal
+from meanshift_reference.choices.kernel import KernelChoices
+
+from ....exact.admitting import check_rows, refuse_unless
 from ....formats.messages import Rows
 from ..messages import DensityInput, KernelFitInput
-from .kernels import KERNELS
-from .numbers import Vector, mp, table
+from .kernels import POWERS
+from .numbers import Array, widened
 
 
 def require(valid: bool) -> None:
-    if not valid:
-        raise Refusal("invalid_parameter")
+    refuse_unless(valid, "invalid_parameter")
 
 
 def is_length(value: float | None) -> bool:
     return value is None or 0 < value < math.inf
 
 
-def checked_rows(rows: Rows, columns: int | None = None) -> list[Vector]:
-    if not rows or not rows[0]:
-        raise Refusal("empty_input")
-    if not all(math.isfinite(x) for row in rows for x in row):
-        raise Refusal("non_finite")
-    if columns not in (None, len(rows[0])):
-        raise Refusal("dimension_mismatch")
-    return table(rows)
+def checked_rows(rows: Rows, columns: int | None = None) -> Array:
+    check_rows(rows, columns)
+    return widened(rows)
 
 
-def check_parameters(given: KernelFitInput | DensityInput, accord: bool) -> None:
-    require(given.kernel in KERNELS and is_length(given.cutoff))
-    require(given.max_neighbors is None or given.max_neighbors >= 1)
-    if accord:
-        require(given.kernel != "biweight" and not given.adaptive and given.cutoff is None)
+def check_parameters(given: KernelFitInput | DensityInput, choices: KernelChoices) -> None:
+    require(given.kernel in POWERS and is_length(given.cutoff) and is_length(given.max_neighbors))
+    require(choices.takes_biweight or given.kernel != "biweight")
+    require(choices.takes_adaptive or not given.adaptive)
+    require(choices.takes_cutoff or given.cutoff is None)
     if isinstance(given, KernelFitInput):
-        require(given.max_iter >= 1 and is_length(given.tol))
-        require(given.labeling in ("basin", "nearest"))
+        require(is_length(given.max_iter) and is_length(given.tol))
+        require(given.labeling in (None, "basin", "nearest"))
 
 
-def checked_bandwidths(bandwidth: float | list[float], columns: int) -> Vector:
+def checked_bandwidths(bandwidth: float | list[float], columns: int) -> Array:
     """KS-BANDWIDTH."""
     each = bandwidth if isinstance(bandwidth, list) else [bandwidth] * columns
     require(bool(each) and all(map(is_length, each)))
-    if len(each) != columns:
-        raise Refusal("dimension_mismatch")
-    return tuple(map(mp.mpf, each))
+    refuse_unless(len(each) == columns, "dimension_mismatch")
+    return widened(each)

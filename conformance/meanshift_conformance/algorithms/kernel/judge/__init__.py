@@ -3,12 +3,12 @@
 A fixture's `expect.output` and each precision's `expect.tolerance` have these keys. A tolerance is
 an absolute bound in the data's units: a number, or a list that NumPy can broadcast over the
 output, such as one bound for each column. docs/spec/kernels.md, "How far an answer may stray",
-gives the bounds. A precision that has no tolerance goes to the rounding-aware judge.
+gives the bounds. A precision that has no tolerance is worked out afresh, in `operation`.
 
 `kernel_mean_shift`
-    output     `centers` in rank order and `labels`; `predicted` if the input has `predict`;
+    output     `centers` in their order and `labels`; `predicted` if the input has `predict`;
                `bandwidth`, one for each column, if the input has none. Optional: `n_iter`, and
-               (not in `accord`) `end_points`; give them only where every stop is decided.
+               (if rows climb to the end) `end_points`; give them only where every stop is decided.
     tolerance  `centers`; and `bandwidth` and `end_points` when those are in the output.
     `counts` is checked against the answer's own labels, so no fixture carries it.
 

@@ -1,6 +1,6 @@
 """Wrong variants of the kernel family. Each docstring is the sentence that reports print."""
 
-from . import accord, bandwidth, climbing, density, modes
+from . import bandwidth, climbing, density, modes, snapping
 from .catalogue import CATALOGUE
 
-__all__ = ["CATALOGUE", "accord", "bandwidth", "climbing", "density", "modes"]
+__all__ = ["CATALOGUE", "bandwidth", "climbing", "density", "modes", "snapping"]

@@ -6,9 +6,9 @@ import numpy as np
 
 from meanshift_reference.arrays import Distances, Points
 from meanshift_reference.fast import neighbors
+from meanshift_reference.fast.kernel import FastRules
 from meanshift_reference.kernel.bandwidth import BandwidthRules
 from meanshift_reference.kernel.kernels import Gaussian
-from meanshift_reference.kernel.rules import Rules
 
 from .catalogue import CATALOGUE
 
@@ -79,5 +79,5 @@ class LoneRowsCover(BandwidthRules):
     """Centres with only one or two rows count towards the coverage."""
 
     def covered(self, scaled: Points) -> int:
-        centers = Rules(Gaussian()).fit(scaled, scaled).centers
+        centers = FastRules(Gaussian()).fit(scaled, scaled).centers
         return int((neighbors.nearest(centers, scaled)[1] <= 1).sum())

@@ -67,8 +67,8 @@ class OneMoveMore(Rules):
 class StopsShort(Rules):
     """The end of a climb is taken for the mode, so slow convergence splits a cluster."""
 
-    def summits(self, points: Points, ends: Points) -> tuple[Points, Mask]:
-        return ends, np.ones(len(ends), bool)
+    def summits(self, points: Points, ends: Points) -> Points:
+        return ends
 
 
 @CATALOGUE.add("kernel-saddles-kept", "KS-SADDLE")

@@ -1,13 +1,15 @@
 """Mistakes in the weights, the window and the density."""
 
+import math
 from dataclasses import replace
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 
+from meanshift_reference import KernelMeanShift
 from meanshift_reference.arrays import Distances, Indices, Mask, Points
 from meanshift_reference.kernel.density import Window
-from meanshift_reference.kernel.kernels import KERNELS, Gaussian, Kernel
+from meanshift_reference.kernel.kernels import Gaussian
 from meanshift_reference.kernel.rules import Rules
 
 from .catalogue import CATALOGUE
@@ -21,16 +23,14 @@ class ProfileAsWeights(Rules):
         return self.per_row(self.kernel.profile(window.u), window, d + 2)
 
 
-class _NoHalf(Gaussian):
-    def profile(self, u: Distances) -> Distances:
-        return np.exp(-u)
-
-
 @CATALOGUE.add("kernel-gaussian-without-half", "KS-KERNEL")
-class GaussianWithoutHalf(Rules):
+class GaussianWithoutHalf(KernelMeanShift):
     """The Gaussian is exp(-u), where it must be exp(-u / 2)."""
 
-    kernels: ClassVar[dict[str, Kernel]] = KERNELS | {"gaussian": _NoHalf()}
+    def rules(self) -> Rules:
+        rules = super().rules()
+        narrower = Gaussian(math.sqrt(2) * rules.kernel.sigmas)
+        return replace(rules, kernel=narrower) if self.kernel == "gaussian" else rules
 
 
 @CATALOGUE.add("kernel-strict-window", "KS-WINDOW")
@@ -46,7 +46,7 @@ class CutoffIgnored(Rules):
     """The cut-off has no effect."""
 
     def radius(self) -> float:
-        return self.kernel.support
+        return Rules.radius(replace(self, cutoff=None))
 
 
 @CATALOGUE.add("kernel-cutoff-not-lowered", "KS-CUTOFF")

@@ -7,7 +7,6 @@ import numpy as np
 from meanshift_reference import KernelMeanShift
 from meanshift_reference.arrays import Indices, Points
 from meanshift_reference.climbing import Watcher
-from meanshift_reference.fast import neighbors
 from meanshift_reference.kernel.rules import Clustering, Landmarks, Rules
 
 from .catalogue import CATALOGUE
@@ -49,10 +48,8 @@ class SplitsPlateaus(Rules):
 class AlwaysNearest(Rules):
     """A row takes the nearest centre, and not the one that it climbs to."""
 
-    def label(
-        self, seeds: Points, summits: Points, centers: Points, landmarks: Landmarks
-    ) -> Indices:
-        return neighbors.nearest(centers, seeds)[0]
+    def labelled_by(self) -> str:
+        return "nearest"
 
 
 @CATALOGUE.add("kernel-always-basin", "KS-NEAREST")
@@ -70,12 +67,12 @@ class PredictsNearest(Rules):
     def predict(
         self, points: Points, new: Points, centers: Points, landmarks: Landmarks
     ) -> Indices:
-        return neighbors.nearest(centers, new)[0]
+        return Landmarks(centers, np.arange(len(centers))).label(new)
 
 
 @CATALOGUE.add("kernel-hierarchy-of-centers", "KS-HIERARCHY")
 class HierarchyOfCenters(Rules):
     """Each level climbs the density of the centres below it, and not that of the rows."""
 
-    def fit(self, points: Points, seeds: Points, watch: Watcher | None = None) -> Clustering:
-        return super().fit(seeds, seeds, watch)
+    def fit(self, points: Points, rows: Points, watch: Watcher | None = None) -> Clustering:
+        return super().fit(rows, rows, watch)

@@ -1,21 +1,21 @@
-"""Mistakes in the accord profile."""
+"""Mistakes in grid starts and snapping, as the accord profile has them."""
 
 import numpy as np
 
 from meanshift_reference.arrays import Indices, Points
 from meanshift_reference.kernel.kernels import Gaussian
-from meanshift_reference.kernel.profiles import AccordRules
+from meanshift_reference.kernel.rules import Modes, Rules
 
 from .catalogue import CATALOGUE
 
 
 @CATALOGUE.add("kernel-accord-mislabels", "KS-BASIN", "accord")
-class Mislabels(AccordRules):
+class Mislabels(Rules):
     """Labels are renumbered by size but the modes are not, as in Accord.NET 3.8."""
 
-    def number(self, modes: Points, reached: Indices) -> tuple[Points, Indices]:
-        centers, numbers = super().number(modes, reached)
-        sizes = np.bincount(numbers)
+    def clusters(self, points: Points, modes: Modes) -> tuple[Points, Indices]:
+        centers, numbers = super().clusters(points, modes)
+        sizes = np.bincount(numbers[modes.reached])
         order = np.argsort(sizes, kind="stable")
         if len(sizes) == 3:  # .NET sorts three items by three swaps, which is not stable
             order = np.arange(3)
@@ -26,24 +26,24 @@ class Mislabels(AccordRules):
 
 
 @CATALOGUE.add("kernel-accord-floored-grid", "KS-GRID", "accord")
-class FlooredGrid(AccordRules):
+class FlooredGrid(Rules):
     """Grid starts are rounded down, and not towards zero."""
 
-    def grid_starts(self, seeds: Points) -> Points:
-        return super().grid_starts(2 * np.floor(seeds / 2))
+    def grid_starts(self, rows: Points) -> Points:
+        return super().grid_starts(2 * np.floor(rows / 2))
 
 
 @CATALOGUE.add("kernel-accord-snaps-last", "KS-SNAP", "accord")
-class SnapsLast(AccordRules):
+class SnapsLast(Rules):
     """A seed is compared with the known modes only when it stops, and not after every move."""
 
     def snap(self, path: Points, modes: Points) -> tuple[int, int]:
-        return len(path), super().snap(path[-1:], modes)[1]
+        return len(path) - 1, super().snap(path[-2:], modes)[1]
 
 
 @CATALOGUE.add("kernel-accord-narrow-window", "KS-WINDOW", "accord")
-class NarrowWindow(AccordRules):
+class NarrowWindow(Rules):
     """The flat window has a radius of one bandwidth, and not three."""
 
     def radius(self) -> float:
-        return 3.0 if isinstance(self.kernel, Gaussian) else 1.0
+        return super().radius() if isinstance(self.kernel, Gaussian) else min(super().radius(), 1)

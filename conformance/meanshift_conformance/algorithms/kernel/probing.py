@@ -1,0 +1,5 @@
+from typing import Any
+
+
+def probe(backend: Any) -> dict[str, Any]:
+    return {}
