@@ -75,7 +75,7 @@ def check(
     from ..reports import markdown as markdown_report
     from ..running import suite
     from ..running.known_failures import KnownFailures
-    from ..tools.tables.outputs import check_outputs
+    from ..tools.outputs import check_outputs
 
     # A --case may also be the path of a fixture, such as one that `fuzz` wrote.
     files = [Path(id) for id in selection.ids if id.endswith(".json")]
