@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ..formats.protocol import Answer
 from ..formats.verdicts import Finding, Kind, Mistake
 from ..judging.expecting import has_no_answer
 from ..registry.algorithms import clauses
@@ -17,6 +18,7 @@ from .limits import CHECKS, claim_left, claim_of, limit_text, limits_shown
 LAST_BITS = "The last digits of an answer vary from run to run."
 UNDECLARABLE = " That is no bug, but no profile can declare it: list it as a known failure."
 TELLING_LINE = re.compile(r"^.*(?:panic|error|exception|fault|abort).*(?:(?<=:)\n.*)?", re.I | re.M)
+NOISE = re.compile(r"thread '[^']*' (\(\d+\) )?|(?<!\S)/\S*/(?=[^/\s]+/[^/\s]+)")
 
 
 class Cause(NamedTuple):
@@ -133,10 +135,19 @@ def _differ_in_last_bits(trial: Trial) -> bool:
 
 
 def _crash_text(trial: Trial) -> str:
+    """The message that says most, without the folders and thread numbers of one machine."""
     found, answer = trial.result.broken[0], trial.answers[-1]
     line = TELLING_LINE.search(answer.stderr) if "Traceback" not in answer.stderr else None
-    detail = line[0] if line else str(found.got or "")
-    return " ".join((f"{found.summary} ({detail[:300]})" if detail else found.summary).split())
+    detail = NOISE.sub("", line[0] if line else answer.message or str(found.got or ""))
+    was_raised = found.summary == Answer().cause
+    text = (
+        detail
+        if was_raised and detail
+        else f"{found.summary}: {detail}"
+        if detail
+        else found.summary
+    )
+    return " ".join(text[:300].split())
 
 
 def _crash(trial: Trial) -> str:
