@@ -14,7 +14,7 @@ NEARLY_ALL = 0.9
 MOST_MAIN = 100
 WINDOW = 0.3  # of the distance between two clusters' means, in which rows are counted
 DIP = 0.6  # a gap holds at most this share of the rows at the lower peak,
-ERRORS = 2.5  # and falls short of it by this many standard errors
+ERRORS = 2  # and falls short of it by this many standard errors
 
 
 class Shape(NamedTuple):
@@ -63,13 +63,14 @@ def _unrounded(rows: Points) -> Points:
 
 
 def _are_apart(groups: list[Points]) -> bool:
-    """Each from its two nearest, along the line that joins their means."""
+    """Each from its two nearest, along the direction that parts them best, column by column."""
     means = np.array([group.mean(axis=0) for group in groups])
     for own, mean in enumerate(means):
         for other in np.argsort(((means - mean) ** 2).sum(axis=1))[1:3]:
-            line = means[other] - mean
-            along = (np.vstack([groups[own], groups[other]]) - mean) @ line / (line @ line or 1)
-            if not _dips(np.sort(along)):
+            line, pair = means[other] - mean, np.vstack([groups[own], groups[other]])
+            within = groups[own].var(axis=0) + groups[other].var(axis=0) + 0.01 * pair.var(axis=0)
+            across = np.divide(line, within, out=np.zeros_like(line), where=within > 0)
+            if not _dips(np.sort((pair - mean) @ across / (line @ across or 1))):
                 return False
     return len(groups) > 1
 
