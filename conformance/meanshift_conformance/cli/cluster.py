@@ -96,8 +96,9 @@ def _fit(data: str, options: dict[str, Any], as_json: bool) -> Outcome:
     from ..tools.pipeline import Columns, Pipeline
 
     job = fitting.start(data, options, stderr=as_json)
+    with progress("Choosing the bandwidth", 1) as show:
+        value, source = job.method.setting(job.points, show)
     with progress("Fitting", 1) as show:
-        value, source = job.method.setting(job.points)
         estimator, warnings = job.method.fit(job.points, value, show)
     columns = Columns.of(job.table, chosen="columns" in options)
     pipeline = Pipeline(job.algorithm, columns, job.preparation, estimator)
@@ -109,6 +110,9 @@ def _fit(data: str, options: dict[str, Any], as_json: bool) -> Outcome:
 
 
 def _predict(data: str, model: Path, options: dict[str, Any], as_json: bool) -> Outcome:
+    import numpy as np
+
+    from ..reports.console import track
     from ..tools.exploring.methods import flag
     from ..tools.exploring.showing import show_input
     from ..tools.pipeline import Pipeline
@@ -118,7 +122,10 @@ def _predict(data: str, model: Path, options: dict[str, Any], as_json: bool) -> 
     pipeline = Pipeline.load(model)
     table = pipeline.columns.read(data, options.get("columns"), "skip_missing" in options)
     show_input(table, pipeline.preparation, stderr=as_json)
-    return Outcome(pipeline, table, pipeline.predict(table.points), "from the model", [])
+    # In parts, to show progress: with a kernel model, each new row climbs.
+    parts = np.array_split(table.points, min(100, len(table.points) // 2000 + 1))
+    labels = np.concatenate([pipeline.predict(part) for part in track(parts, "Labelling")])
+    return Outcome(pipeline, table, labels, "from the model", [])
 
 
 def _plot(path: Path, outcome: Outcome) -> None:

@@ -48,7 +48,6 @@ def explain(
     """
     from ..reports import console
     from ..tools.exploring.explanation import Explanation
-    from ..tools.exploring.pacing import watch_climb
     from ..tools.exploring.telling import Teller
     from ..tools.outputs import check_outputs
 
@@ -57,7 +56,7 @@ def explain(
     subject = _from_case(case, options) if case else _from_data(target, options)
     row = _choose_row(subject, row, line)
     with console.progress("Fitting", 1) as show:
-        explanation = Explanation(subject.rules, subject.points, watch_climb(show), subject.numbers)
+        explanation = Explanation(subject.rules, subject.points, show, subject.numbers)
     story = None if row is None else explanation.story(row)
     teller = Teller(explanation)
     teller.summary(subject.source)
@@ -132,7 +131,7 @@ def _from_data(data: str, options: dict[str, Any]) -> Subject:
 
     job = fitting.start(data, options)
     assert isinstance(job.method, Flat)
-    value, source = job.method.setting(job.points)
+    value, source = job.method.setting(job.points, lambda _: None)
     model, columns = job.method.estimator(value), job.points.shape[1]
     names = [
         f"{name} (standardised)" if job.preparation.scale else name for name in job.table.names

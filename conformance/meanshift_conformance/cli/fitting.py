@@ -175,7 +175,9 @@ def algorithm_of(options: dict[str, Any]) -> str:
     return str(options.get("algorithm") or next(implied, "flat"))
 
 
-def start(data: str, options: dict[str, Any], *, stderr: bool = False) -> Job:
+def start(
+    data: str, options: dict[str, Any], *, stderr: bool = False, is_sweep: bool = False
+) -> Job:
     """Check the options that were given, then read and prepare the data, and say what it is."""
     from dataclasses import replace
 
@@ -192,6 +194,7 @@ def start(data: str, options: dict[str, Any], *, stderr: bool = False) -> Job:
     general = ("algorithm", "columns", "skip_missing", "standardize", "pca")
     method = choose_method(algorithm, {k: v for k, v in options.items() if k not in general})
     table = read_table(data, options.get("columns"), skip_missing="skip_missing" in options)
+    method.check_size(len(table.points), is_sweep)
     is_open = method.minds_units and not options.keys() & {"standardize", *IN_UNITS}
     wide = outweighing(as_points(table.points, "the data")) if is_open else None
     standardize = options.get("standardize", bool(wide))

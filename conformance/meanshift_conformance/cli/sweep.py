@@ -33,14 +33,17 @@ def sweep(data: str, plot: Path | None, as_json: bool, seed: int | None, **optio
 
     check_outputs([data, options["seeds"]], {"--plot": plot})
     options, seed = fitting.given(options), seed or 0
-    job = fitting.start(data, options, stderr=as_json)
+    job = fitting.start(data, options, stderr=as_json, is_sweep=True)
 
     # scikit-learn is slow to load, so bad input goes first.
     from ..tools.exploring.sweeping import run_sweep
 
     inspector = Inspector(job.table.points, job.preparation)
+    method = job.method.seeded(seed)
+    with console.progress("Choosing the grid", 1) as show:
+        grid = method.grid(job.points, show)
     with console.progress("Sweeping", 1) as show:
-        result = run_sweep(job.method.seeded(seed), job.points, inspector, seed, show)
+        result = run_sweep(method, job.points, grid, inspector, seed, show)
     if result.recommended and (column := result.recommended.deciding_column) is not None:
         result.warnings.append(showing.only_repeats(job.table.names[column]))
     if plot:

@@ -1,9 +1,9 @@
 """meanshift-spec track"""
 
 import math
-from collections.abc import Iterator
+import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,9 +11,7 @@ from ..errors import CannotJudgeError, refusals_as_errors
 from .options import FILE
 
 if TYPE_CHECKING:
-    from meanshift_reference.vision.target import Sighting
-
-    from ..tools.media.clips import Frames
+    from ..tools.media.following import Seen
 
 
 def _four_numbers(ctx: click.Context, param: click.Parameter, text: str) -> list[float]:
@@ -37,6 +35,7 @@ def _four_numbers(ctx: click.Context, param: click.Parameter, text: str) -> list
 )
 @click.option("--out", type=FILE, help="The GIF or MP4 to write (NAME-tracked.gif, or .mp4).")
 @click.option("--csv", type=FILE, help="The boxes to write (NAME-tracked.csv, beside it).")
+@click.option("--camshift", is_flag=True, help="Use CamShift, whose box turns and changes shape.")
 @click.option("--bins", type=int, default=16, help="Colour bins in each channel (16).")
 @click.option("--fixed-size", is_flag=True, help="Do not let the box grow or shrink.")
 @click.option(
@@ -47,8 +46,10 @@ def track(
     box: list[float],
     out: Path | None,
     csv: Path | None,
+    camshift: bool,
+    bins: int,
     fixed_size: bool,
-    **rules: Any,
+    min_similarity: float,
 ) -> None:
     """Follow a target through a video, by its colours.
 
@@ -56,54 +57,58 @@ def track(
     """
     from ..files import write_text
     from ..reports import console
-    from ..tools.media import animation, clips, pictures
+    from ..tools.media import animation, clips, following
+    from ..tools.outputs import check_outputs
 
-    with clips.open_clip(frames) as clip:
+    if camshift and fixed_size:
+        raise click.UsageError("--camshift fits the box's size, so it cannot go with --fixed-size")
+    with clips.open_clip(frames) as clip, refusals_as_errors():
         name = frames.resolve().name if frames.is_dir() else frames.stem
-        out = out or Path(f"{name}-tracked.{'mp4' if clip.is_video else 'gif'}")
-        csv = csv or out.with_name(f"{out.stem.removesuffix('-tracked')}-tracked.csv")
-        if csv.resolve() == out.resolve():
-            raise click.UsageError("--out and --csv name the same file")
-        for path in out, csv:
-            pictures.check_not_an_input(path, clip.files)
+        out = out or _unnamed(Path(f"{name}-tracked.{'mp4' if clip.is_video else 'gif'}"), "--out")
+        beside = out.with_name(f"{out.stem.removesuffix('-tracked')}-tracked.csv")
+        csv = csv or _unnamed(beside, "--csv")
+        check_outputs(clip.files, {"--out": out, "--csv": csv})
         if strays := [path.name for path in clip.strays if path.resolve() != out.resolve()]:
             more = f" and {len(strays) - 3} more" * (len(strays) > 3)
             console.warn(f"left out, as not named like the frames: {', '.join(strays[:3])}{more}")
-        lines, lost = ["frame,x,y,width,height,similarity,lost\n"], 0
+        if clip.count < 2 or (opening := next(clip.frames, None)) is None:
+            raise CannotJudgeError(f"tracking needs two frames or more, and {frames} has fewer")
+        first = opening[1]
+        follower = (
+            following.CamShiftFollower(first, box, bins, min_similarity)
+            if camshift
+            else following.KernelFollower(first, box, bins, min_similarity, fixed_size)
+        )
         with (
             console.progress("Tracking", clip.count) as show,
             animation.writing(out, clip.rate) as film,
         ):
-            for pixels, seen in _follow(clip.frames, box, adapt_scale=not fixed_size, **rules):
-                film.add(pixels, seen.box, seen.lost)
-                place = ",".join(f"{number:.2f}" for number in seen.box)
-                show(len(lines))
-                lines.append(f"{len(lines)},{place},{seen.similarity:.4f},{seen.lost:d}\n")
-                lost += seen.lost
-            count = len(lines) - 1
-            if count < 2:
-                raise CannotJudgeError(
-                    f"tracking needs two frames or more, and {frames} has {count}"
-                )
-            write_text(csv, "".join(lines))
-    if clip.count and count < clip.count:
-        console.warn(f"{frames} declares {clip.count} frames but has {count}; it may be cut short")
+            sightings = [follower.start]
+            film.add(first, follower.start)
+            for name, pixels in clip.frames:
+                if pixels.shape != first.shape:
+                    here, there = (
+                        f"{each.shape[1]} by {each.shape[0]}" for each in (pixels, first)
+                    )
+                    raise CannotJudgeError(f"{name} is {here} pixels, but the first is {there}")
+                sightings.append(follower.follow(pixels))
+                film.add(pixels, sightings[-1])
+                show(len(sightings))
+            write_text(csv, _table(sightings))
+    count, lost = len(sightings), sum(seen.lost for seen in sightings)
     console.say(f"Tracked {count} frames; the target was lost in {lost}. Wrote {csv} and {out}.")
 
 
-def _follow(frames: "Frames", box: list[float], **rules: Any) -> Iterator[tuple[Any, "Sighting"]]:
-    """Each frame with its sighting. The first is the box as given."""
-    from meanshift_reference.vision import TargetTracker
-    from meanshift_reference.vision.target import Sighting
+def _unnamed(path: Path, option: str) -> Path:
+    if os.path.lexists(path):
+        raise CannotJudgeError(f"{path} exists; give {option}, with that name to replace it")
+    return path
 
-    tracker = None
-    for name, pixels in frames:
-        if tracker is None:
-            with refusals_as_errors():
-                tracker = TargetTracker(pixels, box, **rules)
-            yield pixels, Sighting(tracker.ellipse.box, 1, False, 0)
-        elif pixels.shape != tracker.shape:
-            here, first = (f"{shape[1]} by {shape[0]}" for shape in (pixels.shape, tracker.shape))
-            raise CannotJudgeError(f"{name} is {here} pixels, but the first frame is {first}")
-        else:
-            yield pixels, tracker.update(pixels)
+
+def _table(sightings: list["Seen"]) -> str:
+    turned = getattr(sightings[0].turned, "_fields", ())
+    rows = [["frame", "x", "y", "width", "height", "similarity", "lost", *turned]]
+    for number, seen in enumerate(sightings, 1):
+        box, more = ([f"{each:.2f}" for each in part] for part in (seen.box, seen.turned or ()))
+        rows.append([str(number), *box, f"{seen.similarity:.4f}", f"{seen.lost:d}", *more])
+    return "".join(",".join(row) + "\n" for row in rows)

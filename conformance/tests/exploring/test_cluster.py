@@ -12,6 +12,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
 import meanshift_reference as oracle
+from meanshift_conformance.algorithms.kernel.exploring import Weighted
 from meanshift_conformance.cli import fitting
 from meanshift_conformance.running.suite import FIXTURES
 from meanshift_conformance.tools.pipeline import Pipeline
@@ -174,6 +175,31 @@ def test_verify_reads_what_python_writes(run, write, columns, form):
     if form != "pandas":
         Path("l.txt").write_text(str(fit.labels_.tolist() if form == "list" else fit.labels_))
     run("verify", write(X), "--bandwidth", 2, "--labels", "l.txt", "--centers", "c.csv")
+
+
+@pytest.mark.parametrize(
+    ("command", "rows"),
+    [
+        ("cluster --kernel gaussian", 100_000),
+        ("cluster --bandwidth-rule cross-validation", 50_000),
+        ("sweep --kernel gaussian", 25_000),
+    ],
+)
+def test_quadratic_work_past_its_limit_is_refused(run, command, rows):
+    np.save("many.npy", np.arange(rows + 1.0))
+    assert f"limit is {rows:,} rows" in run(*command.split(), "many.npy", status=2).stderr
+
+
+@pytest.mark.parametrize("job", ["rule", "fit"])
+def test_progress_is_steady_and_nears_the_end(job):
+    points, shares = np.random.default_rng(0).normal(size=(1000, 1)), []
+    if job == "rule":
+        Weighted(bandwidth_rule="cross-validation").setting(points, shares.append)
+    else:
+        Weighted().fit(points, 1.0, shares.append)
+    assert 0 <= np.diff([0, *shares]).min() <= np.diff([0, *shares]).max() < 0.1
+    assert shares[-1] > 0.8
+    assert shares[len(shares) // 2] < 0.75
 
 
 def test_a_profile_file(run, faithful):

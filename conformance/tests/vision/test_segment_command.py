@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 CLEAN = np.repeat([[[200, 40, 40], [90, 170, 240]]], 12, axis=1).repeat(16, axis=0).astype(np.uint8)
@@ -69,6 +70,39 @@ def test_twelve_bits_stored_in_sixteen_are_not_taken_for_black(run):
     np.testing.assert_array_equal(pixels("out.png"), deep)
 
 
+def test_a_hot_pixel_does_not_darken_the_rest(run):
+    deep = np.where(CLEAN[..., 0] > 100, 3000, 2000).astype(np.uint16)
+    deep[3, 3] = deep[9, 20] = 65535
+    Image.fromarray(deep).save("in.png")
+    assert "2 regions" in run("segment in.png --out out.png").stdout
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_twelve_bit_color_is_read_as_eight_bit_color_is(run, orientation):
+    given = CLEAN.copy()
+    given[:8, :12] = 20, 220, 20
+    tags = [(274, "H", 1, orientation)]
+    for name, levels in {"8": given, "12": np.rint(given / 255 * 4095).astype(np.uint16)}.items():
+        tifffile.imwrite(f"{name}.tif", levels, photometric="rgb", extratags=tags)
+        assert "3 regions" in run(f"segment {name}.tif --out {name}.png").stdout
+    np.testing.assert_array_equal(pixels("12.png"), pixels("8.png"))
+
+
+@pytest.mark.parametrize("white", [np.uint8(255), np.uint16(4095), np.uint16(65535)])
+def test_a_tiff_in_which_0_is_white(run, white):
+    tifffile.imwrite("in.tif", (CLEAN[..., 0] > 100) * white, photometric="miniswhite")
+    run("segment in.tif --out out.bmp")
+    assert pixels("out.bmp")[0, [0, -1]].tolist() == [0, 255]
+
+
+@pytest.mark.parametrize("name", ["map.npy", "map.png", "map.tif"])
+def test_a_label_map(run, name):
+    Image.fromarray(NOISY).save("in.png")
+    run(f"segment in.png --labels {name}")
+    labels = np.load(name) if name.endswith("npy") else pixels(name)
+    np.testing.assert_array_equal(labels, CLEAN[..., 0] < 100)
+
+
 def test_sixteen_bit_color_keeps_its_shades(run):
     rows = b"".join(b"\0" + (row.astype(int) * 257).astype(">u2").tobytes() for row in CLEAN)
     Path("in.png").write_bytes(png(24, 16, 16, rows))
@@ -97,9 +131,11 @@ def test_exif_rotation_is_applied_once(run, suffix):
         ("large.png --out out.png", "6000 by 5000, is over the limit"),
         ("vast.png --out out.png", "over the limit"),
         ("hot.tif --out out.png", "outside 0 to 1"),
+        ("in.png --labels out.jpg", ".npy, .tif or .png"),
+        ("wide.png --out out.png --spatial-bandwidth 500", "limit of --spatial-bandwidth is 80"),
         ("in.png --out out.xyz", ".png"),
-        ("in.png --out ./in.png", "is an input"),
-        ("in.png --out link.png", "is an input"),
+        ("in.png --out ./in.png", "overwrite the input"),
+        ("in.png --out link.png", "overwrite the input"),
         ("in.png --out in.png/out.png", "cannot write"),
         ("in.png --out out.png --range-bandwidth 1e300", "range_bandwidth"),
     ],
@@ -107,6 +143,7 @@ def test_exif_rotation_is_applied_once(run, suffix):
 def test_bad_input_is_one_line_and_nothing_is_lost(run, arguments, cause):
     Image.fromarray(NOISY).save("in.png")
     Image.fromarray(np.float32(NOISY[..., 0])).save("hot.tif")
+    Image.new("L", (1000, 1000)).save("wide.png")
     Path("link.png").symlink_to("in.png")
     Path("text.png").write_text("hello")
     Path("cut.png").write_bytes(Path("in.png").read_bytes()[:300])

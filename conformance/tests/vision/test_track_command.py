@@ -6,6 +6,7 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 LEFTS = list(range(6, 30, 2))
@@ -24,15 +25,16 @@ def folder(frames=None, name="{}.png"):
         Image.fromarray(pixels).save("clip/" + name.format(number))
 
 
-def video(frames, turn=0):
-    with av.open("clip.mp4", "w", options={"movflags": "faststart"}) as container:
+def video(frames, turn=0, mirrored=False, name="clip.mp4"):
+    options = {"movflags": "faststart"} if name.endswith("mp4") else {}
+    with av.open(name, "w", options=options) as container:
         stream = container.add_stream("h264", 25, {"crf": "0", "preset": "ultrafast"})
         stream.height, stream.width = np.rot90(frames[0], -turn).shape[:2]
         stream.pix_fmt = "yuv444p"
-        if turn:
-            stream.set_display_rotation(90 * turn)
+        if turn or mirrored:
+            stream.set_display_rotation(90 * turn, hflip=mirrored)
         for pixels in frames:
-            stored = np.ascontiguousarray(np.rot90(pixels, -turn))
+            stored = np.ascontiguousarray(np.rot90(pixels[:, ::-1] if mirrored else pixels, -turn))
             container.mux(stream.encode(av.VideoFrame.from_ndarray(stored, "rgb24")))
         container.mux(stream.encode())
 
@@ -92,16 +94,54 @@ def test_an_animated_image(run, suffix):
 
 
 @pytest.mark.parametrize("turn", [0, 1, -1])
-def test_a_video_is_tracked_as_a_player_shows_it(run, turn):
-    video([frame(left, (47, 63)) for left in LEFTS], turn)
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_video_is_tracked_as_a_player_shows_it(run, turn, mirrored):
+    video([frame(left, (47, 63)) for left in LEFTS], turn, mirrored)
     run(f"track clip.mp4 {BOX}")
     assert_followed()
     assert np.shape(played("clip-tracked.mp4")) == (12, 48, 64, 3)
 
 
-def test_a_lost_target_is_reported(run):
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.mkv", "clip.avi"])
+def test_a_video_that_is_cut_between_frames_is_refused(run, name):
+    video(list(map(frame, LEFTS)), name=name)
+    assert "Tracked 12" in run(f"track {name} {BOX} --out a.gif").stdout
+    with av.open(name) as container:
+        end = [packet.pos for packet in container.demux()][9]
+    Path(name).write_bytes(Path(name).read_bytes()[:end])
+    assert "cut short" in run(f"track {name} {BOX}").stderr
+
+
+@pytest.mark.parametrize("name", ["clip", "clip.tif"])
+def test_twelve_bit_color_frames(run, name):
+    frames = [frame(left).astype(np.uint16) * 16 for left in LEFTS]
+    tifffile.imwrite("clip.tif", frames, photometric="rgb")
+    Path("clip").mkdir()
+    for number, pixels in enumerate(frames):
+        tifffile.imwrite(f"clip/{number}.tif", pixels, photometric="rgb")
+    run(f"track {name} {BOX}")
+    assert_followed()
+    assert played("clip-tracked.gif")[0][0, 0].tolist() == [8, 8, 152]
+
+
+def test_camshift_follows_a_bar_as_it_turns(run):
+    def bar(x, degrees):
+        down, across = np.indices((64, 96)) - [[[32]], [[x]]]
+        local = (across + 1j * down) * np.exp(-1j * np.radians(degrees))
+        inside = (abs(local.real) < 4) & (abs(local.imag) < 14)
+        return np.uint8([[8, 8, 152], [200, 8, 8]])[inside.astype(int)]
+
+    places, angles = np.arange(30, 54, 3), np.arange(10, 90, 10)
+    folder(list(map(bar, places, angles)))
+    run("track clip --box 22,16,16,32 --camshift")
+    assert boxes()["center_x"] == pytest.approx(places, abs=1.5)
+    assert boxes()["angle"] == pytest.approx(angles, abs=3)
+
+
+@pytest.mark.parametrize("option", ["", "--camshift"])
+def test_a_lost_target_is_reported(run, option):
     folder([frame(left) for left in (6, 8, 500, 500, 9)])
-    assert "lost in 2" in run(f"track clip {BOX}").stdout
+    assert "lost in 2" in run(f"track clip {BOX} {option}").stdout
     assert boxes()["lost"].tolist() == [0, 0, 1, 1, 0]
 
 
@@ -132,13 +172,17 @@ def cut(name, share):
         (None, "clip --box 1,2,nan,x", "left, top, width and height"),
         (None, f"clip {BOX} --bins 0", "bins"),
         (None, f"clip {BOX} --out out.avi", ".gif or .mp4"),
-        (None, f"clip {BOX} --csv clip/3.png", "is an input"),
-        (None, f"clip {BOX} --out a.gif --csv a.gif", "the same file"),
-        (None, f"clip.mp4 {BOX} --out clip.mp4", "is an input"),
+        (None, f"clip {BOX} --csv clip/3.png", "overwrite the input"),
+        (None, f"clip {BOX} --out a.gif --csv a.gif", "would overwrite --out"),
+        (None, f"clip.mp4 {BOX} --out clip.mp4", "overwrite the input"),
         (None, f"missing {BOX}", "No such file"),
         (None, f". {BOX}", "holds no images"),
         (None, f"clip/1.png {BOX}", "two frames or more"),
-        (None, f"clip-tracked.csv {BOX} --csv b.csv", "not a video"),
+        (None, f"old-tracked.csv {BOX} --csv b.csv", "not a video"),
+        (None, f"clip {BOX} --out old.gif", "old-tracked.csv exists; give --csv"),
+        (lambda: Path("clip-tracked.gif").touch(), f"clip {BOX}", "exists; give --out"),
+        (None, f"clip {BOX} --csv clip.mp4/a.csv", "cannot write"),
+        (None, "clip --box 40,2,8,8 --camshift", "rare around it"),
         (lambda: Path("a.txt").write_text("hello\n" * 999), f"a.txt {BOX}", "holds no video"),
         (lambda: folder(name="mask{}.png"), f"clip {BOX}", "more than one series"),
         (lambda: folder(name="{}.bmp"), f"clip {BOX}", "more than one series"),
@@ -154,7 +198,7 @@ def test_bad_input_names_its_cause_and_nothing_is_lost(run, spoil, arguments, ca
 
     folder()
     video(list(map(frame, LEFTS)))
-    Path("clip-tracked.csv").write_text("from an earlier run")
+    Path("old-tracked.csv").write_text("from an earlier run")
     if spoil:
         spoil()
     before, result = files(), run(f"track {arguments}")

@@ -10,7 +10,7 @@ from meanshift_reference.arrays import Points
 
 from ...errors import CannotJudgeError
 from ...tools.exploring.methods import BandwidthMethod, Setting, Value
-from ...tools.exploring.pacing import Show, watch_climb
+from ...tools.exploring.pacing import Show, climbing
 
 ESTIMATE_ROWS = 10_000  # the estimate takes every pair of rows
 
@@ -39,7 +39,7 @@ class Flat(BandwidthMethod):
         if self.min_bin_freq is not None and not self.bin_seeding:
             raise CannotJudgeError("--min-bin-freq needs --bin-seeding")
 
-    def estimate(self, points: Points) -> Setting:
+    def estimate(self, points: Points, show: Show) -> Setting:
         options = self.given("quantile", "profile")
         value = estimate_bandwidth(points, n_samples=ESTIMATE_ROWS, random_state=0, **options)
         if value == 0 and self.quantile is None and np.ptp(points, axis=0).any():
@@ -56,7 +56,10 @@ class Flat(BandwidthMethod):
         )
 
     def run(self, points: Points, value: Value, show: Show) -> MeanShift:
-        return self.estimator(value).fit(points, watch=watch_climb(show))
+        model = self.estimator(value)
+        rules = model.rules(model.choose_bandwidth(points), points.shape[1])
+        with climbing(rules, points, rules.choose_seeds(points), show):
+            return model.fit(points)
 
     @classmethod
     def facts(cls, estimator: MeanShift) -> dict[str, Any]:

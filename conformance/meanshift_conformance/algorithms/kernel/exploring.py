@@ -12,8 +12,16 @@ from meanshift_reference.kernel.bandwidth import DEFAULT_RULE
 
 from ...errors import CannotJudgeError
 from ...tools.exploring.methods import BandwidthMethod, Setting, Value
-from ...tools.exploring.pacing import Show, watch_climb
+from ...tools.exploring.pacing import Show, climbing, passing_over
 
+# Limits in rows. At each, the work is about an hour's on one core.
+MOST_FITTED = 100_000
+MOST_SWEPT = 25_000
+MOST_FOR_RULE: dict[str | None, int] = {
+    "plug-in": 200_000,
+    "cross-validation": 50_000,
+    "self-coverage": 25_000,
+}
 OPTIONS = (
     "kernel",
     "max_iter",
@@ -43,9 +51,11 @@ class Weighted(BandwidthMethod):
         if self.bandwidth is not None and self.bandwidth_rule is not None:
             raise CannotJudgeError("give either --bandwidth or --bandwidth-rule")
 
-    def estimate(self, points: Points) -> Setting:
+    def estimate(self, points: Points, show: Show) -> Setting:
         rule = self.bandwidth_rule or DEFAULT_RULE
-        chosen = KernelMeanShift(bandwidth=rule, **self.given(*OPTIONS)).choose_bandwidth(points)
+        model = KernelMeanShift(bandwidth=rule, **self.given(*OPTIONS))
+        with passing_over(points, model.choose_bandwidth, show):
+            chosen = model.choose_bandwidth(points)
         values = tuple(map(float, np.ravel(chosen)))
         if len(values) == 1:
             return Setting(values[0], f"by the {rule} rule")
@@ -55,11 +65,31 @@ class Weighted(BandwidthMethod):
         for said_by_doubts in SingleModeWarning, ManyModesWarning:
             warnings.simplefilter("ignore", said_by_doubts)
         model = KernelMeanShift(bandwidth=value, **self.given(*OPTIONS))
-        return model.fit(points, watch=watch_climb(show))
+        plain = KernelMeanShift(**model.get_params() | {"adaptive": False})  # which needs no pass
+        rules, _, scaled = plain.prepare(points, model.choose_bandwidth(points))
+        with climbing(rules, scaled, scaled, show):
+            return model.fit(points)
+
+    def check_size(self, rows: int, is_sweep: bool) -> None:
+        most, work = MOST_FOR_RULE.get(self.bandwidth_rule), f"the {self.bandwidth_rule} rule"
+        if most and rows > most:
+            raise _too_many(rows, most, work, "the default rule is instant")
+        most, work = (
+            (MOST_SWEPT, "a Gaussian sweep") if is_sweep else (MOST_FITTED, "a Gaussian fit")
+        )
+        if self.kernel in (None, "gaussian") and self.cutoff is None and rows > most:
+            raise _too_many(rows, most, work, "flat mean shift, the default, is far quicker")
 
     @classmethod
     def facts(cls, estimator: KernelMeanShift) -> dict[str, Any]:
         return {"kernel": estimator.kernel, "bandwidth": np.asarray(estimator.bandwidth_).tolist()}
+
+
+def _too_many(rows: int, most: int, work: str, way: str) -> CannotJudgeError:
+    return CannotJudgeError(
+        f"{work} weighs every pair of rows, so its limit is {most:,} rows, not {rows:,};"
+        f" {way}, or use a sample of the rows"
+    )
 
 
 METHOD = Weighted

@@ -27,14 +27,14 @@ class Lloyd(Method):
     tol: float | None = None
     profile: str | None = None
 
-    def setting(self, points: Points) -> Setting:
+    def setting(self, points: Points, show: Show) -> Setting:
         if self.clusters is None:
             raise CannotJudgeError("k-means needs --clusters; `sweep` can recommend a number")
         if self.clusters > len(points):
             raise CannotJudgeError(f"--clusters is more than the number of rows, {len(points)}")
         return Setting(self.clusters, "given")
 
-    def grid(self, points: Points) -> tuple[list[Value], str]:
+    def grid(self, points: Points, show: Show) -> tuple[list[Value], str]:
         most = min(self.clusters or MOST_SWEPT, len(neighbors.distinct_rows(points)[0]))
         return list(range(1, most + 1)), f"from 1 to {most}, with seed {self.seed}"
 

@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from meanshift_reference.arrays import Distances, Indices, Points
-from meanshift_reference.climbing import Step, Watcher
+from meanshift_reference.climbing import Step
 from meanshift_reference.fast.neighbors.distances import by_column, squared_between
 from meanshift_reference.flat.rules import Rules
+
+from .pacing import Show, climbing
 
 
 class Fate(NamedTuple):
@@ -54,13 +56,14 @@ class Explanation:
         self,
         rules: Rules,
         points: Points,
-        watch: Watcher | None = None,
+        show: Show = lambda _: None,
         numbers: Sequence[int] = (),
     ) -> None:
         self.rules, self.points = rules, points
         self.numbers = numbers or range(len(points))  # what to call each row
         self.seeds = rules.choose_seeds(points)
-        self.climbs = rules.climb(points, self.seeds, watch)
+        with climbing(rules, points, self.seeds, show):
+            self.climbs = rules.climb(points, self.seeds)
         self.ranked = rules.rank(rules.modes(self.climbs))
         self.centers = rules.suppress(self.ranked)
         self.labels = rules.label(points, self.centers)

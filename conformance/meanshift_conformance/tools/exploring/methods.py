@@ -50,11 +50,11 @@ class Method(ABC):
     minds_units: ClassVar[bool] = True  # whether a wide column outweighs a narrow one
 
     @abstractmethod
-    def setting(self, points: Points) -> Setting:
+    def setting(self, points: Points, show: Show) -> Setting:
         """What the user gave, or else an estimate."""
 
     @abstractmethod
-    def grid(self, points: Points) -> tuple[list[Value], str]:
+    def grid(self, points: Points, show: Show) -> tuple[list[Value], str]:
         """The settings that a sweep tries, and a line that says which they are."""
 
     @abstractmethod
@@ -63,6 +63,10 @@ class Method(ABC):
     @abstractmethod
     def doubts(self, rows: int, shape: Shape) -> list[str]:
         """What is suspect about clusters of these sizes, and what to do about it."""
+
+    def check_size(self, rows: int, is_sweep: bool) -> None:
+        """Refuse work that would take hours."""
+        return
 
     def seeded(self, seed: int) -> Self:
         """With this seed, if it draws anything at random."""
@@ -95,12 +99,12 @@ class BandwidthMethod(Method):
     profile: str | None = None
 
     @abstractmethod
-    def estimate(self, points: Points) -> Setting: ...
+    def estimate(self, points: Points, show: Show) -> Setting: ...
 
-    def setting(self, points: Points) -> Setting:
+    def setting(self, points: Points, show: Show) -> Setting:
         if self.bandwidth is not None:
             return Setting(self.bandwidth, "given")
-        setting = self.estimate(points)
+        setting = self.estimate(points, show)
         if setting.value == 0:
             raise CannotJudgeError(
                 "the estimated bandwidth is 0, because there are few rows or many repeated ones;"
@@ -108,9 +112,9 @@ class BandwidthMethod(Method):
             )
         return setting
 
-    def grid(self, points: Points) -> tuple[list[Value], str]:
+    def grid(self, points: Points, show: Show) -> tuple[list[Value], str]:
         near = _without_far_rows(points)
-        middle, source = self.setting(near)
+        middle, source = self.setting(near, show)
         if self.bandwidth is None and len(near) < len(points):
             source += f", without {counted(len(points) - len(near), 'far row')}"
         values = [_times(factor, middle) for factor in FACTORS]

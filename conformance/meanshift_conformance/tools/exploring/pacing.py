@@ -1,21 +1,47 @@
-"""How much of a long job is done. The work is counted in positions whose windows are searched."""
+"""How much of a long job is done, counted in the positions whose windows have been searched."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 
-import numpy as np
-
-from meanshift_reference.climbing import Step, Watcher
+from meanshift_reference import RefusalError
+from meanshift_reference.arrays import Points
+from meanshift_reference.climbing import Climber
+from meanshift_reference.fast import neighbors
 
 Show = Callable[[float], None]  # takes the share of the work that is done
 
+PILOT = 64  # seeds or rows that go first, to tell how much work the rest will be
+PILOT_FROM = 1000  # below which the job is over in moments
 
-def watch_climb(show: Show) -> Watcher:
-    """The seeds that have stopped, with some credit for each move, since most stop together."""
-    seeds, left = 1, 1.0
 
-    def watch(step: Step) -> None:
-        nonlocal seeds, left
-        seeds, left = max(seeds, len(step.seeds)), 0.9 * left
-        show(1 - left * int(np.count_nonzero(~step.converged)) / seeds)
+def climbing(
+    climber: Climber, points: Points, seeds: Points, show: Show
+) -> AbstractContextManager[None]:
+    """For a fit, in which each seed is searched once for each of its moves."""
+    if len(points) < PILOT_FROM or not len(seeds):
+        return nullcontext()
+    pilot = seeds[:: max(len(seeds) // PILOT, 10)]
+    return _counting(len(seeds) * max(1, climber.climb(points, pilot).moves.mean()), show)
 
-    return watch
+
+def passing_over(
+    points: Points, job: Callable[[Points], object], show: Show
+) -> AbstractContextManager[None]:
+    """For a job that passes over the rows about as often, however many there are."""
+    if len(points) < PILOT_FROM:
+        return nullcontext()
+    pilot, searched = points[:: len(points) // PILOT], list[int]()
+    with suppress(RefusalError), neighbors.watching(searched.append):
+        job(pilot)
+    return _counting(len(points) * max(1, sum(searched) / len(pilot)), show)
+
+
+def _counting(expected: float, show: Show) -> AbstractContextManager[None]:
+    done = 0
+
+    def count(positions: int) -> None:
+        nonlocal done
+        done += positions
+        show(min(done / expected, 0.99))
+
+    return neighbors.watching(count)

@@ -42,8 +42,15 @@ class Sweep:
     warnings: list[str]
 
 
-def run_sweep(method: Method, points: Points, inspector: Inspector, seed: int, show: Show) -> Sweep:
-    values, grid = method.grid(points)
+def run_sweep(
+    method: Method,
+    points: Points,
+    grid: tuple[list[Value], str],
+    inspector: Inspector,
+    seed: int,
+    show: Show,
+) -> Sweep:
+    values, words = grid
     scorer, trials, warnings = Scorer(points, seed), list[Trial](), []
     before: Indices | None = None
     for value in values:
@@ -58,7 +65,7 @@ def run_sweep(method: Method, points: Points, inspector: Inspector, seed: int, s
     warnings += _doubts(best, trials, method.knob)
     if best is None and points.shape[1] > FEW_COLUMNS:
         warnings.append("many columns can hide the gaps; try --pca 2, or fewer --columns")
-    return Sweep(method.knob, grid, trials, best, elbow(trials), len(scorer.sample), warnings)
+    return Sweep(method.knob, words, trials, best, elbow(trials), len(scorer.sample), warnings)
 
 
 def longest_lasting(trials: list[Trial]) -> Trial | None:

@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw
 
 from ...errors import CannotJudgeError
 from ...files import replacing
+from .following import Seen
 
 SUFFIXES = ".gif", ".mp4"
 GIF_SIDE = 640  # a GIF of full-size video is too large to share
@@ -21,7 +22,11 @@ FOUND, LOST = (0, 255, 0), (255, 0, 0)
 
 
 def annotated(
-    pixels: NDArray[np.uint8], box: Sequence[float], lost: bool, longest: int | None = None
+    pixels: NDArray[np.uint8],
+    box: Sequence[float],
+    lost: bool,
+    longest: int | None = None,
+    corners: Sequence[tuple[float, float]] = (),
 ) -> Image.Image:
     """The frame, at most `longest` pixels a side. A lost box is red and crossed out."""
     image = Image.fromarray(pixels)
@@ -30,6 +35,13 @@ def annotated(
     x, y, width, height = (number * image.width / pixels.shape[1] for number in box)
     right, bottom = x + max(width - 1, 0), y + max(height - 1, 0)
     pen, thickness = ImageDraw.Draw(image), max(2, max(image.size) // 320)
+    if corners and not lost:
+        outline = (
+            (np.array([*corners, corners[0]]) * image.width / pixels.shape[1]).ravel().tolist()
+        )
+        pen.line(outline, "black", thickness + 2)
+        pen.line(outline, FOUND, thickness)
+        return image
     pen.rectangle((x - 1, y - 1, right + 1, bottom + 1), outline="black", width=thickness + 2)
     pen.rectangle((x, y, right, bottom), outline=LOST if lost else FOUND, width=thickness)
     if lost:
@@ -45,8 +57,9 @@ class Animation:
         self.stream = container.add_stream("gif" if self.is_gif else "h264", exact)
         self.stream.pix_fmt = "pal8" if self.is_gif else "yuv420p"
 
-    def add(self, pixels: NDArray[np.uint8], box: Sequence[float], lost: bool) -> None:
-        image = annotated(pixels, box, lost, GIF_SIDE if self.is_gif else None)
+    def add(self, pixels: NDArray[np.uint8], seen: Seen) -> None:
+        corners = seen.turned.corners() if seen.turned else ()
+        image = annotated(pixels, seen.box, seen.lost, GIF_SIDE if self.is_gif else None, corners)
         frame = _paletted(image) if self.is_gif else _even_sided(image)
         if not self.stream.codec_context.is_open:
             self.stream.width, self.stream.height = frame.width, frame.height

@@ -1,14 +1,17 @@
 """Read frames one at a time: from a folder, an animated image or a video."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
+from av.container import InputContainer
 from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
 
@@ -25,7 +28,7 @@ USUAL_RATE = 10
 @dataclass(frozen=True)
 class Clip:
     frames: Frames
-    count: int | None  # as the file declares it
+    count: int
     files: list[Path]
     rate: float = USUAL_RATE
     is_video: bool = False
@@ -109,24 +112,60 @@ def _playing(path: Path) -> Iterator[None]:
         ) from None
 
 
-def _video(path: Path, stack: ExitStack) -> Clip:
+def _open(path: Path) -> InputContainer:
     with _playing(path):
         # A playlist may name other files, but nothing on a network.
-        options = {"protocol_whitelist": "file"}
-        container = stack.enter_context(av.open(f"file:{path}", options=options))
+        return av.open(f"file:{path}", options={"protocol_whitelist": "file"})
+
+
+def _video(path: Path, stack: ExitStack) -> Clip:
+    container = stack.enter_context(_open(path))
     if not container.streams.video or container.format.name == "tty":  # which films a text file
         raise CannotJudgeError(f"{path} holds no video")
     stream = container.streams.video[0]
     if stream.codec_context is None:
         raise CannotJudgeError(f"cannot read {path}: PyAV has no decoder for it")
     check_size(path, stream.width, stream.height)
+    rate = float(stream.average_rate or stream.guessed_rate or USUAL_RATE)
 
-    def frames() -> Frames:
+    def pictures() -> Iterator[tuple[str, Picture]]:
         with _playing(path):
             for number, frame in enumerate(container.decode(stream), 1):
                 check_size(path, frame.width, frame.height)
-                pixels = np.asarray(frame.to_ndarray(format="rgb24"), np.uint8)
-                yield f"frame {number} of {path}", np.rot90(pixels, round(frame.rotation / 90))
+                is_deep = frame.format.components[0].bits == 16  # of which fewer may be in use
+                pixels = frame.to_ndarray(format="rgb48le" if is_deep else "rgb24")
+                yield f"frame {number} of {path}", Picture(_as_shown(frame, pixels))
 
-    rate = float(stream.average_rate or stream.guessed_rate or USUAL_RATE)
-    return Clip(frames(), stream.frames or None, [path], rate, is_video=True)
+    return Clip(_in_rgb(pictures()), _count_frames(path, rate), [path], rate, is_video=True)
+
+
+def _as_shown(frame: av.VideoFrame, pixels: NDArray[Any]) -> NDArray[Any]:
+    """The display matrix takes (x, y) to (ax + cy, bx + dy), so it can mirror as well as turn."""
+    if (matrix := frame.side_data.get("DISPLAYMATRIX")) is None:
+        return pixels
+    a, b, _, c, d, *_ = np.frombuffer(bytes(matrix), np.int32).tolist()
+    if abs(b) > abs(a):
+        pixels, a, d = pixels.swapaxes(0, 1), c, b
+    return pixels[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1]
+
+
+def _count_frames(path: Path, rate: float) -> int:
+    """Without decoding any. A file that holds less time than it declares was cut short."""
+    with _playing(path), _open(path) as container:
+        video, count, is_torn = container.streams.video[0], 0, False
+        start, end = math.inf, -math.inf
+        for packet in container.demux():
+            if packet.size and packet.stream is video:
+                count, is_torn = count + 1, packet.is_corrupt
+            if (stamp := packet.dts if packet.pts is None else packet.pts) is not None:
+                tick = float(packet.time_base or 0)
+                lasts = (packet.duration or 0) * tick or 1 / rate
+                start, end = min(start, stamp * tick), max(end, stamp * tick + lasts)
+        declared = max((container.duration or 0) / av.time_base, video.frames / rate)
+        is_whole = 0 < video.frames <= count or start > end
+        if is_torn or not (is_whole or end - min(start, 0) > declared - 0.9 / rate):
+            raise CannotJudgeError(
+                f"cannot read {path}: it is damaged or cut short, and ends after {count} of about"
+                f" {max(declared * rate, count):.0f} frames"
+            )
+    return count

@@ -2,20 +2,40 @@
 
 import io
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import av
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from ...errors import CannotJudgeError
 from ...files import write_bytes
 
 MOST_PIXELS = 25_000_000
+MIN_IS_WHITE = 0
+# For each EXIF orientation: quarter turns anticlockwise, and whether to mirror first.
+ORIENTATIONS = {
+    2: (0, True),
+    3: (2, False),
+    4: (2, True),
+    5: (1, True),
+    6: (3, False),
+    7: (3, True),
+    8: (1, False),
+}
+LABEL_TYPES: dict[str, Any] = {
+    ".npy": np.int32,
+    ".tif": np.int32,
+    ".tiff": np.int32,
+    ".png": np.uint16,
+}
 FORMATS = {
     ".png": "PNG",
     ".jpg": "JPEG",
@@ -29,26 +49,39 @@ FORMATS = {
 
 @dataclass(frozen=True)
 class Picture:
-    """Upright. `pixels` are grey or RGB: uint8, or uint16 for a deeper grey."""
+    """Upright. `pixels` are grey or RGB: uint8, or uint16 if the file is deeper."""
 
     pixels: NDArray[Any]
     alpha: Image.Image | None = None
     color_profile: bytes | None = None
+    is_negative: bool = False  # 0 is white
 
-    @property
+    @cached_property
     def white(self) -> int:
-        """Cameras store 10, 12 or 14 bits in 16, and would seem nearly black at face value."""
-        return max(2 ** int(self.pixels.max()).bit_length() - 1, 255)
+        """Cameras store 10, 12 or 14 bits in 16, and would seem nearly black at face value.
+
+        A level counts only if a square of four pixels reaches it, which a hot pixel does not.
+        """
+        levels = self.pixels.max(axis=2) if self.pixels.ndim == 3 else self.pixels
+        for _ in range(2):
+            levels = (np.minimum(levels[1:], levels[:-1]) if len(levels) > 1 else levels).T
+        return max(2 ** int(levels.max()).bit_length() - 1, 255)
+
+    def levels(self, white: int) -> NDArray[Any]:
+        clipped = np.minimum(self.pixels, white)
+        return np.asarray(white - clipped if self.is_negative else clipped)
 
     def shades(self) -> NDArray[Any]:
         """As the oracle takes them: 8 bits, or from 0 to 1."""
-        return self.pixels if self.pixels.dtype == np.uint8 else self.pixels / self.white
+        return (
+            self.pixels if self.pixels.dtype == np.uint8 else self.levels(self.white) / self.white
+        )
 
     def as_rgb(self, white: int) -> NDArray[np.uint8]:
         levels = self.pixels
         if levels.dtype != np.uint8:
-            levels = np.minimum(levels // ((white + 1) // 256), 255).astype(np.uint8)
-        return np.asarray(Image.fromarray(levels).convert("RGB"))
+            levels = (self.levels(white) // ((white + 1) // 256)).astype(np.uint8)
+        return levels if levels.ndim == 3 else np.dstack([levels] * 3)
 
 
 def check_size(path: Path, width: int, height: int) -> None:
@@ -58,11 +91,6 @@ def check_size(path: Path, width: int, height: int) -> None:
 
 def _too_large(what: str) -> str:
     return f"{what} is over the limit of {MOST_PIXELS // 10**6} million pixels; scale it down first"
-
-
-def check_not_an_input(output: Path, inputs: Iterable[Path]) -> None:
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise CannotJudgeError(f"{output} is an input, and would be lost; give another name")
 
 
 @contextmanager
@@ -90,6 +118,8 @@ def read_picture(path: Path) -> Picture:
 def picture_of(image: Image.Image, path: Path) -> Picture:
     """The present frame of an open file."""
     check_size(path, *image.size)
+    tags = dict(image.getexif())  # Pillow forgets a TIFF's orientation as it loads
+    has_deep_color = _has_deep_color(image, path, tags)
     upright = ImageOps.exif_transpose(image)
     is_grey = Image.getmodebase(upright.mode) == "L" and upright.mode not in ("P", "PA")
     profile = None if upright.mode in ("CMYK", "LAB") else upright.info.get("icc_profile")
@@ -97,12 +127,38 @@ def picture_of(image: Image.Image, path: Path) -> Picture:
         white, values = 1 if upright.mode == "F" else 65535, np.asarray(upright)
         if not 0 <= values.min() <= values.max() <= white:
             raise CannotJudgeError(f"{path} holds values outside 0 to {white}; rescale it first")
-        return Picture(np.rint(values * (65535 / white)).astype(np.uint16), None, profile)
+        is_negative = tags.get(ExifTags.Base.PhotometricInterpretation) == MIN_IS_WHITE
+        levels = np.rint(values * (65535 / white)).astype(np.uint16)
+        return Picture(levels, None, profile, is_negative)
     alpha = None
     if upright.has_transparency_data:
         upright = upright.convert("RGBA")
         alpha = upright.getchannel("A")
+    if has_deep_color:
+        return Picture(_deep_color(path, image.tell(), tags), alpha, profile)
     return Picture(np.asarray(upright.convert("L" if is_grey else "RGB")), alpha, profile)
+
+
+def _has_deep_color(image: Image.Image, path: Path, tags: dict[int, Any]) -> bool:
+    if image.mode not in ("RGB", "RGBA") or image.format not in ("PNG", "PPM", "TIFF"):
+        return False
+    if image.format == "TIFF":
+        return bool(np.max(tags.get(ExifTags.Base.BitsPerSample, 8)) > 8)
+    with av.open(f"file:{path}") as container:
+        layout = container.streams.video[0].format
+        return layout is not None and layout.components[0].bits > 8
+
+
+def _deep_color(path: Path, page: int, tags: dict[int, Any]) -> NDArray[Any]:
+    """Through PyAV, since Pillow keeps only the top 8 bits, where 12-bit colour is nearly black."""
+    with av.open(f"file:{path}") as container:
+        stream = container.streams.video[0]
+        is_tiff = stream.codec_context.name == "tiff"
+        stream.codec_context.options = {"page": str(page + 1)} if is_tiff else {}
+        frame = next(islice(container.decode(stream), 0 if is_tiff else page, None))
+        pixels = frame.to_ndarray(format="rgb48le")
+    turns, is_mirrored = ORIENTATIONS.get(tags.get(ExifTags.Base.Orientation, 1), (0, False))
+    return np.rot90(pixels[:, ::-1] if is_mirrored else pixels, turns)
 
 
 def format_for(path: Path) -> str:
@@ -114,7 +170,8 @@ def format_for(path: Path) -> str:
 def write_picture(path: Path, shades: NDArray[np.float64], like: Picture) -> None:
     """`shades` run from 0 to 1. The depth and transparency of `like` stay where they can."""
     format = format_for(path)
-    white, dtype = (like.white, like.pixels.dtype) if format in ("PNG", "TIFF") else (255, np.uint8)
+    keeps_depth = format in ("PNG", "TIFF") and shades.ndim == 2
+    white, dtype = (like.white, like.pixels.dtype) if keeps_depth else (255, np.uint8)
     image = Image.fromarray(np.rint(shades * white).astype(dtype))
     if like.alpha and format in ("JPEG", "BMP"):
         image = Image.composite(image, Image.new(image.mode, image.size, "white"), like.alpha)
@@ -126,4 +183,17 @@ def write_picture(path: Path, shades: NDArray[np.float64], like: Picture) -> Non
         image.save(content, format, icc_profile=like.color_profile, **options.get(format, {}))
     except (OSError, ValueError) as error:
         raise CannotJudgeError(f"cannot write {path}: {error}") from None
+    write_bytes(path, content.getvalue())
+
+
+def write_labels(path: Path, labels: NDArray[np.intp]) -> None:
+    """Each pixel's region, as a number from 0."""
+    suffix, content = path.suffix.lower(), io.BytesIO()
+    if labels.max() > np.iinfo(LABEL_TYPES[suffix]).max:
+        raise CannotJudgeError(f"{path} cannot number so many regions; write a .tif or .npy")
+    numbers = labels.astype(LABEL_TYPES[suffix])
+    if suffix == ".npy":
+        np.save(content, numbers)
+    else:
+        Image.fromarray(numbers).save(content, FORMATS[suffix])
     write_bytes(path, content.getvalue())
