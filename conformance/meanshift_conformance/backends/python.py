@@ -59,7 +59,9 @@ class PythonBackend(Backend):
 
     def _answer(self, operation: str, given: Json) -> Answer:
         try:
-            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            with warnings.catch_warnings(), np.errstate(all="ignore"):
+                warnings.resetwarnings()  # scikit-learn installs each filter anew at every move
+                warnings.simplefilter("ignore")
                 output = spell(self.bindings[operation].run(given))
             return Answer(msgspec.to_builtins(output))
         except NotImplementedError as error:

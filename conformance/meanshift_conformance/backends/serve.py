@@ -1,5 +1,6 @@
 """The adapter for Python backends: python -m meanshift_conformance.backends.serve NAME [OPTIONS]"""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -37,6 +38,7 @@ def serve(name: str, options: Sequence[str]) -> None:
             )
     except CannotJudgeError as error:
         return send(Reply(0, error="internal", message=str(error)))
+    gc.freeze()  # the collector need not keep visiting all that was imported
     send(backend.hello)
     for line in requests:
         request = msgspec.json.decode(line, type=Request)

@@ -39,9 +39,10 @@ def export(
     from ..errors import CannotJudgeError
     from ..files import write_text
     from ..formats.json_text import readable
-    from ..judging.expecting import expectation_of
+    from ..judging.exporting import plain_expectation
     from ..judging.schemas import schemas
     from ..registry.profiles import stored_name
+    from ..reports.console import say, warn
     from ..running.suite import algorithm_of, bundled_cases, in_profile, read_case
 
     folder = folder or out
@@ -53,10 +54,14 @@ def export(
         return stored_name(algorithm_of(case), rules) or Path(profile).name
 
     written = {}
-    for case in in_profile(selection.apply(bundled_cases()), profile):
-        expectation = None if case.random_states else expectation_of(case, rules)
-        if expectation and expectation.holds_at(precision):
+    chosen = in_profile(selection.apply(bundled_cases()), rules)
+    for case in chosen:
+        if expectation := plain_expectation(case, rules, precision):
             written[case.id] = case.expecting({name_in(case): expectation})
+    if selection.essentials:
+        raise CannotJudgeError(
+            "the essentials are laws, with no one answer to write; run check --essentials"
+        )
     if not written:
         raise CannotJudgeError("no selected case has one right answer to write")
     kept = (folder / f"{case.id}.json" for case in bundled_cases() if case.id not in written)
@@ -70,4 +75,8 @@ def export(
         write_text(folder / f"{id}.json", readable(case))
     for name, schema in schemas().items():
         write_text(folder / name, readable(schema))
-    click.echo(f"Wrote {len(written)} fixtures and the schemas to {click.format_filename(folder)}.")
+    say(f"Wrote {len(written)} fixtures and the schemas to {folder}.")
+    if left_out := [case.id for case in chosen if case.id not in written]:
+        say(f"Left out {len(left_out)} that only check can judge, or that the profile leaves open.")
+    if stale := [id for id in left_out if (folder / f"{id}.json").exists()]:
+        warn(f"delete these, which an earlier export wrote and this one did not: {' '.join(stale)}")

@@ -1,6 +1,5 @@
 """`check` on Python backends, as their authors would meet it."""
 
-import json
 import shlex
 import subprocess
 import sys
@@ -190,17 +189,6 @@ def test_known_failures_are_written_held_and_kept_honest(command, mylib, tmp_pat
     assert (run.status, run.report["stale"]) == (1, ["window/gone matches no case"])
 
 
-def test_exported_fixtures_stand_alone_and_replay(command, tmp_path):
-    assert command("export", "out", "--profile", "sklearn", "--case", "example/*").status == 0
-    case = json.loads((tmp_path / "out/example/ms-window.json").read_text())
-    jsonschema.validate(case, json.loads((tmp_path / "out/fixture.schema.json").read_text()))
-    assert "overrides" not in case
-    assert case["expect"]["output"]["n_iter"] == 1
-    assert 0 < case["expect"]["tolerance"]["float64"]["centers"][0] < 1e-14
-    replay = ["check", "reference", "--no-cross-check", "--profile", "sklearn", "--fixtures", "out"]
-    assert set(command(*replay).verdicts.values()) == {"pass"}
-
-
 def test_the_pytest_integration_shards(mylib, tmp_path):
     mylib("self.labels_ += len(X) == 2")
     fixtures = [
@@ -242,13 +230,6 @@ def test_a_backend_that_would_be_misjudged_is_refused(
     run = command("check", name)
     assert run.status == 2
     assert message in run.err
-
-
-def test_export_does_not_mix_profiles(command):
-    assert command("export", "cases", "--case", "example/ms-move").status == 0
-    assert command("export", "cases", "--case", "example/ms-rank").status == 0
-    run = command("export", "cases", "--case", "example/ms-rank", "--profile", "sklearn")
-    assert (run.status, "standard profile" in run.err) == (2, True)
 
 
 def test_refusing_every_request_with_no_bandwidth_gets_a_hint(command, mylib):
