@@ -144,8 +144,11 @@ def bind_mean_shift(callee: Callee, results: Mapping[str, str]) -> Binding:
     return Binding(binding.options, run)
 
 
-def bind_estimator(callee: Callee, results: Mapping[str, str]) -> Binding:
-    """`results` gives the attribute that holds each output."""
+def bind_estimator(
+    callee: Callee, results: Mapping[str, str], per_row: Collection[str] = ()
+) -> Binding:
+    """`results` gives the attribute that holds each output. `per_row` are parameters of `fit`."""
+    per_row = [name for name in per_row if _takes(callee.target, "fit", name)]
     methods = {
         "predict": ["predict"],
         "skip_fit": ["predict"],
@@ -153,14 +156,27 @@ def bind_estimator(callee: Callee, results: Mapping[str, str]) -> Binding:
         "reload": ["save", "load"],
     }
     offered = [o for o, needs in methods.items() if all(hasattr(callee.target, m) for m in needs)]
-    options = [*callee.names, "dtype", "container", "fit_first", *CALLS, *offered]
-    return Binding(options, lambda given: _run_estimator(callee, results, given))
+    options = [*callee.names, "dtype", "container", "fit_first", *CALLS, *offered, *per_row]
+    return Binding(options, lambda given: _run_estimator(callee, results, per_row, given))
 
 
-def _run_estimator(callee: Callee, results: Mapping[str, str], given: Json) -> Json:
+def _takes(estimator: Any, method: str, name: str) -> bool:
+    """A method that hands `**kwargs` on takes what its base class names."""
+    for base in getattr(estimator, "__mro__", ()):
+        if callable(own := vars(base).get(method)):
+            named, takes_any = parameters_of(own)
+            if name in named or not takes_any:
+                return name in named
+    return False
+
+
+def _run_estimator(
+    callee: Callee, results: Mapping[str, str], per_row: Collection[str], given: Json
+) -> Json:
+    extra = {name: np.array(given[name], np.float64) for name in per_row if name in given}
     arguments, points = callee.arguments(given), as_data(given["X"], given)
     new_points = as_data(given.get("predict", []), given, np.shape(points)[-1])
-    unchanged = Unchanged(points, new_points, *arguments.values())
+    unchanged = Unchanged(points, new_points, *arguments.values(), *extra.values())
     try:
         model = callee.target(**arguments)
     except TypeError as error:
@@ -175,9 +191,11 @@ def _run_estimator(callee: Callee, results: Mapping[str, str], given: Json) -> J
     _make_calls(callee, models, given, "calls_before")
     output: Json = {}
     if given.get("fit_predict"):
-        output["labels"] = model.fit_predict(points)
+        if lacking := [name for name in extra if not _takes(type(model), "fit_predict", name)]:
+            raise UnsupportedError(f"its fit_predict has no {lacking[0]}")
+        output["labels"] = model.fit_predict(points, **extra)
     else:
-        model.fit(points)
+        model.fit(points, **extra)
     _make_calls(callee, models, given, "calls_after")
     if given.get("reload"):
         model = _reloaded(model)

@@ -1,5 +1,7 @@
 """What of a case can be checked by a harness that only compares numbers."""
 
+from typing import Any
+
 import numpy as np
 from msgspec import structs
 
@@ -33,7 +35,18 @@ def plain_expectation(case: Case, profile: Profile, precision: Precision) -> Exp
     has_centers = "centers" in output or "unordered_centers" in output
     if not output or ("centers" in fields and not has_centers):
         return None
-    return structs.replace(expectation, output=output)
+    tolerance = expectation.tolerance and {
+        precision: {name: _by_last_axes(bound, output.get(name)) for name, bound in bounds.items()}
+        for precision, bounds in expectation.tolerance.items()
+    }
+    return structs.replace(expectation, output=output, tolerance=tolerance)
+
+
+def _by_last_axes(bound: Any, value: Any) -> Any:
+    """A bound with the shape of the output's innermost lists, and no length left to broadcast."""
+    if value is None or np.ndim(bound) == 0:
+        return bound
+    return np.broadcast_to(bound, np.shape(value)[-np.ndim(bound) :]).tolist()
 
 
 def _left_open(given: Json, output: Json, any_order: bool) -> Json:
