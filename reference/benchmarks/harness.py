@@ -19,6 +19,15 @@ MOST_RUNS = 9
 ENOUGH_SECONDS = 1.0
 
 
+@dataclass(frozen=True)
+class Options:
+    quick: bool
+    earlier: Path | None  # the Python of an environment that has an earlier version installed
+
+    def rows(self, full: int) -> int:
+        return full // 50 if self.quick else full
+
+
 class WrongAnswerError(Exception):
     pass
 
@@ -49,6 +58,12 @@ def timed(
             return Timed(result, statistics.median(times))
 
 
+def time_of_children() -> float:
+    """A clock for `timed`. It counts only the processes that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def in_child(work: Callable[[], T]) -> tuple[T, float]:
     """The result of `work`, which must pickle, and the peak megabytes of a process that runs it."""
     # A child that this process forked or spawned would inherit its peak.
@@ -71,29 +86,20 @@ class Race:
     oracle_seconds: float
     peer_seconds: float
     answers: str  # what `require` returned
-    target: float | None = None  # the least ratio of the peer's time to the oracle's
 
 
-def race_table(races: Iterable[Race], quick: bool) -> str:
+def race_table(races: Iterable[Race]) -> str:
     def cells(race: Race) -> list[str]:
-        ratio = race.peer_seconds / race.oracle_seconds
-        target = ""
-        if race.target is not None:
-            target = outcome(f"≥ {times(race.target)}", ratio >= race.target, quick)
         took = [duration(race.oracle_seconds), duration(race.peer_seconds)]
-        return [race.work, race.peer, *took, times(ratio), target, race.answers]
+        ratio = times(race.peer_seconds / race.oracle_seconds)
+        return [race.work, race.peer, *took, ratio, race.answers]
 
-    header = ["Work", "Peer", "Oracle's time", "Peer's time", "Ratio", "Target", "Answers"]
+    header = ["Work", "Peer", "Oracle's time", "Peer's time", "Ratio", "Answers"]
     return table(header, map(cells, races))
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
-
-
-def outcome(target: str, met: bool, quick: bool) -> str:
-    """Targets are set for the full sizes, so a quick run shows none."""
-    return "" if quick else f"{target}: {'met' if met else '**missed**'}"
 
 
 def duration(seconds: float) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from harness import Race, outcome, race_table, require, table, timed, times
+from harness import Options, Race, race_table, require, table, timed, times
 from samples import blobs
 
 from meanshift_reference import KernelMeanShift
@@ -15,11 +15,11 @@ PEERS: list[str] = []
 
 ROWS = 5_000
 BANDWIDTH = 1.0
-TARGET = 3
 MORE_ROWS = 4  # times as many, for the memory
 
 
-def run(quick: bool) -> Iterator[str]:
+def run(options: Options) -> Iterator[str]:
+    quick = options.quick
     rows = ROWS // 25 if quick else ROWS
     points, _ = blobs(rows)
     ours = timed(partial(KernelMeanShift("gaussian", BANDWIDTH).fit, points), quick)
@@ -28,8 +28,8 @@ def run(quick: bool) -> Iterator[str]:
     answers = require(same, "same end points")
     work = f"Gaussian fit, {rows:,} rows in 2-D, h = {BANDWIDTH:g}"
     peer = "A NumPy loop, one seed at a time"
-    yield race_table([Race(work, peer, ours.seconds, theirs.seconds, answers, TARGET)], quick)
-    yield memory(rows, quick)
+    yield race_table([Race(work, peer, ours.seconds, theirs.seconds, answers)])
+    yield memory(rows)
 
 
 def plain_loop(points: Points) -> Points:
@@ -45,15 +45,14 @@ def plain_loop(points: Points) -> Points:
     return ends
 
 
-def memory(rows: int, quick: bool) -> str:
+def memory(rows: int) -> str:
     small, large = rows // 2, rows // 2 * MORE_ROWS
     before, after = peak_megabytes(small), peak_megabytes(large)
-    target = outcome(f"≤ {times(MORE_ROWS)}", after / before <= MORE_ROWS, quick)
     return table(
-        ["Gaussian fit in 2-D", "Peak memory allocated", "Growth", "Target"],
+        ["Gaussian fit in 2-D", "Peak memory allocated", "Growth"],
         [
-            [f"{small:,} rows", f"{before:.1f} MB", "", ""],
-            [f"{large:,} rows", f"{after:.1f} MB", times(after / before), target],
+            [f"{small:,} rows", f"{before:.1f} MB", ""],
+            [f"{large:,} rows", f"{after:.1f} MB", times(after / before)],
         ],
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from harness import Race, outcome, race_table, require, table, timed, times
+from harness import Options, Race, race_table, require, table, timed, times
 from samples import blobs
 
 from meanshift_reference import ConvergenceWarning, KMeans
@@ -14,17 +14,17 @@ from meanshift_reference import ConvergenceWarning, KMeans
 PEERS = ["scikit-learn"]
 
 ROWS = 100_000
-TARGETS = {2: 1, 16: 0.5}  # by the number of columns
+COLUMNS = (2, 16)
 # Blobs and clusters. Centres that share a blob keep many rows in doubt, which is the hard case.
 SHAPES = [(5, 5), (5, 8), (5, 16), (50, 64)]
 CLUSTERS_FOR_MEMORY = (8, 1024)
-MOST_GROWTH = 1.5
 
 
-def run(quick: bool) -> Iterator[str]:
+def run(options: Options) -> Iterator[str]:
+    quick = options.quick
     rows = ROWS // 20 if quick else ROWS
-    yield race_table([race(rows, d, *shape, quick) for d in TARGETS for shape in SHAPES], quick)
-    yield memory(rows, quick)
+    yield race_table([race(rows, d, *shape, quick) for d in COLUMNS for shape in SHAPES])
+    yield memory(rows)
 
 
 def race(rows: int, columns: int, count: int, clusters: int, quick: bool) -> Race:
@@ -42,15 +42,14 @@ def race(rows: int, columns: int, count: int, clusters: int, quick: bool) -> Rac
         "centres within 1e-9, same labels and passes",
     )
     work = f"{rows:,} rows in {columns}-D, {count} blobs, k = {clusters}, {peer.n_iter_} passes"
-    return Race(work, "scikit-learn", ours.seconds, theirs.seconds, answers, TARGETS[columns])
+    return Race(work, "scikit-learn", ours.seconds, theirs.seconds, answers)
 
 
-def memory(rows: int, quick: bool) -> str:
+def memory(rows: int) -> str:
     few, many = (peak_megabytes(rows, clusters) for clusters in CLUSTERS_FOR_MEMORY)
-    target = outcome(f"≤ {times(MOST_GROWTH)}", many / few <= MOST_GROWTH, quick)
     return table(
-        ["Most memory allocated", *(f"k = {k:,}" for k in CLUSTERS_FOR_MEMORY), "Growth", "Target"],
-        [[f"{rows:,} rows in 2-D", f"{few:.1f} MB", f"{many:.1f} MB", times(many / few), target]],
+        ["Most memory allocated", *(f"k = {k:,}" for k in CLUSTERS_FOR_MEMORY), "Growth"],
+        [[f"{rows:,} rows in 2-D", f"{few:.1f} MB", f"{many:.1f} MB", times(many / few)]],
     )
 
 

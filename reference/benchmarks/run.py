@@ -1,7 +1,7 @@
 """Time the oracle beside its peers, check their answers, and print Markdown tables.
 
 A suite is a module in this folder, named in `SUITES`. It has `PEERS`, the Python packages that it
-races, and `run(quick)`, which yields its tables.
+races, and `run(options)`, which yields its tables.
 """
 
 import importlib
@@ -9,10 +9,13 @@ import os
 from pathlib import Path
 
 import click
-from harness import WrongAnswerError, conditions
+from harness import Options, WrongAnswerError, conditions
 
 SUITES = {  # each module, and its heading in the guide
     "flat": "Flat mean shift",
+    "large": "Large inputs",
+    "commands": "Commands",
+    "earlier": "Against an earlier version",
     "kmeans": "k-means",
     "kernel": "Kernel mean shift",
     "vision": "Images",
@@ -32,17 +35,28 @@ THREAD_LIMITS = [
     help="Time the oracle beside its peers and check their answers. Default: all suites."
 )
 @click.argument("suites", nargs=-1, type=click.Choice(list(SUITES)))
-@click.option("--quick", is_flag=True, help="A smoke run: small inputs, and no targets.")
+@click.option("--quick", is_flag=True, help="A smoke run: small inputs, one run of each.")
 @click.option("--write", is_flag=True, help="Replace each suite's tables in docs/guides/speed.md.")
-def main(suites: tuple[str, ...], quick: bool, write: bool) -> None:
+@click.option(
+    "--earlier",
+    metavar="ENVIRONMENT",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A virtual environment with an earlier version installed, for the suite `earlier`.",
+)
+def main(suites: tuple[str, ...], quick: bool, write: bool, earlier: Path | None) -> None:
+    python = earlier.absolute() / "bin/python" if earlier else None
+    if python and not python.exists():
+        raise click.UsageError(f"{earlier} is no virtual environment: it has no bin/python")
+    if "earlier" in suites and not python:
+        raise click.UsageError("the suite `earlier` needs --earlier")
     if quick and write:
         raise click.UsageError("--write needs a full run, so it cannot go with --quick")
     # Libraries read these as they load, so no suite is imported before this line.
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
-    for name in suites or SUITES:
+    for name in suites or [name for name in SUITES if python or name != "earlier"]:
         try:
             suite = importlib.import_module(name)
-            tables = "\n\n".join([*suite.run(quick), conditions(suite.PEERS)])
+            tables = "\n\n".join([*suite.run(Options(quick, python)), conditions(suite.PEERS)])
         except ModuleNotFoundError as error:
             raise click.ClickException(f"{name}: {error}; install the dev extra") from None
         except WrongAnswerError as error:

@@ -1,18 +1,19 @@
 """RustyML as a peer, timed through its protocol adapter."""
 
 import json
-import resource
+import os
 import subprocess
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from harness import Timed, require, timed
+from harness import Timed, require, time_of_children, timed
 
 from meanshift_reference.version import SPEC_VERSION
 
 FOLDER = "conformance/adapters/rustyml"
-ADAPTER = Path(__file__).resolve().parents[2] / FOLDER / "target/release/rustyml-adapter"
+TARGET = os.environ.get("CARGO_TARGET_DIR", "target")
+ADAPTER = Path(__file__).resolve().parents[2] / FOLDER / TARGET / "release/rustyml-adapter"
 NOT_BUILT = f"RustyML is left out. To race it, run `cargo build --release` in {FOLDER}."
 HELLO = {"id": 0, "op": "hello", "protocol": 1, "spec": SPEC_VERSION}
 
@@ -31,7 +32,7 @@ def ask(operation: str, given: dict[str, Any], quick: bool) -> Timed[dict[str, A
 
     def send(op: str) -> Timed[str]:
         requests = [HELLO, {"id": 1, "op": op, "input": given}]
-        return timed(partial(_exchange, requests), quick, _time_of_children)
+        return timed(partial(_exchange, requests), quick, time_of_children)
 
     whole, overhead = send(operation), send("no such operation")
     reply = json.loads(whole.result)
@@ -44,8 +45,3 @@ def _exchange(requests: list[dict[str, Any]]) -> str:
     lines = "".join(json.dumps(request) + "\n" for request in requests)
     done = subprocess.run([ADAPTER], input=lines, stdout=subprocess.PIPE, text=True, check=True)
     return done.stdout.splitlines()[-1]
-
-
-def _time_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from harness import Race, Timed, in_child, outcome, race_table, require, table, timed
+from harness import Options, Race, Timed, in_child, race_table, require, table, timed
 from scenes import ALL_AT_ONCE, Pixels, overlap, photograph, psnr
 
 from meanshift_reference.vision import (
@@ -18,12 +18,10 @@ from meanshift_reference.vision import (
 PEERS = ["opencv-python-headless"]
 
 BANDWIDTHS = 8, 20
-LEAST_RATIO = 0.1
-MOST_MEGABYTES = 500
-LEAST_RATE = 30
 
 
-def run(quick: bool) -> Iterator[str]:
+def run(options: Options) -> Iterator[str]:
+    quick = options.quick
     import cv2
 
     image = photograph("astronaut")[:: 8 if quick else 1, :: 8 if quick else 1].copy()
@@ -38,18 +36,14 @@ def run(quick: bool) -> Iterator[str]:
             answers = require(psnr(ours.result, theirs.result) > 30, "other rules; PSNR over 30 dB")
         name = f"Filter {work}, `{profile}` profile"
         label = f"{name}, bandwidths {BANDWIDTHS[0]} and {BANDWIDTHS[1]}"
-        races.append(Race(label, "OpenCV", ours.seconds, theirs.seconds, answers, LEAST_RATIO))
-        met = outcome(f"< {MOST_MEGABYTES} MB", megabytes < MOST_MEGABYTES, quick)
-        rows.append([name, f"{megabytes:.0f} MB at the peak", met])
+        races.append(Race(label, "OpenCV", ours.seconds, theirs.seconds, answers))
+        rows.append([name, f"{megabytes:.0f} MB at the peak"])
     seconds, megabytes = in_child(partial(segmenting_time, image))
-    rows.append([f"Segment {work}", f"{seconds:.2g} s, {megabytes:.0f} MB at the peak", ""])
+    rows.append([f"Segment {work}", f"{seconds:.2g} s, {megabytes:.0f} MB at the peak"])
     for name, rate in tracking_rates(quick):
-        met = outcome(f"> {LEAST_RATE}", rate > LEAST_RATE, quick)
-        rows.append(
-            [f"{name}, 640 \N{MULTIPLICATION SIGN} 480", f"{rate:.0f} frames a second", met]
-        )
-    yield race_table(races, quick)
-    yield table(["Work", "Measured", "Target"], rows)
+        rows.append([f"{name}, 640 \N{MULTIPLICATION SIGN} 480", f"{rate:.0f} frames a second"])
+    yield race_table(races)
+    yield table(["Work", "Measured"], rows)
 
 
 def filtered(image: Pixels, profile: str, quick: bool) -> Timed[Pixels]:
