@@ -29,6 +29,8 @@ ROUNDOFF = {precision: 2.0**-digits for precision, digits in DIGITS.items()}
 RANGES = {"float64": (SMALLEST_LENGTH, LARGEST_LENGTH), "float32": (1e-15, 1e15)}
 # A judge computes in float64 too. Its own error is within half of that precision's bounds.
 JUDGES_ROUNDOFF = 2.0**-54
+# An answer that is further than this share of its scale from the right one is never a pass.
+WIDEST_PASS = 1 / 100
 
 
 def mean_roundoff(terms: int | Counts, u: float) -> Any:
@@ -46,11 +48,15 @@ class InconclusiveError(Exception):
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """How an implementation may compute. With `identity`, it may use the norm identity."""
+    """How an implementation may compute. With `identity`, it may use the norm identity.
+
+    `narrowing` shrinks every bound, to learn whether an answer needs all of their width.
+    """
 
     precision: Precision = "float64"
     tier: Tier = "robust"
     identity: bool = False
+    narrowing: float = 1.0
 
     @classmethod
     def of(cls, precision: Precision, tier: Tier) -> "Arithmetic":
@@ -58,7 +64,7 @@ class Arithmetic:
 
     @property
     def u(self) -> float:
-        return ROUNDOFF[self.precision] + JUDGES_ROUNDOFF
+        return (ROUNDOFF[self.precision] + JUDGES_ROUNDOFF) * self.narrowing
 
     def table(self, rows: Rows | Points, dtype: str | None = None) -> Points:
         """The values that the implementation starts from."""
@@ -167,7 +173,9 @@ class Bounds:
         """For a mean of each of these numbers of rows, the bound on each column."""
         relative = mean_roundoff(sizes[:, None], self.arithmetic.u)
         underflow = float(np.finfo(self.arithmetic.precision).tiny) * (self.magnitudes > 0)
-        return np.asarray(relative * self.magnitudes + underflow + 2 * self.blur)
+        return np.asarray(
+            relative * self.magnitudes + underflow + 2 * self.blur * self.arithmetic.narrowing
+        )
 
     def means(self, at: Points, sizes: Counts, from_exact: Mask | bool = True) -> Means:
         """A mean of one or two rows is exact in a short column, if the move to it began so."""
@@ -204,10 +212,17 @@ class Bounds:
             return np.where(e == 0, 0.0, doubt)
         return doubt
 
-    def sides(self, squared: Distances, limit: Length, e: Distances) -> tuple[Mask, Mask]:
-        """Whether each distance may be at most the limit, and whether it may be beyond it."""
-        excess, doubt = squared - limit.value**2, self.doubt(limit, e)
-        return excess <= doubt, excess > -doubt
+    def sides(
+        self,
+        squared: Distances,
+        limit: Length,
+        e: Distances,
+        closed: bool = True,
+        direct: bool = False,
+    ) -> tuple[Mask, Mask]:
+        """Whether each distance may be within the limit, and whether it may be beyond it."""
+        excess, doubt = squared - limit.value**2, self.doubt(limit, e, direct)
+        return (excess <= doubt, excess > -doubt) if closed else (excess < doubt, excess >= -doubt)
 
 
 def squares(differences: Points) -> Distances:

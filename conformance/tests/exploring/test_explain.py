@@ -5,7 +5,8 @@ import pytest
 
 from meanshift_conformance.running.suite import FIXTURES
 from meanshift_conformance.tools.exploring.explanation import Explanation
-from meanshift_reference.flat.profiles import PROFILES
+from meanshift_reference import MeanShift
+from meanshift_reference.choices.flat import PROFILES
 
 # With h = 1.25 the seeds end at 0.5, 1, 1.5 and 10, with windows of 2, 3, 2 and 1 rows.
 LINE = "x\n0\n1\n2\n10\n"
@@ -77,7 +78,7 @@ def test_errors(run, arguments, message):
 @pytest.mark.parametrize("bin_seeding", [False, True])
 def test_every_story_matches_the_whole_fit(profile, bin_seeding):
     points = np.random.default_rng(0).integers(0, 9, (25, 2)).astype(float)
-    rules = PROFILES[profile](2.0, bin_seeding=bin_seeding, cluster_all=False)
+    rules = MeanShift(bin_seeding=bin_seeding, cluster_all=False, profile=profile).rules(2.0, 2)
     fit, explanation = rules.fit(points), Explanation(rules, points)
     for row in range(len(points)):
         story = explanation.story(row)

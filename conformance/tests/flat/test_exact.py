@@ -3,17 +3,19 @@
 import numpy as np
 import pytest
 import sklearn.cluster
-from conformance.authoring.cases.flat.expecting import PROFILES, SKLEARN, expectation, fit
+from conformance.authoring.cases.flat.shorthand import PROFILES, SKLEARN, fit
 from conformance.authoring.samples import column
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import meanshift_reference
+from meanshift_conformance.algorithms.flat.exact.expecting import expectation
 from meanshift_conformance.algorithms.flat.exact.solve import Solver
 from meanshift_conformance.algorithms.flat.messages import EstimateInput, MeanShiftInput
 from meanshift_conformance.exact.admitting import Undecided, round_up
 from meanshift_conformance.formats.json_text import unspell
 from meanshift_conformance.running.suite import FIXTURES, read_case, read_cases
+from meanshift_reference.choices.profile import load_profile
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -63,7 +65,7 @@ estimates = st.fixed_dictionaries(
 
 def decided(message, profile, tier):
     try:
-        return expectation(Solver(message), profile, tier)
+        return expectation(Solver(message), load_profile(profile).flat, tier)
     except Undecided:
         assume(False)
 

@@ -11,51 +11,53 @@ class FlatChoices(Choices):
     """An edge is closed if a distance of exactly the limit is within it."""
 
     keeps_float32: bool = choice(False, "MS-TYPES", "float32 data stays float32")
-    zero_estimate: Literal["refused", "used"] = choice("refused", "MS-AUTO", "An estimate of 0 is")
+    zero_estimate: Literal["refused", "used"] = choice("refused", "MS-AUTO", "an estimate of 0")
 
-    seeds: Literal["rows", "bins"] = choice("rows", "MS-SEEDS", "With no option, the seeds are")
-    lone_row: Literal["cluster", "noise"] = choice("cluster", "MS-SEEDS", "A lone row is")
+    seeds: Literal["rows", "bins"] = choice("rows", "MS-SEEDS", "the default seeds")
+    lone_row: Literal["cluster", "noise"] = choice("cluster", "MS-SEEDS", "a lone row")
     bin_seed: Literal["first_row", "grid_point", "corner"] = choice(
-        "first_row", "MS-BINS", "A cell's seed is its"
+        "first_row", "MS-BINS", "a cell's seed"
     )
 
-    window_edge: Literal["closed", "open"] = choice("closed", "MS-WINDOW", "The window's edge is")
-    joins_early: bool = choice(False, "MS-MOVE", "A climb that nears a known mode joins it")
-    stop_edge: Literal["closed", "open"] = choice("open", "MS-STOP", "The tolerance's edge is")
-    makes_last_move: bool = choice(True, "MS-STOP", "The move that stops a seed is made")
-    tolerance: float = choice(1e-3, "MS-TOL", "The default tolerance", most=0.01, positive=True)
+    window_edge: Literal["closed", "open"] = choice("closed", "MS-WINDOW", "the window's edge")
+    joins_early: bool = choice(False, "MS-MOVE", "a climb that nears a known mode joins it")
+    stop_edge: Literal["closed", "open"] = choice("open", "MS-STOP", "the tolerance's edge")
+    makes_last_move: bool = choice(True, "MS-STOP", "the move that stops a seed is made")
+    tolerance: float = choice(1e-3, "MS-TOL", "the default tolerance", most=0.01, positive=True)
     tolerance_unit: Literal["bandwidth", "absolute"] = choice(
-        "bandwidth", "MS-TOL", "The default tolerance's unit"
+        "bandwidth", "MS-TOL", "the default tolerance's unit"
     )
-    max_iter: int = choice(300, "MS-LIMIT", "The default limit on moves", least=20)
-    extra_move: bool = choice(False, "MS-LIMIT", "One move beyond the limit is allowed")
-    at_limit: Literal["counts", "dropped"] = choice("counts", "MS-LIMIT", "A seed at the limit")
+    max_iter: int = choice(300, "MS-LIMIT", "the default limit on moves", least=20)
+    extra_move: bool = choice(False, "MS-LIMIT", "one move beyond the limit is allowed")
+    at_limit: Literal["counts", "dropped"] = choice("counts", "MS-LIMIT", "a seed at the limit")
     counts_last_move: bool = choice(True, "MS-ITERATIONS", "n_iter counts the last move")
 
     equal_modes: Literal["highest", "last"] = choice(
-        "highest", "MS-EQUAL-MODES", "The intensity of equal modes is the"
+        "highest", "MS-EQUAL-MODES", "the intensity of equal modes"
     )
-    merge_keeps: Literal["strongest", "first"] = choice("strongest", "MS-RANK", "Merging keeps the")
+    merge_keeps: Literal["strongest", "first"] = choice(
+        "strongest", "MS-RANK", "the mode that merging keeps"
+    )
     rank_ties: Literal["coordinates", "seeds"] = choice(
-        "coordinates", "MS-RANK", "Equally strong modes are ranked by"
+        "coordinates", "MS-RANK", "what ranks equally strong modes"
     )
-    numbering: Literal["rank", "any"] = choice("rank", "MS-RANK", "The numbering of the centres")
+    numbering: Literal["rank", "any"] = choice("rank", "MS-RANK", "the numbering of the centres")
     merge_radius: float = choice(
-        1.0, "MS-SUPPRESS", "The merge radius, in bandwidths", most=1, positive=True
+        1.0, "MS-SUPPRESS", "the merge radius, in bandwidths", most=1, positive=True
     )
     merge_edge: Literal["closed", "open"] = choice(
-        "closed", "MS-SUPPRESS", "The merge radius's edge is"
+        "closed", "MS-SUPPRESS", "the merge radius's edge"
     )
 
-    labels: Literal["nearest", "climb"] = choice("nearest", "MS-LABEL", "A row's label goes by")
-    label_ties: Literal["lowest", "any"] = choice(
-        "lowest", "MS-LABEL", "Of equally near centres, a row takes"
+    labels: Literal["nearest", "climb"] = choice(
+        "nearest", "MS-LABEL", "what a row's label follows"
     )
+    label_ties: Literal["lowest", "any"] = choice("lowest", "MS-LABEL", "the label on a tie")
     predicts_noise: bool = choice(True, "MS-PREDICT", "predict can give -1")
 
-    quantile: float = choice(0.3, "BW-K", "The default quantile", most=0.99, positive=True)
-    quantile_ends: bool = choice(False, "BW-PARAMS", "A quantile of 0 or 1 is allowed")
-    counts_itself: bool = choice(True, "BW-ESTIMATE", "A row is its own first neighbour")
+    quantile: float = choice(0.3, "BW-K", "the default quantile", most=0.99, positive=True)
+    quantile_ends: bool = choice(False, "BW-PARAMS", "a quantile of 0 or 1 is allowed")
+    counts_itself: bool = choice(True, "BW-ESTIMATE", "a row is its own first neighbour")
 
 
 PROFILES = {

@@ -1,23 +1,25 @@
-"""The bandwidth estimate in the `standard` profile, one method a clause."""
+"""The bandwidth estimate, one method a clause."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import parameters
 from ..arrays import SMALLEST_LENGTH, Distances, Points, as_points
+from ..choices.flat import FlatChoices
 from ..errors import InvalidInputError
-from ..fast import neighbors
 from ..splitmix import SplitMix64
+from .geometry import Geometry
 
 
 @dataclass(frozen=True)
-class EstimateRules:
-    quantile: float = 0.3
+class EstimateRules(Geometry):
+    quantile: float | None = None
     n_samples: int | None = None
     random_state: int | None = None
+    choices: FlatChoices = field(default_factory=FlatChoices)
 
     def __post_init__(self) -> None:
         """BW-PARAMS."""
@@ -26,9 +28,15 @@ class EstimateRules:
             parameters.check_integer("n_samples", self.n_samples, 1)
         parameters.check_random_state(self.random_state)
 
+    @property
+    def share(self) -> float:
+        """BW-K: the given quantile, or the default."""
+        return self.choices.quantile if self.quantile is None else self.quantile
+
     def check_quantile(self) -> None:
-        if not (parameters.is_number(self.quantile) and 0 < self.quantile < 1):
-            parameters.refuse("quantile", "above 0 and below 1", self.quantile)
+        share, ends = self.share, (0, 1) if self.choices.quantile_ends else ()
+        if not (parameters.is_number(share) and (0 < share < 1 or share in ends)):
+            parameters.refuse("quantile", "from 0 to 1" if ends else "above 0 and below 1", share)
 
     def estimate(self, X: ArrayLike) -> float:
         """BW-ESTIMATE: the mean distance from a row to its k-th nearest row."""
@@ -46,11 +54,12 @@ class EstimateRules:
 
     def k(self, n: int) -> int:
         """BW-K: one float64 product, rounded down, and at least 1."""
-        return max(1, math.floor(n * float(self.quantile)))
+        return max(1, math.floor(n * float(self.share)))
 
     def kth_distances(self, rows: Points, k: int) -> Distances:
-        """BW-ESTIMATE: the row itself counts as the first."""
-        return np.sqrt(neighbors.kth_squared(rows, k))
+        """BW-ESTIMATE: the row itself counts as the first, unless the profile skips it."""
+        place = k if self.choices.counts_itself else min(k + 1, len(rows))
+        return np.sqrt(self.kth_squared(rows, place))
 
     def check_range(self, rows: Points, estimate: float) -> None:
         """MS-RANGE: refuse an estimate that underflow may have spoilt."""

@@ -1,39 +1,42 @@
 """The public face of flat-kernel mean shift: thin shells over the rules."""
 
 import warnings
-from collections.abc import Mapping
 from typing import ClassVar, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import parameters
 from ..arrays import SMALLEST_LENGTH, Counts, Indices, Points, as_points
+from ..choices.flat import FlatChoices
+from ..choices.profile import ProfileLike, load_profile
 from ..climbing import Watcher
 from ..errors import ConvergenceWarning, InvalidInputError
 from ..estimator import Estimator
+from ..fast.flat import FastEstimateRules, FastRules
 from .bandwidth import EstimateRules
-from .profiles import ESTIMATE_PROFILES, PROFILES
 from .rules import Rules
 
 
 def estimate_bandwidth(
     X: ArrayLike,
-    quantile: float = 0.3,
+    quantile: float | None = None,
     n_samples: int | None = None,
     random_state: int | None = None,
-    profile: str = "standard",
+    profile: ProfileLike = "standard",
 ) -> float:
     """The mean distance from a row to its k-th nearest row, where k = floor(n * quantile).
 
     Args:
         X: The data, one point a row.
-        quantile: The share of the rows that a typical window should hold.
+        quantile: The share of the rows that a typical window should hold. `None` means
+            the profile's, which is 0.3 in every built-in one.
         n_samples: Use only a random subset of this many rows.
         random_state: Fixes the subset. `None` means 0.
-        profile: `standard`, `rustyml` or `sklearn`.
+        profile: `standard`, `rustyml`, `sklearn`, or the path of a profile file.
     """
-    parameters.check_choice("profile", profile, ESTIMATE_PROFILES)
-    return ESTIMATE_PROFILES[profile](quantile, n_samples, random_state).estimate(X)
+    choices = load_profile(profile).flat
+    return FastEstimateRules(quantile, n_samples, random_state, choices).estimate(X)
 
 
 class MeanShift(Estimator):
@@ -41,13 +44,14 @@ class MeanShift(Estimator):
 
     Args:
         bandwidth: The window's radius. `None` estimates it.
-        max_iter: The most moves that a seed may make.
+        max_iter: The most moves that a seed may make. `None` means the profile's, which is
+            300 in every built-in one.
         tol: A seed stops after a shorter move. `None` means a thousandth of the bandwidth.
         bin_seeding: Start from one row in each grid cell, and not from every row.
         min_bin_freq: The fewest rows that a cell needs to give a seed.
         cluster_all: If off, rows beyond the bandwidth of every centre get the label -1.
         seeds: Start from these points.
-        profile: `standard`, `rustyml` or `sklearn`.
+        profile: `standard`, `rustyml`, `sklearn`, or the path of a profile file.
 
     Attributes:
         cluster_centers_: The centres, in rank order.
@@ -57,8 +61,8 @@ class MeanShift(Estimator):
         bandwidth_: The bandwidth that was used.
     """
 
-    profiles: ClassVar[Mapping[str, type[Rules]]] = PROFILES
-    estimate_profiles: ClassVar[Mapping[str, type[EstimateRules]]] = ESTIMATE_PROFILES
+    rules_type: ClassVar[type[Rules]] = FastRules
+    estimate_type: ClassVar[type[EstimateRules]] = FastEstimateRules
 
     n_samples_per_center_: Counts
     n_iter_: int
@@ -67,13 +71,13 @@ class MeanShift(Estimator):
     def __init__(
         self,
         bandwidth: float | None = None,
-        max_iter: int = 300,
+        max_iter: int | None = None,
         tol: float | None = None,
         bin_seeding: bool = False,
         min_bin_freq: int = 1,
         cluster_all: bool = True,
         seeds: ArrayLike | None = None,
-        profile: str = "standard",
+        profile: ProfileLike = "standard",
     ) -> None:
         self.bandwidth = bandwidth
         self.max_iter = max_iter
@@ -94,11 +98,14 @@ class MeanShift(Estimator):
         self._remember_columns(X, points)
         self.bandwidth_ = rules.bandwidth
         self.cluster_centers_ = clustering.centers
+        if rules.choices.keeps_float32 and np.asarray(X).dtype == np.float32:  # MS-TYPES
+            self.cluster_centers_ = clustering.centers.astype(np.float32).astype(np.float64)
         self.labels_ = clustering.labels
         self.n_samples_per_center_ = clustering.counts
         self.n_iter_ = clustering.n_iter
         if ran_out := int(clustering.climbs.ran_out.sum()):
-            message = f"{ran_out} of the seeds ran out of moves; raise max_iter ({self.max_iter})"
+            limit = rules.moves_allowed() - rules.choices.extra_move
+            message = f"{ran_out} of the seeds ran out of moves; raise max_iter ({limit})"
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
@@ -107,29 +114,34 @@ class MeanShift(Estimator):
         points = self._as_new_points(X)
         return self.rules(self.bandwidth_, points.shape[1]).predict(points, self.cluster_centers_)
 
+    @property
+    def choices(self) -> FlatChoices:
+        return load_profile(self.profile).flat
+
     def rules(self, bandwidth: float, columns: int) -> Rules:
         """The rules that this estimator follows, for data with this many columns."""
-        return self.profiles[self.profile](
+        return self.rules_type(
             bandwidth=bandwidth,
-            max_iter=int(self.max_iter),
+            max_iter=None if self.max_iter is None else int(self.max_iter),
             tol=None if self.tol is None else float(self.tol),
             bin_seeding=self.bin_seeding,
             min_bin_freq=int(self.min_bin_freq),
             cluster_all=self.cluster_all,
             seeds=None if self.seeds is None else as_points(self.seeds, "seeds", columns),
+            choices=self.choices,
         )
 
     def _check_parameters(self) -> None:
         """MS-PARAMS."""
-        parameters.check_choice("profile", self.profile, self.profiles)
+        least_max_iter = 0 if self.choices.extra_move else 1
         if self.bandwidth is not None:
             parameters.check_positive("bandwidth", self.bandwidth)
         if self.tol is not None:
             parameters.check_positive("tol", self.tol)
         if self.seeds is not None:
             parameters.check_points("seeds", self.seeds)
-        least_max_iter = self.profiles[self.profile].least_max_iter
-        parameters.check_integer("max_iter", self.max_iter, least_max_iter)
+        if self.max_iter is not None:
+            parameters.check_integer("max_iter", self.max_iter, least_max_iter)
         parameters.check_integer("min_bin_freq", self.min_bin_freq, 1)
         parameters.check_flag("bin_seeding", self.bin_seeding)
         parameters.check_flag("cluster_all", self.cluster_all)
@@ -138,13 +150,13 @@ class MeanShift(Estimator):
         """MS-AUTO, MS-RANGE: the given bandwidth, or else the default estimate."""
         bandwidth = self.bandwidth
         if bandwidth is None:
-            bandwidth = self.estimate_profiles[self.profile]().estimate(points)
-        if bandwidth == 0:
+            bandwidth = self.estimate_type(choices=self.choices).estimate(points)
+        if bandwidth == 0 and self.choices.zero_estimate == "refused":
             raise InvalidInputError(
                 "the estimated bandwidth is 0, because there are few rows or many repeated ones;"
                 " give a bandwidth, or take one from estimate_bandwidth with a larger quantile"
             )
-        if float(bandwidth) < SMALLEST_LENGTH:
+        if 0 < float(bandwidth) < SMALLEST_LENGTH:
             raise InvalidInputError(
                 f"the bandwidth is below {SMALLEST_LENGTH:g}, so its square may underflow;"
                 " rescale the data"

@@ -7,7 +7,7 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream, column
-from .expecting import estimate, fit
+from .shorthand import estimate, fit
 
 DOUBLING = column(0, 1, 3, 7, 15)
 

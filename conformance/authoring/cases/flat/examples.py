@@ -8,7 +8,7 @@ from meanshift_conformance.formats.cases import Again, Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column, faithful, iris, merchants, standardized, wine
-from .expecting import NOT_SKLEARN, estimate, fit, repeat
+from .shorthand import NOT_SKLEARN, estimate, fit, repeat
 
 STAIRS = column(0, 2, 3, 3)
 DOUBLING = column(0, 1, 3, 7, 15)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from meanshift_conformance.formats.cases import Case
 
 from ...samples import column
-from .expecting import estimate, fit
+from .shorthand import estimate, fit
 
 
 def cases() -> Iterator[Case]:

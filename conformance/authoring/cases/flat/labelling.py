@@ -6,7 +6,7 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
-from .expecting import fit
+from .shorthand import fit
 
 
 def cases() -> Iterator[Case]:

@@ -6,7 +6,7 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
-from .expecting import NOT_SKLEARN, estimate, fit
+from .shorthand import NOT_SKLEARN, estimate, fit
 
 # An epsilon or a loss of precision shows at every margin narrower than itself. The wider margins
 # are for float32 implementations, and say how large the fault is.

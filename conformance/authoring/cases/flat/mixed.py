@@ -9,7 +9,7 @@ from meanshift_conformance.formats.cases import Case, Json
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream
-from .expecting import fit
+from .shorthand import fit
 
 SEEDING = ("rows", "bins", "full-bins", "seeds")
 STOPPING = ("default", "tol", "limit", "estimated")

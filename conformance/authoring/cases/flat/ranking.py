@@ -6,7 +6,7 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
-from .expecting import NOT_SKLEARN, SKLEARN, fit
+from .shorthand import NOT_SKLEARN, SKLEARN, fit
 
 
 def cases() -> Iterator[Case]:

@@ -8,7 +8,7 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import NON_FINITE, PLACES, Stream, column, spoiled
-from .expecting import estimate, fit
+from .shorthand import NOT_SKLEARN, estimate, fit
 
 ROWS: Rows = [[0, 1], [1, 0], [2, 2], [9, 8], [10, 11], [12, 9], [20, 3], [21, 5]]
 
@@ -283,4 +283,6 @@ def _no_answer() -> Iterator[Case]:
     yield fit("auto/one-row", "MS-AUTO", zero, [[7]])
     yield fit("auto/equal-rows", "MS-AUTO", zero, [[3, 1]] * 10)
     yield fit("auto/zero-with-bins", "MS-AUTO", zero, column(0, 1, 5), bin_seeding=True)
-    yield fit("auto/zero-with-seeds", "MS-AUTO", zero, column(0, 1, 5), seeds=[[1]])
+    yield fit(
+        "auto/zero-with-seeds", "MS-AUTO", zero, column(0, 1, 5), seeds=[[1]], profiles=NOT_SKLEARN
+    )

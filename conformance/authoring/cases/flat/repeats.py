@@ -8,7 +8,7 @@ from meanshift_conformance.formats.cases import Again, Case, Json
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream
-from .expecting import repeat
+from .shorthand import repeat
 
 
 def _long_digits(seed: int, sizes: tuple[int, ...]) -> Rows:

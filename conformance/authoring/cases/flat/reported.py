@@ -7,7 +7,7 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
-from .expecting import estimate, fit
+from .shorthand import NOT_SKLEARN, estimate, fit
 
 SKLEARN = "https://github.com/scikit-learn/scikit-learn"
 MLPACK = "https://github.com/mlpack/mlpack"
@@ -32,6 +32,7 @@ def cases() -> Iterator[Case]:
         "Repeats give an estimate of 0, and the fit uses it",
         f"{SKLEARN}/issues/28926",
         column(*[0.1] * 12, *[0.7] * 12, *[2.5] * 12),
+        profiles=NOT_SKLEARN,
     )
     yield _reported(
         "ms-bin-seeds-many-columns",

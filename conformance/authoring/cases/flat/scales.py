@@ -9,7 +9,7 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import DataType, Rows
 
 from ...samples import column
-from .expecting import NOT_RUSTYML, estimate, fit
+from .shorthand import NOT_RUSTYML, NOT_SKLEARN, estimate, fit
 
 # At h = 10.3 these take several moves, suppress a mode and leave the first row as noise.
 ROWS: Rows = [
@@ -292,6 +292,7 @@ def _types() -> Iterator[Case]:
         column(0, 1),
         1 - 1e-9,
         dtype="float32",
+        profiles=NOT_SKLEARN,
     )
     yield fit(
         "types/float32-seeds-stay-wide",
@@ -301,6 +302,7 @@ def _types() -> Iterator[Case]:
         1,
         dtype="float32",
         seeds=column(1 + 1e-9, 10),
+        profiles=NOT_SKLEARN,
     )
     yield fit(
         "types/float32-centre-between-values",
@@ -311,6 +313,7 @@ def _types() -> Iterator[Case]:
         dtype="float32",
         cluster_all=False,
         predict=column(2**24 + 4, 2**24 - 3),
+        profiles=NOT_SKLEARN,
     )
     yield fit(
         "types/float32-squares-overflow",
@@ -319,5 +322,5 @@ def _types() -> Iterator[Case]:
         column(0, 2.0**80, 2.0**90),
         2.0**81,
         dtype="float32",
-        profiles=NOT_RUSTYML,
+        profiles=["standard"],
     )

@@ -6,7 +6,7 @@ from meanshift_conformance.formats.cases import Again, Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
-from .expecting import NOT_SKLEARN, SKLEARN, fit, repeat
+from .shorthand import NOT_SKLEARN, SKLEARN, fit, repeat
 
 
 def cases() -> Iterator[Case]:

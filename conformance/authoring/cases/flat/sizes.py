@@ -8,8 +8,8 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream, column
-from .expecting import NOT_SKLEARN, SKLEARN, estimate, fit
 from .ranking import crossed
+from .shorthand import NOT_SKLEARN, SKLEARN, estimate, fit
 
 
 def _affordable(seed_count: int) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
-from .expecting import SKLEARN, fit
+from .shorthand import SKLEARN, fit
 
 STAIRS = column(0, 2, 3, 3)
 

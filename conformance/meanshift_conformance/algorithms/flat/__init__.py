@@ -9,8 +9,9 @@ from ...registry.record import Algorithm, Binder, Strategies, Verifier
 from .clauses import CLAUSES, PROFILES, TITLE
 
 if TYPE_CHECKING:
-    from meanshift_reference.choices.flat import FlatChoices  # noqa: F401
+    from meanshift_reference.choices.flat import FlatChoices
 
+    from ...formats.cases import Case, Expectation
     from ...judging.operations import Operation
     from ...registry.catalogue import Catalogue
     from ...tools.exploring.methods import Method
@@ -51,6 +52,11 @@ class Flat(Algorithm["FlatChoices"]):
         from .variants import CATALOGUE
 
         return CATALOGUE
+
+    def expect(self, case: Case, choices: FlatChoices) -> Expectation | None:
+        from .exact.expecting import expectation_of
+
+        return expectation_of(case, choices)
 
     def verifier(self) -> Verifier:
         from . import verifying

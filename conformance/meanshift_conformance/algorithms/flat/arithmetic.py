@@ -1,6 +1,5 @@
 """The oracle's rules with every sum and distance left to an `Arithmetic`, for `variants`."""
 
-from dataclasses import replace
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -11,9 +10,8 @@ from meanshift_reference.arrays import Counts, Indices, Mask, Points
 from meanshift_reference.climbing import Watcher
 from meanshift_reference.errors import InvalidInputError
 from meanshift_reference.fast import neighbors
-from meanshift_reference.flat.bandwidth import EstimateRules
-from meanshift_reference.flat.profiles import SklearnRules
-from meanshift_reference.flat.rules import NOISE, Clustering, Modes, Rules
+from meanshift_reference.fast.flat import FastEstimateRules, FastRules
+from meanshift_reference.flat.rules import NOISE, Clustering, Modes, within
 
 from ...judging.rounding import RANGES
 
@@ -29,14 +27,8 @@ class Arithmetic(MeanShift):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         own = {"arithmetic": cls}
-        cls.profiles = {
-            name: type(rules.__name__, (_Rules, rules), own)
-            for name, rules in MeanShift.profiles.items()
-        }
-        cls.estimate_profiles = {
-            name: type(rules.__name__, (_EstimateRules, rules), own)
-            for name, rules in MeanShift.estimate_profiles.items()
-        }
+        cls.rules_type = type("Rules", (_Rules,), own)
+        cls.estimate_type = type("EstimateRules", (_EstimateRules,), own)
 
     @classmethod
     def total(cls, terms: Numbers) -> Any:
@@ -82,12 +74,12 @@ class Arithmetic(MeanShift):
             yield from cls.measure(columns[:, None] - positions[at : at + step].T[:, :, None])
 
 
-class _Rules(Rules):
+class _Rules(FastRules):
     arithmetic: ClassVar[type[Arithmetic]]
 
     @property
     def h(self) -> Numbers:
-        return self.arithmetic.numbers(self.bandwidth, RANGES["float32"][0])
+        return self.arithmetic.numbers(self.bandwidth, RANGES["float32"][0] * (self.bandwidth > 0))
 
     @property
     def reach(self) -> Any:
@@ -99,23 +91,18 @@ class _Rules(Rules):
         seeds = self.arithmetic.numbers(seeds) if len(seeds) else seeds
         climbs = self.climb(points - origin, seeds - origin, watch)
         centers = self.suppress(self.rank(self.modes(climbs)))
-        labels = self.label(points - origin, centers)
+        labels = self.label_rows(points - origin, centers, climbs)
         counts, placed = self.count(labels, centers), (centers + origin).astype(np.float64)
         return Clustering(placed, labels, counts, self.n_iter(climbs), climbs)
 
-    def bin_seeds(self, points: Points) -> Points:
-        if isinstance(self, SklearnRules):
-            cells = np.round(self.arithmetic.in_cells(points, self.h))
-            firsts = self.first_rows_of_full_cells(cells)
-            return points if len(firsts) == len(points) else np.asarray(cells[firsts] * self.h)
-        cells = np.floor(self.arithmetic.in_cells(points - points.min(axis=0), self.h))
-        return points[self.first_rows_of_full_cells(cells)]
+    def in_cells(self, lengths: Points) -> Numbers:
+        return np.asarray(self.arithmetic.in_cells(lengths, self.h))
 
     def move(self, points: Points, positions: Points) -> tuple[Points, Counts]:
         firsts, groups = neighbors.distinct_rows(positions)
         means, sizes, reach = positions[firsts], np.zeros(len(firsts), np.intp), self.reach
         for at, measures in enumerate(self.arithmetic.between(positions[firsts], points)):
-            window = points[measures <= reach]
+            window = points[within(measures, reach, self.choices.window_edge)]
             if len(window):
                 means[at], sizes[at] = self.arithmetic.mean(window, means[at]), len(window)
         return means[groups], sizes[groups]
@@ -124,21 +111,22 @@ class _Rules(Rules):
         return np.asarray(self.arithmetic.length(self.arithmetic.measure((ends - starts).T)))
 
     def suppress(self, ranked: Modes) -> Points:
-        left, kept, reach = ranked.positions, [], self.reach
+        left, kept = ranked.positions, []
+        radius = self.arithmetic.measure(self.h[None] * self.choices.merge_radius)
         while len(left):
             kept.append(left[0])
-            left = left[1:][self.arithmetic.measure((left[1:] - left[0]).T) > reach]
+            measures = self.arithmetic.measure((left[1:] - left[0]).T)
+            left = left[1:][~within(measures, radius, self.choices.merge_edge)]
         return np.array(kept)
 
     def label(self, points: Points, centers: Points) -> Indices:
-        labels, far = self.nearest(points, centers)
+        labels, far = self.nearest_and_far(points, centers)
         return np.where(far & (not self.cluster_all), NOISE, labels)
 
     def predict(self, points: Points, centers: Points) -> Indices:
-        rules = replace(self, cluster_all=True) if isinstance(self, SklearnRules) else self
-        return rules.label(self.arithmetic.numbers(points), self.arithmetic.numbers(centers))
+        return super().predict(self.arithmetic.numbers(points), self.arithmetic.numbers(centers))
 
-    def nearest(self, points: Points, centers: Points) -> tuple[Indices, Mask]:
+    def nearest_and_far(self, points: Points, centers: Points) -> tuple[Indices, Mask]:
         labels, least = np.zeros(len(points), np.intp), np.full_like(points[:, 0], np.inf)
         for number, measures in enumerate(self.arithmetic.between(centers, points)):
             labels[measures < least] = number
@@ -146,12 +134,12 @@ class _Rules(Rules):
         return labels, least > self.reach
 
 
-class _EstimateRules(EstimateRules):
+class _EstimateRules(FastEstimateRules):
     arithmetic: ClassVar[type[Arithmetic]]
 
     def kth_distances(self, rows: Points, k: int) -> Numbers:
         """Their mean alone, so that it too is taken in this arithmetic."""
-        arithmetic = self.arithmetic
+        arithmetic, k = self.arithmetic, min(k + (not self.choices.counts_itself), len(rows))
         rows = arithmetic.numbers(rows, RANGES["float32"][0] * (np.ptp(rows) > 0))
         rows = rows - arithmetic.origin(rows)
         kth = [np.partition(measures, k - 1)[k - 1] for measures in arithmetic.between(rows, rows)]

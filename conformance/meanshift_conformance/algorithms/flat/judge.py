@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,10 +14,9 @@ from ...formats.verdicts import Comparison
 from ...judging import comparing
 from ...judging.comparing import CENTERS, ITERATIONS, compare_value
 from ...judging.operations import Operation, Question
+from ...judging.rounding import WIDEST_PASS
 from ...judging.sampling import greatest_surprise
-from .messages import EstimateInput, EstimateOutput, MeanShiftInput, MeanShiftOutput
-from .rounding_aware import judge_estimate, judge_fit
-from .rounding_aware.estimate import ESTIMATES
+from .messages import ESTIMATES, EstimateInput, EstimateOutput, MeanShiftInput, MeanShiftOutput
 
 ARITHMETIC = ("MS-RANGE", "MS-TYPES")
 # A case about one of these says nothing about why its centres came out wrong.
@@ -48,7 +48,11 @@ class FlatFit(Operation[MeanShiftInput, MeanShiftOutput]):
             clause = _cause_of_centers(question)
             yield comparing.different_centers(clause, output.centers, expected["centers"], bounds)
             return
-        ranked = numbers == sorted(numbers)
+        ranked = numbers == sorted(numbers) or question.profile.flat.numbering == "any"
+        gap = np.abs(np.array(expected["centers"])[numbers] - output.centers).max()
+        if gap > WIDEST_PASS * (given.bandwidth or expected["bandwidth"]):
+            summary = f"{question.precision} has too few digits to tell these from wrong centres"
+            yield Comparison(CENTERS, "inconclusive", summary=summary)
         yield comparing.compare_order("MS-RANK", output.centers, expected["centers"], ranked)
         labels = _compare_labels(question, "labels", given.X, output.labels, numbers)
         yield labels
@@ -62,6 +66,8 @@ class FlatFit(Operation[MeanShiftInput, MeanShiftOutput]):
     def judge_within_rounding(
         self, question: Question[MeanShiftInput], output: MeanShiftOutput | None
     ) -> list[Comparison]:
+        from .rounding_aware import judge_fit  # it loads SciPy, which most runs never need
+
         # The judge lays a centre that it cannot account for to the move. A case may know better.
         return [
             replace(found, clause=_cause_of_centers(question))
@@ -86,7 +92,11 @@ def _compare_labels(
 ) -> Comparison:
     expected, ours = question.expected[name], comparing.renumbered(got, numbers)
     wrong = [row for row in range(len(rows)) if ours[row] != expected[row]]
-    if numbers != sorted(numbers):
+    given, choices = question.input, question.profile.flat
+    from_rows = given.seeds is None and not given.bin_seeding and choices.seeds == "rows"
+    by_distance = name == "predicted" or choices.labels == "nearest" or not from_rows
+    is_free = numbers != sorted(numbers) or "any" in (choices.numbering, choices.label_ties)
+    if is_free and by_distance:
         # Under another numbering a tie rightly goes another way: that breaks only the ranking.
         centers = question.expected["centers"]
         wrong = [r for r in wrong if not _is_tie(rows[r], centers, ours[r], expected[r])]
@@ -98,8 +108,11 @@ def _compare_labels(
 def _is_tie(row: list[float], centers: Rows, one: int, other: int) -> bool:
     if not (0 <= one < len(centers) and 0 <= other < len(centers)):
         return False
-    first, second = np.hypot.reduce(np.subtract([centers[one], centers[other]], row), 1, initial=0)
-    return bool(first == second)
+    first, second = (
+        sum((Fraction(a) - Fraction(b)) ** 2 for a, b in zip(centers[at], row, strict=True))
+        for at in (one, other)
+    )
+    return first == second
 
 
 class Estimate(Operation[EstimateInput, EstimateOutput]):
@@ -133,6 +146,8 @@ class Estimate(Operation[EstimateInput, EstimateOutput]):
     def judge_within_rounding(
         self, question: Question[EstimateInput], output: EstimateOutput | None
     ) -> list[Comparison]:
+        from .rounding_aware import judge_estimate
+
         return [judge_estimate(question, output)]
 
     def is_quick_in_sklearn(self, given: EstimateInput, expected: Json) -> bool:

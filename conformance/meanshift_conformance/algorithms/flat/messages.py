@@ -2,14 +2,18 @@
 
 from typing import Literal
 
+from meanshift_reference.choices.flat import FlatChoices
+
+from ...formats.cases import Precision
 from ...formats.messages import DataInput, FitInput, FitOutput, Message, Rows
 
+ESTIMATES = "bandwidth estimates"
 PARAMETERS = ("bandwidth", "max_iter", "tol", "bin_seeding", "min_bin_freq", "cluster_all", "seeds")
 
 
 class MeanShiftInput(FitInput, frozen=True, kw_only=True):
     bandwidth: float | None = None
-    max_iter: int = 300
+    max_iter: int | None = None
     tol: float | None = None
     bin_seeding: bool = False
     min_bin_freq: int = 1
@@ -25,7 +29,7 @@ class MeanShiftOutput(FitOutput, frozen=True, kw_only=True):
 class EstimateInput(DataInput, frozen=True, kw_only=True):
     """`stream` is sent only to a backend that claims the portable stream."""
 
-    quantile: float = 0.3
+    quantile: float | None = None
     n_samples: int | None = None
     random_state: int | None = None
     stream: Literal["splitmix64"] | None = None
@@ -34,3 +38,8 @@ class EstimateInput(DataInput, frozen=True, kw_only=True):
 class EstimateOutput(Message, frozen=True, kw_only=True):
     bandwidth: float
     input_unchanged: bool | None = None
+
+
+def precision_of(given: DataInput, choices: FlatChoices, declared: Precision) -> Precision:
+    """MS-TYPES: the precision that this input is computed in."""
+    return "float32" if choices.keeps_float32 and given.dtype == "float32" else declared

@@ -6,6 +6,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from meanshift_reference import MeanShift
+from meanshift_reference.choices.profile import ProfileLike, load_profile
 from meanshift_reference.flat.bandwidth import EstimateRules
 from meanshift_reference.flat.rules import Rules
 
@@ -15,21 +16,17 @@ from ...registry.catalogue import overridden
 def members(mixins: Sequence[type]) -> dict[str, Any]:
     """A mixin subclasses `Rules`, `EstimateRules` or `MeanShift`."""
     estimator = overridden(MeanShift, MeanShift, mixins)
-    estimator.profiles = {
-        name: overridden(rules, Rules, mixins) for name, rules in estimator.profiles.items()
-    }
-    estimator.estimate_profiles = {
-        name: overridden(rules, EstimateRules, mixins)
-        for name, rules in estimator.estimate_profiles.items()
-    }
+    estimator.rules_type = overridden(estimator.rules_type, Rules, mixins)
+    estimator.estimate_type = overridden(estimator.estimate_type, EstimateRules, mixins)
 
     def estimate_bandwidth(
         X: ArrayLike,
-        quantile: float = 0.3,
+        quantile: float | None = None,
         n_samples: int | None = None,
         random_state: int | None = None,
-        profile: str = "standard",
+        profile: ProfileLike = "standard",
     ) -> float:
-        return estimator.estimate_profiles[profile](quantile, n_samples, random_state).estimate(X)
+        choices = load_profile(profile).flat
+        return estimator.estimate_type(quantile, n_samples, random_state, choices).estimate(X)
 
     return {"MeanShift": estimator, "estimate_bandwidth": estimate_bandwidth}

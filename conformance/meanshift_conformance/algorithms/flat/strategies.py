@@ -27,7 +27,7 @@ def fits(draw: DrawFn, options: Collection[str], profile: Profile, precision: Pr
     if "bandwidth" in options and luck < (22 if len(given["X"]) >= ROWS_FOR_AN_ESTIMATE else 29):
         given["bandwidth"] = bandwidth
     choices = {
-        "max_iter": st.integers(0 if profile.name == "sklearn" else 1, 4),
+        "max_iter": st.integers(0 if profile.flat.extra_move else 1, 4),
         "tol": grid.lengths(2).map(lambda length: length / 2),
         "bin_seeding": st.just(True),
         "min_bin_freq": st.integers(1, 3),
@@ -46,7 +46,7 @@ def estimates(
     given: Json = {"X": draw(tables(draw(grids(precision))))}
     rows = len(given["X"])
     if "quantile" in options and draw(st.integers(0, 4)) < 4:
-        ends = (1.0, 0.0) if profile.name == "sklearn" else ()
+        ends = (1.0, 0.0) if profile.flat.quantile_ends else ()
         round_ones = st.sampled_from((*ends, 0.9, 0.75, 0.7, 0.6, 0.5, 0.4, 0.25, 0.1))
         given["quantile"] = draw(round_ones | st.integers(1, 99).map(lambda share: share / 100))
     # Any subset may be drawn, so keep to sizes of which there are few subsets.

@@ -2,22 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import lru_cache
-from itertools import islice
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import islice, zip_longest
 
-from ....exact.admitting import Undecided
+from meanshift_reference.choices.flat import FlatChoices
+
+from ....exact.admitting import Undecided, is_power_of_two
 from .climb import Mode, Position
-from .rounding import Bounds, Length, decimal
+from .rounding import Length, Margins, decimal
 from .table import Point, Table
 
 _table = lru_cache(maxsize=8)(Table)
 
+# The norm identity cannot tell so small a share of h from 0, so no sound library uses it there.
+FINE_RADIUS = 1e-3
 
-def merge_equal(modes: Sequence[Mode], profile: str) -> list[Mode]:
+
+def merge_equal(modes: Sequence[Mode], choices: FlatChoices) -> list[Mode]:
     """MS-EQUAL-MODES. In floats, equal modes may differ in a last bit and stay apart.
 
-    The strongest then suppresses the rest, which is the same unless the last one is weaker.
+    The strongest then suppresses the rest, which is the same unless the last one is weaker, or
+    the order of the seeds counts.
     """
     groups: dict[Point, list[Mode]] = defaultdict(list)
     for mode in modes:
@@ -26,80 +32,111 @@ def merge_equal(modes: Sequence[Mode], profile: str) -> list[Mode]:
     for at, group in groups.items():
         strongest = max(mode.intensity for mode in group)
         exact = tuple(map(all, zip(*(mode.position.exact for mode in group), strict=True)))
-        intensity = group[-1].intensity if profile == "sklearn" else strongest
-        if intensity != strongest and not all(exact):
-            raise Undecided("equal modes: not provably equal in floats")
-        position = Position(at, strongest, exact)
-        lone = all(mode.lone for mode in group)
-        merged.append(replace(group[0], position=position, intensity=intensity, lone=lone))
+        intensity = group[-1].intensity if choices.equal_modes == "last" else strongest
+        if choices.merge_keeps == "strongest":
+            if intensity != strongest and not all(exact):
+                raise Undecided("equal modes: not provably equal in floats")
+            if choices.rank_ties == "seeds" and intensity != group[0].intensity:
+                raise Undecided("equal modes: either seed could settle a tie")
+        position = Position(at, max(mode.position.size for mode in group), exact)
+        merged.append(Mode(position, intensity, all(mode.untouched for mode in group)))
     return merged
 
 
-def keep_centers(modes: Sequence[Mode], h: Length, bounds: Bounds) -> list[Position]:
-    """MS-RANK and MS-SUPPRESS. The order among discarded modes cannot matter, so is not checked."""
-    ranking = sorted(modes, key=lambda mode: (mode.intensity, mode.position.at), reverse=True)
+def rank(modes: Sequence[Mode], choices: FlatChoices) -> list[Mode]:
+    """MS-RANK. The modes come in the order of their seeds, and the sort is stable."""
+    if choices.merge_keeps == "first":
+        return list(modes)
+    if choices.rank_ties == "seeds":
+        return sorted(modes, key=lambda mode: -mode.intensity)
+    return sorted(modes, key=lambda mode: (mode.intensity, mode.position.at), reverse=True)
+
+
+def keep_centers(
+    ranking: Sequence[Mode], h: Length, choices: FlatChoices, margins: Margins
+) -> tuple[list[Position], dict[Point, list[int]]]:
+    """MS-SUPPRESS: the centres, and for each mode those within the merge radius.
+
+    The order among discarded modes cannot matter, so is not checked.
+    """
+    share = Fraction(str(choices.merge_radius))
+    radius = Length(h.value * share, h.error * decimal(share), h.literal and is_power_of_two(share))
     table = _table(tuple(mode.position.at for mode in ranking))
-    size = max(mode.position.size for mode in modes)
-    error = 2 * bounds.mean_error(size)
-    discarded: set[int] = set()
-    kept = []
+    size = max(mode.position.size for mode in ranking)
+    error = 2 * margins.mean_error(size)
+    by_coordinates = choices.merge_keeps == "strongest" and choices.rank_ties == "coordinates"
+    covering: dict[int, list[int]] = defaultdict(list)
+    kept: list[Position] = []
     for place, mode in enumerate(ranking):
-        if place in discarded:
+        if place in covering:
             continue
+        near = table.ball(mode.position.at, radius.value, choices.merge_edge == "closed")
         for later, rival in enumerate(islice(ranking, place + 1, None), place + 1):
-            if rival.intensity < mode.intensity or _leads_by_a_margin(mode, rival, 0, size, bounds):
+            if not by_coordinates or rival.intensity < mode.intensity:
                 break
-            if later not in discarded:
-                _require_order(mode, rival, size, bounds)
-        kept.append(mode.position)
-        near = table.ball(mode.position.at, h.value)
+            if _leads_by_a_margin(mode, rival, 0, size, margins):
+                break
+            if later not in covering and (choices.numbering == "rank" or later in near.inside):
+                _require_order(mode, rival, size, margins)
         for square in near.closest_calls:
-            bounds.require_margin("suppression", square, error, h)
-        for other in set(near.on_boundary) - discarded:
-            exact = all(mode.position.exact + ranking[other].position.exact)
-            bounds.require_exact_boundary("suppression", h, exact)
-        discarded.update(near.inside.tolist())
-    return kept
+            margins.require_margin("suppression", square, error, radius, share < FINE_RADIUS)
+        for other in near.on_boundary:
+            if other not in covering or choices.labels == "climb":
+                exact = all(mode.position.exact + ranking[other].position.exact)
+                margins.require_exact_boundary("suppression", radius, exact)
+        for other in near.inside.tolist():
+            covering[other].append(len(kept))
+        kept.append(mode.position)
+    return kept, {ranking[place].position.at: numbers for place, numbers in covering.items()}
 
 
-def _leads_by_a_margin(mode: Mode, rival: Mode, column: int, size: int, bounds: Bounds) -> bool:
+def _leads_by_a_margin(mode: Mode, rival: Mode, column: int, size: int, margins: Margins) -> bool:
     lead = mode.position.at[column] - rival.position.at[column]
-    return decimal(lead) > 2 * bounds.column_error(column, size)
+    return decimal(lead) > 2 * margins.column_error(column, size)
 
 
-def _require_order(mode: Mode, rival: Mode, size: int, bounds: Bounds) -> None:
+def _require_order(mode: Mode, rival: Mode, size: int, margins: Margins) -> None:
     a, b = mode.position, rival.position
-    for column in range(bounds.width):
-        if _leads_by_a_margin(mode, rival, column, size, bounds):
+    for column in range(margins.width):
+        if _leads_by_a_margin(mode, rival, column, size, margins):
             return
-        untouched = (mode.lone and rival.lone) or (a.exact[column] and b.exact[column])
+        untouched = (mode.untouched and rival.untouched) or (a.exact[column] and b.exact[column])
         if a.at[column] != b.at[column] or not untouched:
             raise Undecided(f"rank: column {column} nearly ties at {float(a.at[column])}")
 
 
 def label(
-    rows: Sequence[Point], centers: Sequence[Position], h: Length, noise: bool, bounds: Bounds
+    rows: Sequence[Point],
+    centers: Sequence[Position],
+    h: Length,
+    noise: bool,
+    margins: Margins,
+    reached: Sequence[list[int]] = (),
 ) -> list[int]:
-    """MS-LABEL, and MS-NOISE if `noise`."""
+    """MS-LABEL, and MS-NOISE if `noise`. `reached` has the centres that took each row's mode."""
     table = _table(tuple(center.at for center in centers))
-    error = bounds.mean_error(max(center.size for center in centers))
+    error = margins.mean_error(max(center.size for center in centers))
 
-    def label_of(row: Point) -> int:
+    @cache
+    def label_of(row: Point, *own: int) -> int:
         nearest = table.nearest(row)
         exact = all(all(centers[number].exact) for number in nearest.rows)
         if noise and nearest.square == h.value**2:
-            bounds.require_exact_boundary("noise", h, exact)
+            margins.require_exact_boundary("noise", h, exact)
         elif noise:
-            bounds.require_margin("noise", nearest.square, error, h)
+            margins.require_margin("noise", nearest.square, error, h)
             if nearest.square > h.value**2:
                 return -1
-        if len(nearest.rows) > 1 and not (exact and bounds.squares_are_exact(nearest.square)):
+        if len(own) > 1:
+            raise Undecided("label: two centres could have taken the row's mode")
+        if own:
+            return own[0]
+        if len(nearest.rows) > 1 and not (exact and margins.squares_are_exact(nearest.square)):
             raise Undecided("label: a tie, but not provably so in floats")
         if nearest.runner_up is not None:
-            slack = 2 * bounds.square_error(nearest.runner_up, error, h.value)
+            slack = 2 * margins.square_error(nearest.runner_up, error, h.value)
             if decimal(nearest.runner_up - nearest.square) <= slack:
                 raise Undecided("label: two centres are nearly as near")
         return nearest.rows[0]
 
-    labels = {row: label_of(row) for row in dict.fromkeys(rows)}
-    return [labels[row] for row in rows]
+    return [label_of(row, *own) for row, own in zip_longest(rows, reached, fillvalue=())]

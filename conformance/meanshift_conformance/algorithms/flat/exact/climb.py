@@ -1,12 +1,15 @@
-"""The climb of one seed."""
+"""The climb of each seed."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 from itertools import combinations
 
+from meanshift_reference.choices.flat import FlatChoices
+
 from ....exact.admitting import Undecided, grain
-from .rounding import Bounds, Length
+from .rounding import Length, Margins, decimal
 from .table import Point, Table, square_between
 
 
@@ -21,63 +24,106 @@ class Position:
 
 @dataclass(frozen=True)
 class Mode:
-    """`lone` marks a row that started as a seed and saw only itself, so no sum has touched it."""
+    """`untouched` marks a seed that stayed where it was, so that no sum has rounded it."""
 
     position: Position
     intensity: int
+    untouched: bool
+
+
+@dataclass(frozen=True)
+class End:
+    """How a climb ended. A seed that made moves and has no mode was dropped at the limit."""
+
+    mode: Mode | None
     moves: int
-    lone: bool
 
 
-class Climber:
+class ExactClimber:
+    """A seed is out by `seed_error` more than a row."""
+
     def __init__(
-        self, data: Table, h: Length, tol: Length, max_iter: int, profile: str, bounds: Bounds
+        self,
+        data: Table,
+        h: Length,
+        tol: Length,
+        max_iter: int,
+        seed_error: Decimal,
+        choices: FlatChoices,
+        margins: Margins,
     ) -> None:
-        self.data, self.h, self.tol, self.bounds = data, h, tol, bounds
-        self.stops_at_tol = profile == "sklearn"
-        self.most_moves = max_iter + (profile == "sklearn")
+        self.data, self.h, self.tol, self.seed_error = data, h, tol, seed_error
+        self.choices, self.margins = choices, margins
+        self.most_moves = max_iter + choices.extra_move
         self.move = cache(self._move)
         self.stops = cache(self._stops)
 
-    def climb(self, seed: Point, seed_error: Decimal) -> Mode | None:
-        """MS-EMPTY, MS-LIMIT and MS-INTENSITY. A seed is out by `seed_error` more than a row."""
-        exact = tuple(short and not seed_error for short in self.bounds.short)
-        position = Position(seed, 1, exact)
+    def climb_all(self, seeds: Sequence[Point], held_back: set[Point]) -> list[End]:
+        ends = dict.fromkeys(held_back, End(None, 0))
+        known: dict[Point, Mode] = {}
+        found = []
+        for seed in seeds:
+            if seed not in ends or (known and seed not in held_back):
+                ends[seed] = self._climb(seed, list(known.values()))
+            found.append(ends[seed])
+            if self.choices.joins_early and (mode := ends[seed].mode):
+                known.setdefault(mode.position.at, mode)
+        return found
+
+    def _climb(self, seed: Point, known: list[Mode]) -> End:
+        """MS-EMPTY, MS-STOP, MS-LIMIT and MS-INTENSITY."""
+        choices = self.choices
+        # Otherwise it makes no difference whether the last move allowed is a short one.
+        limit_matters = choices.at_limit == "dropped" or not choices.makes_last_move
+        for moves, before, after, error in self._path(seed):
+            if known and (joined := self._joined(before, after, error, known)):
+                return End(joined, moves)
+            at_limit = moves == self.most_moves
+            stops = (limit_matters or not at_limit) and self.stops(before, after, error)
+            if stops or (at_limit and choices.at_limit == "counts"):
+                end = before if stops and not choices.makes_last_move else after
+                if end is before and moves == 1 and self.seed_error:
+                    raise Undecided("stop: the mode is a seed that hangs on the estimate")
+                untouched = end.size == 1 and end.at == seed and not self.seed_error
+                return End(Mode(end, after.size, untouched), moves)
+            if at_limit:
+                return End(None, moves)
+        return End(None, 0)
+
+    def _path(self, seed: Point) -> Iterator[tuple[int, Position, Position, Decimal]]:
+        """Each move's number, its two ends, and the error of the first end."""
+        before = Position(seed, 1, tuple(s and not self.seed_error for s in self.margins.short))
         for moves in range(1, self.most_moves + 1):
-            error = self.bounds.mean_error(position.size) + seed_error * (moves == 1)
-            after = self.move(position, error)
+            error = self.margins.mean_error(before.size) + self.seed_error * (moves == 1)
+            after = self.move(before, error)
             if after is None:
-                return None
-            last = moves == self.most_moves or self.stops(position, after, error)
-            position = after
-            if last:
-                break
-        lone = position.size == 1 and position.at == seed and not seed_error
-        return Mode(position, position.size, moves, lone)
+                return
+            yield moves, before, after, error
+            before = after
 
     def _move(self, position: Position, error: Decimal) -> Position | None:
         """MS-WINDOW and MS-MOVE."""
-        window = self.data.ball(position.at, self.h.value)
+        window = self.data.ball(position.at, self.h.value, self.choices.window_edge == "closed")
         for square in window.closest_calls:
-            self.bounds.require_margin("window", square, error, self.h)
+            self.margins.require_margin("window", square, error, self.h)
         if window.on_boundary:
-            self.bounds.require_exact_boundary("window", self.h, all(position.exact))
+            self.margins.require_exact_boundary("window", self.h, all(position.exact))
         size = len(window.inside)
         if not size:
             return None
-        if 2 * self.bounds.mean_error(size) >= self.h.value:
+        if 2 * self.margins.mean_error(size) >= self.h.value:
             raise Undecided("move: a mean can be out by the bandwidth")
         few = [self.data.rows[row] for row in window.inside] if size <= 4 else []
         exact = tuple(
             not magnitude or (was_exact and self._averages_exactly(few, column))
             for column, (was_exact, magnitude) in enumerate(
-                zip(position.exact, self.bounds.magnitudes, strict=True)
+                zip(position.exact, self.margins.magnitudes, strict=True)
             )
         )
         return Position(self.data.mean(window.inside), size, exact)
 
     def _averages_exactly(self, rows: list[Point], column: int) -> bool:
-        if len(rows) == 4 and not self.bounds.core:
+        if len(rows) == 4 and not self.margins.core:
             # A running mean passes through the mean of three of them.
             threes = combinations([row[column] for row in rows], 3)
             return grain(sum(three[1:], three[0]) / 3 for three in threes) is not None
@@ -87,8 +133,24 @@ class Climber:
         """MS-STOP."""
         square = square_between(before.at, after.at)
         if square == self.tol.value**2:
-            self.bounds.require_exact_boundary("stop", self.tol, all(before.exact + after.exact))
-            return self.stops_at_tol
-        error += self.bounds.mean_error(after.size)
-        self.bounds.require_margin("stop", square, error, self.tol, direct=True)
+            self.margins.require_exact_boundary("stop", self.tol, all(before.exact + after.exact))
+            return self.choices.stop_edge == "closed"
+        error += self.margins.mean_error(after.size)
+        self.margins.require_margin("stop", square, error, self.tol, direct=True)
         return square < self.tol.value**2
+
+    def _joined(
+        self, before: Position, after: Position, error: Decimal, known: list[Mode]
+    ) -> Mode | None:
+        """MS-MOVE: the nearest known mode, if it is nearer than half of this move's length."""
+        squares = [square_between(after.at, mode.position.at) for mode in known]
+        least, *others = sorted(squares)
+        nearest, half = known[squares.index(least)], square_between(before.at, after.at) / 4
+        if not (least or half) and nearest.intensity == after.size:
+            return None  # it stops at that mode either way
+        error += 2 * self.margins.mean_error(max(after.size, *(m.position.size for m in known)))
+        for rival in [half, *others[: least < half]]:
+            slack = 2 * self.margins.square_error(max(least, rival), error, rival, direct=True)
+            if decimal(abs(rival - least)) <= slack:
+                raise Undecided("join: a known mode is too near the limit, or two are as near")
+        return nearest if least < half else None

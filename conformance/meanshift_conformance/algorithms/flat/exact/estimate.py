@@ -8,10 +8,12 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from ....exact.admitting import Arithmetic, Undecided
+from meanshift_reference.choices.flat import FlatChoices
+
+from ....exact.admitting import Arithmetic, Undecided, mean_roundoff
 from ....exact.stream import PortableStream
 from ..messages import EstimateInput
-from .rounding import Bounds, Extent, Length, decimal
+from .rounding import Extent, Length, Margins, decimal
 from .table import Table
 
 # An estimate that rounding can move by a larger share than this shows too little to be a fixture.
@@ -44,24 +46,34 @@ def which_neighbor(row_count: int, quantile: float, arithmetic: Arithmetic) -> i
     return k
 
 
-def estimate(sample: Table, quantile: float, arithmetic: Arithmetic, extent: Extent) -> Length:
+def estimate(
+    sample: Table,
+    quantile: float | None,
+    choices: FlatChoices,
+    arithmetic: Arithmetic,
+    extent: Extent,
+) -> Length:
     """BW-ESTIMATE. The k-th smallest of some values moves no more than the values do."""
-    bounds = Bounds(arithmetic, extent)
+    margins = Margins(arithmetic, extent)
     count = len(sample.rows)
-    k = which_neighbor(count, quantile, arithmetic)
+    k = which_neighbor(count, choices.quantile if quantile is None else quantile, arithmetic)
+    if not choices.counts_itself:
+        if k >= count:
+            raise Undecided("estimate: there are not k other rows")
+        k += 1
     total = error = Decimal(0)
     for row, repeats in Counter(sample.rows).items():
         square = sample.kth_square(row, k)
         distance = decimal(square).sqrt()
-        slack = bounds.square_error(square, bounds.mean_error(1), Fraction(0))
+        slack = margins.square_error(square, margins.mean_error(1), Fraction(0))
         total += repeats * distance
         error += repeats * (min(slack.sqrt(), slack / distance) if distance else slack.sqrt())
     if not total:
         # Equal rows differ by exactly 0, but the identity can leave a remainder.
-        if bounds.core and not bounds.squares_are_exact(Fraction(0)):
+        if margins.core and not margins.squares_are_exact(Fraction(0)):
             raise Undecided("estimate: 0, but not provably so in floats")
         return Length(Fraction(0))
-    error += 2 * (count + 3) * bounds.u * total
+    error += mean_roundoff(count, margins.u) * total
     if error > total * LOOSEST.get((arithmetic.precision, arithmetic.tier), LOOSEST_OTHERWISE):
         raise Undecided("estimate: too few digits are sure")
     return Length(Fraction(total / count), error / count, literal=False)

@@ -1,6 +1,6 @@
 """What rounding can change: the bounds of docs/spec/rounding.md, and where nothing rounds.
 
-Margins are exact fractions. Bounds are decimals, whose range holds the square of any float64.
+Distances are exact fractions. Bounds are decimals, whose range holds the square of any float64.
 """
 
 import math
@@ -12,7 +12,7 @@ from functools import cache
 
 import numpy as np
 
-from ....exact.admitting import Arithmetic, Undecided, grain, is_power_of_two
+from ....exact.admitting import Arithmetic, Undecided, grain, is_power_of_two, mean_roundoff
 from .table import Point, Table
 
 
@@ -43,7 +43,7 @@ class Extent:
         self.grains = [grain([*values, mean]) for values, mean in zip(columns, means, strict=True)]
 
 
-class Bounds:
+class Margins:
     """The bounds of one arithmetic on one extent. Each `require` passes or raises `Undecided`."""
 
     def __init__(self, arithmetic: Arithmetic, extent: Extent) -> None:
@@ -64,10 +64,10 @@ class Bounds:
 
     def column_error(self, column: int, size: int) -> Decimal:
         """Of one column of a mean of `size` rows."""
-        return 2 * (size + 3) * self.u * self.magnitudes[column]
+        return mean_roundoff(size, self.u) * self.magnitudes[column]
 
     def mean_error(self, size: int) -> Decimal:
-        return 2 * (size + 3) * self.u * self.norm
+        return mean_roundoff(size, self.u) * self.norm
 
     def square_error(
         self, square: Fraction, error: Decimal, threshold: Fraction, direct: bool = False

@@ -81,15 +81,16 @@ class Table:
         differences = rows * factor - np.array(offsets, rows.dtype)
         return (differences * differences).sum(axis=1), scale * scale
 
-    def _ball(self, point: Point, radius: Fraction) -> Ball:
+    def _ball(self, point: Point, radius: Fraction, closed: bool) -> Ball:
         squares, denominator = self._squares(point)
         limit = radius * radius * denominator
         within = squares <= math.floor(limit)
-        below, above = squares[squares < math.ceil(limit)], squares[~within]
+        short_of = squares < math.ceil(limit)
+        below, above = squares[short_of], squares[~within]
         calls = ([below.max()] if len(below) else []) + ([above.min()] if len(above) else [])
         return Ball(
-            np.flatnonzero(within),
-            np.flatnonzero(within & (squares >= math.ceil(limit))).tolist(),
+            np.flatnonzero(within if closed else short_of),
+            np.flatnonzero(within & ~short_of).tolist(),
             [Fraction(int(call), denominator) for call in calls],
         )
 

@@ -279,7 +279,7 @@ class EqualModesHighestWins(Rules):
     """Equal modes take the highest intensity, where this profile takes the last seed's."""
 
     def merge_equal(self, modes: Modes) -> Modes:
-        return Rules.merge_equal(self, modes)
+        return super().merge_equal(modes.select(np.argsort(modes.intensities, kind="stable")))
 
 
 @CATALOGUE.add("equal-modes-added", "MS-EQUAL-MODES")

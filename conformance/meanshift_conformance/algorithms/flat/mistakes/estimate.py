@@ -70,7 +70,7 @@ class EstimateByPairwiseQuantile(EstimateRules):
 
     def kth_distances(self, rows: Points, k: int) -> Distances:
         pairs = np.sort(np.concatenate([direct(rows[:at], row) for at, row in enumerate(rows)]))
-        return np.sqrt(pairs[int(len(pairs) * self.quantile) :][:1] if len(pairs) > 1 else [0.0])
+        return np.sqrt(pairs[int(len(pairs) * self.share) :][:1] if len(pairs) > 1 else [0.0])
 
 
 @CATALOGUE.add("estimate-skips-repeats", "BW-ESTIMATE")
@@ -112,7 +112,7 @@ class KRoundedUp(EstimateRules):
     """k is rows times quantile rounded up, where it must be rounded down."""
 
     def k(self, n: int) -> int:
-        return max(1, math.ceil(n * self.quantile))
+        return max(1, math.ceil(n * self.share))
 
 
 @CATALOGUE.add("k-rounded-to-nearest", "BW-K")
@@ -120,7 +120,7 @@ class KRoundedToNearest(EstimateRules):
     """k is rows times quantile rounded to nearest, where it must be rounded down."""
 
     def k(self, n: int) -> int:
-        return max(1, math.floor(n * self.quantile + 0.5))
+        return max(1, math.floor(n * self.share + 0.5))
 
 
 @CATALOGUE.add("k-from-one-row-fewer", "BW-K")
@@ -144,7 +144,7 @@ class KOfZeroWraps(EstimateRules):
     """A k of 0 is not raised to 1, so the index -1 picks the farthest row."""
 
     def k(self, n: int) -> int:
-        return super().k(n) if n * self.quantile >= 1 else n
+        return super().k(n) if n * self.share >= 1 else n
 
 
 @CATALOGUE.add("k-from-exact-product", "BW-K")
@@ -152,7 +152,7 @@ class KFromExactProduct(EstimateRules):
     """k comes from the exact product of rows and quantile, not from the float64 one."""
 
     def k(self, n: int) -> int:
-        return max(1, math.floor(n * Fraction(self.quantile)))
+        return max(1, math.floor(n * Fraction(self.share)))
 
 
 @CATALOGUE.add("k-with-slack", "BW-K")
@@ -160,7 +160,7 @@ class KWithSlack(EstimateRules):
     """A small number is added to rows times quantile before it is rounded down."""
 
     def k(self, n: int) -> int:
-        return max(1, math.floor(n * self.quantile + 1e-9))
+        return max(1, math.floor(n * self.share + 1e-9))
 
 
 @CATALOGUE.add("k-in-float32", "BW-K")
@@ -168,7 +168,7 @@ class KInFloat32(EstimateRules):
     """Rows times quantile is computed in float32, where it needs float64."""
 
     def k(self, n: int) -> int:
-        return max(1, math.floor(single(n * single(self.quantile))))
+        return max(1, math.floor(single(n * single(self.share))))
 
 
 @CATALOGUE.add("auto-with-other-quantile", "MS-AUTO")
@@ -177,7 +177,7 @@ class AutoWithOtherQuantile(MeanShift):
 
     def choose_bandwidth(self, points: Points) -> float:
         bandwidth = super().choose_bandwidth(points)
-        estimator = self.estimate_profiles[self.profile](0.2)
+        estimator = self.estimate_type(0.2, choices=self.choices)
         return self.bandwidth or estimator.estimate(points) or bandwidth
 
 
@@ -190,7 +190,7 @@ class AutoAcceptsZero(MeanShift):
             return super().choose_bandwidth(points)
         except InvalidInputError:
             if self.bandwidth is None:
-                return 1e-140
+                return 0.0
             raise
 
 
@@ -207,7 +207,7 @@ class AutoFromASample(MeanShift):
     """The fit estimates its bandwidth from at most 500 rows, where it needs all of them."""
 
     def choose_bandwidth(self, points: Points) -> float:
-        return super().choose_bandwidth(EstimateRules(n_samples=500).sample(points))
+        return super().choose_bandwidth(self.estimate_type(n_samples=500).sample(points))
 
 
 @CATALOGUE.add("quantile-ignored", "BW-K")

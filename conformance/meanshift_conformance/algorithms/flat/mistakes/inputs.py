@@ -54,7 +54,7 @@ class MaxIterClamped(MeanShift):
     """A max_iter below its range is raised to 1, but it must be refused."""
 
     def _check_parameters(self) -> None:
-        if self.max_iter < self.profiles[self.profile].least_max_iter:
+        if self.max_iter is not None and self.max_iter + self.choices.extra_move < 1:
             self.max_iter = 1
         super()._check_parameters()
 
@@ -118,7 +118,7 @@ class DefaultMaxIterTooLow(Rules):
     """The default max_iter is 100, where it should be 300."""
 
     def moves_allowed(self) -> int:
-        return super().moves_allowed() - 200 * (self.max_iter == 300)
+        return super().moves_allowed() // (3 if self.max_iter is None else 1)
 
 
 @CATALOGUE.add("default-max-iter-too-high", "MS-PARAMS")
@@ -126,7 +126,7 @@ class DefaultMaxIterTooHigh(Rules):
     """The default max_iter is 1000, as in mlpack, where it should be 300."""
 
     def moves_allowed(self) -> int:
-        return super().moves_allowed() + 700 * (self.max_iter == 300)
+        return super().moves_allowed() + 700 * (self.max_iter is None)
 
 
 @CATALOGUE.add("quantile-ends-accepted", "BW-PARAMS")
@@ -143,7 +143,9 @@ class QuantileEndsRefused(EstimateRules):
     """A quantile of 0 or 1 is refused, but this profile accepts both."""
 
     def check_quantile(self) -> None:
-        EstimateRules.check_quantile(self)
+        if self.quantile in (0, 1):
+            raise InvalidParameterError("quantile must be above 0 and below 1")
+        super().check_quantile()
 
 
 @CATALOGUE.add("nan-quantile-accepted", "BW-PARAMS")
@@ -239,6 +241,6 @@ class HugeMaxIterRefused(Rules):
     """max_iter is held in 16 bits, so a large one is refused."""
 
     def moves_allowed(self) -> int:
-        if self.max_iter >= 2**16:
+        if (self.max_iter or 0) >= 2**16:
             raise InvalidParameterError("max_iter is too large")
         return super().moves_allowed()

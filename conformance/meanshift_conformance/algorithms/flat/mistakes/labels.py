@@ -242,7 +242,7 @@ class PredictEstimatesAgain(MeanShift):
 
     def predict(self, X: ArrayLike) -> Indices:
         points = self._as_new_points(X)
-        bandwidth = self.bandwidth or self.estimate_profiles[self.profile]().estimate(points)
+        bandwidth = self.bandwidth or self.estimate_type(choices=self.choices).estimate(points)
         return self.rules(bandwidth, points.shape[1]).predict(points, self.cluster_centers_)
 
 

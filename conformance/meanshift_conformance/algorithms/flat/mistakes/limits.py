@@ -181,7 +181,7 @@ class MovesCapped(Rules):
     """A seed never makes more than 300 moves, even with a larger max_iter."""
 
     def moves_allowed(self) -> int:
-        return super().moves_allowed() - max(0, self.max_iter - 300)
+        return super().moves_allowed() - max(0, (self.max_iter or 0) - 300)
 
 
 @CATALOGUE.add("window-misses-last-columns", "MS-WINDOW")

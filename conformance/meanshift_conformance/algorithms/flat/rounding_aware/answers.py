@@ -10,24 +10,27 @@ from meanshift_reference.arrays import Indices, Points
 from ....formats.verdicts import Comparison
 from ....judging.comparing import ANOTHER_ORDER, CENTERS, ITERATIONS, compare_counts, compare_value
 from ....judging.refusals import ERRORS, must_answer, must_refuse
-from ....judging.rounding import Bounds, Means, norms
+from ....judging.rounding import Bounds, InconclusiveError, norms
 from ..messages import MeanShiftOutput
-from .centers import Kept, Reach, WrongCentersError, kept_modes, misplaced, only_centers
+from .centers import Kept, WrongCentersError, kept_modes, misplaced, only_centers
 from .climbs import NO_MODE, Climbs
-from .labels import Labeller
+from .labels import Fates, Labeller
+from .ranking import Modes, Reach
 from .setting import Setting
 
-COARSEST_PRINTING = 1 / 4  # as a share of h
+COARSEST_PRINTING = 1 / 16  # as a share of the scale
 
 
 def compare_answer(
     setting: Setting, climbs: Climbs, seeds: Indices, output: MeanShiftOutput | None
 ) -> Iterator[Comparison]:
     climbs = climbs.select(np.isin(climbs.seed, seeds))
+    may_refuse = np.isin(seeds, climbs.seed[climbs.mode == NO_MODE]).all()
+    drops = setting.choices.at_limit == "dropped" and climbs.most.any()
+    if may_refuse and (setting.has_lone_noise or drops):
+        raise InconclusiveError("the profile may drop every mode, which leaves the answer open")
     if output is None:
-        may_refuse = np.isin(seeds, climbs.seed[climbs.mode == NO_MODE]).all()
-        chosen = setting.rules.bin_seeding or setting.given.seeds is not None
-        clause = "MS-NO-MODE" if chosen else "MS-INPUT"
+        clause = "MS-INPUT" if setting.from_rows else "MS-NO-MODE"
         yield Comparison(ERRORS, "pass") if may_refuse else must_answer(clause)
         return
     if (climbs.mode == NO_MODE).all():
@@ -46,26 +49,43 @@ def compare_answer(
     except WrongCentersError as error:
         yield wrong_centers(error.clause, error.summary, error.where)
         return
-    late = None if setting.allowance.any_order else misplaced(kept)
+    late = None if setting.any_order else misplaced(kept, setting.choices)
     if late is None:
         yield _compare_digits(setting, kept, np.array(output.centers))
     else:
         where = f"centre {late} outranks centre {late - 1}"
         yield wrong_centers("MS-RANK", ANOTHER_ORDER, where)
     # Under another numbering a tie rightly goes another way: that breaks only the ranking.
-    yield from _compare_labels(
-        setting, kept, output, late is None and not setting.allowance.any_order
-    )
+    ordered = late is None and not setting.any_order and setting.choices.label_ties == "lowest"
+    yield from _compare_labels(setting, kept, output, ordered, _fates(setting, climbs, seeds))
     yield _compare_iterations(setting, climbs, output.n_iter)
 
 
 def compare_labels_alone(setting: Setting, output: MeanShiftOutput) -> list[Comparison]:
     """What is wrong with the labels for the answer's own centres, whatever the climbs did."""
+    if setting.labels_by_climb or setting.has_lone_noise:
+        return []
     centers = np.array(output.centers)
     sizes = np.full(len(centers), len(setting.points))
     error = 2 * setting.bounds.column_errors(sizes) + setting.allowance.printed
-    kept = Kept(np.arange(len(centers)), Means(centers, sizes, error))
+    kept = Kept(np.arange(len(centers)), Modes(centers, sizes, error, sizes, sizes))
     return [one for one in _compare_labels(setting, kept, output, ordered=False) if one.is_broken]
+
+
+def _fates(setting: Setting, climbs: Climbs, seeds: Indices) -> Fates | None:
+    """Only where a row's label hangs on its own climb."""
+    if not (setting.labels_by_climb or setting.has_lone_noise):
+        return None
+    ended = climbs.select(climbs.mode != NO_MODE)
+    ended = ended.select(np.argsort(ended.seed, kind="stable"))
+    first, last = ended.seed.searchsorted(seeds), ended.seed.searchsorted(seeds, "right")
+    row = np.arange(len(seeds)).repeat(last - first)
+    entries = np.arange(len(row)) + (last - np.cumsum(last - first))[row]
+    dropped, lone = (
+        np.isin(seeds, climbs.seed[(climbs.mode == NO_MODE) & moved])
+        for moved in (climbs.most > 0, climbs.most == 0)
+    )
+    return Fates(setting, row, ended.modes[ended.mode[entries]], dropped, lone)
 
 
 def _compare_digits(setting: Setting, kept: Kept, centers: Points) -> Comparison:
@@ -73,32 +93,34 @@ def _compare_digits(setting: Setting, kept: Kept, centers: Points) -> Comparison
     printed = norms(np.broadcast_to(setting.allowance.printed, centers.shape)).max()
     gaps = np.abs(centers[kept.center] - kept.modes.at)
     unrounded = (gaps <= setting.bounds.column_errors(kept.modes.size)).all(axis=1)
-    if printed <= COARSEST_PRINTING * setting.h.value or np.bincount(kept.center, unrounded).all():
+    if printed <= COARSEST_PRINTING * setting.scale or np.bincount(kept.center, unrounded).all():
         return Comparison(CENTERS, "pass")
     where = f"printing may have moved one by {printed:.2g}, and h is {setting.h.value:.3g}"
     return Comparison(CENTERS, "inconclusive", None, "the centres have too few digits", where=where)
 
 
 def _compare_labels(
-    setting: Setting, kept: Kept, output: MeanShiftOutput, ordered: bool
+    setting: Setting, kept: Kept, output: MeanShiftOutput, ordered: bool, fates: Fates | None = None
 ) -> Iterator[Comparison]:
     given, bounds = setting.given, setting.bounds
     noise = None if given.cluster_all else setting.h
-    labels = Labeller(setting.points, bounds, noise, ordered).judge(kept, output.labels)
+    labels = Labeller(setting.points, bounds, noise, ordered, fates=fates).judge(
+        kept, output.labels
+    )
     yield labels
     if given.predict is not None and output.predicted is not None:
         rows = bounds.arithmetic.table(given.predict, given.dtype)
         # A far row to predict rounds its own distances, but no centre.
         wider = Bounds.of(bounds.arithmetic, setting.points, rows)
         bounds = replace(wider, magnitudes=bounds.magnitudes)
-        noise = None if setting.profile == "sklearn" else noise
+        noise = noise if setting.choices.predicts_noise else None
         yield Labeller(rows, bounds, noise, ordered, "predicted").judge(kept, output.predicted)
     if labels.verdict == "pass":
         yield compare_counts("MS-COUNTS", output, output.counts)
 
 
 def _compare_iterations(setting: Setting, climbs: Climbs, got: int | None) -> Comparison:
-    uncounted = int(setting.profile == "sklearn")
+    uncounted = int(not setting.choices.counts_last_move)
     least, ranges = climbs.moves()
     if got is not None and any(low <= got + uncounted <= high for low, high in ranges):
         return Comparison(ITERATIONS, "pass")

@@ -3,14 +3,15 @@
 A position is known by the window that made it, so that seeds which meet climb on as one.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from meanshift_reference.arrays import Counts, Indices, Mask, Points
-from meanshift_reference.fast import neighbors
 
 from ....judging.rounding import Bounds, InconclusiveError, Means, norms, point_text, squares
+from .geometry import distinct_rows, kth_squared
+from .joining import Moves, first_join
 from .setting import Setting
 from .windows import Windows
 
@@ -33,7 +34,7 @@ class Climbs:
     most: Counts
     doubt: str
 
-    def select(self, which: Mask) -> "Climbs":
+    def select(self, which: Indices | Mask) -> "Climbs":
         ends = self.seed[which], self.mode[which], self.fewest[which], self.most[which]
         return Climbs(self.modes, *ends, self.doubt)
 
@@ -61,7 +62,7 @@ class Front:
         if len(seed) == 0:
             return cls(places[:0], keys[:0], seed, place)
         used, place = np.unique(place, return_inverse=True)
-        firsts, groups = neighbors.distinct_rows(keys[used])
+        firsts, groups = distinct_rows(keys[used])
         seed, place = np.divmod(np.unique(seed * len(firsts) + groups[place]), len(firsts))
         return cls(places[used[firsts]], keys[used[firsts]], seed, place)
 
@@ -74,7 +75,7 @@ class Front:
 
 
 @dataclass
-class Climber:
+class BranchingClimber:
     """Without `branching`, each step goes as float64 takes it, which is one of the ways allowed."""
 
     setting: Setting
@@ -82,11 +83,16 @@ class Climber:
     doubt: str = ""
     budget: int = MOST_STATES
     ends: list[tuple[Front, int, int]] = field(default_factory=list)
+    paths: list[Moves] = field(default_factory=list)
 
     def climb(self, starts: Means) -> Climbs:
-        windows = Windows(self.setting.points, self.setting.h.value)
-        each = np.arange(len(starts))
-        front = Front(starts, np.zeros((len(starts), 3 + starts.at.shape[1])), each, each)
+        choices = self.setting.choices
+        windows = Windows(
+            self.setting.points, self.setting.h.value, choices.window_edge == "closed"
+        )
+        each, keys = np.arange(len(starts)), np.zeros((len(starts), 3 + starts.at.shape[1]))
+        keys[:, 1] = -1 - each  # no window has such a fingerprint
+        front = self._without_lone_rows(Front(starts, keys, each, each))
         limit = self.setting.moves_allowed
         first_limit = last_limit = limit
         if self.setting.waived in ("MS-LIMIT", "MS-STOP"):
@@ -102,8 +108,49 @@ class Climber:
             self.ends += [(stuck, moves - 1, last - 1), (stopped, moves, last)]
             front, moves = going, last
             if moves >= first_limit:
-                self.ends.append((front, moves, moves))
-        return self._gathered(starts)
+                kept = front.keys * (choices.at_limit == "counts")
+                self.ends.append((replace(front, keys=kept), moves, moves))
+        climbs = self._gathered(starts)
+        return self._joined(climbs) if self.paths else climbs
+
+    def _without_lone_rows(self, front: Front) -> Front:
+        """MS-SEEDS. A row that may or may not be lone goes both ways."""
+        setting = self.setting
+        if not setting.has_lone_noise:
+            return front
+        gaps = kth_squared(setting.points, 2) if len(setting.points) > 1 else np.array([np.inf])
+        _, groups = distinct_rows(np.concatenate([setting.points, front.places.at]))
+        rows = np.empty(groups.max() + 1, np.intp)
+        rows[groups[: len(gaps)]] = np.arange(len(gaps))
+        gaps = gaps[rows[groups[len(gaps) :]]]
+        near, far = setting.bounds.sides(gaps, setting.h, 2 * front.places.e)
+        if (near & far).any():
+            self.doubt = "a row's nearest lies at h from it, within rounding"
+        if not self.branching:
+            near, far = gaps <= setting.h.value**2, gaps > setting.h.value**2
+        self.ends.append((front.select(far), 0, 0))
+        return front.select(near)
+
+    def _joined(self, climbs: Climbs) -> Climbs:
+        """Each seed in turn, since it may join the mode of any before it."""
+        every = Moves(
+            np.concatenate([moves.seed for moves in self.paths]),
+            Means.joined([moves.ends for moves in self.paths]),
+            np.concatenate([moves.length for moves in self.paths]),
+            np.concatenate([moves.e for moves in self.paths]),
+        )
+        known: list[int] = []
+        for end in np.argsort(climbs.seed, kind="stable"):
+            moves = 0
+            if known:
+                path = every.select(np.flatnonzero(every.seed == climbs.seed[end]))
+                moves, mode, doubt = first_join(self.setting, path, climbs.modes[np.array(known)])
+                self.doubt = self.doubt or doubt
+            if moves:
+                climbs.mode[end], climbs.fewest[end], climbs.most[end] = known[mode], moves, moves
+            elif climbs.mode[end] not in (NO_MODE, *known):
+                known.append(climbs.mode[end])
+        return replace(climbs, doubt=self.doubt)
 
     @property
     def bounds(self) -> Bounds:
@@ -128,10 +175,16 @@ class Climber:
             raise InconclusiveError("too many climbs are undecided to follow them all", self.doubt)
         seed = front.seed.repeat(ways)
         way = np.arange(len(seed)) + (last - np.cumsum(ways)).repeat(ways)
-        stopped, going = (
-            Front.of(after, keys, seed[m[way]], way[m[way]]) for m in (may_stop, may_go)
-        )
-        return stuck, stopped, going
+        if self.setting.choices.joins_early:
+            lengths = norms(after.at - before.at)
+            self.paths.append(Moves(seed, after[way], lengths[way], before.e[way]))
+        stops, goes = may_stop[way], may_go[way]
+        going = Front.of(after, keys, seed[goes], way[goes])
+        if not self.setting.choices.makes_last_move:
+            # The mode is the position before the move, with the intensity of the move's window.
+            after = Means(before.at, sizes, before.error)
+            keys = np.column_stack([sizes, front.keys[parents, 1:]])
+        return stuck, Front.of(after, keys, seed[stops], way[stops]), going
 
     def _windows(self, windows: Windows, places: Means) -> tuple[Indices, Points]:
         e = places.e
@@ -146,12 +199,12 @@ class Climber:
 
     def _stops(self, before: Means, after: Means) -> tuple[Mask, Mask]:
         tolerance, shifts = self.setting.tolerance, after.at - before.at
-        stops = self.setting.rules.has_converged(norms(shifts))
+        closed = self.setting.choices.stop_edge == "closed"
+        stops = (np.less_equal if closed else np.less)(norms(shifts), tolerance.value)
         doubt = self.bounds.doubt(tolerance, before.e + after.e, direct=True)
         excess = squares(shifts) - tolerance.value**2
         # A length that is summed a column at a time can round where its square does not.
-        on_it = self.setting.rules.has_converged(np.array(self.setting.rules.tolerance()))
-        stops = np.where((doubt == 0) & (excess == 0), on_it, stops)
+        stops = np.where((doubt == 0) & (excess == 0), closed, stops)
         undecided = (np.abs(excess) < doubt) | (self.setting.waived == "MS-STOP")
         if undecided.any():
             end = point_text(after.at[undecided.argmax()])
@@ -168,7 +221,7 @@ class Climber:
         offsets = np.cumsum([0, *(len(front.places) for front in fronts)])
         place = np.concatenate([f.place + at for f, at in zip(fronts, offsets, strict=False)])
         keys = np.concatenate([front.keys for front in fronts])
-        firsts, groups = neighbors.distinct_rows(keys)
+        firsts, groups = distinct_rows(keys)
         counts = [len(front.seed) for front in fronts]
         return Climbs(
             Means.joined([front.places for front in fronts])[firsts],

@@ -5,15 +5,41 @@ from dataclasses import dataclass
 import numpy as np
 
 from meanshift_reference.arrays import Indices, Mask, Points
-from meanshift_reference.fast import neighbors
-from meanshift_reference.flat.rules import NOISE
 
 from ....formats.verdicts import Comparison
 from ....judging.comparing import LABELS, rows_text
 from ....judging.rounding import Bounds, Length, Means, squares
+from . import geometry
 from .centers import Kept
+from .setting import Setting
 
+NOISE = -1
 MOST_LISTED = 100_000  # pairs of a row and a centre that are tried, to show the expected labels
+
+
+@dataclass(frozen=True)
+class Fates:
+    """How the rows' own climbs may end: row `row[i]` at `modes[i]`, or with no mode.
+
+    A `dropped` row may run out of moves, and a `lone` one may never start.
+    """
+
+    setting: Setting
+    row: Indices
+    modes: Means
+    dropped: Mask
+    lone: Mask
+
+    def allow(self, centers: Means, labels: Indices, is_nearest: Mask) -> Mask:
+        """Whether each label, taken for a centre's number, is one that the row may have."""
+        allowed = is_nearest & self.dropped
+        if not self.setting.labels_by_climb:
+            allowed[self.row] = is_nearest[self.row]
+            return allowed
+        own = centers[labels[self.row]]
+        near, _ = self.setting.merges(squares(self.modes.at - own.at), self.modes.e + own.e)
+        allowed[self.row[near]] = True
+        return allowed
 
 
 @dataclass(frozen=True)
@@ -25,6 +51,7 @@ class Labeller:
     noise: Length | None
     ordered: bool
     name: str = "labels"
+    fates: Fates | None = None
 
     def judge(self, kept: Kept, labels: list[int]) -> Comparison:
         """Hold the labels to the modes themselves, so that few digits in a centre excuse none."""
@@ -55,11 +82,16 @@ class Labeller:
         )
 
     def plain(self, centers: Means) -> Indices:
-        nearest, squared = neighbors.nearest(centers.at, self.rows)
-        return np.where(squared > self.noise.value**2, NOISE, nearest) if self.noise else nearest
+        labels, squared = geometry.nearest(centers.at, self.rows)
+        noise = squared > (self.noise.value**2 if self.noise else np.inf)
+        if self.fates:
+            noise |= self.fates.lone
+            if self.fates.setting.labels_by_climb:
+                labels[self.fates.row], _ = geometry.nearest(centers.at, self.fates.modes.at)
+        return np.where(noise, NOISE, labels)
 
     def allows(self, centers: Means, labels: Indices) -> Mask:
-        nearest, least = neighbors.nearest(centers.at, self.rows)
+        nearest, least = geometry.nearest(centers.at, self.rows)
         named = (labels >= 0) & (labels < len(centers))
         own = np.where(named, labels, nearest)
         squared = np.where(own == nearest, least, squares(self.rows - centers.at[own]))
@@ -71,10 +103,15 @@ class Labeller:
         if self.ordered:
             exact = (e[own] + e[nearest] == 0) & self.bounds.squares_are_exact(squared)
             allowed &= ~(exact & (squared == least) & (own > nearest))
-        if self.noise is None:
-            return np.asarray(allowed)
-        near, far = self.bounds.sides(squared, self.noise, e[own])
-        return np.where(labels == NOISE, far, allowed & near)
+        may_be_noise = np.zeros(len(labels), bool)
+        if self.fates:
+            allowed, may_be_noise = named & self.fates.allow(centers, own, allowed), self.fates.lone
+            if self.fates.setting.labels_by_climb:
+                squared, own = least, nearest
+        if self.noise:
+            near, far = self.bounds.sides(squared, self.noise, e[own])
+            allowed, may_be_noise = allowed & near, may_be_noise | far
+        return np.where(labels == NOISE, may_be_noise, allowed)
 
     def _is_only(self, centers: Means) -> bool:
         if len(self.rows) * len(centers) > MOST_LISTED or len(centers) > 100:

@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from meanshift_reference import MeanShift
-from meanshift_reference.flat.profiles import ESTIMATE_PROFILES
+from meanshift_reference.choices.flat import FlatChoices
 
 from ....formats.cases import Precision
 from ....formats.messages import Rows
 from ....formats.verdicts import Comparison
-from ....judging.refusals import ERRORS, has_bad_parameter, is_table
+from ....judging.refusals import ERRORS, is_table
 from ....judging.rounding import RANGES
-from ..messages import PARAMETERS, EstimateInput, MeanShiftInput
+from ..messages import EstimateInput, MeanShiftInput
 
 
-def fit_refusal(given: MeanShiftInput, profile: str) -> str | None:
+def fit_refusal(given: MeanShiftInput, choices: FlatChoices) -> str | None:
     """The clause that calls for a refusal, if one does."""
     if not is_table(given.X, given.X):
         return "MS-INPUT"
-    parameters = {name: getattr(given, name) for name in PARAMETERS if name != "seeds"}
-    if has_bad_parameter(lambda: MeanShift(**parameters, profile=profile)):
+    lengths = [length for length in (given.bandwidth, given.tol) if length is not None]
+    no_move = given.max_iter is not None and given.max_iter + choices.extra_move < 1
+    if no_move or given.min_bin_freq < 1 or not all(0 < length < np.inf for length in lengths):
         return "MS-PARAMS"
     if given.seeds is not None and not is_table(given.seeds, given.X):
         return "MS-PARAMS"
@@ -27,13 +27,12 @@ def fit_refusal(given: MeanShiftInput, profile: str) -> str | None:
     return "MS-PREDICT" if given.skip_fit else None
 
 
-def estimate_refusal(given: EstimateInput, profile: str) -> str | None:
+def estimate_refusal(given: EstimateInput, choices: FlatChoices) -> str | None:
     if not is_table(given.X, given.X):
         return "MS-INPUT"
-    parameters = given.quantile, given.n_samples
-    return (
-        "BW-PARAMS" if has_bad_parameter(lambda: ESTIMATE_PROFILES[profile](*parameters)) else None
-    )
+    share = choices.quantile if given.quantile is None else given.quantile
+    in_range = 0 <= share <= 1 if choices.quantile_ends else 0 < share < 1
+    return None if in_range and (given.n_samples is None or given.n_samples >= 1) else "BW-PARAMS"
 
 
 def excuse(tables: list[Rows | None], h: float | None, precision: Precision) -> Comparison | None:

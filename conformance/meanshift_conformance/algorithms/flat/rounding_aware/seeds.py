@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 
 from meanshift_reference.arrays import Indices, Points
-from meanshift_reference.fast import neighbors
 
 from ....judging.rounding import InconclusiveError, Means, norms
+from .geometry import distinct_rows
 from .setting import Setting
 
 MOST_GRIDS = 4096
@@ -25,23 +25,24 @@ class Seeds:
 
 
 def possible_seeds(setting: Setting, branching: bool) -> Seeds:
-    rules = setting.rules
-    lists, doubt = [rules.choose_seeds(setting.points)], ""
-    if rules.bin_seeding:
+    lists, doubt = [setting.points if setting.seeds is None else setting.seeds], ""
+    if setting.binned:
         lists, doubt = _bin_seeds(setting, branching)
     if setting.waived in ("MS-BINS", "MS-SEEDS"):
         lists = [np.concatenate([setting.points, *lists])]
     every = np.concatenate(lists)
     if len(every) == 0:
         return Seeds(setting.bounds.rows(every), [np.empty(0, np.intp)], doubt)
-    firsts, groups = neighbors.distinct_rows(every)
+    firsts, groups = distinct_rows(every)
+    if setting.choices.joins_early:  # a repeat of a seed has more modes to join
+        firsts = groups = np.arange(len(every))
     numbers = np.split(groups, np.cumsum([len(seeds) for seeds in lists[:-1]], dtype=np.intp))
     return Seeds(_starts(setting, every[firsts]), numbers, doubt)
 
 
 def _starts(setting: Setting, at: Points) -> Means:
     starts, h = setting.bounds.rows(at), setting.h
-    if not (setting.rules.bin_seeding and setting.profile == "sklearn"):
+    if not setting.binned or setting.choices.bin_seed == "first_row":
         return starts
     # A grid point is a multiple of h, with as many times its error.
     if h.literal and setting.bounds.step and h.value % setting.bounds.step == 0:
@@ -61,7 +62,7 @@ def _bin_seeds(setting: Setting, branching: bool) -> tuple[list[Points], str]:
     if not branching:
         return [_seeds_of(setting, cells)], doubt
     # Equal values in a column fall on the same side.
-    _, edges = neighbors.distinct_rows(np.column_stack([points[rows, columns], columns]))
+    _, edges = distinct_rows(np.column_stack([points[rows, columns], columns]))
     count = int(edges.max()) + 1
     if 2**count > min(MOST_GRIDS, MOST_BINNED_ROWS / len(points)):
         raise InconclusiveError("too many cells are undecided to follow them all", doubt)
@@ -77,22 +78,27 @@ def _bin_seeds(setting: Setting, branching: bool) -> tuple[list[Points], str]:
 def _cells(setting: Setting) -> tuple[Points, Points]:
     """Each value's cell index, and the other one that rounding may give it."""
     points, h, bounds = setting.points, setting.h, setting.bounds
-    if setting.profile == "sklearn":
+    kind = setting.choices.bin_seed
+    if kind == "grid_point":
         places = points / h.value
         cells, edges = np.round(places), np.floor(places) + 0.5
     else:
-        places = (points - points.min(axis=0)) / h.value
+        places = (points if kind == "corner" else points - points.min(axis=0)) / h.value
         cells, edges = np.floor(places), np.round(places)
     slack = (2 * bounds.column_errors(np.array([1])) + np.abs(edges) * h.error) / h.value
     if slack.max() >= 0.5:
         raise InconclusiveError("the cells of the grid are finer than rounding")
-    undecided = (np.abs(places - edges) <= slack) & (edges != 0)
-    undecided &= ~(bounds.short & h.is_power_of_two)
+    undecided = (
+        (np.abs(places - edges) <= slack) & ((edges != 0) | (kind == "corner")) & (places != 0)
+    )
+    undecided &= ~((bounds.short | (kind == "corner")) & h.is_power_of_two)
     return cells, np.where(undecided, cells + np.where(cells >= edges, -1, 1), cells)
 
 
 def _seeds_of(setting: Setting, cells: Points) -> Points:
-    points, firsts = setting.points, setting.rules.first_rows_of_full_cells(cells)
-    if setting.profile != "sklearn" or len(firsts) == len(points):
-        return points[firsts]
-    return cells[firsts] * setting.h.value
+    firsts, groups = distinct_rows(cells)
+    firsts = np.sort(firsts[np.bincount(groups) >= setting.given.min_bin_freq])
+    kind, full = setting.choices.bin_seed, cells[firsts]
+    if kind == "first_row" or (kind == "grid_point" and len(firsts) == len(cells)):
+        return setting.points[firsts]
+    return (full[np.lexsort(full.T[::-1])] if kind == "corner" else full) * setting.h.value

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from meanshift_reference.arrays import Distances, Indices, Mask, Points
-from meanshift_reference.fast import neighbors
 
 from ....judging.rounding import InconclusiveError, point_text, squares
+from .geometry import blocks, distinct_rows
 
 MOST_BRANCHES = 4096  # of one step
 MOST_PAIRS = 500_000_000  # of a row and a position with undecided rows, in one move
@@ -32,9 +32,9 @@ class Survey:
 
 
 class Windows:
-    def __init__(self, points: Points, h: float) -> None:
-        self.h = h
-        self.firsts, groups = neighbors.distinct_rows(points)
+    def __init__(self, points: Points, h: float, closed: bool = True) -> None:
+        self.h, self.is_inside = h, np.less_equal if closed else np.less
+        self.firsts, groups = distinct_rows(points)
         self.points, self.repeats = points[self.firsts], np.bincount(groups)
         # Small enough for their sums to be exact.
         marks = np.random.default_rng(0).integers(2**53 // len(points), size=(len(self.points), 2))
@@ -50,15 +50,14 @@ class Windows:
             tallies[group] = core
             if len(ring) == 0:
                 continue
-            reach = np.sqrt(limit + 2 * widest) * (1 + 1e-9)
-            for block in neighbors.blocks_within(self.points[ring], at[group], reach):
-                positions, rows = group[block.positions], ring[block.rows]
-                excess = np.subtract(block.squared, limit, out=block.squared)
-                inside = excess <= 0
-                tallies[positions] += inside @ self.weights[rows]
+            weights = self.weights[ring]
+            for some, squared in blocks(at[group], self.points[ring]):
+                positions, excess = group[some], np.subtract(squared, limit, out=squared)
+                inside = self.is_inside(excess, 0)
+                tallies[positions] += inside @ weights
                 if np.abs(excess, out=excess).min(initial=np.inf) < widest:
                     i, j = np.nonzero(excess < doubt[positions, None])
-                    found.append((positions[i], rows[j], inside[i, j]))
+                    found.append((positions[i], ring[j], inside[i, j]))
         return Survey(tallies, *map(np.concatenate, zip(*found, strict=True)))
 
     def branches(self, survey: Survey, at: Points, budget: int) -> tuple[Indices, Points]:
@@ -87,7 +86,7 @@ class Windows:
 
     def _changed(self, at: Points, rows: Indices, changes: Indices) -> Points:
         """Sums are taken afresh, since taking rows from a sum would leave its error behind."""
-        settled = squares(self.points - at) <= self.h * self.h
+        settled = self.is_inside(squares(self.points - at), self.h * self.h)
         settled[rows] = False
         held = np.where(changes.min(axis=0) < 0, self.repeats[rows], 0)
         return np.asarray(settled @ self.weights + (held + changes) @ self.shares[rows])

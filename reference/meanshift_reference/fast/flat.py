@@ -1,0 +1,39 @@
+"""Flat mean shift without its tables of all pairs. A test holds it to the literal rules."""
+
+import numpy as np
+
+from ..arrays import Counts, Distances, Indices, Points
+from ..flat.bandwidth import EstimateRules
+from ..flat.geometry import Geometry
+from ..flat.rules import Modes, Rules
+from . import neighbors
+
+
+class FastGeometry(Geometry):
+    def nearest(self, centers: Points, points: Points) -> tuple[Indices, Distances]:
+        return neighbors.nearest(centers, points)
+
+    def kth_squared(self, rows: Points, k: int) -> Distances:
+        return neighbors.kth_squared(rows, k)
+
+    def distinct(self, rows: Points) -> tuple[Indices, Indices]:
+        return neighbors.distinct_rows(rows)
+
+
+class FastRules(FastGeometry, Rules):
+    def move(self, points: Points, positions: Points) -> tuple[Points, Counts]:
+        return neighbors.window_means(points, positions, self.bandwidth, self.in_window)
+
+    def suppress(self, ranked: Modes) -> Points:
+        search = neighbors.Slabs(ranked.positions)
+        kept, discarded = [], np.zeros(len(ranked.positions), bool)
+        for mode in range(len(discarded)):
+            if not discarded[mode]:
+                kept.append(mode)
+                others, squared = search.around(mode, self.bandwidth)
+                discarded[others[self.suppresses(squared)]] = True
+        return ranked.positions[kept]
+
+
+class FastEstimateRules(FastGeometry, EstimateRules):
+    pass
