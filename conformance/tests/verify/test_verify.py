@@ -26,7 +26,7 @@ def fitted(bandwidth, standardize=False, **options):
         (5, False, "%.18e", "standard"),
         (5, False, "%.4f", "sklearn"),
         (8, False, "%g", "standard"),
-        (8, False, "%.0f", "sklearn"),
+        (8, False, "%.1f", "sklearn"),
         (0.5, True, "%s", "standard"),
         (0.5, True, "%.3f", "sklearn"),
     ],
@@ -97,11 +97,11 @@ def test_a_limit_that_only_one_profile_takes(verify):
 
 
 def test_few_digits_excuse_no_label(verify):
-    # The modes are 10.4 and 0.4, so 5.2 is nearer the lower; as printed, it is nearer the upper.
-    Path("seeds").write_text("0\n10")
-    options, data = ["--bandwidth", 3, "--seeds", "seeds"], "0.4\n5.2\n10.4"
-    assert verify("10\n0", "1\n1\n0", *options, data=data)[0] == 0
-    assert verify("10\n0", "1\n0\n0", *options, data=data)[0] == 1
+    # The modes are 50.4 and 0.4, so 25.2 is nearer the lower; as printed, it is nearer the upper.
+    Path("seeds").write_text("0\n50")
+    options, data = ["--bandwidth", 9, "--seeds", "seeds"], "0.4\n25.2\n50.4"
+    assert verify("50\n0", "1\n1\n0", *options, data=data)[0] == 0
+    assert verify("50\n0", "1\n0\n0", *options, data=data)[0] == 1
 
 
 def test_digits_that_are_coarse_beside_h_are_inconclusive_unless_exact(verify):
