@@ -1,5 +1,7 @@
 """Flat mean shift without its tables of all pairs. A test holds it to the literal rules."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ..arrays import Counts, Distances, Indices, Points
@@ -21,8 +23,14 @@ class FastGeometry(Geometry):
 
 
 class FastRules(FastGeometry, Rules):
+    @cached_property
+    def _memory(self) -> neighbors.Memory:
+        return neighbors.Memory()
+
     def move(self, points: Points, positions: Points) -> tuple[Points, Counts]:
-        return neighbors.window_means(points, positions, self.bandwidth, self.in_window)
+        return neighbors.window_means(
+            points, positions, self.bandwidth, self.in_window, self._memory
+        )
 
     def suppress(self, ranked: Modes) -> Points:
         search = neighbors.Slabs(ranked.positions)
