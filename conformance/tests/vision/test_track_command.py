@@ -114,7 +114,7 @@ def test_a_video_that_is_cut_between_frames_is_refused(run, name):
 
 @pytest.mark.parametrize("name", ["clip", "clip.tif"])
 def test_twelve_bit_color_frames(run, name):
-    frames = [frame(left).astype(np.uint16) * 16 for left in LEFTS]
+    frames = np.uint16([frame(left) for left in LEFTS]) * 16
     tifffile.imwrite("clip.tif", frames, photometric="rgb")
     Path("clip").mkdir()
     for number, pixels in enumerate(frames):

@@ -1,16 +1,15 @@
 """Read and write still images."""
 
 import io
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import av
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
@@ -20,16 +19,7 @@ from ...files import write_bytes
 
 MOST_PIXELS = 25_000_000
 MIN_IS_WHITE = 0
-# For each EXIF orientation: quarter turns anticlockwise, and whether to mirror first.
-ORIENTATIONS = {
-    2: (0, True),
-    3: (2, False),
-    4: (2, True),
-    5: (1, True),
-    6: (3, False),
-    7: (3, True),
-    8: (1, False),
-}
+DEEP_PNG = b"\x10\x02", b"\x10\x06"  # in its header: 16 bits, of RGB or RGBA
 LABEL_TYPES: dict[str, Any] = {
     ".npy": np.int32,
     ".tif": np.int32,
@@ -118,8 +108,7 @@ def read_picture(path: Path) -> Picture:
 def picture_of(image: Image.Image, path: Path) -> Picture:
     """The present frame of an open file."""
     check_size(path, *image.size)
-    tags = dict(image.getexif())  # Pillow forgets a TIFF's orientation as it loads
-    has_deep_color = _has_deep_color(image, path, tags)
+    tags = dict(getattr(image, "tag_v2", {}))  # a TIFF's
     upright = ImageOps.exif_transpose(image)
     is_grey = Image.getmodebase(upright.mode) == "L" and upright.mode not in ("P", "PA")
     profile = None if upright.mode in ("CMYK", "LAB") else upright.info.get("icc_profile")
@@ -134,31 +123,37 @@ def picture_of(image: Image.Image, path: Path) -> Picture:
     if upright.has_transparency_data:
         upright = upright.convert("RGBA")
         alpha = upright.getchannel("A")
-    if has_deep_color:
-        return Picture(_deep_color(path, image.tell(), tags), alpha, profile)
-    return Picture(np.asarray(upright.convert("L" if is_grey else "RGB")), alpha, profile)
+    pixels = np.asarray(upright.convert("L" if is_grey else "RGB"))
+    if _has_deep_color(image, path, tags):
+        pixels = pixels.astype(np.uint16) << 8 | _low_bytes(path, image.tell())
+    return Picture(pixels, alpha, profile)
 
 
 def _has_deep_color(image: Image.Image, path: Path, tags: dict[int, Any]) -> bool:
-    if image.mode not in ("RGB", "RGBA") or image.format not in ("PNG", "PPM", "TIFF"):
+    if image.mode not in ("RGB", "RGBA") or image.format not in ("PNG", "TIFF"):
         return False
-    if image.format == "TIFF":
-        return bool(np.max(tags.get(ExifTags.Base.BitsPerSample, 8)) > 8)
-    with av.open(f"file:{path}") as container:
-        layout = container.streams.video[0].format
-        return layout is not None and layout.components[0].bits > 8
+    if image.format == "PNG":
+        with path.open("rb") as file:
+            return file.read(26)[-2:] in DEEP_PNG
+    is_deep = bool(np.max(tags.get(ExifTags.Base.BitsPerSample, 8)) > 8)
+    if is_deep and tags.get(ExifTags.Base.PlanarConfiguration) == 2:
+        raise CannotJudgeError(f"{path} has 16-bit colour in separate planes; save it interleaved")
+    return is_deep
 
 
-def _deep_color(path: Path, page: int, tags: dict[int, Any]) -> NDArray[Any]:
-    """Through PyAV, since Pillow keeps only the top 8 bits, where 12-bit colour is nearly black."""
-    with av.open(f"file:{path}") as container:
-        stream = container.streams.video[0]
-        is_tiff = stream.codec_context.name == "tiff"
-        stream.codec_context.options = {"page": str(page + 1)} if is_tiff else {}
-        frame = next(islice(container.decode(stream), 0 if is_tiff else page, None))
-        pixels = frame.to_ndarray(format="rgb48le")
-    turns, is_mirrored = ORIENTATIONS.get(tags.get(ExifTags.Base.Orientation, 1), (0, False))
-    return np.rot90(pixels[:, ::-1] if is_mirrored else pixels, turns)
+def _low_bytes(path: Path, page: int) -> NDArray[np.uint8]:
+    """Of 16-bit colour Pillow keeps the high bytes, or the low if told the other byte order."""
+
+    def swapped(argument: Any) -> Any:
+        if isinstance(argument, tuple):
+            return swapped(argument[0]), *argument[1:]
+        is_little = argument[-1] == "L" or (argument[-1] == "N" and sys.byteorder == "little")
+        return argument[:-1] + ("B" if is_little else "L")
+
+    with Image.open(path) as image:
+        image.seek(page)
+        image.tile = [tile._replace(args=swapped(tile.args)) for tile in image.tile]
+        return np.asarray(ImageOps.exif_transpose(image).convert("RGB"))
 
 
 def format_for(path: Path) -> str:
