@@ -6,6 +6,8 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+IN_NUMPY = "inside NumPy: "  # marks an error that the library did not mean to raise
+
 
 class CannotJudgeError(Exception):
     """Bad usage, an unreadable file, or a backend that will not start: one line, and status 2."""
@@ -36,4 +38,5 @@ def raised_at(error: BaseException) -> str:
     """The file and line, as the end of a message. A syntax error's own message has them."""
     frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
     name = frame.f_code.co_filename
-    return "" if name.startswith("<") else f" ({os.path.basename(name)}, line {line})"
+    inside = IN_NUMPY * frame.f_globals.get("__name__", "").startswith("numpy.")
+    return "" if name.startswith("<") else f" ({inside}{os.path.basename(name)}, line {line})"

@@ -16,7 +16,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
-class Positive(click.ParamType):
+class Positive(click.ParamType):  # type: ignore[type-arg]  # older clicks take no type
     name = "number"
 
     def convert(
@@ -31,7 +31,7 @@ class Positive(click.ParamType):
 POSITIVE = Positive()
 
 
-class ProfileName(click.ParamType):
+class ProfileName(click.ParamType):  # type: ignore[type-arg]
     name = "name|file"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import stat
 import subprocess
 import sys
@@ -10,9 +11,12 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from meanshift_conformance.backends.loading import load
+from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.backends.target import Target
 from meanshift_conformance.errors import CannotJudgeError
 from meanshift_conformance.files import write_text
+from meanshift_conformance.judging.operations import operations
 from meanshift_conformance.judging.schemas import schemas
 from meanshift_conformance.registry.algorithms import clauses
 from meanshift_conformance.reports import console
@@ -232,3 +236,17 @@ def test_a_librarys_own_option_is_judged_and_the_rest_are_named(command):
     for option, message in ("shfit=1", "did you mean shift?"), ("bandwidth=1", "the cases do"):
         run = command(*words, option)
         assert (run.status, message in run.err) == (2, True)
+
+
+def test_the_protocol_page_has_a_sample_of_each_operation_that_the_oracle_bears_out():
+    page = (Path(__file__).parents[3] / "docs/reference/protocol.md").read_text()
+    oracle, shown = PythonBackend(load("reference", None)), set()
+    for pair in re.findall(r"^> (.*)\n< (.*\"output\".*)$", page, re.M):
+        request, reply = map(json.loads, pair)
+        output = oracle.ask(request["op"], request["input"]).output
+        shown.add(request["op"])
+        for name, value in reply["output"].items():
+            numbers = (re.findall(r"-?\d[\d.e-]*", json.dumps(x)) for x in (value, output[name]))
+            stated, got = ([float(number) for number in each] for each in numbers)
+            assert stated == pytest.approx(got, abs=1e-2), request
+    assert shown == set(operations())
