@@ -4,7 +4,7 @@ A window is held as a tally, the sum over its rows of their values, of 1, and of
 numbers. That gives its mean, its size and a fingerprint in one matrix product.
 """
 
-from collections.abc import Iterator
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,11 +13,10 @@ from meanshift_reference.arrays import Distances, Indices, Mask, Points
 
 from ....judging.rounding import InconclusiveError, point_text, squares
 from .geometry import blocks, distinct_rows
+from .rings import Ball, rings
 
 MOST_BRANCHES = 4096  # of one step
 MOST_PAIRS = 500_000_000  # of a row and a position with undecided rows, in one move
-LARGE_GROUP = 150_000  # pairs of a position and a row
-FEWEST_IN_A_GROUP = 24
 
 
 @dataclass(frozen=True)
@@ -41,23 +40,32 @@ class Windows:
         self.shares = np.column_stack([self.points, np.ones(len(self.points)), marks])
         self.weights = self.shares * self.repeats[:, None]
 
-    def survey(self, at: Points, doubt: Distances) -> Survey:
-        """A row is undecided if its squared distance is less than `doubt` from h squared."""
-        limit, widest = self.h * self.h, float(doubt.max())
+    def survey(self, at: Points, doubt: Distances, enough: float = math.inf) -> Survey:
+        """A row is undecided if its squared distance is less than `doubt` from h squared.
+
+        The search for undecided rows ends once `enough` are found. The tallies are always whole.
+        """
+        limit, widest = self.h * self.h, float(doubt.max()) if enough > 0 else 0.0
+
+        def shed(ball: Ball, rows: Indices, core: Distances) -> tuple[Indices, Distances]:
+            inside, kept = ball.sort(math.sqrt(max(0, limit - widest)), math.sqrt(limit + widest))
+            return kept, core + np.ones(len(inside)) @ self.weights.take(rows.take(inside), axis=0)
+
         tallies = np.zeros((len(at), self.weights.shape[1]))
         found = [(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0, bool))]
-        for group, ring, core in self._groups(at, limit - 2 * widest, limit + 2 * widest):
-            tallies[group] = core
-            if len(ring) == 0:
-                continue
-            weights = self.weights[ring]
-            for some, squared in blocks(at[group], self.points[ring]):
-                positions, excess = group[some], np.subtract(squared, limit, out=squared)
-                inside = self.is_inside(excess, 0)
-                tallies[positions] += inside @ weights
-                if np.abs(excess, out=excess).min(initial=np.inf) < widest:
+        for ring in rings(at, self.points, np.zeros(self.weights.shape[1]), shed):
+            weights = self.weights.take(ring.rows, axis=0)
+            for some, squared in blocks(at.take(ring.members, axis=0), ring.points):
+                positions, inside = ring.members[some], self.is_inside(squared, limit)
+                tallies[positions] = ring.core + inside.astype(float) @ weights
+                if widest == 0:
+                    continue
+                excess = np.abs(np.subtract(squared, limit, out=squared), out=squared)
+                if excess.min(initial=np.inf) < widest:
                     i, j = np.nonzero(excess < doubt[positions, None])
-                    found.append((positions[i], ring[j], inside[i, j]))
+                    found.append((positions[i], ring.rows[j], inside[i, j]))
+                    enough -= len(i)
+                    widest *= enough > 0
         return Survey(tallies, *map(np.concatenate, zip(*found, strict=True)))
 
     def branches(self, survey: Survey, at: Points, budget: int) -> tuple[Indices, Points]:
@@ -90,27 +98,3 @@ class Windows:
         settled[rows] = False
         held = np.where(changes.min(axis=0) < 0, self.repeats[rows], 0)
         return np.asarray(settled @ self.weights + (held + changes) @ self.shares[rows])
-
-    def _groups(
-        self, at: Points, inner: float, outer: float
-    ) -> Iterator[tuple[Indices, Indices, Points]]:
-        """Close positions, the ring of rows that they may disagree on, and the tally inside it.
-
-        On dense data, this makes the work go with a window's rim and not with its area.
-        """
-        pending = [
-            (np.arange(len(at)), np.arange(len(self.points)), np.zeros(self.shares.shape[1]))
-        ]
-        while pending:
-            group, ring, core = pending.pop()
-            if len(group) < 2 * FEWEST_IN_A_GROUP or len(group) * len(ring) < LARGE_GROUP:
-                yield group, ring, core
-                continue
-            places, rows = at[group], self.points[ring]
-            values = places[:, np.ptp(places, axis=0).argmax()]
-            for half in np.array_split(np.argpartition(values, len(group) // 2), 2):
-                below, above = places[half].min(axis=0) - rows, rows - places[half].max(axis=0)
-                within = squares(np.minimum(below, above)) < inner * (1 - 1e-9)
-                near = squares(np.maximum(below, above).clip(0)) <= outer * (1 + 1e-9)
-                tally = core + self.weights[ring[within]].sum(axis=0)
-                pending.append((group[half], ring[near & ~within], tally))
