@@ -8,6 +8,8 @@ from importlib import import_module
 
 from meanshift_conformance.formats.cases import Case
 
+from .. import calling
+
 TOPICS = (
     *("examples", "reported", "seeding", "moving", "stopping", "ranking", "labelling"),
     *("estimates", "margins", "sizes", "scales", "mixed", "refusals", "repeats", "plain"),
@@ -18,3 +20,4 @@ TOPICS = (
 def cases() -> Iterator[Case]:
     for topic in TOPICS:
         yield from import_module(f"{__name__}.{topic}").cases()
+    yield from calling.cases("flat")

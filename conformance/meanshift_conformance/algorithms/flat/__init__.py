@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from ...registry.record import Algorithm, Binder, Strategies, Verifier
+from ...registry.record import Algorithm, Binder, Questioner, Strategies, Verifier
+from .. import calling
 from .clauses import CLAUSES, PROFILES, TITLE
 
 if TYPE_CHECKING:
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 class Flat(Algorithm["FlatChoices"]):
     name = "flat"
     title = TITLE
-    clauses = CLAUSES
+    clauses = CLAUSES | calling.clauses("MS")
+    since = calling.since("MS")
     stored_profiles = PROFILES
 
     def binder(self) -> Binder:
@@ -57,6 +59,11 @@ class Flat(Algorithm["FlatChoices"]):
         from .exact.expecting import expectation_of
 
         return expectation_of(case, choices)
+
+    def probe(self, backend: Questioner) -> dict[str, Any]:
+        from .probing import probe
+
+        return probe(backend)
 
     def verifier(self) -> Verifier:
         from . import verifying

@@ -5,6 +5,9 @@ Of two that explain a backend equally well, a report names the earlier, so commo
 
 from importlib import import_module
 
+from meanshift_reference import MeanShift
+
+from ... import calling_mistakes
 from .catalogue import CATALOGUE
 
 TOPICS = (
@@ -22,5 +25,6 @@ TOPICS = (
 )
 for _topic in TOPICS:
     import_module(f"{__name__}.{_topic}")
+calling_mistakes.add_to(CATALOGUE, MeanShift, "MS")
 
 __all__ = ["CATALOGUE"]

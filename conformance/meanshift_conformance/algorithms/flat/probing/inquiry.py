@@ -1,0 +1,130 @@
+"""The two ways to read a step: rule out its options, or bisect for its number."""
+
+import math
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from meanshift_reference import MeanShift
+from meanshift_reference.arrays import Indices, Points
+from meanshift_reference.choices.flat import FlatChoices
+from meanshift_reference.choices.profile import Profile
+from meanshift_reference.choices.record import steps
+from meanshift_reference.errors import InvalidInputError
+
+from ....formats.cases import Json
+from ....judging.comparing import match_centers, renumbered
+from ....registry.record import Questioner
+
+CLOSE = 1e-4  # as a share of h: two centres that are nearer in each column are the same
+TINY_UNIT = 2.0**-20
+
+
+@dataclass(frozen=True)
+class Fit:
+    centers: Points
+    labels: Indices
+    output: Json
+
+    def has_center(self, point: Sequence[float] | Points, within: float) -> bool:
+        return bool((np.abs(self.centers - point) <= within).all(axis=1).any())
+
+
+# Whether a fit agrees with the expected one, in which its centres have these numbers.
+View: TypeAlias = Callable[[Fit, Fit, list[int]], bool]
+# Whether a length is below the number sought, or `None` if the answer cannot be read.
+Test: TypeAlias = Callable[[float], bool | None]
+
+
+def same_order(got: Fit, expected: Fit, numbers: list[int]) -> bool:
+    return numbers == sorted(numbers)
+
+
+def same_labels(got: Fit, expected: Fit, numbers: list[int]) -> bool:
+    return renumbered(got.labels.tolist(), numbers) == [*expected.labels]
+
+
+def same_n_iter(got: Fit, expected: Fit, numbers: list[int]) -> bool:
+    return got.output.get("n_iter") in (None, expected.output["n_iter"])
+
+
+def column(*values: float) -> list[list[float]]:
+    return [[value] for value in values]
+
+
+@dataclass
+class Inquiry:
+    backend: Questioner
+    found: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def choices(self) -> FlatChoices:
+        return FlatChoices(**self.found)
+
+    @property
+    def is_float32(self) -> bool:
+        return self.offers() and self.backend.precision_of("mean_shift") == "float32"
+
+    @property
+    def resolution(self) -> float:
+        """The share of a number to which it is measured."""
+        return 2.0**-14 if self.is_float32 else 2.0**-30
+
+    def offers(self, *options: str) -> bool:
+        return self.backend.offers("mean_shift", *options)
+
+    def fit(self, **given: Any) -> Fit | None:
+        """`None` unless the backend has these options, and gives centres and labels."""
+        if not self.offers(*given.keys() - {"X"}):
+            return None
+        output = self.backend.ask("mean_shift", **given) or {}
+        try:
+            centers, labels = np.array(output["centers"], float), np.array(output["labels"], int)
+        except (KeyError, TypeError, ValueError, OverflowError):
+            return None
+        is_whole = centers.shape[1:] == (len(given["X"][0]),) and len(labels) == len(given["X"])
+        return Fit(centers, labels, output) if is_whole else None
+
+    def rule_out(
+        self, names: Sequence[str], questions: Sequence[Json], view: View | None = None
+    ) -> None:
+        """Keep the options under which the oracle gives the backend's centres, and agrees in
+        `view`. A step is read if one of its options is left."""
+        options = product(*(steps(FlatChoices)[name].options for name in names))
+        left = [dict(zip(names, values, strict=True)) for values in options]
+        for given in questions:
+            if len(left) > 1 and (got := self.fit(**given)):
+                left = [values for values in left if self.explains(values, given, got, view)]
+        for name in names:
+            if len({values[name] for values in left}) == 1:
+                self.found[name] = left[0][name]
+
+    def explains(self, values: Json, given: Json, got: Fit, view: View | None = None) -> bool:
+        model = MeanShift(profile=Profile(flat=replace(self.choices, **values)))
+        model.set_params(**{name: value for name, value in given.items() if name != "X"})
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                model.fit(given["X"])
+        except InvalidInputError:
+            return False
+        expected = Fit(model.cluster_centers_, model.labels_, {"n_iter": model.n_iter_})
+        numbers = match_centers(got.centers, expected.centers, CLOSE * model.bandwidth_)
+        return numbers is not None and (view is None or view(got, expected, numbers))
+
+    def bisect(self, is_below: Test, low: float, high: float) -> float | None:
+        """The number with the fewest digits at which `is_below` turns, between these two."""
+        while high > low * (1 + self.resolution):
+            middle = math.sqrt(low * high)
+            if (below := is_below(middle)) is None:
+                return None
+            low, high = (middle, high) if below else (low, middle)
+        shortened = (float(f"{high:.{digits}g}") for digits in range(1, 18))
+        return next(one for one in shortened if abs(one - high) <= 2 * self.resolution * high)
+
+    def turns_at(self, is_below: Test, number: float) -> bool:
+        step = 8 * self.resolution * number
+        return (is_below(number - step), is_below(number + step)) == (True, False)
