@@ -159,7 +159,7 @@ class Rules(Geometry, Climber):
                 climbs.ends[seed] = climbs.ends[founder]
                 climbs.last_window_sizes[seed] = climbs.last_window_sizes[founder]
                 climbs.moves[seed], climbs.ran_out[seed] = joins.argmax() + 1, False
-            elif gives_mode[seed]:
+            elif gives_mode[seed] and not (climbs.ends[founders] == climbs.ends[seed]).all(1).any():
                 founders.append(seed)
 
     def n_iter(self, climbs: Climbs) -> int:

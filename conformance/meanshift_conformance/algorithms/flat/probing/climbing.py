@@ -25,7 +25,7 @@ def window_edge(inquiry: Inquiry) -> None:
 
 
 def _short_move(inquiry: Inquiry, length: float, h: float, **options: float) -> Fit | None:
-    """The first seed moves by `length` times h. If it goes on, it sees a pile that draws it away."""
+    """The first seed moves by `length` times h. If it goes on, a pile draws it away."""
     rows = [0, 2 * length, *[1 + length / 2] * 2, *[1.4375] * 8]
     got = inquiry.fit(X=column(*(row * h for row in rows)), bandwidth=h, **options)
     return got if got and got.has_center([1.35 * h], 0.02 * h) else None
@@ -108,7 +108,7 @@ def _trail(moves: int) -> list[list[float]]:
 
 
 def limit(inquiry: Inquiry) -> None:
-    """Beside a trail lie a pile that stops at its first move, and a pair that stops at its second."""
+    """Beside a trail lie a pile that stops after one move, and a pair that stops after two."""
     rows = _trail(6) + column(*(TRAIL_H * at for at in (-7.9, -7.9, -15.9, -15.7)))
     questions = [{"X": rows, "bandwidth": TRAIL_H, "max_iter": moves} for moves in (1, 2, 3)]
     inquiry.rule_out(["extra_move", "at_limit"], questions, same_n_iter)

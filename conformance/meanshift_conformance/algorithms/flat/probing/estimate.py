@@ -13,7 +13,7 @@ QUANTILES = (*(share / 100 for share in range(1, 100)), 1 / 3, 2 / 3, 1 / 8, 3 /
 
 
 def neighbor(inquiry: Inquiry) -> None:
-    """The default quantile, and whether a row counts itself, from the neighbour taken at each size."""
+    """The default quantile and whether a row counts itself, from k at each of three sizes."""
     places = []
     for rows in SIZES:
         if (place := _reported_place(inquiry, rows) or _shown_place(inquiry, rows)) is None:
@@ -61,9 +61,9 @@ def _shown_place(inquiry: Inquiry, count: int) -> int | None:
 
 
 def zero(inquiry: Inquiry) -> None:
-    """Repeated rows give an estimate of 0, with which each pile is a cluster."""
+    """Repeated rows give an estimate of 0, with which an open window holds nothing."""
     quantile = inquiry.found.get("quantile")
-    if quantile is None or not inquiry.offers():
+    if quantile is None or not inquiry.offers() or inquiry.choices.window_edge == "open":
         return
     piles = [0, 0.5] if quantile < 0.49 else [0]
     got = inquiry.fit(X=column(*piles * 50))

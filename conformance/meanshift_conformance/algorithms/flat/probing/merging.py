@@ -34,8 +34,9 @@ def _two_modes(
                     [x, side * (arm + 0.875), 0]
                 ] * 6 * copies
     rows = [*second, *first, *others] if swapped else [*first, *second, *others]
-    given = {"X": [[value * h for value in row] for row in rows], "bandwidth": h}
-    return given, [[end * h, 0, 0] for end in ends]
+    # The last column keeps the modes off the grid, so that a bin seed must move to reach one.
+    given = {"X": [[value * h for value in (*row, 1 / 16)] for row in rows], "bandwidth": h}
+    return given, [[end * h, 0, 0, h / 16] for end in ends]
 
 
 def _merges(inquiry: Inquiry, h: float, gap: float) -> bool | None:
