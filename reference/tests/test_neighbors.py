@@ -7,7 +7,8 @@ import pytest
 
 from meanshift_reference import MeanShift, estimate_bandwidth
 from meanshift_reference.fast import neighbors
-from meanshift_reference.fast.neighbors import boxes, closest, rings, windows
+from meanshift_reference.fast.neighbors import boxes, closest, products, rings, windows
+from meanshift_reference.fast.neighbors import means as averaging
 
 
 def tables():
@@ -63,13 +64,15 @@ def box_sizes(request, monkeypatch):
         monkeypatch.setattr(boxes, "BOX_POSITIONS", positions)
         monkeypatch.setattr(boxes, "BLOCK_PAIRS", pairs)
         monkeypatch.setattr(windows, "BLOCK_PAIRS", pairs)
-        monkeypatch.setattr(windows, "FEW_VALUES", 0)
-        monkeypatch.setattr(windows, "ALL_PAIRS_VALUES", 0)
-        monkeypatch.setattr(windows, "FEW_POSITIONS", 3)
+        monkeypatch.setattr(averaging, "BLOCK_PAIRS", 40 * positions)
+        monkeypatch.setattr(averaging, "FEW_VALUES", 0)
+        monkeypatch.setattr(averaging, "ALL_PAIRS_VALUES", 0)
+        monkeypatch.setattr(averaging, "FEW_POSITIONS", 3)
         monkeypatch.setattr(rings, "LEAF_POSITIONS", positions // 2)
         monkeypatch.setattr(rings, "LEAF_PAIRS", pairs)
         monkeypatch.setattr(rings, "SCREENED_PAIRS", 40 * positions)
         monkeypatch.setattr(rings, "MANY_ROWS", 100)
+        monkeypatch.setattr(products, "MOST_MULTIPLICATIONS", 200 * positions)
         monkeypatch.setattr(closest, "FEW_CENTERS", positions // 4)
 
 

@@ -9,7 +9,6 @@ Every pair that the bound leaves in doubt is measured directly, so the identity 
 
 import math
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,34 +17,32 @@ from . import progress
 from .boxes import Box, search
 from .distances import Columns, squared_between_pairs, sum_of_squares
 from .groups import Level
+from .products import product
 
 # These affect only the speed.
 LEAF_POSITIONS = 16  # no group is made smaller
 LEAF_PAIRS = 50_000  # a group with fewer pairs of a position and a row is not split
 MOST_HALVINGS = 4  # at once
-SCREENED_PAIRS = 65_000  # at once: few enough to stay in the cache
+SCREENED_PAIRS = 32_000  # at once: few enough to stay in the cache
 MANY_ROWS = 4000  # a box with more is cut between its clusters before it is grouped
 NARROW = 4  # reaches: a box that is no wider holds one cluster
 TOO_WIDE = 10_000  # reaches: across a wider box the identity loses too many digits
 
 
-class Rim(NamedTuple):
-    """A window holds every row at a squared distance below `inner`, and none beyond `outer`.
-
-    `holds(positions, rows, squared)` decides the pairs in between, each exactly once.
-    """
-
-    inner: float
-    outer: float
-    holds: Callable[[Indices, Indices, Distances], Mask]
+Window = Callable[[Distances], Mask]  # whether a row at each squared distance is inside
 
 
-def window_sums(points: Points, positions: Points, terms: Columns, rim: Rim) -> Columns:
+def window_sums(
+    points: Points, positions: Points, terms: Columns, reach: float, in_window: Window
+) -> Columns:
     """For each position, the sum in any order of `terms[:, row]` over the rows of its window."""
-    reach = math.sqrt(rim.outer)
+    outer = reach * reach
+    inner = outer * (1 - 2.0**-40)
+    if not in_window(np.array([0.0, inner])).all():
+        inner = 0.0  # it is no ball that all but fills the reach, so every near pair is put to it
 
     def prune(box: Box) -> None:
-        box.keep(box.least_squared() <= rim.outer)
+        box.keep(box.least_squared() <= outer)
 
     def worth_splitting(box: Box) -> bool:
         widest = reach * (NARROW if len(box.rows) > MANY_ROWS else TOO_WIDE)
@@ -56,7 +53,7 @@ def window_sums(points: Points, positions: Points, terms: Columns, rim: Rim) -> 
         if len(box.rows) == 0:
             progress.finished(len(box.positions))
             continue
-        for some, found in _Rings(box, terms, rim).sums():
+        for some, found in _Rings(box, terms, inner, outer, in_window).sums():
             sums[box.positions[some]] = found
             progress.finished(len(some))
     return sums.T
@@ -65,12 +62,15 @@ def window_sums(points: Points, positions: Points, terms: Columns, rim: Rim) -> 
 class _Rings:
     """The search in one box, about the box's middle.
 
+    A window holds every row at a squared distance below `inner`, and none beyond `outer`.
     A ring is a table with a column for each of its rows. That holds the row's coordinates, its
     squared norm and 1, which the identity needs; then its number in the box; and last its terms.
     """
 
-    def __init__(self, box: Box, terms: Columns, rim: Rim) -> None:
-        self.box, self.holds = box, rim.holds
+    def __init__(
+        self, box: Box, terms: Columns, inner: float, outer: float, in_window: Window
+    ) -> None:
+        self.box, self.in_window = box, in_window
         width, rows = box.columns.shape
         self.factors, self.number, self.terms = slice(width + 2), width + 2, len(terms)
         origin = (box.low + box.high) / 2
@@ -87,8 +87,8 @@ class _Rings:
         # The shift, the identity and a direct distance can each round: (3 width + 8) times in all.
         self.error = 8 * (width + 4) * 2.0**-53 * farthest + 1e-300
         beyond_all = 8 * (farthest + self.error)  # in place of a reach that may be infinite
-        self.inner = min(rim.inner, beyond_all) - self.error
-        self.outer = min(rim.outer, beyond_all) + self.error
+        self.inner = min(inner, beyond_all) - self.error
+        self.outer = min(outer, beyond_all) + self.error
 
     def sums(self) -> Iterator[tuple[Indices, Points]]:
         """Some of the box's positions at a time, with their sums."""
@@ -146,7 +146,7 @@ class _Rings:
     def _add(self, ring: Columns, inside: Mask, scratch: Distances) -> Points:
         np.copyto(scratch, inside.view(np.uint8))
         padded = self.terms + -self.terms % 4  # a product is quickest four lines at a time
-        return np.asarray(ring[-padded:] @ scratch.T)[-self.terms :].T
+        return product(ring[-padded:], scratch.T)[-self.terms :].T
 
     def _screen(self, lines: Points, ring: Columns) -> Iterator[tuple[slice, Distances]]:
         """Squared distances within `error`, to a run of the ring's rows at a time."""
@@ -154,12 +154,10 @@ class _Rings:
         step = 1 + ring.shape[1] // runs
         for at in range(0, ring.shape[1], step):
             run = slice(at, at + step)
-            yield run, lines @ ring[self.factors, run]
+            yield run, product(lines, ring[self.factors, run])
 
     def _decide(self, some: Indices, rows: Indices) -> Mask:
-        box = self.box
-        squared = squared_between_pairs(box.places, some, box.columns, rows)
-        return self.holds(box.positions[some], box.rows[rows], squared)
+        return self.in_window(squared_between_pairs(self.box.places, some, self.box.columns, rows))
 
 
 def _lines(places: Columns) -> Points:

@@ -1,102 +1,29 @@
-"""The rows within a fixed reach of each position, and their means."""
+"""The rows within a fixed reach of each position."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-import numpy as np
-
-from ...arrays import Counts, Distances, Mask, Points
+from ...arrays import Points
 from . import progress
 from .boxes import BLOCK_PAIRS, Block, Box, search
-from .distances import Columns, by_column, squared_between
-from .distinct import distinct_rows
-from .rings import Rim, window_sums
-from .sums import Limbs
 
 WIDE_BOX_POSITIONS = 12  # splitting a box costs about as much as the distances from this many
-FEW_VALUES = 20_000  # taking this many differences is quicker than looking for equal positions
-ALL_PAIRS_VALUES = 100_000  # and this many, than any search
-FEW_POSITIONS = 12  # a search costs about as much as the distances from this many
-
-
-class Memory:
-    """What one move worked out about the rows, kept for the next move on the same rows."""
-
-    def __init__(self) -> None:
-        self._last: tuple[Columns, Limbs] | None = None
-
-    def prepared(self, points: Points) -> tuple[Columns, Limbs]:
-        last = self._last
-        if last is None or not np.array_equal(last[0], points.T):
-            columns = points.T.copy()
-            last = self._last = columns, Limbs(columns)
-        return last
-
-
-def window_means(
-    points: Points,
-    positions: Points,
-    reach: float,
-    in_window: Callable[[Distances], Mask],
-    memory: Memory | None = None,
-) -> tuple[Points, Counts]:
-    """Each position's window mean and window size. An empty window gives the position itself.
-
-    `in_window` decides on squared distances. It accepts one unbroken range of them, and nothing
-    beyond `reach`. A mean is the float nearest to the exact mean of its window's rows.
-    """
-    columns, limbs = (memory or Memory()).prepared(points)
-
-    def means(starts: Points) -> tuple[Points, Counts]:
-        if len(starts) <= FEW_POSITIONS or len(starts) * points.size <= ALL_PAIRS_VALUES:
-            sums = _all_pairs(columns, by_column(starts), limbs.table, in_window)
-        else:
-            sums = window_sums(columns.T, starts, limbs.table, _rim(reach, in_window))
-        return limbs.means(sums, starts)
-
-    if len(positions) * points.size <= FEW_VALUES:
-        return means(positions)
-    firsts, groups = distinct_rows(positions)
-    progress.finished(len(positions) - len(firsts))
-    ends, sizes = means(positions.take(firsts, axis=0))
-    return ends.take(groups, axis=0), sizes.take(groups)
-
-
-def _all_pairs(
-    columns: Columns, places: Columns, terms: Columns, in_window: Callable[[Distances], Mask]
-) -> Columns:
-    sums = np.zeros((len(terms), places.shape[1]))
-    step = 1 + BLOCK_PAIRS // (1 + 2 * places.shape[1])
-    for at in range(0, columns.shape[1], step):
-        inside = in_window(squared_between(places, columns[:, at : at + step]))
-        sums += terms[:, at : at + step] @ inside.T.astype(float)
-    progress.finished(places.shape[1])
-    return sums
-
-
-def _rim(reach: float, in_window: Callable[[Distances], Mask]) -> Rim:
-    """Unless the window is a ball that all but fills the reach, every near pair is put to it."""
-    outer = reach * reach
-    inner = outer * (1 - 2.0**-40)
-    is_ball = in_window(np.array([0.0, inner])).all()
-    return Rim(inner if is_ball else 0.0, outer, lambda _, __, squared: in_window(squared))
 
 
 def blocks_within(points: Points, positions: Points, reach: float) -> Iterator[Block]:
     """Blocks that give each position, once, at least every row within `reach` of it."""
-    for box in search(points, positions, _pruner(reach), lambda box: _worth_splitting(box, reach)):
+
+    def prune(box: Box) -> None:
+        box.keep(box.least_squared() <= reach * reach)
+
+    def worth_splitting(box: Box) -> bool:
+        """A box that is wider than a window sheds many rows, so even a small one is worth it."""
+        return box.is_large() or (
+            len(box.positions) > WIDE_BOX_POSITIONS
+            and box.pairs() * len(box.columns) > BLOCK_PAIRS
+            and box.width > reach
+        )
+
+    for box in search(points, positions, prune, worth_splitting):
         for block in box.blocks():
             yield block
             progress.finished(len(block.positions))
-
-
-def _pruner(reach: float) -> Callable[[Box], None]:
-    return lambda box: box.keep(box.least_squared() <= reach * reach)
-
-
-def _worth_splitting(box: Box, reach: float) -> bool:
-    """A box that is wider than a window sheds many rows, so even a small one is worth it."""
-    return box.is_large() or (
-        len(box.positions) > WIDE_BOX_POSITIONS
-        and box.pairs() * len(box.columns) > BLOCK_PAIRS
-        and box.width > reach
-    )
