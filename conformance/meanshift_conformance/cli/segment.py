@@ -11,7 +11,7 @@ PIXELS_A_REGION = 6000  # by default, the least region is this share of the pict
 LEAST_SIZE = 20
 RANGE = 7
 MOST_WORK = 25_000_000 * 16**2  # pixels, times the square of the spatial bandwidth
-CLIMBING = 0.9  # of the time for regions; joining them takes the rest
+CLIMBING = 0.8  # of the time for regions; joining them takes the rest
 
 
 @click.command()
