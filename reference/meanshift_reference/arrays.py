@@ -18,15 +18,26 @@ SMALLEST_LENGTH = 1e-140
 LARGEST_LENGTH = 1e140
 
 
+class NotNumbersError(InvalidInputError, TypeError):
+    """Code that was written for scikit-learn catches this as a `TypeError`."""
+
+
 def as_points(data: ArrayLike, name: str = "X", columns: int | None = None) -> Points:
-    """MS-INPUT, KS-INPUT: a float64 copy of a finite table with at least one row and column."""
+    """MS-INPUT, KS-INPUT: a float64 copy of a finite table with at least one row and column.
+
+    The messages hold the phrases that scikit-learn's estimator checks look for.
+    """
     points = _as_floats(data, name)
     if points.size == 0:
-        raise EmptyInputError(f"{name} is empty: it needs at least one row and one column")
+        lacking = "feature(s)" if points.ndim == 2 and len(points) else "sample(s)"
+        raise EmptyInputError(
+            f"{name} is empty: it has 0 {lacking} (shape={points.shape}) while a minimum of 1 is"
+            " required."
+        )
     if points.ndim != 2:
         raise InvalidInputError(
-            f"{name} must be a table with one point a row, but its shape is {points.shape};"
-            " for a single column use reshape(-1, 1)"
+            f"{name} must be a table with one point a row, but its shape is {points.shape}."
+            " Reshape your data: for a single column use reshape(-1, 1)"
         )
     if columns is not None and points.shape[1] != columns:
         raise DimensionMismatchError(
@@ -34,7 +45,8 @@ def as_points(data: ArrayLike, name: str = "X", columns: int | None = None) -> P
         )
     if not np.isfinite(points).all():
         row, column = np.argwhere(~np.isfinite(points))[0]
-        raise NonFiniteError(f"{name}[{row}, {column}] is {points[row, column]}: not finite")
+        value = "NaN" if np.isnan(points[row, column]) else points[row, column]
+        raise NonFiniteError(f"{name}[{row}, {column}] is {value}: not finite")
     if np.abs(points).max() > LARGEST_LENGTH:
         raise InvalidInputError(
             f"{name} holds values beyond {LARGEST_LENGTH:g}, whose squares may overflow; rescale it"
@@ -47,10 +59,14 @@ def _as_floats(data: ArrayLike, name: str) -> Points:
 
     MS-CONTAINERS, KS-CONTAINERS, KM-CONTAINERS: any table becomes one row-major array.
     """
+    if hasattr(data, "toarray"):
+        raise InvalidInputError(f"sparse input is not supported: pass {name}.toarray()")
     try:
         array = np.ma.asarray(data) if np.ma.isMaskedArray(data) else np.asarray(data)
+        if array.dtype.kind == "c":
+            raise TypeError("Complex data not supported")
         if array.dtype.kind not in "biufO":
             raise TypeError(f"it holds values of type {array.dtype}")
         return np.asarray(np.ma.filled(array.astype(np.float64, order="C"), np.nan))
     except (TypeError, ValueError, OverflowError) as error:
-        raise InvalidInputError(f"{name} is not a table of real numbers: {error}") from None
+        raise NotNumbersError(f"{name} is not a table of real numbers: {error}") from None

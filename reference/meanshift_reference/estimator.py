@@ -77,9 +77,10 @@ class Estimator(ABC):
 
     def __sklearn_tags__(self) -> Any:
         # Only scikit-learn calls this, so the import cannot fail and is no dependency.
-        from sklearn.utils import Tags, TargetTags
+        from sklearn.utils import Tags, TargetTags, TransformerTags
 
-        return Tags(estimator_type="clusterer", target_tags=TargetTags(required=False))
+        transforms = TransformerTags() if hasattr(self, "transform") else None
+        return Tags("clusterer", TargetTags(required=False), transformer_tags=transforms)
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "cluster_centers_"):
@@ -95,7 +96,12 @@ class Estimator(ABC):
         """Rows to predict: they must have the fitted columns, in the fitted order."""
         self._check_fitted()
         self._check_parameters()
-        points = as_points(X, columns=self.n_features_in_)
+        points = as_points(X)
+        if points.shape[1] != self.n_features_in_:
+            raise DimensionMismatchError(
+                f"X has {points.shape[1]} features, but {type(self).__name__} is expecting"
+                f" {self.n_features_in_} features as input"
+            )
         names = _column_names(X)
         if names and hasattr(self, "feature_names_in_") and names != list(self.feature_names_in_):
             raise DimensionMismatchError(

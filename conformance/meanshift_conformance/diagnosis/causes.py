@@ -45,12 +45,15 @@ def cause_findings(
     causes: dict[Cause, list[Trial]] = {}
     for trial in broken:
         causes.setdefault(_cause(trial, limits, ordinary_crashes), []).append(trial)
+    passes = [t for t in trials if t.result.verdict == "pass" and t.answers[0].output]
     named = {mistake.id: mistake for mistake in mistakes}
     for cause, own in causes.items():
         kind, needs = _kind(cause, own), {claim_of(trial) for trial in own}
         claims = {}
         if kind in ("limit", "unchecked") and cause.sort in ("claim", "mistake"):
-            claims = {c: claim_left(c, [t for t in own if claim_of(t) == c]) for c in needs if c}
+            claims = {
+                c: claim_left(c, [t for t in own if claim_of(t) == c], passes) for c in needs if c
+            }
         first, clause = own[0].result, _shared_clause(own)
         summary = _sentence(first.broken[0].summary)
         if cause.sort == "mistake":
@@ -122,7 +125,7 @@ def _clearest_first(trial: Trial) -> tuple[bool, bool, int, int]:
 
 def _shared_clause(own: Sequence[Trial]) -> str | None:
     """A wrong centre is blamed on its case's clause, which means little unless most agree."""
-    if own[0].case.is_essential:
+    if _breaks_a_law(own[0]) or claim_of(own[0]) in CHECKS:
         return own[0].result.broken[0].clause
     ((clause, count),) = Counter(trial.result.broken[0].clause for trial in own).most_common(1)
     return clause if 3 * count >= 2 * len(own) else None

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,12 @@ ORDINARY = Claims(
     robust=False,
 )
 CHECKS = ("checks_data", "checks_parameters")
+# What each numeric claim bounds, and whether from above (1) or from below (-1).
+MEASURES = {
+    "smallest_length": (attrgetter("length"), -1),
+    "largest_value": (attrgetter("value"), 1),
+    "largest_offset": (attrgetter("offset"), 1),
+}
 CONTRAST = 3  # past a limit, cases fail at least this many times as often as ordinary ones
 FLOAT32_DIGITS = 9
 
@@ -46,16 +53,21 @@ def limits_shown(trials: Sequence[Trial]) -> set[str]:
     }
 
 
-def claim_left(claim: str, failures: Sequence[Trial]) -> Any:
-    """The widest value of the claim that leaves these failures out."""
-    extents = [extent_of(trial.case) for trial in failures]
-    if claim == "smallest_length":
-        return min(ORDINARY.smallest_length, _power(max(e.length for e in extents), above=True))
-    if claim == "largest_value":
-        return max(ORDINARY.largest_value, _power(min(e.value for e in extents), above=False))
-    if claim == "largest_offset":
-        return max(ORDINARY.largest_offset, _power(min(e.offset for e in extents), above=False))
-    return False
+def claim_left(claim: str, failures: Sequence[Trial], passes: Sequence[Trial]) -> Any:
+    """The claim that leaves these failures out, and goes no further than the passes show."""
+    if claim not in MEASURES:
+        return False
+    measure, sign = MEASURES[claim]
+
+    def digits(trial: Trial) -> float:
+        """How far out the case lies, as a power of ten."""
+        return sign * math.log10(min(max(measure(extent_of(trial.case)), 5e-324), 1e308))
+
+    first_failure = min(map(digits, failures))
+    ordinary = sign * math.log10(getattr(ORDINARY, claim))
+    last_pass = max((d for d in map(digits, passes) if d < first_failure), default=ordinary)
+    reach = max(ordinary, min(math.ceil(last_pass), math.ceil(first_failure) - 1))
+    return float(f"1e{sign * round(reach)}")
 
 
 def limit_text(claim: str, value: Any) -> str:
@@ -90,9 +102,3 @@ def _floats(value: Any) -> Iterator[float]:
             yield from _floats(item)
     elif isinstance(value, float):
         yield value
-
-
-def _power(size: float, above: bool) -> float:
-    """The nearest power of ten that is strictly above or below."""
-    digits = math.log10(min(size, 1e308))
-    return float(f"1e{math.floor(digits) + 1 if above else math.ceil(digits) - 1}")

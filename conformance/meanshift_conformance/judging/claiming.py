@@ -66,9 +66,6 @@ def claim_needed(case: Case, profile: Profile, claims: Claims) -> str | None:
 
 def check_tested(case: Case, profile: Profile) -> str | None:
     """The claim that a case tests, if its input must be refused."""
-    stored = (case.expect, *case.overrides.values())
-    if not any(one and one.refusal == "required" for one in stored):
-        return None
     expectation = expectation_of(case, profile) or case.expect
     if expectation is None or expectation.refusal != "required":
         return None
