@@ -9,7 +9,7 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 from ..formats.cases import Json, Laws, Precision
 from ..formats.messages import Rows
 from ..judging.essentials.plan import NEAR, moved
-from .strategies import some_of
+from .strategies import habits, some_of
 
 # Each operation, and the one option without which it cannot be held to the laws.
 NEEDS = {"mean_shift": "bandwidth", "kernel_mean_shift": "bandwidth", "kmeans": "n_clusters"}
@@ -34,7 +34,7 @@ def cases(
     columns, unit = draw(st.sampled_from(COLUMNS)), draw(st.sampled_from(UNITS))
     origin = draw(st.sampled_from(ORIGINS[precision]))
     if operation == "kmeans":
-        given, runs = draw(_kmeans(columns)), 3
+        given, runs = draw(_kmeans(columns)), 5
     else:
         # The `accord` profile's grid loses rows that are far from its points in three columns.
         on_grid = operation == "kernel_mean_shift" and columns > 2
@@ -50,7 +50,8 @@ def cases(
     }
     given |= draw(some_of(options, choices))
     laws = Laws(unit=unit, origin=origin * unit, runs=runs, hills=operation != "kmeans")
-    return moved(given, laws.unit, laws.origin), laws
+    given = moved(given, laws.unit, laws.origin)
+    return given | draw(habits(given, options)), laws
 
 
 @st.composite

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
 from ..formats.cases import Json, Precision
-from ..formats.messages import Rows
+from ..formats.messages import CONTAINERS, Rows
 
 Cells = list[list[int]]
 
@@ -94,3 +94,32 @@ def some_of(
         for name, values in choices.items()
         if name in options and draw(st.sampled_from((False, False, True)))
     }
+
+
+@st.composite
+def habits(draw: DrawFn, given: Json, options: Collection[str]) -> Json:
+    """Ways to call a library that must not change its answer: a container, and other calls."""
+    if "X" not in given:
+        return {}
+    choices = {
+        "container": st.sampled_from(CONTAINERS),
+        "calls_before": st.lists(_calls(given, (0, 1, 2)), min_size=1, max_size=3),
+        "calls_after": st.lists(_calls(given, (1, 2)), min_size=1, max_size=3),
+    }
+    return draw(some_of(options, choices))
+
+
+@st.composite
+def _calls(draw: DrawFn, given: Json, may_be_fitted: tuple[int, ...]) -> Json:
+    """A fit or a prediction, of rows of the same shape or of another, with other parameters."""
+    rows, method = given["X"], draw(st.sampled_from(("fit", "fit", "predict")))
+    estimator = draw(st.sampled_from(may_be_fitted if method == "fit" else (0, 1, 2)))
+    moved = [[3 * value + 1 for value in row] for row in rows[::-1]]
+    others = [moved, rows, moved[: len(rows) // 2 + 1], [[*row, 0] for row in moved]]
+    call = {"estimator": estimator, "method": method, "X": draw(st.sampled_from(others))}
+    if estimator and draw(st.booleans()):
+        if isinstance(given.get("bandwidth"), int | float):
+            call["parameters"] = {"bandwidth": 4 * given["bandwidth"]}
+        elif "n_clusters" in given:
+            call["parameters"] = {"n_clusters": 1}
+    return call

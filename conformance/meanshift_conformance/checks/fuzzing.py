@@ -12,6 +12,7 @@ from hypothesis.strategies import SearchStrategy
 from msgspec import structs
 
 from ..algorithms import essential_strategies
+from ..algorithms.strategies import habits
 from ..backends.loading import variant_library
 from ..backends.python import PythonBackend
 from ..diagnosis.likeness import alike
@@ -23,6 +24,7 @@ from ..judging.operations import operations
 from ..properties import generated_case, inputs
 from ..registry.algorithms import ALGORITHMS
 from ..registry.catalogue import variants
+from ..running.coverage import is_telling, unjudged
 from ..running.known_failures import KnownFailures
 from ..running.runner import Runner, Trial
 from ..running.suite import size
@@ -32,6 +34,10 @@ FEWEST = 10  # examples of each operation, however little time is left
 SHRINK_REQUESTS = 1000
 SHRINK_SECONDS = 60.0
 EVIDENCE = 200  # trials kept for naming the mistake
+HABITS = {
+    ("container",): ("CONTAINERS", "the answer depends on the container that holds the data"),
+    ("calls_before", "calls_after"): ("STATE", "the answer depends on other calls"),
+}
 
 Kind = tuple[str, Verdict, str]
 
@@ -57,7 +63,8 @@ class Fuzzer:
 
     tally: Counter[Verdict] = field(default_factory=Counter)
     tried: Counter[str] = field(default_factory=Counter)  # by operation
-    judged: Counter[str] = field(default_factory=Counter)  # answers to valid input, by algorithm
+    first_cases: dict[str, Case] = field(default_factory=dict)  # by operation
+    judged: set[str] = field(default_factory=set)  # operations with a verdict on valid input
     findings: dict[Kind, Trial] = field(default_factory=dict)
     evidence: list[Trial] = field(default_factory=list)
     started: float = field(default_factory=time.monotonic)
@@ -77,10 +84,11 @@ class Fuzzer:
             return [name for name in needs if needs[name] in offered.get(name, ())]
         return [name for one in ALGORITHMS.values() for name in one.strategies() if name in offered]
 
-    def unjudged(self, names: list[str]) -> list[str]:
-        """The algorithms of these operations on which no answer got a verdict."""
-        algorithms = dict.fromkeys(operations()[name].algorithm for name in names)
-        return [algorithm for algorithm in algorithms if not self.judged[algorithm]]
+    def unjudged(self) -> str:
+        """Why the run cannot pass, if an algorithm that was tried had no answer judged."""
+        return unjudged(
+            self.first_cases.values(), self.judged.__contains__, self.runner.backend.start()
+        )
 
     def cases(self, operation: str) -> SearchStrategy[Case]:
         offered, profile = self.runner.backend.start().operations[operation], self.runner.profile
@@ -90,8 +98,10 @@ class Fuzzer:
             return essential_strategies.cases(operation, options, precision).map(
                 lambda drawn: generated_case(operation, drawn[0], profile, "core", drawn[1])
             )
-        return inputs(operation, options, profile, precision).map(
-            lambda given: generated_case(operation, given, profile, self.tier)
+        return inputs(operation, options, profile, precision).flatmap(
+            lambda given: habits(given, options).map(
+                lambda habit: generated_case(operation, given | habit, profile, self.tier)
+            )
         )
 
     def spent(self) -> float:
@@ -150,17 +160,35 @@ class Fuzzer:
 
     def ask(self, case: Case, trials: dict[str, Trial]) -> Trial:
         if case.id not in trials:
-            trials[case.id] = trial = self.runner.run(case)
+            trials[case.id] = trial = self.without_idle_habits(self.runner.run(case))
             self.known.excuse(trial.result)
             if trial.result.verdict == "fail" and (reason := next(self.reasons(trial), None)):
                 trial.result.verdict, trial.result.reason = "known", reason
         return trials[case.id]
 
+    def without_idle_habits(self, trial: Trial) -> Trial:
+        """A failure is a habit's only if the input passes without it."""
+        for keys, (rule, summary) in HABITS.items():
+            case = trial.case
+            if case.is_essential or not trial.result.is_failure or not case.input.keys() & keys:
+                continue
+            given = {key: value for key, value in case.input.items() if key not in keys}
+            plain = self.runner.run(generated_case(case.operation, given, trial.profile, case.tier))
+            if plain.result.is_failure:
+                trial = plain
+            elif plain.result.verdict == "pass":
+                clause = f"{_main_clause(trial).partition('-')[0]}-{rule}"
+                first = trial.result.broken[0]
+                trial.result.comparisons = [structs.replace(first, clause=clause, summary=summary)]
+                break
+        return trial
+
     def count(self, trial: Trial) -> None:
         self.tally[trial.result.verdict] += 1
         self.tried[trial.case.operation] += 1
-        has_passed = trial.result.verdict == "pass" and trial.answers[0].output is not None
-        self.judged[trial.result.algorithm] += has_passed or bool(trial.result.broken)
+        self.first_cases.setdefault(trial.case.operation, trial.case)
+        if is_telling(trial):
+            self.judged.add(trial.case.operation)
         if len(self.evidence) < EVIDENCE:
             self.evidence.append(trial)
         self.watch()
@@ -201,6 +229,10 @@ class Fuzzer:
             return []  # a mistake departs from a profile, and these know none
         trials = {trial.case.id: trial for trial in (*self.evidence, *self.witnesses())}
         return name_mistakes(list(trials.values()), self.runner)
+
+
+def _main_clause(trial: Trial) -> str:
+    return ALGORITHMS[trial.result.algorithm].operations()[0].main_clause
 
 
 def _kind(trial: Trial) -> Kind | None:

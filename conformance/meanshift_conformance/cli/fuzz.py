@@ -93,8 +93,7 @@ def fuzz(
                 fuzzer.watch = lambda: show(fuzzer.spent())
                 fuzzer.run(names)
             mistakes = fuzzer.mistakes()
-            if unjudged := [ALGORITHMS[name].title for name in fuzzer.unjudged(names)]:
-                cut_short = f"no answer of {' or '.join(unjudged)} ran to a verdict"
+            cut_short = fuzzer.unjudged().removesuffix(".")
         except KeyboardInterrupt:
             cut_short = "interrupted"
         except CannotJudgeError as error:
@@ -120,6 +119,8 @@ def _report(
         say(wording.mistake_text(mistake), "bold red")
     for trial in witnesses:
         say("\n" + wording.failure_text(trial.result, mistakes))
+    for note in fuzzer.runner.hangs.notes():
+        say(note)
     new = sum(trial.result.is_failure for trial in witnesses)
     say("\nTried: " + ", ".join(f"{count} of {name}" for name, count in fuzzer.tried.items()) + ".")
     say(f"Examples: {wording.tally_text(tally(fuzzer.tally.elements())) or 'none'}.")

@@ -16,7 +16,7 @@ LAWS = {
     "ES-ORIGIN": "the result does not depend on the origin",
     "ES-ORDER": "clear clusters do not depend on the order of the rows",
     "ES-PREDICT": "a new row gets the label of the cluster that it clearly belongs to",
-    "ES-REFIT": "a second fit owes nothing to the first",
+    "ES-REFIT": "a fit owes nothing to another, of the same estimator or of a second one",
     "ES-OPTIONS": "an option does what it is for, and spoils no clear answer",
     "ES-INERTIA": "the inertia is the sum of the squared distances from rows to their centres",
     "ES-SEEDING": "random seeding can draw a row wherever it stands in the data",

@@ -1,6 +1,7 @@
 """`fuzz`, run as a user runs it."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,7 @@ from meanshift_conformance.checks.fuzzing import Fuzzer
 from meanshift_conformance.running.known_failures import KnownFailure, KnownFailures
 from meanshift_conformance.running.runner import Runner
 
+LIBRARIES = Path(__file__).parents[1] / "libraries"
 WRONG = "mistake:bandwidth-as-diameter"
 
 
@@ -58,3 +60,58 @@ def test_it_finds_that_scikit_learn_fails_far_from_the_origin():
     fuzzer.run(["estimate_bandwidth"])
     [far] = [trial.case for trial in fuzzer.witnesses() if trial.case.clauses == ["MS-RANGE"]]
     assert len(far.input["X"]) <= 3
+
+
+def test_the_essentials_are_searched_shrunk_and_replayed(command, tmp_path, monkeypatch):
+    monkeypatch.setattr(fuzzing, "SHRINK_REQUESTS", 150)
+    wrong = LIBRARIES / "wrong/flat_hard_coded_merge_radius.py"
+    run = command("fuzz", wrong, "--essentials", "--seed", 1, "--examples", 40, "--out", "corpus")
+    assert run.status == 1
+    [case] = [json.loads(path.read_text()) for path in (tmp_path / "corpus").iterdir()]
+    assert (case["clauses"][0], len(case["input"]["X"])) == ("ES-UNIT", 2)
+    replay = ["--fixtures", "corpus", "--no-cross-check"]
+    assert set(command("check", wrong, *replay).verdicts.values()) == {"fail"}
+
+
+@pytest.mark.parametrize(
+    ("mistake", "clause", "key"),
+    [
+        ("results-in-a-shared-buffer", "MS-STATE", "calls_after"),
+        ("column-major-read-by-rows", "MS-CONTAINERS", "container"),
+    ],
+)
+def test_other_calls_and_containers_are_tried_and_blamed(mistake, clause, key, monkeypatch):
+    monkeypatch.setattr(fuzzing, "SHRINK_REQUESTS", 5)
+    fuzzer = Fuzzer(Runner.of(PythonBackend(load(f"mistake:{mistake}", None))), 1, examples=300)
+    fuzzer.round("mean_shift", 300, "1", until=1)
+    [found] = fuzzer.witnesses()
+    assert found.case.clauses == [clause]
+    assert key in found.case.input
+
+
+def test_an_offered_algorithm_with_no_answer_judged_is_no_pass(command, tmp_path):
+    (tmp_path / "half.py").write_text(
+        "from meanshift_reference import KMeans, MeanShift as Whole\n"
+        "class MeanShift(Whole):\n"
+        "    def fit(self, X):\n"
+        "        super().fit(X)\n"
+        "        raise NotImplementedError\n"
+    )
+    run = command("fuzz", "half.py", "--seed", 1, "--examples", 30)
+    assert run.status == 2
+    assert "it offers mean shift, but no answer" in run.out
+
+
+def test_a_profile_file_gives_the_rules(command, tmp_path, monkeypatch):
+    (tmp_path / "own.toml").write_text("format = 1\n[flat]\nmerge_radius = 0.25\n")
+    (tmp_path / "own.py").write_text(
+        "import meanshift_reference\n"
+        "class MeanShift(meanshift_reference.MeanShift):\n"
+        "    def __init__(self, bandwidth=1.0):\n"
+        "        super().__init__(bandwidth, profile='own.toml')\n"
+    )
+    options = ["--seed", 1, "--examples", 60]
+    assert command("fuzz", "own.py", "--profile", "own.toml", *options).status == 0
+    monkeypatch.setattr(fuzzing, "SHRINK_REQUESTS", 0)
+    monkeypatch.setattr(Fuzzer, "mistakes", lambda _: [])
+    assert command("fuzz", "own.py", *options).status == 1

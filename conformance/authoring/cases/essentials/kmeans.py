@@ -7,7 +7,17 @@ from typing import Any
 
 from meanshift_conformance.formats.cases import Case, Json
 
-from .writing import EXAMPLE, Rows, Writer, beside, column, corners, shuffled
+from .writing import (
+    EXAMPLE,
+    SHARED,
+    Rows,
+    Writer,
+    beside,
+    column,
+    corners,
+    other_estimators,
+    shuffled,
+)
 
 GAP = 100
 TWO = column(0, 1, 100, 101)
@@ -43,6 +53,7 @@ def _smallest() -> Iterator[Case]:
     exposes = "A run that ends before its first update."
     yield example("MEAN", EXAMPLE, exposes, fit(column(100, 102), 1), runs=3)
     yield case("MEAN", "skewed", "A median, or a row, for a mean.", fit(column(0, 1, 2, 21), 1))
+    yield case("MEAN", "whole-numbers", "A mean that is cut.", fit(column(0, 1), 1))
     yield example("INERTIA", EXAMPLE, "A mean or a root for the sum.", fit(column(0, 4, 20), 1))
     yield case("UNCHANGED", EXAMPLE, "Centres that are views of rows.", fit(THREE, 3), runs=3)
     for columns in 1, 2, 5:
@@ -151,35 +162,40 @@ def _twists() -> Iterator[Case]:
     plain = {"mean": fit(column(0, 1, 2, 21), 1), "two": fit(TWO, 2), "three": fit(THREE, 2)}
     exposes = "A constant length, or a first minimum that is not infinite."
     for (name, given), unit in product(plain.items(), (0.001, 0.1, 1000, 1_000_000)):
-        yield case("UNIT", f"{name}-times-{unit}", exposes, given, unit=unit, runs=3)
+        yield case("UNIT", f"{name}-times-{unit}", exposes, given, unit=unit, runs=5)
     exposes = "A test that is relative to the size of a centre, or a start near the origin."
     for (name, given), origin in product(plain.items(), (-500, 1000, 1_000_000)):
-        yield case("ORIGIN", f"{name}-plus-{origin}", exposes, given, origin=origin, runs=3)
+        yield case("ORIGIN", f"{name}-plus-{origin}", exposes, given, origin=origin, runs=5)
     yield case("ORIGIN", "line", exposes, fit(LINE, 2), origin=1_000_000, runs=12, settles=True)
     exposes = "Labels that are given in another order than the rows."
     for columns, seed in product((1, 2, 3), range(2)):
         rows = groups([3, 6, 2], columns, seed)
         rows = shuffled(rows, seed) if seed else rows[::-1]
-        yield case("ORDER", f"{columns}d-{seed}", exposes, fit(rows, 2), runs=3)
+        yield case("ORDER", f"{columns}d-{seed}", exposes, fit(rows, 2), runs=5)
 
 
 def _uses() -> Iterator[Case]:
     exposes = "A predict that numbers, measures or scales otherwise than the fit."
-    yield case("PREDICT", EXAMPLE, exposes, fit(TWO, 2, predict=column(90, 10)), runs=3)
-    yield case("PREDICT", "one-row", exposes, fit(THREE, 3, predict=[[90, 5]]), runs=3)
+    yield case("PREDICT", EXAMPLE, exposes, fit(TWO, 2, predict=column(90, 10)), runs=5)
+    yield case("PREDICT", "one-row", exposes, fit(THREE, 3, predict=[[90, 5]]), runs=5)
     for columns in 1, 2, 8:
         given = fit(cloud(20, columns, 0), 4, predict=cloud(40, columns, 1))
         yield case("PREDICT", f"cloud-{columns}d", exposes, given)
+    yield case("PREDICT", "as-many-rows", exposes, fit(TWO, 2, predict=TWO[::-1]))
     yield case("PREDICT", "many-rows", exposes, fit(TWO, 2, predict=shuffled(TWO * 70)))
     rows = [[50, 50], [50, 51], [-85, 0], [-85, 1]]
-    yield case("PREDICT", "diagonal", exposes, fit(rows, 2, predict=[[0, 0], [-40, 70]]), runs=3)
+    yield case("PREDICT", "diagonal", exposes, fit(rows, 2, predict=[[0, 0], [-40, 70]]), runs=5)
     exposes = "Centres, sums or a best inertia that are kept from an earlier fit."
     earlier: dict[str, Rows] = {EXAMPLE: column(900, 901), "more": cloud(12, 1, 0), "wider": THREE}
     earlier["same-shape"] = column(900, 900.5, 950, 950.5)
     for name, rows in earlier.items():
-        yield case("REFIT", name, exposes, fit(TWO, 2, fit_first=rows), runs=3)
+        yield case("REFIT", name, exposes, fit(TWO, 2, fit_first=rows), runs=5)
     given = fit(TWO, 2, fit_first=column(0, 1, 5000, 5001))
     yield case("REFIT", "warm-start", exposes, given, runs=30, best=column(0.5, 100.5))
+    for name, calls in other_estimators(column(900, 900.5, 950, 950.5), n_clusters=3).items():
+        yield case("REFIT", name, SHARED, fit(TWO, 2, **calls), runs=5)
+        given = fit(TWO, 2, predict=TWO[::-1], **calls)
+        yield case("REFIT", f"{name}-then-predict", SHARED, given, runs=5)
     options: dict[str, Json] = {
         EXAMPLE: {"max_iter": 100},
         "tol": {"tol": 1e-6},
@@ -205,7 +221,7 @@ def _uses() -> Iterator[Case]:
     yield case("OPTIONS", "n-init", exposes, given, runs=4, best=column(5, 30))
     for seed in 0, 7:
         given = fit(cloud(40, 2, 0), 8, random_state=seed)
-        yield case("OPTIONS", f"seed-{seed}", "A seed that is ignored.", given, runs=3)
+        yield case("OPTIONS", f"seed-{seed}", "A seed that is ignored.", given, runs=5)
 
 
 def _seeding() -> Iterator[Case]:
@@ -214,7 +230,7 @@ def _seeding() -> Iterator[Case]:
     yield example("SEEDING", EXAMPLE, exposes, fit(rows, 2), runs=40, best=rows)
     yield case("SEEDING", "uniform", exposes, fit(FAR_ROW, 2), runs=90, far_row="moved")
     # Seeding by squared distance nearly always draws this far row, and a uniform draw seldom does.
-    rows = column(*(at + n / 200 for at in (0, 10) for n in range(60)), 230)
+    rows = column(*(at + n / 200 for at in (0, 10) for n in range(60)), 290)
     for far_row in "moved", "doubled":
         yield case("SEEDING", far_row, exposes, fit(rows, 2), runs=40, far_row=far_row)
         given = fit(rows, 2, random_state=0)

@@ -12,7 +12,17 @@ from typing import Any
 from meanshift_conformance.formats.cases import Case, Json
 from meanshift_conformance.judging.essentials.plan import NEAR, moved
 
-from .writing import EXAMPLE, Rows, Writer, beside, column, corners, shuffled
+from .writing import (
+    EXAMPLE,
+    SHARED,
+    Rows,
+    Writer,
+    beside,
+    column,
+    corners,
+    other_estimators,
+    shuffled,
+)
 
 GAP = 12
 TWO = column(0, 0.25, 12, 12.25)
@@ -122,6 +132,10 @@ def _sizes(case: Writer) -> Iterator[Case]:
     for sizes in [40, 25, 2], [130, 127, 3], [300, 220, 5], [520, 510, 7]:
         rows = groups(sizes, 1, sizes)
         yield case("GROUPS", f"large-{sum(sizes)}", exposes, fit(rows))
+    for total in 131, 263, 523, 1031:
+        hill = _gauged(case, column(*(12 + along for along in wide_hill())))
+        rows = [*column(*[0] * (total - len(hill))), *hill]
+        yield case("HILL", f"last-of-{total}", exposes, fit(rows), hills=True)
     rows = column(*[n % 4 / 128 for n in range(150)], *[0.25 + n % 4 / 128 for n in range(150)])
     yield case("MODE", "full-window", "A limit on the rows in a window.", fit(rows))
 
@@ -157,6 +171,13 @@ def wide_hill() -> list[float]:
     return [round(at + (n - (size - 1) / 2) / 1000, 4) for at, size in knots for n in range(size)]
 
 
+def _gauged(case: Writer, hill: Rows) -> Rows:
+    """With a kernel, a pair of piles shows whether it is broad enough for a wide hill."""
+    columns = len(hill[0])
+    gauge = pair([36] * columns, [1.6] + [0] * (columns - 1))
+    return [*gauge, *hill] if case.operation == "kernel_mean_shift" else hill
+
+
 def _hills(case: Writer) -> Iterator[Case]:
     exposes = "A climb that stops early, or modes that are not merged."
     lines: dict[str, list[float]] = {
@@ -168,9 +189,7 @@ def _hills(case: Writer) -> Iterator[Case]:
     for name, line in lines.items():
         rows = [[12 + along * part for part in line] for along in SMALL_HILL]
         yield case("HILL", EXAMPLE if name == "1d" else name, exposes, fit(rows), hills=True)
-        rows = [[12 + along * part for part in line] for along in wide_hill()]
-        if case.operation == "kernel_mean_shift":
-            rows += pair([36] * len(line), [1.6] + [0] * (len(line) - 1))
+        rows = _gauged(case, [[12 + along * part for part in line] for along in wide_hill()])
         yield case("HILL", f"wide-{name}", exposes, fit(rows), hills=True)
         # A settled seed, first or last, must not end the climbs of the others.
         first, last = [0.0] * len(line), [60.0] * len(line)
@@ -187,6 +206,7 @@ def _twists(case: Writer) -> Iterator[Case]:
     hill = column(*(12 + along for along in SMALL_HILL))
     plain = {"two": TWO, "three": THREE, "hill": hill, "pair": pair([0], [NEAR[case.operation]])}
     # In a smaller unit an absolute tolerance is coarser, so only what one move settles goes there.
+    yield case("UNIT", "whole-numbers", "A mean that is cut.", fit(column(0, 0.125)), unit=8)
     yield case("UNIT", "two-times-0.25", exposes, fit(TWO), unit=0.25)
     for (name, rows), unit in product(plain.items(), (2.5, 1000, 65536)):
         yield case("UNIT", f"{name}-times-{unit}", exposes, fit(rows), unit=unit, hills=True)
@@ -227,6 +247,9 @@ def _uses(case: Writer) -> Iterator[Case]:
         yield case("REFIT", name, exposes, fit(TWO, fit_first=rows))
     given = fit(TWO, fit_first=column(12, 12, 12.25, 0, 0), predict=column(0, 12))
     yield case("REFIT", "then-predict", exposes, given)
+    for name, calls in other_estimators(column(24, 36, 36.25, 36.125), bandwidth=50).items():
+        yield case("REFIT", name, SHARED, fit(TWO, **calls))
+        yield case("REFIT", f"{name}-then-predict", SHARED, fit(TWO, predict=TWO[::-1], **calls))
     options: dict[str, Json] = {
         EXAMPLE: {"max_iter": 100},
         "tol": {"tol": 1e-5},

@@ -11,6 +11,7 @@ from meanshift_conformance.registry.algorithms import ALGORITHMS
 
 Rows: TypeAlias = list[list[Any]]  # whole numbers are written without a point
 EXAMPLE = "example"
+SHARED = "Results or parameters that all estimators share."
 
 
 @dataclass(frozen=True)
@@ -68,3 +69,10 @@ def corners(count: int, columns: int, gap: float, seed: object) -> Rows:
         [gap * (cell // side ** used.index(j) % side) if j in used else 0 for j in range(columns)]
         for cell in cells
     )
+
+
+def other_estimators(rows: Rows, **parameters: float) -> dict[str, Json]:
+    """Calls that fit a second estimator, by the name of the case."""
+    alike = {"estimator": 1, "method": "fit", "X": rows}
+    unlike = alike | {"parameters": parameters}
+    return {"other-before": {"calls_before": [unlike]}, "other-after": {"calls_after": [alike]}}

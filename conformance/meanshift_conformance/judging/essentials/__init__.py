@@ -6,16 +6,17 @@ from itertools import islice
 
 import numpy as np
 
+from ...errors import IN_NUMPY
 from ...formats.cases import Case, Json, Laws, Precision
 from ...formats.protocol import Answer
 from ...formats.verdicts import Comparison
-from ...registry.essentials import NAME
+from ...registry.essentials import LAWS, NAME
 from ..operations import MalformedAnswerError, operations
 from . import estimates, kmeans, mean_shift
 from .fits import NOISE, BrokenLawError, Fit, distances, extent
 from .plan import NEAR, PLAIN, Step, requests, runs, steps
 
-__all__ = ["judge", "requests", "telling_input"]
+__all__ = ["fits_float32", "judge", "requests", "telling_input"]
 
 # How far from the origin float32 can be held to the laws, in bandwidths or else in extents.
 BANDWIDTHS_IN_FLOAT32, EXTENTS_IN_FLOAT32 = 256, 64
@@ -25,7 +26,7 @@ TWISTS = {
     "ES-ORIGIN": "the result depends on the origin",
     "ES-ORDER": "the result depends on the order of the rows",
     "ES-PREDICT": "predict changes the fitted model",
-    "ES-REFIT": "a second fit depends on the first",
+    "ES-REFIT": "one fit depends on another",
 }
 
 
@@ -46,25 +47,39 @@ def _verdict(
     for step in steps(case):
         inputs = runs(case, step)
         own = list(islice(left, len(inputs)))
-        if precision == "float32" and not _fits_float32(step.input):
+        if precision == "float32" and not fits_float32(step.input):
             return Comparison(NAME, "unsupported", summary="it needs float64"), step.input
         for given, answer in zip(inputs, own, strict=False):  # the answers end at an error
             if answer.error:
-                return _unanswered(given, answer), given
+                return _unanswered(step, answer), given
             if (answer.output or {}).get("input_unchanged") is False:
                 changed = changed or given
         if len(own) < len(inputs):
             return Comparison(NAME, "inconclusive", summary="some answers are missing"), step.input
-        try:
-            _hold(case, step, inputs, [a.output or {} for a in own], answers[0].output or {})
-        except BrokenLawError as error:
-            law = _blamed(step, error)
+        outputs, first = [answer.output or {} for answer in own], answers[0].output or {}
+        if law := _broken(case, step, inputs, outputs, first):
+            alone = (
+                _broken(case, step, [i], [o], first) for i, o in zip(inputs, outputs, strict=True)
+            )
+            # A fault that comes and goes may have spared the plainer steps by luck.
+            if step.twist and len({one is None for one in alone}) == 1:
+                law = _blamed(step, step.twist, law)
             found = Comparison(NAME, "fail", law.clause, law.summary, law.expected, law.got)
             return found, law.input or step.input
     if changed:
         summary, expected = "the fit changes the caller's data", "the same values afterwards"
         return Comparison(NAME, "fail", "ES-UNCHANGED", summary, expected, "other values"), changed
     return Comparison(NAME, "pass"), case.input
+
+
+def _broken(
+    case: Case, step: Step, inputs: list[Json], outputs: list[Json], first: Json
+) -> BrokenLawError | None:
+    try:
+        _hold(case, step, inputs, outputs, first)
+    except BrokenLawError as law:
+        return law
+    return None
 
 
 def _hold(case: Case, step: Step, inputs: list[Json], outputs: list[Json], first: Json) -> None:
@@ -86,36 +101,39 @@ def _hold(case: Case, step: Step, inputs: list[Json], outputs: list[Json], first
             estimates.hold(step, output, first)
 
 
-def _blamed(step: Step, law: BrokenLawError) -> BrokenLawError:
-    """The plainer steps went right, so the fault lies with this one's twist."""
+def _blamed(step: Step, twist: str, law: BrokenLawError) -> BrokenLawError:
+    """The plainer steps went right, so the fault in a more basic law lies with this one's twist."""
+    is_more_basic = [*LAWS].index(law.clause) < [*LAWS].index(twist)
     # `init` is no twist on the same run, but another run.
-    if step.twist is None or law.clause in (step.twist, "ES-ESTIMATE") or "init" in step.input:
+    if not is_more_basic or law.summary == mean_shift.MISNUMBERED or "init" in step.input:
         return law
     options = " and ".join(name for name in step.input if name not in PLAIN)
-    summary = TWISTS.get(step.twist, f"a clear answer goes wrong with {options}")
+    summary = TWISTS.get(twist, f"a clear answer goes wrong with {options}")
     plainer = {
         "ES-REPEATS": "with each row once",
         "ES-UNIT": f"with every length divided by {step.unit:g}",
         "ES-ORIGIN": f"with {step.origin:.10g} taken from every value",
         "ES-ORDER": "with the rows sorted",
-    }.get(step.twist, f"without {options}")
+    }.get(twist, f"without {options}")
     got = f"{law.got} (it is right {plainer})"
-    return replace(law, clause=step.twist, summary=summary, got=got)
+    return replace(law, clause=twist, summary=summary, got=got)
 
 
-def _unanswered(given: Json, answer: Answer) -> Comparison:
+def _unanswered(step: Step, answer: Answer) -> Comparison:
+    given, got = step.input, answer.message or None
     if answer.error == "unsupported":
         return Comparison(NAME, "unsupported", summary=answer.message)
     if "int" in given.get("dtype", ""):
         return Comparison(NAME, "unsupported", summary="it takes no integers")
     if answer.refused and "kernel" in given:
         return Comparison(NAME, "unsupported", summary=f"it has no {given['kernel']} kernel")
-    got = answer.message or None
+    clause = step.twist if step.twist in ("ES-PREDICT", "ES-REFIT") else "ES-ANSWER"
     if not answer.refused:
-        return Comparison(NAME, "error", "ES-ANSWER", answer.cause, "an answer", got)
-    if given.get("n_clusters", 0) > len(set(map(tuple, given["X"]))) or _starts_empty(given):
+        return Comparison(NAME, "error", clause, answer.cause, "an answer", got)
+    is_short = given.get("n_clusters", 0) > len(set(map(tuple, given["X"])))
+    if (is_short or _starts_empty(given)) and IN_NUMPY not in answer.message:
         return Comparison(NAME, "pass")  # it may decline to leave a cluster empty
-    return Comparison(NAME, "fail", "ES-ANSWER", "it refuses a valid input", "an answer", got)
+    return Comparison(NAME, "fail", clause, "it refuses a valid input", "an answer", got)
 
 
 def _starts_empty(given: Json) -> bool:
@@ -125,7 +143,7 @@ def _starts_empty(given: Json) -> bool:
     return bool(len(set(nearest)) < given["n_clusters"])
 
 
-def _fits_float32(given: Json) -> bool:
+def fits_float32(given: Json) -> bool:
     rows = np.array(given["X"], np.float64)
     farthest = np.linalg.norm(rows, axis=1).max()
     if "bandwidth" in given:

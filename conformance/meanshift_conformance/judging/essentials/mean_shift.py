@@ -17,9 +17,11 @@ GAP = {"mean_shift": 2.5, "kernel_mean_shift": 9.5}
 TIGHT = 0.3
 NARROWEST_SIGMA = 0.25
 SMALL_HILL = 1.5
+PULLED = 0.15  # of two piles 1.6 apart, which takes a sigma of about 0.7
 BEYOND_REACH = 1.25
 PLACES = 8  # of a pair against a grid, one of which puts a cell between its piles
 CLOSE, CLOSE_FOR_PILES, CLOSE_FOR_A_HILL = 0.025, 0.05, 0.25
+MISNUMBERED = "the labels do not match the order of the centres"
 SLACK = 1 + 1e-6  # decimal inputs are not exact
 
 
@@ -76,7 +78,7 @@ def hold(operation: str, laws: Laws, fit: Fit) -> None:
     if operation == "mean_shift":
         _far_piles_part(fit, [pair for pair in pairs if pair.width * SLACK >= BEYOND_REACH])
     # A Gaussian may be narrow, and then a wide hill's foot may have modes of its own.
-    is_broad = all(len(pair.clusters) == 1 for pair in pairs)
+    is_broad = all(_draw_together(fit, pair) for pair in pairs)
     for group in groups if laws.hills else ():
         if not (group.is_tight or group.is_pair) and (
             is_broad or group.width <= SMALL_HILL * SLACK
@@ -111,11 +113,7 @@ def _centre_is_the_mode(operation: str, fit: Fit, group: Group) -> None:
         allowed += float(np.linalg.norm(_summit(group.rows, NARROWEST_SIGMA * h) - mean))
     off = np.linalg.norm(fit.centers - mean, axis=1)
     if off[group.labels[0]] > allowed:
-        summary = (
-            "the labels do not match the order of the centres"
-            if off.min() <= allowed
-            else "a centre is not at the mode of its rows"
-        )
+        summary = MISNUMBERED if off.min() <= allowed else "a centre is not at the mode of its rows"
         expected = f"a centre within {allowed:.2g} of {text(mean)} for the rows there"
         raise fit.broken("ES-MODE", summary, expected, text(fit.centers[group.labels[0]]))
 
@@ -175,6 +173,13 @@ def _far_piles_part(fit: Fit, pairs: list[Group]) -> None:
     if min(len(straight), len(slanted)) >= PLACES and all(straight) and not any(slanted):
         summary = "a window reaches farther along a diagonal than along a column"
         raise fit.broken("ES-DISTANCE", summary, expected, got + " on a diagonal")
+
+
+def _draw_together(fit: Fit, pair: Group) -> bool:
+    if NOISE in pair.clusters:
+        return False
+    pulled = np.linalg.norm(fit.centers[pair.labels] - pair.rows, axis=1).max()
+    return bool(pulled >= PULLED * pair.bandwidth)
 
 
 def _hill_is_one_cluster(fit: Fit, hill: Group) -> None:

@@ -14,6 +14,7 @@ from ...formats.messages import Rows
 
 TABLES = ("X", "predict", "fit_first", "init", "seeds")
 PLAIN = ("X", "bandwidth", "n_clusters", "random_state")
+OTHER_FITS = ["fit_first", "calls_before", "calls_after"]
 # In bandwidths, how far apart two piles can be and still be one cluster under every choice.
 NEAR = {"mean_shift": 0.9, "kernel_mean_shift": 0.4}
 
@@ -38,17 +39,19 @@ def steps(case: Case) -> list[Step]:
     for twist, plainer in _untwisted(case, found[0]):
         found[-1] = replace(found[-1], twist=twist)
         found.append(plainer)
-    if {"ES-DISTANCE", "ES-HILL"} & set(case.clauses):
-        # These two laws take it that a window reaches as far as it should.
+    # The laws of the window take it that the more basic ones hold.
+    if laws.hills or "ES-DISTANCE" in case.clauses:
         near = NEAR[case.operation]
         found.append(Step({"X": [[0], [0], [near], [near]], "bandwidth": 1}))
+    if laws.hills or {"ES-BANDWIDTH", "ES-DISTANCE"} & set(case.clauses):
+        found.append(Step({"X": [[0], [0.25]], "bandwidth": 1}))
     return found[::-1]
 
 
 def _untwisted(case: Case, step: Step) -> Iterator[tuple[str, Step]]:
     """Take away one twist after another, the least basic first."""
-    options = [name for name in step.input if name not in (*PLAIN, "predict", "fit_first")]
-    for twist, names in ("ES-OPTIONS", options), ("ES-REFIT", ["fit_first"]):
+    options = [name for name in step.input if name not in (*PLAIN, "predict", *OTHER_FITS)]
+    for twist, names in ("ES-OPTIONS", options), ("ES-REFIT", OTHER_FITS):
         if step.input.keys() & names:
             yield twist, (step := _without(step, names))
     if "predict" in step.input:

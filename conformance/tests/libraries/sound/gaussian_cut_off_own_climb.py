@@ -1,0 +1,46 @@
+"""Gaussian mean shift with sigma = h, cut off at 3 h, a seed at every row, a tolerance of 1e-5 h.
+Modes within h / 2 merge into the first; rows are labelled by where their own climb ends.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def _squared(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return sum((a[:, j, None] - b[:, j]) ** 2 for j in range(a.shape[1]))
+
+
+def _weights(points: np.ndarray, X: np.ndarray, h: float) -> np.ndarray:
+    d2 = _squared(points, X)
+    return np.exp(-0.5 * d2 / h**2) * (d2 <= (3 * h) ** 2)
+
+
+def _climb(seeds: np.ndarray, X: np.ndarray, h: float) -> np.ndarray:
+    points = seeds.copy()
+    for start in range(0, len(points), 32):
+        block = points[start : start + 32]
+        for _ in range(1000):
+            w = _weights(block, X, h)
+            means = w @ X / w.sum(axis=1, keepdims=True)
+            shift = np.linalg.norm(means - block, axis=1).max()
+            block[:] = means
+            if shift <= 1e-5 * h:
+                break
+    return points
+
+
+class KernelMeanShift:
+    def __init__(self, bandwidth: float) -> None:
+        self.bandwidth = bandwidth
+
+    def fit(self, X: ArrayLike) -> "KernelMeanShift":
+        X = np.asarray(X, dtype=float)
+        h = self.bandwidth
+        modes = _climb(X, X, h)
+        centers = modes[:1]
+        for mode in modes[1:]:
+            if np.linalg.norm(centers - mode, axis=1).min() >= h / 2:
+                centers = np.vstack([centers, mode])
+        labels = _squared(modes, centers).argmin(axis=1)
+        self.cluster_centers_, self.labels_ = centers, labels
+        return self

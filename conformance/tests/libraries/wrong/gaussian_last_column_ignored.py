@@ -1,0 +1,53 @@
+"""Gaussian mean shift with sigma = h / sqrt(2), no cut-off, a seed at every row, a tolerance of
+1e-5 h. Modes within h / 4 merge into their average; rows are labelled by where their own climb
+ends.
+
+Bug: with three or more columns, distances leave out the last one.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def _squared(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return sum(
+        (a[:, j, None] - b[:, j]) ** 2 for j in range(max(a.shape[1] - 1, min(a.shape[1], 2)))
+    )
+
+
+def _weights(points: np.ndarray, X: np.ndarray, h: float) -> np.ndarray:
+    d2 = _squared(points, X)
+    return np.exp(-d2 / h**2)
+
+
+def _climb(seeds: np.ndarray, X: np.ndarray, h: float) -> np.ndarray:
+    points = seeds.copy()
+    for start in range(0, len(points), 32):
+        block = points[start : start + 32]
+        for _ in range(1000):
+            w = _weights(block, X, h)
+            means = w @ X / w.sum(axis=1, keepdims=True)
+            shift = np.linalg.norm(means - block, axis=1).max()
+            block[:] = means
+            if shift <= 1e-5 * h:
+                break
+    return points
+
+
+class KernelMeanShift:
+    def __init__(self, bandwidth: float) -> None:
+        self.bandwidth = bandwidth
+
+    def fit(self, X: ArrayLike) -> "KernelMeanShift":
+        X = np.asarray(X, dtype=float)
+        h = self.bandwidth
+        modes = _climb(X, X, h)
+        rest, kept = modes, []
+        while len(rest):
+            near = np.linalg.norm(rest - rest[0], axis=1) <= h / 4
+            kept.append(rest[near].mean(axis=0))
+            rest = rest[~near]
+        centers = np.array(kept)
+        labels = _squared(modes, centers).argmin(axis=1)
+        self.cluster_centers_, self.labels_ = centers, labels
+        return self
