@@ -13,6 +13,8 @@ from meanshift_reference.arrays import Points
 
 PEERS: list[str] = []
 
+BANDWIDTH = 2.0
+
 Sample = Callable[[int], tuple[Points, Points]]
 
 # What the data is, whether it is bin-seeded, and its sizes, each ten times the last.
@@ -38,14 +40,14 @@ def run(options: Options) -> Iterator[str]:
 
 
 def fit_sample(sample: Sample, rows: int, binned: bool, quick: bool) -> Timed[str]:
-    """Fit, and check the result against the centres that the rows were drawn around."""
+    """Fit, and check the result by plain arithmetic. A seed may rightly stop between two blobs."""
     points, truth = sample(rows)
-    fit = timed(partial(MeanShift(2.0, bin_seeding=binned).fit, points), quick)
+    fit = timed(partial(MeanShift(BANDWIDTH, bin_seeding=binned).fit, points), quick)
     centers, some = fit.result.cluster_centers_, slice(2000)
-    twins = nearest(centers, truth)
-    answer = require(
-        np.abs(centers[twins] - truth).max() < 1
-        and np.mean(fit.result.labels_[some] == twins[nearest(truth, points[some])]) > 0.98,
-        "finds every blob",
-    )
-    return Timed(answer, fit.seconds)
+    require(np.abs(centers[nearest(centers, truth)] - truth).max() < 1, "a centre in every blob")
+    for center in centers[:20]:
+        window = points[np.linalg.norm(points - center, axis=1) <= BANDWIDTH]
+        require(np.linalg.norm(window.mean(axis=0) - center) < 0.02, "centres that are at rest")
+    labels = nearest(centers, points[some])
+    require(np.array_equal(fit.result.labels_[some], labels), "the nearest centre as each label")
+    return Timed(f"{len(centers):,} centres, one in every blob", fit.seconds)
