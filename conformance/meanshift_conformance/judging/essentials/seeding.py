@@ -8,7 +8,7 @@ from ..sampling import FALSE_ALARM
 from .fits import Fit
 
 # Doubling a row at most doubles its chance, so no library is both this sure and this blind.
-NEARLY_ALWAYS, HARDLY_EVER = 0.85, 0.1
+NEARLY_ALWAYS, HARDLY_EVER = 0.8, 0.05
 
 
 def hold(laws: Laws, fits: Sequence[Fit]) -> None:
