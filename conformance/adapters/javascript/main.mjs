@@ -15,7 +15,10 @@ const FIT = "predict dtype fit_first fit_predict reload skip_fit";
 const KEYS = {
   mean_shift: `${FIT} bandwidth max_iter tol bin_seeding min_bin_freq cluster_all seeds`.split(" "),
   estimate_bandwidth: "dtype quantile n_samples random_state stream".split(" "),
-  kmeans: `${FIT} n_clusters max_iter tol n_init init random_state stream global_seed`.split(" "),
+  kmeans: [
+    ...`${FIT} n_clusters max_iter tol n_init init`.split(" "),
+    ..."random_state stream global_seed sample_weight".split(" "),
+  ],
 };
 
 const OPERATIONS = {
@@ -38,7 +41,8 @@ const typed = (rows, dtype) =>
   dtype === "float32" ? rows.map((row) => row.map(Math.fround)) : rows;
 
 function fit(Model, input) {
-  const { X, predict, dtype, fit_first, fit_predict, reload, skip_fit, ...parameters } = input;
+  const { X, predict, dtype, fit_first, fit_predict, reload, skip_fit, ...rest } = input;
+  const { sample_weight, ...parameters } = rest;
   let model = new Model(parameters);
   try {
     if (fit_first) model.fit(fit_first).predict(fit_first);
@@ -46,8 +50,8 @@ function fit(Model, input) {
     if (!(error instanceof Refusal)) throw error;
   }
   let labels;
-  if (fit_predict) labels = model.fitPredict(typed(X, dtype));
-  else if (!skip_fit) model.fit(typed(X, dtype));
+  if (fit_predict) labels = model.fitPredict(typed(X, dtype), sample_weight);
+  else if (!skip_fit) model.fit(typed(X, dtype), sample_weight);
   if (reload) model = load(Model, save(model));
   const predicted = predict && model.predict(typed(predict, dtype));
   return { ...model.result, labels: labels ?? model.result.labels, predicted };
@@ -59,7 +63,7 @@ function hello(request) {
   if (["rustyml", "sklearn"].includes(request.profile)) profile = request.profile;
   return {
     protocol: 1,
-    spec: "1.0",
+    spec: "1.1",
     name: "javascript",
     version: "1.0",
     profile,

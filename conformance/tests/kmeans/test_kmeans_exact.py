@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from conformance.authoring.cases.kmeans.expecting import fit, grouped, portable, sample
+from conformance.authoring.cases.kmeans.shorthand import fit, grouped, portable, sample
 from conformance.authoring.samples import column
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
@@ -125,7 +125,7 @@ def test_the_norm_identity_passes_the_core_tier_and_not_the_other(precision):
         lambda: fit(*ABOUT, column(0, 1, 2, 5, 9), column(0, 2)),  # centring would round
         lambda: fit(*ABOUT, column(0.1, 0.3), column(0.1), tol=1),
         lambda: fit(*ABOUT, column(0.1, 0.3, 0.5), column(0.3, 9), max_iter=1),
-        lambda: grouped(*ABOUT, column(0, 1, 3, 4), [0, 0, 1, 1], n_init=10),
+        lambda: grouped(*ABOUT, column(0, 2, 3, 5), [0, 0, 1, 1], n_init=10),
         lambda: sample(*ABOUT, column(0, 1, 3), 2, "centers", 9, n_init=2),
     ],
     ids=["nearest", "mean", "stop", "farthest", "groups", "best run"],

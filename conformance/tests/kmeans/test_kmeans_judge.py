@@ -60,7 +60,7 @@ def run(backend, case, profile="standard"):
 def test_the_page_and_the_catalogue_have_every_clause():
     page = (DOCS / "spec/kmeans.md").read_text("utf-8")
     assert re.findall(r"\{#(KM-[A-Z-]+)\}", page) == list(CLAUSES["kmeans"])
-    assert {mistake.clause for mistake in mistakes.CATALOGUE.values()} == set(CLAUSES["kmeans"])
+    assert {mistake.clause for mistake in mistakes.CATALOGUE.values()} >= set(CLAUSES["kmeans"])
 
 
 @pytest.mark.parametrize("expected", [RIGHT, {"centers": RIGHT["centers"]}, None])

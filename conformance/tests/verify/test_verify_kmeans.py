@@ -8,6 +8,9 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import StandardScaler
 
 import meanshift_reference
+from meanshift_conformance.algorithms.kmeans import verifying
+from meanshift_conformance.formats.verdicts import verdict_of
+from meanshift_conformance.tools.verifying.submission import Submission
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -47,6 +50,32 @@ def test_centres_that_are_no_means_fail_only_if_the_run_was_not_cut_short(verify
     assert (status, "give --n-iter or --init" in out) == (2, True)
     assert verify(centers, labels, "-k", 2, "--n-iter", 300)[0] == 2
     assert verify(centers, labels, "-k", 2, "--n-iter", 5)[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("origin", "spread", "rows", "precision", "gap"),
+    [
+        ([40.7, -74], [0.01, 0.01], 20_000, "float32", 0.05),
+        ([40.7, -74], [0.01, 0.01], 20_000, "float32", 2),
+        ([1.7e12, 0], [1, 0], 100_000, "float64", 0.05),
+    ],
+)
+def test_wide_bounds_pass_fitted_centres_and_no_others(origin, spread, rows, precision, gap):
+    random, blobs = np.random.default_rng(0), np.arange(rows) % 3
+    offsets = random.normal(size=(rows, 2)) + blobs[:, None] * gap * 100
+    points = (origin + offsets * spread).astype(precision).astype(float)
+
+    def verdict(centers):
+        labels = np.square(points[:, None] - centers).sum(axis=2).argmin(axis=1)
+        options = {"clusters": 3, "n_iter": 5}
+        given = Submission(points, centers, labels, 0 * centers, options, precision=precision)
+        return verdict_of(verifying.judge(given))
+
+    moved = points - origin  # so that the means are nearly exact
+    fitted = origin + meanshift_reference.KMeans(3, init=moved[:3]).fit(moved).cluster_centers_
+    assert verdict(fitted.astype(precision).astype(float)) == "pass"
+    assert verdict(points[[0, 3, 6]]) != "pass"
+    assert verdict(points[:3]) != "pass"
 
 
 def test_given_centres_fix_the_run(verify):

@@ -1,18 +1,23 @@
 """The public face of k-means: a thin shell over the rules."""
 
 import warnings
-from collections.abc import Mapping
-from typing import ClassVar, Self
+from dataclasses import replace
+from typing import ClassVar, Literal, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import parameters
-from ..arrays import Indices, as_points
+from ..arrays import Indices, Points, as_points
+from ..choices.kmeans import KMeansChoices
+from ..choices.profile import ProfileLike, load_profile
 from ..errors import ConvergenceWarning, InvalidParameterError
 from ..estimator import Estimator
+from ..fast.kmeans import QuickData
+from ..splitmix import SplitMix64, mix
 from . import global_seed
 from .data import Data
-from .profiles import PROFILES
+from .masses import as_masses
 from .rules import Rules, Watcher
 
 
@@ -21,14 +26,15 @@ class KMeans(Estimator):
 
     Args:
         n_clusters: The number of centres.
-        max_iter: The most passes that a run may make.
+        max_iter: The most passes that a run may make. `None` is the profile's default: 300.
         tol: A run stops once the centres' summed squared shift is at most this share of the mean
-            column variance.
-        n_init: The number of restarts. The one with the lowest inertia is kept.
+            column variance. `None` is the profile's default: 0.0001.
+        n_init: The number of restarts. The one with the lowest inertia is kept. `auto` is 1 with
+            greedy seeding, as in scikit-learn, and otherwise 10.
         init: `k-means++`, or a table of `n_clusters` centres for a single run.
         random_state: Fixes the seeding. `None` takes a seed from `set_global_seed`, if that was
             called in this thread, and otherwise from the operating system.
-        profile: `standard`, `rustyml` or `sklearn`.
+        profile: `standard`, `rustyml`, `sklearn`, the path of a profile file, or a `Profile`.
 
     Attributes:
         cluster_centers_: The centres.
@@ -37,8 +43,8 @@ class KMeans(Estimator):
         n_iter_: The passes that the kept run made.
     """
 
-    profiles: ClassVar[Mapping[str, type[Rules]]] = PROFILES
-    data_type: ClassVar[type[Data]] = Data
+    rules_type: ClassVar[type[Rules]] = Rules
+    data_type: ClassVar[type[Data]] = QuickData
 
     inertia_: float
     n_iter_: int
@@ -46,12 +52,12 @@ class KMeans(Estimator):
     def __init__(
         self,
         n_clusters: int = 8,
-        max_iter: int = 300,
-        tol: float = 1e-4,
-        n_init: int = 10,
+        max_iter: int | None = None,
+        tol: float | None = None,
+        n_init: int | Literal["auto"] = 10,
         init: str | ArrayLike = "k-means++",
         random_state: int | None = None,
-        profile: str = "standard",
+        profile: ProfileLike = "standard",
     ) -> None:
         self.n_clusters = n_clusters
         self.max_iter = max_iter
@@ -62,47 +68,96 @@ class KMeans(Estimator):
         self.profile = profile
         self._check_parameters()
 
-    def fit(self, X: ArrayLike, y: object = None, *, watch: Watcher | None = None) -> Self:
-        """Cluster the rows of `X`. `watch` is called with each pass of each run."""
+    def fit(
+        self,
+        X: ArrayLike,
+        y: object = None,
+        sample_weight: ArrayLike | None = None,
+        *,
+        watch: Watcher | None = None,
+    ) -> Self:
+        """Cluster the rows of `X`. A whole `sample_weight` counts its row that many times.
+
+        `watch` is called with each pass of each run.
+        """
         self._check_parameters()
-        data = self.data_type(as_points(X))
-        rules = self.rules(data.points.shape[1])
+        points = as_points(X)
+        data = self.data_type(points, as_masses(sample_weight, len(points)))
+        rules = self.rules(points.shape[1])
+        if rules.choices.keeps_float32 and np.asarray(X).dtype == np.float32:
+            rules = replace(rules, in_float32=True)
         rules.check(data)
         run = rules.fit(data, self._choose_seed() if rules.init is None else 0, watch)
-        self._remember_columns(X, data.points)
+        self._remember_columns(X, points)
         self.cluster_centers_ = run.centers
         self.labels_ = run.labels
         self.inertia_ = run.inertia
         self.n_iter_ = run.n_iter
         if run.ran_out:
-            message = f"the centres were still moving; raise max_iter ({self.max_iter})"
+            message = f"the centres were still moving; raise max_iter ({rules.max_iter})"
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
+
+    def fit_predict(
+        self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None
+    ) -> Indices:
+        """Fit, and return `labels_`."""
+        return self.fit(X, sample_weight=sample_weight).labels_
 
     def predict(self, X: ArrayLike) -> Indices:
         """The cluster of each row of `X`."""
         data = self.data_type(self._as_new_points(X))
-        return self.profiles[self.profile]().predict(data, self.cluster_centers_)
+        return self.rules_type(choices=self.choices()).predict(data, self.cluster_centers_)
+
+    def transform(self, X: ArrayLike) -> Points:
+        """The distance from each row of `X` to each centre."""
+        data = self.data_type(self._as_new_points(X))
+        return np.sqrt(np.column_stack([data.squared_to(c) for c in self.cluster_centers_]))
+
+    def fit_transform(
+        self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None
+    ) -> Points:
+        """Fit, and return the distance from each row to each centre."""
+        return self.fit(X, sample_weight=sample_weight).transform(X)
+
+    def score(
+        self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None
+    ) -> float:
+        """Minus the inertia of the rows of `X` at their nearest centres, so higher is better."""
+        points, rules = self._as_new_points(X), self.rules_type(choices=self.choices())
+        data = self.data_type(points, as_masses(sample_weight, len(points)))
+        labels = rules.predict(data, self.cluster_centers_)
+        return -rules.inertia(data, self.cluster_centers_, labels)
+
+    def choices(self) -> KMeansChoices:
+        """The profile's choices for k-means."""
+        return load_profile(self.profile).kmeans
 
     def rules(self, columns: int) -> Rules:
         """The rules that this estimator follows, for data with this many columns."""
-        return self.profiles[self.profile](
+        choices = self.choices()
+        automatic = 1 if choices.seeding == "greedy" else 10
+        return self.rules_type(
             n_clusters=int(self.n_clusters),
-            max_iter=int(self.max_iter),
-            tol=float(self.tol),
-            n_init=int(self.n_init),
+            max_iter=choices.default_max_iter if self.max_iter is None else int(self.max_iter),
+            tol=choices.default_tol if self.tol is None else float(self.tol),
+            n_init=automatic if self.n_init == "auto" else int(self.n_init),
             init=None if isinstance(self.init, str) else as_points(self.init, "init", columns),
+            choices=choices,
+            chance=SplitMix64(mix(int(self.random_state or 0))),
         )
 
     def _check_parameters(self) -> None:
         """KM-PARAMS."""
-        parameters.check_choice("profile", self.profile, self.profiles)
+        allows_zero_tol = self.choices().allows_zero_tol
         parameters.check_integer("n_clusters", self.n_clusters, 1)
-        parameters.check_integer("max_iter", self.max_iter, 1)
-        parameters.check_integer("n_init", self.n_init, 1)
+        if self.max_iter is not None:
+            parameters.check_integer("max_iter", self.max_iter, 1)
+        if not (isinstance(self.n_init, str) and self.n_init == "auto"):
+            parameters.check_integer("n_init", self.n_init, 1)
         parameters.check_random_state(self.random_state)
         is_zero = parameters.is_number(self.tol) and self.tol == 0
-        if not (is_zero and self.profiles[self.profile].allows_zero_tol):
+        if self.tol is not None and not (is_zero and allows_zero_tol):
             parameters.check_positive("tol", self.tol)
         self._check_init()
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn import cluster
 from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -97,7 +98,7 @@ def test_the_sklearn_profile_keeps_step_with_sklearn(max_iter):
         {"n_clusters": 2.0},
         {"max_iter": 0},
         {"n_init": 0},
-        {"n_init": "auto"},
+        {"n_init": "many"},
         {"tol": 0},
         {"tol": np.nan},
         {"tol": -1, "profile": "sklearn"},
@@ -195,3 +196,78 @@ def test_the_global_seed_belongs_to_one_thread(global_seed):
 def test_without_a_seed_fits_differ(global_seed):
     clear_global_seed()
     assert fit(random_state=0xE220A8397B1DCDAF) != fit() != fit()
+
+
+@pytest.mark.parametrize("profile", ["standard", "rustyml", "sklearn"])
+def test_equal_rows_whose_mean_rounds_settle_at_once(profile):
+    model = KMeans(3, random_state=0, profile=profile).fit([[0.1]] * 3 + [[0.7]] * 3)
+    assert (set(model.cluster_centers_.ravel()), model.inertia_) == ({0.1, 0.7}, 0)
+    assert model.n_iter_ <= 2
+    random = np.random.default_rng(0)
+    for seed in range(40):
+        piles = random.normal(size=(random.integers(1, 5), random.integers(1, 4))).round(2)
+        rows = random.permutation(piles.repeat(random.integers(3, 12), axis=0))
+        weights = random.random(len(rows)) if seed % 2 else None
+        k = min(len(piles) + random.integers(1, 4), len(rows))
+        model = KMeans(k, n_init=1, random_state=seed, profile=profile).fit(rows, None, weights)
+        assert model.inertia_ == 0
+        assert model.n_iter_ <= k + 1
+
+
+@pytest.mark.parametrize("options", [{"random_state": 3}, {"init": [*CLOUD[:2], *[[9] * 3] * 3]}])
+@pytest.mark.parametrize("max_iter", [1, 300])
+def test_whole_weights_are_repeated_rows(options, max_iter):
+    weights = np.random.default_rng(1).integers(0, 4, len(CLOUD))
+    weighted = KMeans(5, max_iter, tol=0.01, **options).fit(CLOUD, sample_weight=weights)
+    repeated = KMeans(5, max_iter, tol=0.01, **options).fit(CLOUD.repeat(weights, axis=0))
+    assert np.abs(weighted.cluster_centers_ - repeated.cluster_centers_).max() < 1e-13
+    assert weighted.labels_.repeat(weights).tolist() == repeated.labels_.tolist()
+    assert weighted.labels_.tolist() == weighted.predict(CLOUD).tolist()
+    assert (weighted.inertia_, weighted.n_iter_) == (
+        pytest.approx(repeated.inertia_),
+        repeated.n_iter_,
+    )
+
+
+@pytest.mark.parametrize("tol", [1e-4, 0.05])
+def test_weights_transform_and_score_are_those_of_sklearn(tol):
+    weights = np.random.default_rng(2).random(len(CLOUD)).round(1) ** 3
+    init = np.vstack([CLOUD[:5], [50, 50, 50]])
+    ours = KMeans(6, tol=tol, init=init, profile="sklearn").fit(CLOUD, sample_weight=weights)
+    theirs = cluster.KMeans(6, tol=tol, init=init).fit(CLOUD, sample_weight=weights)
+    assert (ours.labels_.tolist(), ours.n_iter_) == (theirs.labels_.tolist(), theirs.n_iter_)
+    assert ours.inertia_ == pytest.approx(theirs.inertia_)
+    assert np.allclose(ours.transform(2 * CLOUD), theirs.transform(2 * CLOUD))
+    assert ours.score(-CLOUD, None, weights) == pytest.approx(theirs.score(-CLOUD, None, weights))
+
+
+@pytest.mark.parametrize(
+    "weights",
+    [[1], [[1, 1, 1]], [1, 1, -1], [0, 0, 0], [0, 0, 1], [1, np.nan, 1], "abc", [1e99] * 3],
+)
+def test_bad_weights_are_refused_by_name(weights):
+    with pytest.raises(oracle.RefusalError, match="weight"):
+        KMeans(2).fit([[0], [1], [5]], sample_weight=weights)
+
+
+@pytest.mark.parametrize(("profile", "runs"), [("standard", 10), ("sklearn", 1)])
+def test_automatic_restarts(profile, runs):
+    passes = []
+    KMeans(2, n_init="auto", profile=profile).fit(EIGHT, watch=passes.append)
+    assert passes[-1].restart == runs - 1
+
+
+def test_it_works_in_a_grid_search_and_in_the_middle_of_a_pipeline():
+    search = GridSearchCV(KMeans(n_init=1, random_state=0), {"n_clusters": [1, 4]}, cv=2)
+    assert search.fit(CLOUD).best_params_ == {"n_clusters": 4}
+    pipeline = make_pipeline(KMeans(4, n_init=1, random_state=0), StandardScaler())
+    assert pipeline.fit_transform(CLOUD).shape == (len(CLOUD), 4)
+
+
+def test_a_profile_file_sets_the_defaults_and_is_saved_with_the_model(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text('format = 1\n[kmeans]\ndefault_max_iter = 1\ntie = "highest"\n')
+    KMeans(2, init=[[0], [3]], profile=path).fit(column(FIVE)).save(tmp_path / "model")
+    path.unlink()
+    model = KMeans.load(tmp_path / "model")
+    assert (model.cluster_centers_.ravel().tolist(), model.predict([[3.5]])) == ([0, 7], [1])

@@ -7,6 +7,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from meanshift_reference import KMeans
+from meanshift_reference.fast.kmeans import QuickData
 from meanshift_reference.kmeans.data import Data
 
 pytestmark = pytest.mark.filterwarnings("ignore::meanshift_reference.ConvergenceWarning")
@@ -22,23 +23,8 @@ SHAPES = {
 }
 
 
-def plain_nearest(points, centers):
-    squared = np.zeros((len(points), len(centers)))
-    for column in range(points.shape[1]):
-        squared += np.square(points[:, column, None] - centers[:, column])
-    return squared.argmin(axis=1)
-
-
-class PlainData(Data):
-    def nearest(self, centers):
-        return plain_nearest(self.points, centers)
-
-    def sums(self, labels, clusters):
-        return np.transpose([np.bincount(labels, column, clusters) for column in self.points.T])
-
-
 class PlainKMeans(KMeans):
-    data_type = PlainData
+    data_type = Data
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -46,15 +32,15 @@ class PlainKMeans(KMeans):
 def test_the_filter_follows_moving_centres(shape, columns, clusters):
     random = np.random.default_rng(0)
     points = SHAPES[shape](random.normal(size=(1000, columns)))
-    search, centers = Data(points).filter, points[:clusters].copy()
+    search, centers = QuickData(points).filter, points[:clusters].copy()
     for share in (0, 1e-16, 1e-3, 0.03, 0.03, 0, 1, 0.5):
         centers += share * (random.permutation(points)[:clusters] - centers)
-        assert np.array_equal(search.nearest(centers), plain_nearest(points, centers))
+        assert np.array_equal(search.nearest(centers), Data(points).nearest(centers))
 
 
 def test_a_tie_that_is_reached_by_small_moves_goes_to_the_lowest_number():
     points = np.arange(-4.0, 5)[:, None]
-    search = Data(points).filter
+    search = QuickData(points).filter
     for left in (-2, -1.5, -1 - 2**-40, -1):
         labels = search.nearest(np.array([[left], [1.0]]))
     assert labels.tolist() == [0, 0, 0, 0, 0, 1, 1, 1, 1]
@@ -79,3 +65,15 @@ def test_memory_does_not_grow_with_rows_times_clusters():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20_000 * 500 * 8 / 10
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_weighted_means_and_means_of_equal_rows_have_the_plain_bits(shape):
+    random = np.random.default_rng(3)
+    places = random.integers(0, 9, 300)
+    points = SHAPES[shape](random.normal(size=(9, 3)))[places]
+    for masses in None, random.random(300) * (random.random(300) > 0.3):
+        quick, plain = QuickData(points, masses), Data(points, masses)
+        for labels in places, places % 5, places[::-1], places // 2:
+            means, totals = plain.means(labels, 9)
+            assert quick.means(labels, 9)[0][totals > 0].tobytes() == means[totals > 0].tobytes()

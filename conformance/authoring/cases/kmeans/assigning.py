@@ -6,7 +6,7 @@ from functools import partial
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream, column
-from .expecting import Cases, first_decided, fit
+from .shorthand import Cases, first_decided, fit
 
 # An epsilon or a loss of precision shows at every margin narrower than itself.
 MARGINS = {f"1e-{digits}": float(f"1e-{digits}") for digits in (2, 4, 6, 9, 12)}
@@ -15,6 +15,7 @@ MARGINS = {f"1e-{digits}": float(f"1e-{digits}") for digits in (2, 4, 6, 9, 12)}
 def cases() -> Iterator[Cases]:
     yield from _given_centers()
     yield from _ties()
+    yield from _ties_at_scale()
     yield from _near_ties()
     yield from _distances()
     yield from _updates()
@@ -157,3 +158,19 @@ def _passes() -> Iterator[Cases]:
                 partial(fit, id, "KM-UPDATE KM-ASSIGN", exposes, X, X[:k], max_iter=limit)
                 for X in tables
             )
+
+
+def _ties_at_scale() -> Iterator[Cases]:
+    about = "KM-ASSIGN", "In wide, long or crowded data, another path decides a tie."
+    rows: Rows = [[0] * 69 + row for row in column(0, 1, 2)]
+    yield fit("assign/tie-in-70-columns", *about, rows, rows[::-2], max_iter=1)
+    rows = column(*[0, 2, 4, 2] * 128)
+    yield fit("assign/ties-among-512-rows", *about, rows, column(4, 0), False, max_iter=1)
+    init = column(*range(0, 1040, 4))
+    rows = init + column(2, 6, 1030, 1034)
+    yield fit("assign/ties-after-258-centres", *about, rows, init, False, max_iter=1)
+    exposes = "Centres at 0 and at -0 are taken for two points, and the wrong one wins."
+    rows = column(-1, -0.0, 0, 7)
+    yield fit(
+        "assign/signed-zeros", "KM-ASSIGN KM-EMPTY", exposes, rows, column(-0.0, 0), max_iter=1
+    )

@@ -8,7 +8,7 @@ from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream, column
 from .assigning import MARGINS
-from .expecting import NOT_SKLEARN, Cases, first_decided, fit
+from .shorthand import NOT_SKLEARN, Cases, first_decided, fit
 
 # Each is run for one pass, which shows the row taken, and then to its end.
 STARTS: dict[str, tuple[str, Rows, Rows]] = {
@@ -97,6 +97,7 @@ def cases() -> Iterator[Cases]:
     yield from _no_distance()
     yield from _later()
     yield from _many()
+    yield from _at_the_end()
 
 
 def _ties() -> Iterator[Cases]:
@@ -169,3 +170,25 @@ def _many() -> Iterator[Cases]:
             partial(fit, id, "KM-EMPTY", exposes, X, [X[0], *far, *X[1:k]], **options)
             for X in tables
         )
+
+
+def _at_the_end() -> Iterator[Cases]:
+    rows = column(10, 16, 30, 30)
+    yield fit(
+        "reported/km-labels-after-empty-cluster",
+        "KM-FINISH KM-EMPTY",
+        "An empty cluster moves after the labels have stopped changing, and they are left stale.",
+        rows,
+        column(48, 11, 69),
+        predict=rows,
+    )
+    rows = column(10, 13, 13, 16, 20, 41)
+    yield fit(
+        "reported/km-centre-outside-data",
+        "KM-EMPTY",
+        "Filling one empty cluster empties another, whose centre ends outside the data.",
+        rows,
+        column(69, 32, 14),
+        labels=False,
+        max_iter=1,
+    )

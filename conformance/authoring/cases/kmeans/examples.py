@@ -6,7 +6,7 @@ from meanshift_conformance.formats.cases import Again
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
-from .expecting import Cases, any_run, fit, grouped, portable, repeat, sample
+from .shorthand import Cases, any_run, fit, grouped, portable, repeat, sample
 
 FIVE = column(0, 2, 3, 10, 13)
 POWERS = column(0, 1, 3, 7, 15)
@@ -76,6 +76,8 @@ def _results() -> Iterator[Cases]:
     yield fit(*_of("KM-ITERATIONS", exposes), FIVE, column(0, 3))
     exposes = "The run that is kept is not the better of two independent ones."
     yield sample(*_of("KM-RESTARTS", exposes), RECTANGLE, 2, "inertia", 200, n_init=2)
+    about = _of("KM-WEIGHTS", "A row does not count as often as its sample weight says.")
+    yield fit(*about, column(0, 3, 10, 50), column(0, 10), sample_weight=[2, 1, 1, 0])
     exposes = "A new row does not take the nearest centre, or the lowest number on a tie."
     yield fit(*_of("KM-PREDICT", exposes), PAIRS, column(0, 10), predict=column(5.5, 6))
     about = _of("KM-DETERMINISM", "Two seeded fits differ.")

@@ -7,7 +7,7 @@ from typing import Any
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import NON_FINITE, PLACES, Stream, column, spoiled
-from .expecting import Cases, any_run, fit, grouped
+from .shorthand import Cases, any_run, fit, grouped
 
 ROWS: Rows = [[0, 1], [1, 0], [2, 3], [9, 8], [10, 12], [13, 9]]
 INIT: Rows = [[1, 1], [8, 7]]

@@ -7,7 +7,7 @@ from meanshift_conformance.formats.cases import Again, Json
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream
-from .expecting import Cases, repeat
+from .shorthand import Cases, repeat
 
 
 def _long_digits(seed: int, count: int, columns: int = 2) -> Rows:

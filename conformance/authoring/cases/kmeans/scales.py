@@ -6,7 +6,7 @@ from meanshift_conformance.formats.cases import Json
 from meanshift_conformance.formats.messages import DataType, Rows
 
 from ...samples import column
-from .expecting import Cases, any_run, fit, grouped, portable
+from .shorthand import NOT_SKLEARN, Cases, any_run, fit, grouped, portable
 
 ROWS: Rows = [[0, 1], [2, 0], [3, 5], [11, 2], [13, 7], [17, 4], [6, 19], [9, 23], [4, 26]]
 INIT: Rows = [[0, 0], [4, 3], [1, 9]]
@@ -22,6 +22,7 @@ def cases() -> Iterator[Cases]:
     yield from _past_the_limits()
     yield from _integers()
     yield from _float32()
+    yield from _in_practice()
 
 
 def _moved(rows: Rows, unit: float, offset: tuple[float, float] = (0, 0)) -> Rows:
@@ -127,8 +128,41 @@ def _float32() -> Iterator[Cases]:
     about, rows = ("KM-TYPES", exposes), _moved(ROWS, 0.125)
     yield fit("types/float32", *about, rows, _moved(INIT, 0.125), dtype="float32")
     yield grouped("types/float32-mean", *about, column(2**24, 1, 2), [0, 0, 0], dtype="float32")
+    wide: Json = {"dtype": "float32", "profiles": NOT_SKLEARN}
     rows = _moved(ROWS, 2.0**70)
-    yield fit("types/float32-squares-overflow", *about, rows, rows[::3], dtype="float32")
+    yield fit("types/float32-squares-overflow", *about, rows, rows[::3], **wide)
     exposes = "Given centres are rounded to the data's float32."
     rows, init = column(0, 1, 2), column(-1e-9, 2 - 1e-9)
-    yield fit("types/float32-centres-stay-wide", "KM-TYPES", exposes, rows, init, dtype="float32")
+    yield fit("types/float32-centres-stay-wide", "KM-TYPES", exposes, rows, init, **wide)
+
+
+def _in_practice() -> Iterator[Cases]:
+    rows: Rows = [[0, 255], [3, 250], [250, 1], [255, 6]]
+    yield fit(
+        "reported/km-uint8-input",
+        "KM-TYPES",
+        "Integers are summed, subtracted or averaged in their own type.",
+        rows,
+        [rows[0], rows[-1]],
+        dtype="uint8",
+        predict=rows,
+    )
+    rows = column(*(4_000_000_000 + x for x in (0, 1, 2, 6, 7, 8)))
+    yield fit(
+        "reported/km-far-from-origin",
+        "KM-RANGE KM-PREDICT",
+        "A large common offset sends rows to the wrong centre.",
+        rows,
+        [rows[0], rows[-1]],
+        predict=rows,
+    )
+    rows = column(-(2**28) - 0.5, -(2**28) + 0.5, 2**28 - 0.5, 2**28 + 0.5)
+    yield fit(
+        "reported/km-inertia-tight-clusters",
+        "KM-RANGE KM-INERTIA",
+        "The inertia of tight clusters far from the origin cancels to 0.",
+        rows,
+        [rows[0], rows[2]],
+        predict=rows,
+        robust=True,
+    )

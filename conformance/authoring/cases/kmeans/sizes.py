@@ -7,7 +7,7 @@ from meanshift_conformance.formats.cases import Json
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream, column, faithful, iris, standardized, wine
-from .expecting import Cases, any_run, first_decided, fit, grouped, portable
+from .shorthand import Cases, any_run, first_decided, fit, grouped, portable
 
 PASSES = "KM-UPDATE KM-ASSIGN KM-INERTIA"
 
@@ -17,6 +17,7 @@ def cases() -> Iterator[Cases]:
     yield from _shapes()
     yield from _every_column()
     yield from _lopsided()
+    yield from _extremes()
 
 
 def _real_data() -> Iterator[Cases]:
@@ -87,3 +88,14 @@ def _lopsided() -> Iterator[Cases]:
     exposes = "The run stops once only a few labels change."
     rows = [*column(*[-99, -98] * 150), *column(0, 20, 30, 49, 100, 130)]
     yield fit("size/few-labels-change", "KM-STOP", exposes, rows, column(-99, 0, 30))
+
+
+def _extremes() -> Iterator[Cases]:
+    exposes = "A count is held in 16 bits, or a long sum in too few digits."
+    rows = column(*[0, 1, 0] * 21900, 9)
+    yield grouped("size/65701-rows", "KM-UPDATE", exposes, rows, [0] * len(rows))
+    rows = column(2**24, *[1] * 2202)
+    yield grouped("size/long-sum", "KM-UPDATE KM-TYPES", exposes, rows, [0] * len(rows))
+    exposes = "Columns after the first 2,048 are left out."
+    rows = [[0] * 2052 + row for row in column(0, 1, 20, 22)]
+    yield grouped("size/2053-columns", PASSES, exposes, rows, [0, 0, 1, 1])

@@ -10,7 +10,7 @@ from meanshift_conformance.formats.cases import Json
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream, column
-from .expecting import SKLEARN, Cases, first_decided, fit
+from .shorthand import SKLEARN, Cases, first_decided, fit, portable
 
 FIVE = column(0, 2, 3, 10, 13)
 # Columns of unlike spread and a constant one, all off the origin. Every centre moves obliquely.
@@ -31,9 +31,11 @@ SIDES = {"stops": 1, "goes-on": -1}
 def cases() -> Iterator[Cases]:
     yield from _thresholds()
     yield from _default_tolerance()
+    yield from _any_tolerance()
     yield from _exact()
     yield from _limits()
     yield from _long_runs()
+    yield from _cut_short()
 
 
 def _variance(rows: Rows) -> float:
@@ -93,6 +95,21 @@ def _default_tolerance() -> Iterator[Cases]:
     yield fit("tol/from-the-last-of-1102-rows", "KM-TOL", exposes, rows, [[0], [3], *rows[-2:]])
 
 
+def _any_tolerance() -> Iterator[Cases]:
+    """Ten centres move alike, so some case has any given tolerance between one move and all."""
+    exposes = "The default tolerance is another, or the shift is another measure of the moves."
+    rows, init = ([[x + 32 * copy] for copy in range(10) for [x] in t] for t in (FIVE, [[0], [3]]))
+    for step in range(20):
+        unit = 3.0**-step
+        X, start = ([[x * unit] for [x] in table] for table in (rows, init))
+        yield fit(f"tol/shift-of-9-to-the-minus-{step}", "KM-STOP KM-TOL", exposes, X, start)
+    for step in range(6, 15):
+        far = column(3**step, -(3**step))
+        yield fit(
+            f"tol/far-rows-at-3-to-the-{step}", "KM-STOP KM-TOL", exposes, rows + far, init + far
+        )
+
+
 def _exact() -> Iterator[Cases]:
     exposes = "A shift of exactly the tolerance does not stop the run."
     rows: Rows = [[0, 0], [8, 8]]
@@ -142,3 +159,20 @@ def _long_runs() -> Iterator[Cases]:
         yield first_decided(
             partial(fit, f"limit/{name}", "KM-LIMIT", exposes, X, X[:k], **options) for X in tables
         )
+    exposes = "A seeded run is cut short, or its labels are those of an early pass."
+    rows = column(*(x * x for x in range(90)))
+    case = partial(portable, "limit/long-from-a-seed", "KM-LIMIT", exposes, rows, 9, tol=1e-12)
+    yield first_decided(partial(case, random_state=seed) for seed in range(30))
+
+
+def _cut_short() -> Iterator[Cases]:
+    rows = column(0, 2, 3, 10, 13)
+    yield fit(
+        "reported/km-inertia-after-one-iteration",
+        "KM-FINISH KM-INERTIA",
+        "A run that is cut short gives the inertia and labels from before its last update.",
+        rows,
+        column(0, 3),
+        max_iter=1,
+        predict=rows,
+    )

@@ -8,7 +8,7 @@ from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream, column
 from .examples import EIGHT
-from .expecting import NOT_SKLEARN, Cases, first_decided, portable
+from .shorthand import NOT_SKLEARN, Cases, first_decided, portable
 
 LARGEST_SEED = 2**53 - 1  # that the protocol sends
 MORE_ROWS = Stream(1).scatter(32, 2, 99)

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from ...registry.record import Algorithm, Binder, Strategies, Verifier
-from .clauses import CLAUSES, PROFILES, TITLE
+from ...registry.record import Algorithm, Binder, Questioner, Strategies, Verifier
+from .. import calling
+from .clauses import CLAUSES, PROFILES, SINCE, TITLE
 
 if TYPE_CHECKING:
-    from meanshift_reference.choices.kmeans import KMeansChoices  # noqa: F401
+    from meanshift_reference.choices.kmeans import KMeansChoices
 
+    from ...formats.cases import Case, Expectation
     from ...judging.operations import Operation
     from ...registry.catalogue import Catalogue
     from ...tools.exploring.methods import Method
@@ -19,7 +21,8 @@ if TYPE_CHECKING:
 class KMeans(Algorithm["KMeansChoices"]):
     name = "kmeans"
     title = TITLE
-    clauses = CLAUSES
+    clauses = CLAUSES | calling.clauses("KM")
+    since = SINCE | calling.since("KM")
     stored_profiles = PROFILES
 
     def binder(self) -> Binder:
@@ -51,6 +54,16 @@ class KMeans(Algorithm["KMeansChoices"]):
         from .variants import CATALOGUE
 
         return CATALOGUE
+
+    def expect(self, case: Case, choices: KMeansChoices) -> Expectation | None:
+        from .exact.expecting import expect
+
+        return expect(case, choices)
+
+    def probe(self, backend: Questioner) -> dict[str, Any]:
+        from .probing import probe
+
+        return probe(backend)
 
     def verifier(self) -> Verifier:
         from . import verifying

@@ -29,7 +29,8 @@ def bind(library: Library) -> dict[str, Binding]:
     members = library.members
     if "KMeans" not in members:
         return {}
-    binding = bind_estimator(Callee.of(members["KMeans"], PARAMETERS, library, "kmeans"), RESULTS)
+    callee = Callee.of(members["KMeans"], PARAMETERS, library, "kmeans")
+    binding = bind_estimator(callee, RESULTS, per_row=["sample_weight"])
 
     def run(given: Json) -> Json:
         if "global_seed" not in given:

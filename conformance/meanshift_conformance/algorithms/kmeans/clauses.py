@@ -2,6 +2,7 @@
 
 TITLE = "k-means"
 PROFILES = ("standard", "rustyml", "sklearn")
+SINCE = {"KM-WEIGHTS": "1.1"}
 CLAUSES = {
     "kmeans": {
         "KM-PARAMS": "a parameter outside its range is refused, and one inside it is accepted",
@@ -26,5 +27,6 @@ CLAUSES = {
         "KM-DETERMINISM": "the same seeded input gives the same bytes, and is never changed",
         "KM-GLOBAL-SEED": "only an unseeded fit takes its seed from the global one",
         "KM-SAVE": "a loaded model has the saved results and predicts as it did",
+        "KM-WEIGHTS": "a row with a whole sample weight counts as that many equal rows",
     },
 }

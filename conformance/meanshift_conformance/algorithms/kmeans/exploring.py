@@ -13,6 +13,7 @@ from ...tools.exploring.pacing import Show
 from ...tools.exploring.structure import NEARLY_ALL, Shape
 
 MOST_SWEPT = 10
+RESTARTS = 10
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,8 @@ class Lloyd(Method):
     def run(self, points: Points, value: Value, show: Show) -> KMeans:
         assert isinstance(value, int)
         options = self.given("max_iter", "tol", "profile")
-        model = KMeans(value, random_state=self.seed, **options)
-        return model.fit(points, watch=lambda made: show(made.restart / model.n_init))
+        model = KMeans(value, n_init=RESTARTS, random_state=self.seed, **options)
+        return model.fit(points, watch=lambda made: show(made.restart / RESTARTS))
 
     def seeded(self, seed: int) -> Self:
         return replace(self, seed=seed)

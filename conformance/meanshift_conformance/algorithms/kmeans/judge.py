@@ -12,7 +12,7 @@ one bound, needed only beside an `inertia`. At any other, `judge_within_rounding
    `invariants.py`, and be the end of a run that `following.py` can follow (without a start that
    the input fixes, only if there are at most 120 ordered starts). Optional keys:
    - `unordered_centers`: the centres under any numbering: the one optimum, or the result of several
-     empty clusters in `sklearn`;
+     empty clusters under `farthest-leaves`;
    - `inertia`, `n_iter`: what every correct run gives;
    - `settles`: true if every run meets the stop rule within `max_iter`. A backend with no `n_iter`
      is then held to the stop rule too.
@@ -41,14 +41,17 @@ from ...judging.comparing import CENTERS, ITERATIONS, compare_value
 from ...judging.operations import Operation, Question
 from ...judging.refusals import ERRORS, must_answer, must_refuse
 from ...judging.sampling import greatest_surprise
-from ...registry.profiles import legacy_name
 from .messages import KMeansInput, KMeansOutput
-from .rounding_aware.bounds import Bounds, in_safe_range
-from .rounding_aware.fit import Reachability
-from .rounding_aware.invariants import ARITHMETIC, INERTIA, Invariants, check_centers
+from .rounding_aware.bounds import FitIntervals, as_computed, in_safe_range
+from .rounding_aware.fit import OPEN
+from .rounding_aware.invariants import ARITHMETIC, INERTIA, REFILLING, Invariants, check_centers
 from .rounding_aware.refusals import refusal
+from .rounding_aware.running import judge_run
 
 SAMPLES = "random seeding"
+OUT_OF_RANGE = Comparison(
+    CENTERS, "inconclusive", summary="squares may overflow or underflow at this precision"
+)
 # A case about one of these says nothing about why its centres came out wrong.
 AFTER_CENTERS = ("KM-INERTIA", "KM-ITERATIONS", "KM-PREDICT", "KM-SAVE")
 STOPPING = ("KM-STOP", "KM-TOL", "KM-LIMIT", "KM-EMPTY", "KM-INIT", "KM-RESTARTS", "KM-STREAMS")
@@ -66,21 +69,21 @@ class KMeansFit(Operation[KMeansInput, KMeansOutput]):
     def compare(
         self, question: Question[KMeansInput], output: KMeansOutput
     ) -> Iterator[Comparison]:
+        question = as_computed(question)
         comparing.check_shapes(question.input, output)
         if failure := check_centers(question, output):
             yield failure
         elif "centers" in question.expected:
             yield from _compare_answer(question, output)
+        elif not in_safe_range(question):
+            yield OUT_OF_RANGE
         else:
-            found = list(_judge_run(question, Bounds(question), output))
-            yield from found
-            if not any(comparison.is_broken for comparison in found):
-                yield from _compare_optimum(question, output)
+            yield from _compare_run(question, output)
 
     def compare_sample(
         self, question: Question[KMeansInput], outputs: Sequence[KMeansOutput]
     ) -> Iterator[Comparison]:
-        bounds, outcomes = Bounds(question), question.expected["outcomes"]
+        bounds, outcomes = FitIntervals(question), question.expected["outcomes"]
         answers = [msgspec.json.encode(output) for output in outputs]
         counts = [0] * len(outcomes)
         for answer, times in Counter(answers).items():
@@ -98,11 +101,11 @@ class KMeansFit(Operation[KMeansInput, KMeansOutput]):
     def judge_within_rounding(
         self, question: Question[KMeansInput], output: KMeansOutput | None
     ) -> Iterator[Comparison]:
-        if clause := refusal(question.input, legacy_name("kmeans", question.profile)):
+        question = as_computed(question)
+        if clause := refusal(question.input, question.profile.kmeans):
             yield must_refuse(clause, output)
         elif not in_safe_range(question):
-            summary = "squares may overflow or underflow at this precision"
-            yield Comparison(CENTERS, "inconclusive", summary=summary)
+            yield OUT_OF_RANGE
         elif output is None and not 0 <= (question.input.random_state or 0) < 2**31:
             yield Comparison(ERRORS, "unsupported", summary="it may refuse such a random_state")
         elif output is None:
@@ -110,21 +113,27 @@ class KMeansFit(Operation[KMeansInput, KMeansOutput]):
         else:
             comparing.check_shapes(question.input, output)
             failure = check_centers(question, output)
-            yield from [failure] if failure else _judge_run(question, Bounds(question), output)
+            yield from [failure] if failure else judge_run(question, output)
 
     def is_quick_in_sklearn(self, given: KMeansInput, expected: Json) -> bool:
         return len(given.X) <= 500 and given.init is not None and given.stream is None
 
 
-def _judge_run(
-    question: Question[KMeansInput], bounds: Bounds, output: KMeansOutput
-) -> Iterator[Comparison]:
-    found = list(Invariants(question, bounds, output).check())
-    broken = any(comparison.is_broken for comparison in found)
-    if not broken and (followed := list(Reachability(question, bounds, output).check())):
-        # Following the run settles whatever the invariants left open.
-        found = [c for c in found if c.verdict != "inconclusive"] + followed
-    yield from found
+def _compare_run(question: Question[KMeansInput], output: KMeansOutput) -> Iterator[Comparison]:
+    found, choices = judge_run(question, output), question.profile.kmeans
+    # A start that is not among the rows may leave a cluster empty for good.
+    may_be_stuck = choices.seeding == "own" and choices.empty not in REFILLING
+    may_be_stuck |= choices.empty in ("split", "own")
+    is_stuck = may_be_stuck and len(set(output.labels)) < len(output.centers)
+    if any(comparison.is_broken for comparison in found):
+        yield from found
+    elif is_stuck and "unordered_centers" in question.expected:
+        yield OPEN
+    else:
+        if "unordered_centers" in question.expected:  # which settles what following left open
+            found = [comparison for comparison in found if comparison.verdict != "inconclusive"]
+        yield from found
+        yield from _compare_optimum(question, output)
 
 
 def _centers_clause(question: Question[KMeansInput]) -> str:
@@ -140,9 +149,9 @@ def _compare_answer(question: Question[KMeansInput], output: KMeansOutput) -> It
     yield Comparison(CENTERS, "pass")
 
     def own() -> Invariants:  # late, as a fixture that gives every output may be out of range
-        return Invariants(question, Bounds(question), output)
+        return Invariants(question, FitIntervals(question), output)
 
-    labels = _compare_labels(question, "labels", output.labels) or own().nearest_labels()
+    labels = _compare_labels(question, "labels", output.labels) or own().own_labels()
     yield labels
     if output.predicted is not None and question.input.predict is not None:
         yield _compare_labels(question, "predicted", output.predicted) or own().nearest_predicted()
@@ -163,7 +172,7 @@ def _compare_optimum(question: Question[KMeansInput], output: KMeansOutput) -> I
             return
     if "inertia" in expected:
         # The answer's inertia fits its centres, so it is they that are wrong.
-        inertia = Invariants(question, Bounds(question), output).own_inertia()
+        inertia = Invariants(question, FitIntervals(question), output).own_inertia()
         clause, bound = _centers_clause(question), question.tolerance["inertia"]
         yield compare_value(INERTIA, clause, "inertia", inertia, expected["inertia"], bound)
     if "n_iter" in expected:
@@ -197,7 +206,7 @@ def _same_centers(output: KMeansOutput, centers: list[list[float]], bound: float
 
 
 def _outcome_of(
-    question: Question[KMeansInput], bounds: Bounds, output: KMeansOutput
+    question: Question[KMeansInput], bounds: FitIntervals, output: KMeansOutput
 ) -> int | Comparison:
     """The number of the outcome that this answer is, or why it is none of them."""
     comparing.check_shapes(question.input, output)

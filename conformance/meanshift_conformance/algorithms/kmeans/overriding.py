@@ -13,9 +13,7 @@ from ...registry.catalogue import overridden
 def members(mixins: Sequence[type]) -> dict[str, Any]:
     """A mixin subclasses `Rules`, `Data` or `KMeans`."""
     estimator = overridden(KMeans, KMeans, mixins)
-    estimator.profiles = {
-        name: overridden(rules, Rules, mixins) for name, rules in estimator.profiles.items()
-    }
+    estimator.rules_type = overridden(Rules, Rules, mixins)
     estimator.data_type = overridden(estimator.data_type, Data, mixins)
     return {
         "KMeans": estimator,

@@ -11,6 +11,7 @@ from ...formats.cases import Json, Precision
 from ..strategies import grids, some_of, tables
 
 TOLERANCES = (1.0, 0.5, 0.25, 0.1, 0.01, 2.0, 1e-8)
+MASSES = (1.0, 2.0, 3.0, 0.5, 0.25, 40.0, 0.0)
 DEFAULT_CLUSTERS = 8
 
 
@@ -32,7 +33,10 @@ def fits(draw: DrawFn, options: Collection[str], profile: Profile, precision: Pr
             given["stream"] = "splitmix64"
     choices = {
         "max_iter": st.integers(1, 4),
-        "tol": st.sampled_from((*TOLERANCES, 0.0) if profile.name == "sklearn" else TOLERANCES),
+        "tol": st.sampled_from(
+            (*TOLERANCES, 0.0) if profile.kmeans.allows_zero_tol else TOLERANCES
+        ),
+        "sample_weight": st.lists(st.sampled_from(MASSES), min_size=len(rows), max_size=len(rows)),
         "predict": grid.points() | st.just(rows),
     }
     return given | draw(some_of(options, choices))

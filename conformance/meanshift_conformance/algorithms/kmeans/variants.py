@@ -7,9 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from meanshift_reference.arrays import Counts, Distances, Indices, Points
+from meanshift_reference.arrays import Distances, Indices, Points
 from meanshift_reference.kmeans.data import Data
-from meanshift_reference.kmeans.profiles import SklearnRules
 from meanshift_reference.kmeans.rules import Rules, Run, Watcher
 from meanshift_reference.splitmix import SplitMix64
 
@@ -22,22 +21,25 @@ CATALOGUE = Catalogue("kmeans")
 class ExactSums(Data):
     """Each mean's sum is rounded once, and then multiplied by a reciprocal."""
 
-    def means(self, labels: Indices, clusters: int) -> tuple[Points, Counts]:
-        counts = np.bincount(labels, minlength=clusters)
-        sums = [[math.fsum(line) for line in self.columns[:, labels == c]] for c in range(clusters)]
-        return np.array(sums) * (1 / np.maximum(counts, 1))[:, None], counts
+    def means(self, labels: Indices, clusters: int) -> tuple[Points, Distances]:
+        totals = np.bincount(labels, self.weighed(np.ones(len(labels))), clusters)
+        columns = self.weighed(self.columns)
+        sums = [[math.fsum(line) for line in columns[:, labels == c]] for c in range(clusters)]
+        return np.array(sums) * (1 / np.where(totals > 0, totals, 1))[:, None], totals.astype(float)
 
 
 @CATALOGUE.add("kmeans-running-means")
 class RunningMeans(Data):
     """Each mean is updated row by row, from the last row to the first."""
 
-    def means(self, labels: Indices, clusters: int) -> tuple[Points, Counts]:
-        means, counts = np.zeros((clusters, len(self.columns))), np.zeros(clusters, np.intp)
-        for row, label in zip(self.points[::-1], labels[::-1], strict=True):
-            counts[label] += 1
-            means[label] += (row - means[label]) / counts[label]
-        return means, counts
+    def means(self, labels: Indices, clusters: int) -> tuple[Points, Distances]:
+        means, totals = np.zeros((clusters, len(self.columns))), np.zeros(clusters)
+        masses = self.weighed(np.ones(len(labels)))
+        for row in np.flatnonzero(masses)[::-1]:
+            label = labels[row]
+            totals[label] += masses[row]
+            means[label] += (self.points[row] - means[label]) * masses[row] / totals[label]
+        return means, totals
 
 
 @CATALOGUE.add("kmeans-rooted-distances")
@@ -56,13 +58,15 @@ class CenteredData(Rules):
     def fit(self, data: Data, seed: int, watch: Watcher | None = None) -> Run:
         middle = data.points.mean(axis=0)
         moved = self if self.init is None else replace(self, init=self.init - middle)
-        run = super(CenteredData, moved).fit(Data(data.points - middle), seed, watch)
+        run = super(CenteredData, moved).fit(
+            type(data)(data.points - middle, data.masses), seed, watch
+        )
         return replace(run, centers=run.centers + middle)
 
 
 class Float32Data(Data):
-    def __init__(self, points: Points) -> None:
-        super().__init__(_rounded(points))
+    def __init__(self, points: Points, masses: Distances | None = None) -> None:
+        super().__init__(_rounded(points), None if masses is None else _rounded(masses))
         self.narrow = self.points.astype(np.float32)
 
     def squared_to(self, others: Points) -> Distances:
@@ -71,17 +75,12 @@ class Float32Data(Data):
     def nearest(self, centers: Points) -> Indices:
         return np.asarray(np.argmin([self.squared_to(center) for center in centers], axis=0))
 
-    def means(self, labels: Indices, clusters: int) -> tuple[Points, Counts]:
+    def means(self, labels: Indices, clusters: int) -> tuple[Points, Distances]:
         sums = np.zeros((clusters, len(self.columns)), np.float32)
-        np.add.at(sums, labels, self.narrow)
-        counts = np.bincount(labels, minlength=clusters)
-        return _rounded(sums / np.maximum(counts, 1)[:, None]), counts
-
-    def squared_to_row(self, row: int) -> Distances:
-        return self.squared_to(self.points[row])
-
-    def squared_to_own(self, centers: Points, labels: Indices) -> Distances:
-        return self.squared_to(centers[labels])
+        masses = self.weighed(np.ones(len(labels))).astype(np.float32)
+        np.add.at(sums, labels, self.narrow * masses[:, None])
+        totals = np.bincount(labels, masses, clusters)
+        return _rounded(sums / np.where(totals > 0, totals, 1)[:, None]), totals.astype(float)
 
 
 def _rounded(points: Points) -> Points:
@@ -94,7 +93,7 @@ class Float32(Rules):
 
     def fit(self, data: Data, seed: int, watch: Watcher | None = None) -> Run:
         narrow = self if self.init is None else replace(self, init=_rounded(self.init))
-        return super(Float32, narrow).fit(Float32Data(data.points), seed, watch)
+        return super(Float32, narrow).fit(Float32Data(data.points, data.masses), seed, watch)
 
     def draw(self, weights: Distances, stream: SplitMix64) -> int:
         return super().draw(np.nan_to_num(weights, posinf=1e38), stream)
@@ -138,7 +137,7 @@ class RejectionDraws(Rules):
                 return row
 
     def inertia(self, data: Data, centers: Points, labels: Indices) -> float:
-        return float(np.bincount(labels, data.squared_to_own(centers, labels)).sum())
+        return float(np.bincount(labels, data.weighed(data.squared_to_own(centers, labels))).sum())
 
 
 @CATALOGUE.add("kmeans-partial-sort", profile="sklearn")
@@ -148,6 +147,6 @@ class PartialSort(Rules):
     SPEC_STREAM = None
 
     def farthest(self, squared: Distances, count: int) -> Indices:
-        if not isinstance(self, SklearnRules):
+        if self.choices.empty != "farthest-leaves":
             return super().farthest(squared, count)
         return np.argsort(squared, kind="stable")[-count:]

@@ -1,6 +1,7 @@
 """Judge the files of a k-means fit, for `meanshift-spec verify`."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from ...judging.comparing import CENTERS, match_centers
 from ...judging.operations import Question
 from ...tools.verifying.submission import Submission
 from .messages import KMeansInput, KMeansOutput
-from .rounding_aware.bounds import Bounds, in_safe_range
-from .rounding_aware.fit import Reachability
+from .rounding_aware.bounds import FitIntervals, in_safe_range
+from .rounding_aware.fit import OPEN, Reachability
 from .rounding_aware.following import Follower, OverBudgetError
 from .rounding_aware.invariants import Invariants, check_centers
+from .rounding_aware.running import in_telling_bounds
 
 OPTIONS = ("clusters", "init", "max_iter", "tol", "n_iter")
 NUMBERING_CLAUSE = "KM-INIT"
@@ -45,7 +47,7 @@ def _question(submission: Submission) -> Question[KMeansInput]:
     given = KMeansInput(X=rows, n_clusters=options.pop("clusters"), **options)
     if given.n_clusters > len(rows):
         raise CannotJudgeError(f"--clusters is more than the number of rows, {len(rows)}")
-    if given.max_iter < 1:
+    if given.max_iter is not None and given.max_iter < 1:
         raise CannotJudgeError("--max-iter must be at least 1 for k-means")
     if given.init is not None and len(given.init) != given.n_clusters:
         raise CannotJudgeError(f"--init has {len(given.init)} rows, not {given.n_clusters}")
@@ -59,15 +61,23 @@ def _output(submission: Submission) -> KMeansOutput:
 
 
 def _in_this_order(question: Question[KMeansInput], submission: Submission) -> list[Comparison]:
-    bounds, output = Bounds(question, submission.blur, submission.printed), _output(submission)
+    bounds = FitIntervals(question, submission.blur, submission.printed)
+    return in_telling_bounds(partial(_within, question, submission), bounds, _output(submission))
+
+
+def _within(
+    question: Question[KMeansInput], submission: Submission, bounds: FitIntervals
+) -> list[Comparison]:
+    output = _output(submission)
     own = Invariants(question, bounds, output)
-    found = [own.inside_data(), own.nearest_labels(), own.n_iter()]
+    found = [own.inside_data(), own.own_labels(), own.n_iter()]
     if verdict_of(found) == "fail":
         return found
     # Ties go by the centres' numbers, so without `init` another numbering cannot be followed.
     follows = bounds.init is not None or not submission.any_order
     followed = list(Reachability(question, bounds, output).check()) if follows else []
-    found += followed or [_settled(own)]
+    # Without a start that can be followed, the stop rule still vouches for the centres.
+    found += followed if followed not in ([], [OPEN]) else [_settled(own)]
     if verdict_of(found) == "pass" and _is_too_coarse(own):
         found.append(_doubt("the centres are printed with too few digits"))
     return found
@@ -75,11 +85,12 @@ def _in_this_order(question: Question[KMeansInput], submission: Submission) -> l
 
 def _settled(own: Invariants) -> Comparison:
     """Only a run that stopped before its limit need be near a fixed point."""
-    found, n_iter, limit = own.settled(), own.output.n_iter, own.given.max_iter
+    found, n_iter, limit = own.settled(), own.output.n_iter, own.bounds.limit
     if not found.is_broken or (n_iter is not None and n_iter < limit):
         return found
     advice = "give --init" if n_iter else "give --n-iter or --init"
-    summary = f"{found.summary}, unless the run was cut short at --max-iter {limit}; {advice}"
+    most = own.given.max_iter or own.choices.default_max_iter
+    summary = f"{found.summary}, unless the run was cut short at --max-iter {most}; {advice}"
     return Comparison(CENTERS, "inconclusive", summary=summary, where=found.where)
 
 
@@ -88,7 +99,7 @@ def _is_too_coarse(own: Invariants) -> bool:
     bounds, printed = own.bounds, np.broadcast_to(own.bounds.printed, own.centers.shape)
     means = own.centers.copy()
     for label in np.unique(own.labels):
-        means[label] = bounds.mean(bounds.rows[own.labels == label])
+        means[label] = bounds.mean(np.flatnonzero(own.labels == label))
     spread = np.square(bounds.rows - means[own.labels]).sum(axis=1).mean()
     if np.square(printed).sum(axis=1).max() <= spread / 100:
         return False
@@ -100,12 +111,12 @@ def _is_too_coarse(own: Invariants) -> bool:
 
 def _reordered(question: Question[KMeansInput], submission: Submission) -> Submission | None:
     """The answer under the numbers of the given centres, if those are others."""
-    bounds, labels = Bounds(question, submission.blur), submission.labels
+    bounds, labels = FitIntervals(question, submission.blur), submission.labels
     if bounds.init is None or not 0 <= labels.min() <= labels.max() < len(bounds.init):
         return None
     try:
         end = next(Follower(bounds).ends(bounds.init)).centers
-    except OverBudgetError:
+    except (OverBudgetError, StopIteration):
         return None
     reach = end.errors + submission.printed.max(axis=0)
     numbers = match_centers(submission.centers, end.points, reach)

@@ -6,8 +6,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from ....exact.admitting import Arithmetic, Undecided, grain
+from ....exact.admitting import Arithmetic, Undecided, grain, mean_roundoff
 from .table import Center, Floats, Table
+
+
+class LeftOpen(Undecided):
+    """A random or private choice decides it."""
 
 
 def require(decided: bool | np.bool_, what: str) -> None:
@@ -15,7 +19,7 @@ def require(decided: bool | np.bool_, what: str) -> None:
         raise Undecided(what)
 
 
-class Bounds:
+class DecisionMargins:
     """Of one arithmetic, in the table's unit. If `predicting`, the rows are those to predict."""
 
     def __init__(self, table: Table, arithmetic: Arithmetic, predicting: bool = False) -> None:
@@ -35,18 +39,21 @@ class Bounds:
         square = 16 * largest_square if self.core else (spans * spans).sum()
         room = Fraction(2**arithmetic.digits, table.count)
         # Then sums of rows, midpoints, and sums of squared distances to them are all exact.
-        self.short = bool(
+        self.short = not table.is_weighted and bool(
             step and 8 * np.abs(known).max() < room * step and 4 * square < room * step**2
         )
 
     def are_exact(self, centers: Iterable[Center]) -> bool:
         return self.short and all(center.plain for center in centers)
 
+    def mean_share(self, terms: float) -> float:
+        return mean_roundoff(terms, self.u)  # type: ignore[arg-type]  # it holds for a fraction too
+
     def column_errors(self, terms: float) -> list[float]:
-        return [2 * (terms + 3) * self.u * magnitude for magnitude in self.magnitudes]
+        return [self.mean_share(terms) * magnitude for magnitude in self.magnitudes]
 
     def mean_error(self, terms: float) -> float:
-        return 2 * (terms + 3) * self.u * self.norm
+        return self.mean_share(terms) * self.norm
 
     def squares(self, center: Center) -> tuple[Floats, Floats]:
         """The squared distance of each row from this centre, and the bound on it."""
@@ -60,18 +67,19 @@ class Bounds:
         return np.asarray(2 * np.sqrt(squares) * e + e * e + summing + self.identity_loss)
 
     def sum_error(self, terms: Floats, errors: Floats) -> float:
-        """Of a sum in any order."""
+        """Of a sum over the rows, each times its sample weight, in any order."""
+        terms, errors = terms * self.table.float_masses, errors * self.table.float_masses
         error = math.fsum(errors)
         return error + 2 * len(terms) * self.u * (math.fsum(terms) + error)
 
-    def variance_error(self) -> float:
+    def variance_error(self, variances: Iterable[Fraction]) -> float:
         """Of KM-TOL's mean variance. The `core` tier allows the mean square less squared mean."""
-        table = self.table
-        relative = 2 * (table.count + table.width + 4) * self.u
+        table, terms = self.table, self.table.count * (1 + self.table.is_weighted)
+        relative = 2 * (terms + table.width + 4) * self.u
         errors = [
             (2 * math.sqrt(variance) + e) * e + relative * (variance + 2 * m * m * self.core)
             for variance, e, m in zip(
-                table.variances, self.column_errors(table.count), self.magnitudes, strict=True
+                variances, self.column_errors(terms), self.magnitudes, strict=True
             )
         ]
         return math.fsum(errors) / table.width

@@ -6,10 +6,11 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import Literal, TypeAlias
 
-from .bounds import require
-from .passes import Passes, inertia
+from .assigning import inertia
+from .bounds import LeftOpen, require
+from .passes import Passes
 from .seeding import Weights, draws_per_center
-from .table import Point
+from .table import Center, Point
 
 Key: TypeAlias = Literal["centers", "unordered_centers", "inertia"]
 Outcome: TypeAlias = tuple[Point, ...] | Fraction
@@ -28,12 +29,19 @@ class Sample:
         self.inertias: set[Fraction] = set()
         places: dict[tuple[int, ...], int] = {}
         firsts = [places.setdefault(tuple(row), at) for at, row in enumerate(self.table.rows)]
-        self.copies = Counter(firsts)
+        self.copies: Counter[int] = Counter()  # the mass at the first of each set of equal rows
+        for first, mass in zip(firsts, self.table.masses, strict=True):
+            self.copies += {first: mass}
 
     def chances(self) -> Chances:
         """KM-RESTARTS."""
+        choices, table = self.passes.choices, self.table
+        if choices.copies_k_rows and table.count == self.passes.given.n_clusters:
+            return {self.outcome([Center.at(row) for row in table.rows]): Fraction(1)}
+        if choices.seeding == "own" or (choices.seeding == "uniform" and table.is_weighted):
+            raise LeftOpen("the start")
         one = _mixture(
-            (Fraction(copies, self.table.count), self.onward(Weights(self.bounds, row)))
+            (Fraction(copies, self.copies.total()), self.onward(Weights(self.bounds, row)))
             for row, copies in self.copies.items()
         )
         runs = self.passes.given.n_init
@@ -52,14 +60,9 @@ class Sample:
         """KM-SEEDING, from some centres on."""
         clusters = self.passes.given.n_clusters
         if len(weights.chosen) == clusters:
-            return {self.outcome(weights): Fraction(1)}
-        exact = self.bounds.short
-        require(exact or weights.error < BLUR * weights.total, "the chances of a draw")
-        shares = {
-            row: copies * (weights.values[row] if weights.total else 1)
-            for row, copies in self.copies.items()
-        }
-        whole, draws = sum(shares.values()), draws_per_center(self.passes.profile, clusters)
+            return {self.outcome(weights.chosen): Fraction(1)}
+        shares = self.shares(weights)
+        whole, draws = sum(shares.values()), draws_per_center(self.passes.choices, clusters)
         after = {row: weights.then(row) for row, share in shares.items() if share}
         later = {row: self.onward(next_weights) for row, next_weights in after.items()}
         ranked = sorted(after, key=lambda row: after[row].total)
@@ -77,10 +80,24 @@ class Sample:
             left -= share
         return _mixture(iter(parts))
 
-    def outcome(self, weights: Weights) -> Outcome:
+    def shares(self, weights: Weights) -> dict[int, int]:
+        """The chances of one draw, but for a common factor."""
+        seeding = self.passes.choices.seeding
+        if seeding == "uniform":
+            left = Counter(weights.chosen)
+            return {r: n - left[Center.at(self.table.rows[r])] for r, n in self.copies.items()}
+        if seeding == "uniform-with-repeats":
+            return self.copies
+        require(self.bounds.short or weights.error < BLUR * weights.total, "the chances of a draw")
+        return {
+            row: copies * (weights.squares[row] if weights.total else 1)
+            for row, copies in self.copies.items()
+        }
+
+    def outcome(self, start: Sequence[Center]) -> Outcome:
         found: set[Outcome] = set()
-        for end in self.passes.ends(weights.chosen):
-            value, error = inertia(self.bounds, end.centers)
+        for end in self.passes.ends(start):
+            value, error = inertia(self.bounds, end.centers, end.labels)
             self.inertias.add(value)
             self.inertia_error = max(self.inertia_error, error)
             points: Sequence[Point] = [self.table.point(center) for center in end.centers]

@@ -7,33 +7,40 @@ from itertools import accumulate
 
 import numpy as np
 
+from meanshift_reference.choices.kmeans import KMeansChoices
+
 from ....exact.stream import PortableStream
 from ..messages import KMeansInput
-from .bounds import Bounds, require
-from .passes import End, Passes, inertia
-from .table import Center
+from .assigning import inertia
+from .bounds import DecisionMargins, require
+from .passes import End, Passes
+from .table import Center, Integers
 
 GAMMA = 0x9E3779B97F4A7C15
 
 
-def draws_per_center(profile: str, clusters: int) -> int:
+def draws_per_center(choices: KMeansChoices, clusters: int) -> int:
     """KM-SEEDING."""
-    return 2 + math.floor(math.log(clusters)) if profile == "sklearn" else 1
+    if choices.seeding != "greedy":
+        return 1
+    return choices.greedy_draws or 2 + math.floor(math.log(clusters))
 
 
 class Weights:
     """KM-SEEDING: the weights once the rows in `chosen` are centres, in the table's integers."""
 
-    def __init__(self, bounds: Bounds, row: int, earlier: "Weights | None" = None) -> None:
+    def __init__(self, bounds: DecisionMargins, row: int, earlier: "Weights | None" = None) -> None:
         table, center = bounds.table, Center.at(bounds.table.rows[row])
         self.bounds = bounds
         self.chosen: list[Center] = [*(earlier.chosen if earlier else ()), center]
-        own = table.whole_squares(center).tolist()
-        self.values: list[int] = list(map(min, own, earlier.values)) if earlier else own
+        own = table.whole_squares(center)
+        self.squares: Integers = np.minimum(own, earlier.squares) if earlier else own
+        self.values: list[int] = (self.squares * table.masses).tolist()
         self.total = sum(self.values)
-        squares = np.array([value / table.scale**2 for value in self.values])
+        squares = (self.squares / table.scale**2).astype(float)
         error = bounds.sum_error(squares, bounds.square_error(squares, 1))
-        self.error = Fraction(error) * table.scale**2  # of the total, and of any part of it
+        # Of the total, and of any part of it.
+        self.error = Fraction(error) * table.scale**2 * table.mass_scale
 
     def then(self, row: int) -> "Weights":
         return Weights(self.bounds, row, self)
@@ -43,22 +50,32 @@ class Weights:
         if self.total == 0:
             require(self.bounds.short, "whether every weight is 0")
             return stream.below(len(self.values))
-        target, sums = Fraction(stream.uniform()) * self.total, [0, *accumulate(self.values)]
-        row = next(row for row, reached in enumerate(sums[1:]) if reached > target)
-        margin = min(target - sums[row], sums[row + 1] - target)
-        require(margin > 3 * self.error, "the row that a draw takes")
-        return row
+        return _drawn(self.values, self.error, stream)
 
     def surely_differs(self, other: "Weights") -> bool:
         """Whether every implementation compares the two totals as exact arithmetic does."""
         return self.bounds.short or abs(self.total - other.total) > self.error + other.error
 
 
+def _drawn(values: Sequence[int], error: Fraction, stream: PortableStream) -> int:
+    sums = [0, *accumulate(values)]
+    target = Fraction(stream.uniform()) * sums[-1]
+    row = next(row for row, reached in enumerate(sums[1:]) if reached > target)
+    require(
+        min(target - sums[row], sums[row + 1] - target) > 3 * error, "the row that a draw takes"
+    )
+    return row
+
+
 def portable_start(passes: Passes, stream: PortableStream) -> Sequence[Center]:
-    clusters = passes.given.n_clusters
-    weights = Weights(passes.bounds, stream.below(passes.table.count))
+    table, clusters = passes.table, passes.given.n_clusters
+    if table.is_weighted:
+        error = Fraction(2 * table.count * passes.bounds.u) * table.masses.sum()
+        weights = Weights(passes.bounds, _drawn(table.masses.tolist(), error, stream))
+    else:
+        weights = Weights(passes.bounds, stream.below(table.count))
     for _ in range(clusters - 1):
-        rows = [weights.draw(stream) for _ in range(draws_per_center(passes.profile, clusters))]
+        rows = [weights.draw(stream) for _ in range(draws_per_center(passes.choices, clusters))]
         candidates = [weights.then(row) for row in rows]
         weights = min(candidates, key=lambda candidate: candidate.total)
         for other in candidates:
@@ -73,11 +90,10 @@ def best_run(passes: Passes) -> End:
     bounds, seed = passes.bounds, _seed_of(passes.given)
     ends: list[End] = []
     for restart in range(passes.given.n_init or 0):
-        mixed = PortableStream(
-            (seed + (restart - 1) * GAMMA) % 2**64
-        ).word()  # `word` adds one more
+        # `word` adds one more GAMMA before it mixes.
+        mixed = PortableStream((seed + (restart - 1) * GAMMA) % 2**64).word()
         ends += passes.ends(portable_start(passes, PortableStream(mixed)))
-    measured = [(end, *inertia(bounds, end.centers)) for end in ends]
+    measured = [(end, *inertia(bounds, end.centers, end.labels)) for end in ends]
     best, least, its_error = min(measured, key=lambda run: run[1])
     origins = {center.origin for center in best.centers}
     for end, value, error in measured:

@@ -7,14 +7,24 @@ from fractions import Fraction
 
 import numpy as np
 
-from ....exact.admitting import Arithmetic, check_rows, is_finite, out_of_range, refuse_unless
+from meanshift_reference.choices.kmeans import KMeansChoices
+
+from ....exact.admitting import (
+    Arithmetic,
+    Undecided,
+    check_rows,
+    is_finite,
+    out_of_range,
+    refuse_unless,
+)
 from ....formats.cases import Json
 from ....formats.messages import Rows
 from ..messages import KMeansInput
-from .bounds import Bounds, require
+from .assigning import inertia, nearest
+from .bounds import DecisionMargins, require
 from .chances import Key, Sample
 from .groups import group_means
-from .passes import End, Passes, inertia, nearest
+from .passes import End, Passes
 from .seeding import best_run
 from .table import Center, Point, Table
 
@@ -33,18 +43,23 @@ class Result:
     inertia_error: Fraction = Fraction(0)
 
 
-def check_fit(given: KMeansInput, profile: str) -> None:
-    """KM-PARAMS, KM-INPUT and KM-PREDICT."""
-    counts = given.n_clusters, given.max_iter, 1 if given.n_init is None else given.n_init
-    refuse_unless(min(counts) >= 1, "invalid_parameter")
-    no_tolerance = given.tol == 0 and profile == "sklearn"
-    refuse_unless(0 < given.tol < math.inf or no_tolerance, "invalid_parameter")
+def check_fit(given: KMeansInput, choices: KMeansChoices) -> None:
+    """KM-PARAMS, KM-INPUT, KM-WEIGHTS and KM-PREDICT."""
+    counts = given.n_clusters, given.max_iter, given.n_init
+    refuse_unless(all(count is None or count >= 1 for count in counts), "invalid_parameter")
+    if given.tol is not None and not (given.tol == 0 and choices.allows_zero_tol):
+        refuse_unless(0 < given.tol < math.inf, "invalid_parameter")
     if given.init is not None:
         fits = len(given.init) == given.n_clusters
         refuse_unless(fits and is_finite(given.init), "invalid_parameter")
     refuse_unless(not given.skip_fit, "not_fitted")
     check_rows(given.X)
     refuse_unless(len(given.X) >= given.n_clusters, "invalid_input")
+    if (weights := given.sample_weight) is not None:
+        refuse_unless(len(weights) == len(given.X), "dimension_mismatch")
+        refuse_unless(is_finite([weights]), "non_finite")
+        needed = given.n_clusters if choices.sample_weight == "repeats" else 1
+        refuse_unless(min(weights) >= 0 and sum(map(bool, weights)) >= needed, "invalid_input")
     for rows in (given.init, given.predict):
         if rows is not None:
             check_rows(rows, len(given.X[0]))
@@ -57,50 +72,66 @@ class Solver:
         self.given = given
         self.tables: dict[str, Table] = {}
 
-    def passes(self, profile: str, arithmetic: Arithmetic) -> Passes:
+    def passes(self, choices: KMeansChoices, arithmetic: Arithmetic) -> Passes:
         given, narrow = self.given, arithmetic.precision == "float32"
         if arithmetic.precision not in self.tables:
             rows, init, predict = given.X, given.init or [], given.predict or []
+            weights = given.sample_weight
             if narrow:
+                weights = weights and _in_float32([weights])[0]
                 require(not out_of_range(rows + init + predict, 0, FLOAT32_RANGE), "the range")
                 init = _in_float32(init)
             if narrow or given.dtype == "float32":  # KM-TYPES
                 rows, predict = _in_float32(rows), _in_float32(predict)
             wide = self.tables.get("float64")
-            same = wide and wide.values == rows + init + predict
+            same = wide and (wide.values, wide.weights) == (rows + init + predict, weights)
             self.tables[arithmetic.precision] = (
-                wide if wide and same else Table(rows, init, predict)
+                wide if wide and same else Table(rows, init, predict, weights)
             )
-        return Passes(Bounds(self.tables[arithmetic.precision], arithmetic), given, profile)
+        return Passes(
+            DecisionMargins(self.tables[arithmetic.precision], arithmetic), given, choices
+        )
 
-    def fixed(self, profile: str, arithmetic: Arithmetic, labels: bool = True) -> list[Result]:
-        """A fit that `init` or the portable stream fixes."""
-        passes = self.passes(profile, arithmetic)
+    def fixed(
+        self, choices: KMeansChoices, arithmetic: Arithmetic, labels: bool | None = True
+    ) -> list[Result]:
+        """A fit that `init` or the portable stream fixes. `labels=None`: if they are decided."""
+        passes = self.passes(choices, arithmetic)
         bounds, table = passes.bounds, passes.table
-        if self.given.init is None:
+        if choices.copies_k_rows and table.count == self.given.n_clusters:
+            ends = list(passes.ends([Center.at(row) for row in table.rows]))
+        elif self.given.init is None:
             ends = [best_run(passes)]
         else:
             ends = list(passes.ends([Center.at(row) for row in table.init]))  # KM-INIT
         if len(ends) > 1:
             return [_common(bounds, ends)]
-        centers = ends[0].centers
-        exact: Json = {"labels": nearest(bounds, centers)} if labels else {}
+        end, exact = ends[0], Json()
+        try:
+            if labels is not False:
+                exact["labels"] = end.labels or nearest(bounds, end.centers, choices.tie)
+        except Undecided:
+            if labels:
+                raise
         if self.given.predict:
-            exact["predicted"] = nearest(Bounds(table, arithmetic, predicting=True), centers)
-        return [_result(bounds, centers, exact | {"n_iter": ends[0].n_iter})]
+            new = DecisionMargins(table, arithmetic, predicting=True)
+            exact["predicted"] = nearest(new, end.centers, choices.tie)
+        return [_result(bounds, end, exact)]
 
-    def grouped(self, profile: str, arithmetic: Arithmetic, labels: Sequence[int]) -> list[Result]:
+    def grouped(
+        self, choices: KMeansChoices, arithmetic: Arithmetic, labels: Sequence[int]
+    ) -> list[Result]:
         """A fit with any stream, of rows that lie in these groups."""
-        passes = self.passes(profile, arithmetic)
+        passes = self.passes(choices, arithmetic)
         means = group_means(passes, labels)
-        found = _result(passes.bounds, means, {}, ordered=False)
+        found = _result(passes.bounds, End(means, None, None), {}, ordered=False)
         if len(means) == self.given.n_clusters:
             return [found]
         return [Result(inertia=found.inertia, inertia_error=found.inertia_error)]
 
-    def sampled(self, profile: str, arithmetic: Arithmetic, key: Key) -> list[Result]:
+    def sampled(self, choices: KMeansChoices, arithmetic: Arithmetic, key: Key) -> list[Result]:
         """Every result of a fit with any stream, each with its chance."""
-        passes = self.passes(profile, arithmetic)
+        passes = self.passes(choices, arithmetic)
         sample, table = Sample(passes, key), passes.table
         errors = [Fraction(e) * table.unit for e in passes.bounds.column_errors(table.count**2)]
         results = []
@@ -115,19 +146,21 @@ class Solver:
         return results
 
 
-def _result(bounds: Bounds, centers: Sequence[Center], exact: Json, ordered: bool = True) -> Result:
-    unit, (value, error) = bounds.table.unit, inertia(bounds, centers)
+def _result(bounds: DecisionMargins, end: End, exact: Json, ordered: bool = True) -> Result:
+    unit, centers = bounds.table.unit, end.centers
+    value, error = inertia(bounds, centers, end.labels)
+    exact = exact | ({} if end.n_iter is None else {"n_iter": end.n_iter})
     points = [tuple(x * unit for x in bounds.table.point(center)) for center in centers]
     errors = [Fraction(e) * unit for e in bounds.column_errors(max(c.terms for c in centers))]
     points = points if ordered else sorted(points)
     return Result(exact, points, ordered, errors, value * unit**2, Fraction(error) * unit**2)
 
 
-def _common(bounds: Bounds, ends: Sequence[End]) -> Result:
+def _common(bounds: DecisionMargins, ends: Sequence[End]) -> Result:
     """What all the ends have in common. The judge follows the run for the rest."""
-    results = [_result(bounds, end.centers, {"n_iter": end.n_iter}, False) for end in ends]
+    results = [_result(bounds, end, {}, False) for end in ends]
     loosest = max(results, key=lambda result: (result.center_errors, result.inertia_error))
-    same = all((r.centers, r.exact) == (loosest.centers, loosest.exact) for r in results)
+    same = len({(*r.centers, r.inertia, *r.exact.values()) for r in results}) == 1
     return loosest if same else Result()
 
 

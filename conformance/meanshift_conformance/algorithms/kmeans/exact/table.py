@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -37,10 +37,21 @@ class Center:
 
 
 class Table:
-    """Lengths are in `unit`, the power of two just above every value, so squares fit a float."""
+    """Lengths are in `unit`, the power of two just above every value, so squares fit a float.
 
-    def __init__(self, data: Rows, init: Rows, predict: Rows) -> None:
+    A row's sample weight is its entry in `masses`, over `mass_scale`.
+    """
+
+    def __init__(self, data: Rows, init: Rows, predict: Rows, weights: list[float] | None) -> None:
         self.values = [*data, *init, *predict]
+        self.weights, self.is_weighted = weights, weights is not None
+        exact = [Fraction(weight) for weight in weights or ()]
+        self.mass_scale = max((weight.denominator for weight in exact), default=1)
+        masses = [int(weight * self.mass_scale) for weight in exact] or [1] * len(data)
+        self.masses, self.float_masses = (
+            np.array(masses, object),
+            np.array(weights or masses, float),
+        )
         ratios = [[x.as_integer_ratio() for x in row] for row in self.values]
         common = max(below for row in ratios for _, below in row)
         whole = np.array([[a * (common // b) for a, b in row] for row in ratios], object)
@@ -51,7 +62,14 @@ class Table:
         self._squares = cache(self._measure)
 
     def mean(self, members: Sequence[int]) -> Center:
-        return Center(tuple(self.rows[members].sum(axis=0)), len(members), frozenset(members))
+        rows, masses = self.rows[members], self.masses[members]
+        total = (rows * masses[:, None] if self.is_weighted else rows).sum(axis=0)
+        return Center(tuple(total), masses.sum(), frozenset(members))
+
+    def terms(self, summed: Sequence[int], kept: Sequence[int]) -> float:
+        """The rows of a plain mean that rounds as much as this one, from which some rows left."""
+        terms = len(summed) * self.masses[summed].sum() / self.masses[kept].sum()
+        return float(terms * (1 + self.is_weighted))
 
     def point(self, center: Center) -> Point:
         return tuple(Fraction(total, center.count * self.scale) for total in center.total)
@@ -69,19 +87,19 @@ class Table:
         return self._squares(center.total, center.count, False)[0]
 
     def summed_squares(self, center: Center, members: Sequence[int]) -> Fraction:
-        above = self.whole_squares(center)[members].sum()
-        return Fraction(above, (center.count * self.scale) ** 2)
+        above = (self.whole_squares(center)[members] * self.masses[members]).sum()
+        return Fraction(above, (center.count * self.scale) ** 2 * self.mass_scale)
 
     def _measure(self, total: tuple[int, ...], count: int, new: bool) -> tuple[Integers, Floats]:
         offsets = (self.predict if new else self.rows) * count - np.array(total, object)
         above = (offsets * offsets).sum(axis=1)
         return above, (above / (count * self.scale) ** 2).astype(np.float64)
 
-    @cached_property
-    def variances(self) -> list[Fraction]:
+    def variances(self, weighted: bool) -> list[Fraction]:
         """KM-TOL."""
-        n = self.count
-        spreads = n * (self.rows * self.rows).sum(axis=0) - self.rows.sum(axis=0) ** 2
+        masses = self.masses if weighted else np.ones(self.count, object)
+        n, rows = masses.sum(), self.rows * masses[:, None]
+        spreads = n * (rows * self.rows).sum(axis=0) - rows.sum(axis=0) ** 2
         return [Fraction(spread, (n * self.scale) ** 2) for spread in spreads]
 
 

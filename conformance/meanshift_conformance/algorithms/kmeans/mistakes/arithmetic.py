@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from meanshift_reference.arrays import Counts, Indices, Points
+from meanshift_reference.arrays import Distances, Indices, Points
 from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Rules
 
@@ -70,9 +70,11 @@ class Float32Centers(Rules):
 class LastBlockDropped(Data):
     """The means leave out the rows after the last whole block of 256."""
 
-    def means(self, labels: Indices, clusters: int) -> tuple[Points, Counts]:
+    def means(self, labels: Indices, clusters: int) -> tuple[Points, Distances]:
         used = len(labels) // BLOCK * BLOCK or len(labels)
-        return Data(self.points[:used]).means(labels[:used], clusters)
+        return Data(self.points[:used], None if self.masses is None else self.masses[:used]).means(
+            labels[:used], clusters
+        )
 
 
 @CATALOGUE.add("kmeans-byte-labels", "KM-ASSIGN")
@@ -97,7 +99,7 @@ class VarianceOfFirstRows(Rules):
     """The tolerance comes from the variance of the first 1,000 rows, and not of all."""
 
     def tolerance(self, data: Data) -> float:
-        return super().tolerance(Data(data.points[:1000]))
+        return super().tolerance(data.only(slice(1000)))
 
 
 @CATALOGUE.add("kmeans-passes-capped", "KM-LIMIT")

@@ -24,7 +24,9 @@ class CountsClamped(KMeans):
     """A max_iter or n_init below 1 is raised to 1, and not refused."""
 
     def _check_parameters(self) -> None:
-        self.max_iter, self.n_init = max(1, self.max_iter), max(1, self.n_init)
+        for name in ("max_iter", "n_init"):
+            if isinstance(count := getattr(self, name), int):
+                setattr(self, name, max(1, count))
         super()._check_parameters()
 
 
@@ -49,16 +51,20 @@ class NeedsDistinctRows(Rules):
 class NanAsZero(KMeans):
     """NaN in the data is taken for 0, and not refused."""
 
-    def fit(self, X: ArrayLike, y: object = None, **options: Any) -> Self:
-        return super().fit(np.where(np.isnan(X), 0, X), **options)
+    def fit(
+        self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None, **options: Any
+    ) -> Self:
+        return super().fit(np.where(np.isnan(X), 0, X), y, sample_weight, **options)
 
 
 @CATALOGUE.add("kmeans-integer-centres", "KM-TYPES")
 class IntegerCenters(KMeans):
     """The centres have the data's number type, so those of integer data are truncated."""
 
-    def fit(self, X: ArrayLike, y: object = None, **options: Any) -> Self:
-        super().fit(X, **options)
+    def fit(
+        self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None, **options: Any
+    ) -> Self:
+        super().fit(X, y, sample_weight, **options)
         self.cluster_centers_ = self.cluster_centers_.astype(np.asarray(X).dtype).astype(float)
         return self
 
@@ -106,8 +112,10 @@ class WarmStart(KMeans):
 class InitOverwritten(KMeans):
     """The centres are updated in the caller's init array."""
 
-    def fit(self, X: ArrayLike, y: object = None, **options: Any) -> Self:
-        super().fit(X, **options)
+    def fit(
+        self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None, **options: Any
+    ) -> Self:
+        super().fit(X, y, sample_weight, **options)
         if isinstance(self.init, np.ndarray):
             self.init[:] = self.cluster_centers_
         return self

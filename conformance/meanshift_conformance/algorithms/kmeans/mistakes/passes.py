@@ -1,23 +1,25 @@
 """Mistakes in assigning, updating and stopping."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
+from meanshift_reference import KMeans
 from meanshift_reference.arrays import Distances, Indices, Points
+from meanshift_reference.choices.kmeans import KMeansChoices
 from meanshift_reference.kmeans.data import Data
-from meanshift_reference.kmeans.profiles import SklearnRules
 from meanshift_reference.kmeans.rules import Pass, Rules
 
 from .catalogue import CATALOGUE
 
 
 @CATALOGUE.add("kmeans-tie-to-highest", "KM-ASSIGN")
-class TieToHighest(Rules):
+class TieToHighest(KMeans):
     """A row that is equally near to two centres goes to the higher number."""
 
-    def assign(self, data: Data, centers: Points) -> Indices:
-        return len(centers) - 1 - super().assign(data, centers[::-1])
+    def choices(self) -> KMeansChoices:
+        return replace(super().choices(), tie="highest")
 
 
 @CATALOGUE.add("kmeans-manhattan", "KM-ASSIGN")
@@ -61,12 +63,11 @@ class RepeatsCountOnce(Rules):
 
 
 @CATALOGUE.add("kmeans-empty-stays", "KM-EMPTY")
-class EmptyStays(Rules):
+class EmptyStays(KMeans):
     """A centre with no rows stays where it is."""
 
-    def update(self, data: Data, centers: Points, labels: Indices) -> Points:
-        means, counts = data.means(labels, len(centers))
-        return np.where(counts[:, None] > 0, means, centers)
+    def choices(self) -> KMeansChoices:
+        return replace(super().choices(), empty="stays")
 
 
 @CATALOGUE.add("kmeans-empty-to-origin", "KM-EMPTY")
@@ -97,21 +98,19 @@ class FarthestTieToLast(Rules):
 
 
 @CATALOGUE.add("kmeans-empties-share-a-row", "KM-EMPTY")
-class EmptiesShareARow(Rules):
+class EmptiesShareARow(KMeans):
     """Several empty clusters all take the same row, as in the rustyml profile."""
 
-    def farthest(self, squared: Distances, count: int) -> Indices:
-        return super().farthest(squared, 1).repeat(count)
+    def choices(self) -> KMeansChoices:
+        return replace(super().choices(), empty="same-farthest")
 
 
 @CATALOGUE.add("kmeans-taken-row-leaves", "KM-EMPTY")
-class TakenRowLeaves(Rules):
+class TakenRowLeaves(KMeans):
     """The row that an empty cluster takes leaves its old mean, as in the sklearn profile."""
 
-    def reseed(
-        self, data: Data, labels: Indices, means: Points, empty: Indices, squared: Distances
-    ) -> Points:
-        return SklearnRules().reseed(data, labels, means, empty, squared)
+    def choices(self) -> KMeansChoices:
+        return replace(super().choices(), empty="farthest-leaves")
 
 
 @CATALOGUE.add("kmeans-emptied-copies-a-sum", "KM-EMPTY", "sklearn")
@@ -149,11 +148,11 @@ class ShiftNotSquared(Rules):
 
 
 @CATALOGUE.add("kmeans-largest-shift", "KM-STOP")
-class LargestShift(Rules):
+class LargestShift(KMeans):
     """The shift is that of the centre which moved most, and not the sum over all."""
 
-    def shift(self, last: Pass) -> float:
-        return float(np.square(last.after - last.before).sum(axis=1).max())
+    def choices(self) -> KMeansChoices:
+        return replace(super().choices(), shift="largest")
 
 
 @CATALOGUE.add("kmeans-reseeding-is-no-shift", "KM-STOP")
@@ -173,11 +172,11 @@ class TolIgnored(Rules):
 
 
 @CATALOGUE.add("kmeans-absolute-tol", "KM-TOL")
-class AbsoluteTol(Rules):
+class AbsoluteTol(KMeans):
     """tol is not scaled by the data's variance."""
 
-    def tolerance(self, data: Data) -> float:
-        return self.tol
+    def choices(self) -> KMeansChoices:
+        return replace(super().choices(), tolerance="squared-distance")
 
 
 @CATALOGUE.add("kmeans-sample-variance", "KM-TOL")
@@ -201,7 +200,7 @@ class OnePassMore(Rules):
     """A run may make max_iter + 1 passes."""
 
     def passes_allowed(self) -> int:
-        return self.max_iter + 1
+        return super().passes_allowed() + 1
 
 
 @CATALOGUE.add("kmeans-ten-passes", "KM-LIMIT")
@@ -209,4 +208,4 @@ class TenPasses(Rules):
     """A run never makes more than 10 passes."""
 
     def passes_allowed(self) -> int:
-        return min(self.max_iter, 10)
+        return min(super().passes_allowed(), 10)

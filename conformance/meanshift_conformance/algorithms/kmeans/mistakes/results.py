@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from meanshift_reference import KMeans
 from meanshift_reference.arrays import Indices, Points
+from meanshift_reference.choices.kmeans import KMeansChoices
 from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Pass, Rules, Run
 
@@ -12,13 +14,11 @@ from .catalogue import CATALOGUE
 
 
 @CATALOGUE.add("kmeans-stale-labels", "KM-FINISH")
-class StaleLabels(Rules):
+class StaleLabels(KMeans):
     """The labels are those of the last pass, with no assignment to the final centres."""
 
-    def finish(self, data: Data, last: Pass, stopped: bool) -> Run:
-        run = super().finish(data, last, stopped)
-        inertia = self.inertia(data, run.centers, last.labels)
-        return replace(run, labels=last.labels, inertia=inertia)
+    def choices(self) -> KMeansChoices:
+        return replace(super().choices(), labels="last-pass")
 
 
 @CATALOGUE.add("kmeans-stale-labels-after-stop", "KM-FINISH", "sklearn")
@@ -35,19 +35,19 @@ class StaleLabelsAfterStop(Rules):
 
 
 @CATALOGUE.add("kmeans-last-update-discarded", "KM-FINISH")
-class LastUpdateDiscarded(Rules):
+class LastUpdateDiscarded(KMeans):
     """The update that meets the stop rule is discarded, as in the rustyml profile."""
 
-    def final_centers(self, last: Pass, stopped: bool) -> Points:
-        return last.before if stopped else last.after
+    def choices(self) -> KMeansChoices:
+        return replace(super().choices(), last_update="discarded")
 
 
 @CATALOGUE.add("kmeans-last-update-kept", "KM-FINISH", "rustyml")
-class LastUpdateKept(Rules):
+class LastUpdateKept(KMeans):
     """The update that meets the stop rule is kept, where this profile discards it."""
 
-    def final_centers(self, last: Pass, stopped: bool) -> Points:
-        return last.after
+    def choices(self) -> KMeansChoices:
+        return replace(super().choices(), last_update="kept")
 
 
 @CATALOGUE.add("kmeans-stale-inertia", "KM-INERTIA")
@@ -79,7 +79,7 @@ class MeanInertia(Rules):
 class LastPassUncounted(Rules):
     """n_iter leaves out the last pass."""
 
-    def n_iter(self, last: Pass) -> int:
+    def n_iter(self, last: Pass, stopped: bool) -> int:
         return last.number - 1
 
 
@@ -96,4 +96,4 @@ class PredictTieToHighest(Rules):
     """In predict, a row that is equally near to two centres goes to the higher number."""
 
     def predict(self, data: Data, centers: Points) -> Indices:
-        return len(centers) - 1 - super().predict(data, centers[::-1])
+        return len(centers) - 1 - data.nearest(centers[::-1])

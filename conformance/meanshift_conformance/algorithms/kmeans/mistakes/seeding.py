@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from meanshift_reference import KMeans
 from meanshift_reference.arrays import Distances, Points
+from meanshift_reference.choices.kmeans import KMeansChoices
 from meanshift_reference.kmeans.data import Data
-from meanshift_reference.kmeans.profiles import SklearnRules
 from meanshift_reference.kmeans.rules import Rules, Run
 from meanshift_reference.splitmix import WORD, SplitMix64
 
@@ -54,11 +55,13 @@ class LastRowNeverFirst(OwnStream):
 
 
 @CATALOGUE.add("kmeans-uniform-seeding", "KM-SEEDING")
-class UniformSeeding(OwnStream):
+class UniformSeeding(KMeans):
     """The centres are distinct rows drawn with equal chances, and not by k-means++."""
 
-    def draw(self, weights: Distances, stream: SplitMix64) -> int:
-        return super().draw(np.sign(weights), stream)
+    SPEC_STREAM = None
+
+    def choices(self) -> KMeansChoices:
+        return replace(super().choices(), seeding="uniform")
 
 
 @CATALOGUE.add("kmeans-weights-not-squared", "KM-SEEDING")
@@ -90,7 +93,7 @@ class SeedingFromFirstRows(OwnStream):
     """k-means++ draws from the first 1,024 rows only."""
 
     def seeding(self, data: Data, stream: SplitMix64) -> Points:
-        return super().seeding(Data(data.points[:1024]), stream)
+        return super().seeding(data.only(slice(1024)), stream)
 
 
 @CATALOGUE.add("kmeans-farthest-first", "KM-SEEDING")
@@ -113,19 +116,23 @@ class WeightsFromLastCenter(OwnStream):
 
 
 @CATALOGUE.add("kmeans-greedy-seeding", "KM-SEEDING")
-class GreedySeeding(OwnStream):
+class GreedySeeding(KMeans):
     """Each centre is the best of several draws, as in the sklearn profile."""
 
-    def next_row(self, data: Data, weights: Distances, stream: SplitMix64) -> int:
-        return SklearnRules(self.n_clusters).next_row(data, weights, stream)
+    SPEC_STREAM = None
+
+    def choices(self) -> KMeansChoices:
+        return replace(super().choices(), seeding="greedy")
 
 
 @CATALOGUE.add("kmeans-plain-seeding", "KM-SEEDING", "sklearn")
-class PlainSeeding(OwnStream):
+class PlainSeeding(KMeans):
     """Each centre comes from a single draw, where this profile takes the best of several."""
 
-    def next_row(self, data: Data, weights: Distances, stream: SplitMix64) -> int:
-        return self.draw(weights, stream)
+    SPEC_STREAM = None
+
+    def choices(self) -> KMeansChoices:
+        return replace(super().choices(), seeding="k-means++")
 
 
 @CATALOGUE.add("kmeans-unmixed-restart-seeds", "KM-STREAMS")

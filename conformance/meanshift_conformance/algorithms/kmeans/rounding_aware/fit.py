@@ -9,34 +9,46 @@ from meanshift_reference.arrays import Mask, Points
 
 from ....formats.verdicts import Comparison
 from ....judging import comparing
+from ....judging.answers import LEFT_OPEN
 from ....judging.comparing import CENTERS, ITERATIONS, LABELS
 from ....judging.operations import Question
+from ..exact.openness import has_open_rows, has_portable_start
 from ..messages import KMeansInput, KMeansOutput
-from .bounds import Bounds
+from .bounds import FitIntervals
 from .following import Centers, Follower, OverBudgetError, Step
 from .invariants import ARITHMETIC
 from .starts import every_start, portable_seed, portable_starts
 
 LATE_PASSES = 5  # an answer from so many passes after the stop is blamed on the stop rule
+OPEN = Comparison(CENTERS, "inconclusive", summary=LEFT_OPEN)
 
 
 class Reachability:
     """Whether the answer is where some correct run ends."""
 
     def __init__(
-        self, question: Question[KMeansInput], bounds: Bounds, output: KMeansOutput
+        self, question: Question[KMeansInput], bounds: FitIntervals, output: KMeansOutput
     ) -> None:
         self.question, self.given, self.output = question, question.input, output
         self.follower, self.centers = Follower(bounds), np.array(output.centers)
 
     def check(self) -> Iterator[Comparison]:
         """Yields nothing for a run of another random stream with too many starts to try."""
-        init, seed = self.follower.bounds.init, portable_seed(self.given)
+        bounds, choices = self.follower.bounds, self.follower.choices
+        init, seed = bounds.init, portable_seed(self.given)
+        if choices.copies_k_rows and len(bounds.rows) == len(self.centers):
+            init = bounds.rows
+        if not has_portable_start(self.given, choices):
+            seed = None
         try:
-            if init is not None:
+            if has_open_rows(self.given, choices):
+                yield OPEN
+            elif init is not None:
                 yield self.from_centers(init)
             elif seed is not None:
                 yield self.from_stream(seed)
+            elif choices.seeding == "own":
+                yield OPEN
             elif starts := every_start(self.follower, self.centers):
                 yield self.from_any(starts)
         except OverBudgetError:
@@ -47,7 +59,7 @@ class Reachability:
     def from_centers(self, init: Points) -> Comparison:
         if any(self.matches([init])):
             return Comparison(CENTERS, "pass")
-        return self.difference(init, "KM-UPDATE")
+        return OPEN if self.follower.is_partial else self.difference(init, "KM-UPDATE")
 
     def from_stream(self, seed: int) -> Comparison:
         restarts, follower = range(self.given.n_init or 1), self.follower
@@ -60,7 +72,10 @@ class Reachability:
                 outdone = True
         fresh = Follower(follower.bounds)
         starts = [next(portable_starts(fresh, seed, restart)) for restart in restarts]
-        best = min(starts, key=lambda start: fresh.inertia(next(fresh.ends(start)))[0])
+        ends = [next(fresh.ends(start), None) for start in starts]
+        if follower.is_partial or fresh.is_partial:
+            return OPEN
+        best = starts[np.argmin([fresh.inertia(end)[0] for end in ends if end])]
         found = self.difference(best, "KM-DRAW")
         return structs.replace(found, clause="KM-RESTARTS") if outdone else found
 
@@ -77,6 +92,8 @@ class Reachability:
     def from_any(self, starts: list[Points]) -> Comparison:
         if any(self.matches(starts)):
             return Comparison(CENTERS, "pass")
+        if self.follower.is_partial:
+            return OPEN
         clause = self.question.blame("KM-UPDATE", *self.question.clauses)
         summary = "no run from any choice of rows ends with this answer"
         got = {name: getattr(self.output, name) for name in ("centers", "labels", "n_iter")}
@@ -86,7 +103,7 @@ class Reachability:
         n_iter = self.output.n_iter
         for start in starts:
             for end in self.follower.ends(start, n_iter):
-                in_time = n_iter in (None, end.number)
+                in_time = n_iter is None or n_iter in end.counts
                 if in_time and self.has_centers(end.centers) and self.has_labels(end):
                     yield end
 
@@ -95,20 +112,26 @@ class Reachability:
         return bool((np.abs(self.centers - centers.points) <= errors).all())
 
     def possible_labels(self, end: Step) -> Mask:
+        if self.follower.choices.labels == "last-pass":
+            return np.asarray(np.asarray(end.labels)[:, None] == np.arange(len(self.centers)))
         return self.follower.possible(end.centers, self.follower.squared(end.centers))
 
     def has_labels(self, end: Step) -> bool:
-        return bool(
-            self.possible_labels(end)[np.arange(len(self.given.X)), self.output.labels].all()
-        )
+        labels, rows = self.output.labels, self.follower.rows
+        if self.follower.choices.labels == "final":
+            return bool(self.possible_labels(end)[np.arange(len(rows)), labels].all())
+        # Of the ways to part equal rows, only one was followed.
+        places = np.unique(rows, axis=0, return_inverse=True)[1].ravel() * len(self.centers)
+        return bool((np.sort(places + labels) == np.sort(places + np.asarray(end.labels))).all())
 
     def difference(self, start: Points, usual: str) -> Comparison:
         """How the answer differs from the likeliest run from `start`."""
         follower, output = Follower(self.follower.bounds), self.output
-        end = next(follower.ends(start))
+        if (end := next(follower.ends(start), None)) is None:
+            return OPEN
         if not self.has_centers(end.centers):
             if any(map(self.has_centers, follower.path(start, end.number + LATE_PASSES))):
-                usual = "KM-FINISH" if output.n_iter == end.number else "KM-STOP"
+                usual = "KM-FINISH" if output.n_iter in end.counts else "KM-STOP"
             elif end.reseeded:
                 usual = "KM-EMPTY"
             clause, expected = self.question.blame(usual, *ARITHMETIC), end.centers.points.tolist()
@@ -116,7 +139,7 @@ class Reachability:
         if not self.has_labels(end):
             expected_labels = self.possible_labels(end).argmax(axis=1).tolist()
             shown = {"labels": expected_labels}, {"labels": output.labels}
-            summary = "a tie does not go to the lowest number"
+            summary = f"a tie does not go to the {follower.choices.tie} number"
             return Comparison(LABELS, "fail", "KM-ASSIGN", summary, *shown)
         clause = "KM-EMPTY" if end.reseeded else "KM-ITERATIONS"
-        return comparing.compare_value(ITERATIONS, clause, "n_iter", output.n_iter, end.number)
+        return comparing.compare_value(ITERATIONS, clause, "n_iter", output.n_iter, end.counts[0])

@@ -1,14 +1,16 @@
 """Follow a run from its first centres, down every branch that rounding leaves open."""
 
 import itertools
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from meanshift_reference.arrays import Indices, Mask, Points
 
-from .bounds import Bounds, Floats, Range
+from ..exact.openness import has_open_empties
+from .bounds import FitIntervals, Floats, Range
+from .empties import Refill, Taken
 
 MOST_STEPS = 1500
 MOST_WORK = 3 * 10**8  # rows times centres times columns, over all steps
@@ -30,21 +32,27 @@ class Centers:
 
 @dataclass(frozen=True)
 class Step:
-    """Where a run stands after `number` passes, the last of which gave `labels`."""
+    """Where a run stands after `number` passes, the last of which gave `labels`.
+
+    At an end, `counts` has each `n_iter` that the run may report.
+    """
 
     centers: Centers
     number: int = 0
     labels: Indices | None = None
     reseeded: bool = False
+    counts: range = range(0)
 
 
 class Follower:
-    """Each method yields what a correct run may do, the likeliest first."""
+    """Each method yields what a correct run may do, the likeliest first.
 
-    def __init__(self, bounds: Bounds) -> None:
+    A branch that meets a random or private choice is dropped, and sets `is_partial`.
+    """
+
+    def __init__(self, bounds: FitIntervals) -> None:
         self.bounds, self.rows, self.given = bounds, bounds.rows, bounds.given
-        self.sklearn = bounds.profile == "sklearn"
-        self.open_order = self.sklearn and self.given.stream is None
+        self.choices, self.is_partial = bounds.choices, False
         self.steps_left = min(MOST_STEPS, MOST_WORK // (self.rows.size * self.given.n_clusters))
 
     def spend(self) -> None:
@@ -59,6 +67,7 @@ class Follower:
 
     def ends(self, start: Points, passes: int | None = None) -> Iterator[Step]:
         """Every way in which a run may end; with `passes`, only those that make no more."""
+        passes = None if passes is None else passes + (not self.choices.counts_stopping_pass)
         seen: set[Hashable] = set()
         stack = [self.next_steps(Step(self.start(start)))]
         while stack:
@@ -68,7 +77,7 @@ class Follower:
             elif ended:
                 yield step
             elif passes is None or step.number < passes:
-                labels = np.asarray(step.labels).tobytes() if self.sklearn else None
+                labels = np.asarray(step.labels).tobytes() if self.choices.stops_on_labels else None
                 key = step.number, step.centers.origins, step.centers.exact.tobytes(), labels
                 if key not in seen:
                     seen.add(key)
@@ -78,7 +87,7 @@ class Follower:
         """The likeliest centres before and after each pass, as if nothing stopped the run."""
         yield (centers := self.start(start))
         for _ in range(passes):
-            yield (centers := next(self.passes(centers))[1])
+            yield (centers := next(self.passes(centers), (None, centers))[1])
 
     def passes(self, before: Centers) -> Iterator[tuple[Indices, Centers]]:
         """The labels of one pass, and the centres after it."""
@@ -86,23 +95,48 @@ class Follower:
         for labels in self.assignments(before, squared):
             rows = np.arange(len(labels))
             own = Range(squared.least[rows, labels], squared.most[rows, labels])
-            empty = np.flatnonzero(np.bincount(labels, minlength=len(before.points)) == 0)
-            for taken in self.taken(labels, own, len(empty)):
+            totals = np.bincount(labels, self.bounds.masses, len(before.points))
+            empty = np.flatnonzero(totals == 0)
+            if has_open_empties(self.given, self.choices, len(empty)):
                 self.spend()
-                yield labels, self.update(before, labels, empty, taken)
+                self.is_partial = True
+                continue
+            for taken in Refill(self.bounds, labels, own, before.exact).ways(len(empty)):
+                self.spend()
+                regrouped = labels.copy()
+                if self.choices.empty in ("from-largest", "from-widest"):
+                    regrouped[list(taken)] = empty[: len(taken)]
+                yield regrouped, self.update(before, labels, empty, taken)
 
     def next_steps(self, step: Step) -> Iterator[tuple[Step, bool]]:
         """Each outcome of one pass, and whether the run ends with it."""
-        bounds, before, number = self.bounds, step.centers, step.number + 1
+        bounds, choices, before, number = self.bounds, self.choices, step.centers, step.number + 1
         for labels, after in self.passes(before):
             reseeded = step.reseeded or len(np.unique(labels)) < len(before.points)
-            unchanged = self.sklearn and step.labels is not None and (labels == step.labels).all()
+            unchanged = step.labels is not None and (labels == step.labels)[bounds.present].all()
             least, most = bounds.shift(before.points, after.points, before.errors + after.errors)
-            if unchanged or least <= bounds.tolerance[1]:
-                kept = before if bounds.profile == "rustyml" else after
-                yield Step(kept, number, labels, reseeded), True
-            if not unchanged and most > bounds.tolerance[0]:
-                yield Step(after, number, labels, reseeded), number == self.given.max_iter
+            surely = (choices.stops_on_labels and unchanged) or most <= bounds.tolerance[0]
+            # If nothing has changed, each later pass may be this one again.
+            is_steady = not surely and unchanged and before.origins == after.origins
+            latest, onward = (
+                bounds.limit if is_steady else number,
+                Step(after, number, labels, reseeded),
+            )
+            if surely or least <= bounds.tolerance[1]:
+                kept = before if choices.last_update == "discarded" else after
+                extra = int(choices.counts_stopping_pass)
+                yield (
+                    replace(onward, centers=kept, counts=range(number - 1 + extra, latest + extra)),
+                    True,
+                )
+            if not surely and latest == bounds.limit:
+                yield replace(onward, counts=range(latest, latest + 1)), True
+            if not surely and number < bounds.limit and not (is_steady and self.is_clear(after)):
+                yield onward, False
+
+    def is_clear(self, centers: Centers) -> bool:
+        """Whether a pass from these centres can go only one way."""
+        return len(list(itertools.islice(self.passes(centers), 2))) == 1
 
     def squared(self, centers: Centers) -> Range:
         least, most = self.bounds.squared(self.rows, centers.points, centers.errors)
@@ -113,22 +147,26 @@ class Follower:
         return Range(least, most)
 
     def possible(self, centers: Centers, squared: Range) -> Mask:
-        """KM-ASSIGN: by row and centre. A centre loses to a lower one that is surely as near."""
-        possible: Mask = squared.least <= squared.most.min(axis=1, keepdims=True)
-        possible[:, 1:] &= (
-            squared.least[:, 1:] < np.minimum.accumulate(squared.most, axis=1)[:, :-1]
+        """KM-ASSIGN: by row and centre. A centre loses to a tie's winner that is as near."""
+        order = slice(None, None, 1 if self.choices.tie == "lowest" else -1)
+        least, most, origins = (
+            squared.least[:, order],
+            squared.most[:, order],
+            centers.origins[order],
         )
-        first = {origin: n for n, origin in reversed(list(enumerate(centers.origins)))}
-        possible &= [first[origin] == n for n, origin in enumerate(centers.origins)]
-        return possible
+        possible: Mask = least <= most.min(axis=1, keepdims=True)
+        possible[:, 1:] &= least[:, 1:] < np.minimum.accumulate(most, axis=1)[:, :-1]
+        first = {origin: n for n, origin in reversed(list(enumerate(origins)))}
+        possible &= [first[origin] == n for n, origin in enumerate(origins)]
+        return possible[:, order]
 
     def assignments(self, centers: Centers, squared: Range) -> Iterator[Indices]:
         possible = self.possible(centers, squared)
         middles = np.where(possible, squared.least + squared.most, np.inf)
         labels = middles.argmin(axis=1)
-        repeats: dict[bytes, list[int]] = {}
+        repeats: dict[Hashable, list[int]] = {}
         for row in np.flatnonzero(possible.sum(axis=1) > 1).tolist():
-            repeats.setdefault(self.rows[row].tobytes(), []).append(row)
+            repeats.setdefault((self.rows[row].tobytes(), self.bounds.masses[row]), []).append(row)
         # Equal rows are interchangeable. They seldom part, so try those ways last.
         choices = []
         for row, *others in repeats.values():
@@ -141,57 +179,35 @@ class Follower:
             labels[undecided] = list(itertools.chain(*choice))
             yield labels.copy()
 
-    def taken(self, labels: Indices, own: Range, count: int) -> Iterator[Sequence[int]]:
-        """KM-EMPTY: the rows that the empty clusters take, in the order of their numbers."""
-        if count == 0 or (self.sklearn and not own.least.any()):
-            yield ()
-        if count == 0 or (self.sklearn and not own.most.any()):
-            return
-        if self.bounds.profile == "rustyml":
-            yield from (rows * count for rows in self.farthest(labels, own, 1, ()))
-            return
-        for rows in self.farthest(labels, own, count, ()):
-            yield from itertools.permutations(rows) if self.open_order else [rows]
-
-    def farthest(
-        self, labels: Indices, own: Range, count: int, rows: tuple[int, ...]
-    ) -> Iterator[tuple[int, ...]]:
-        if len(rows) == count:
-            yield rows
-            return
-        least, most = own.least.copy(), own.most.copy()
-        least[list(rows)] = most[list(rows)] = -1
-        possible = most >= least.max()
-        if not self.open_order:
-            possible[1:] &= most[1:] > np.maximum.accumulate(least)[:-1]
-        distinct: dict[Hashable, int] = {}
-        for row in sorted(np.flatnonzero(possible).tolist(), key=lambda row: -most[row]):
-            distinct.setdefault((self.rows[row].tobytes(), labels[row]), row)
-        for row in distinct.values():
-            yield from self.farthest(labels, own, count, (*rows, row))
-
-    def update(
-        self, before: Centers, labels: Indices, empty: Indices, taken: Sequence[int]
-    ) -> Centers:
+    def update(self, before: Centers, labels: Indices, empty: Indices, taken: Taken) -> Centers:
         """KM-UPDATE, KM-EMPTY."""
-        members = [np.flatnonzero(labels == center) for center in range(len(before.points))]
+        bounds, rule, clusters = self.bounds, self.choices.empty, len(before.points)
+        summed = np.where(bounds.masses > 0, labels, -1)
+        kept = summed.copy()
+        if rule not in ("farthest", "same-farthest"):
+            kept[list(taken)] = -1
+        points, errors, exact = before.points.copy(), before.errors.copy(), before.exact.copy()
+        origins, sizes = list(before.origins), np.zeros(clusters)
+        for center in np.unique(kept[kept >= 0]):
+            rows, whole = np.flatnonzero(kept == center), bounds.masses[summed == center]
+            points[center], origins[center] = bounds.mean(rows), rows.tobytes()
+            sizes[center] = bounds.masses[rows].sum()
+            # Taking a row out of a sum leaves the error of the whole sum in a smaller mean.
+            errors[center] = bounds.mean_error(len(whole) * whole.sum() / sizes[center])
+            exact[center] &= len(whole) <= 2
         for center, row in zip(empty, taken, strict=False):
-            if self.sklearn:
-                members[labels[row]] = members[labels[row]][members[labels[row]] != row]
-            members[center] = np.array([row])
-        origins: list[Hashable] = [rows.tobytes() for rows in members]
-        for center, row in zip(empty, taken, strict=False):
-            origins[center] = tuple(self.rows[row].tolist())
-        counts = np.array([len(rows) for rows in members])
-        # Taking a row out of a sum leaves the error of the whole sum in a smaller mean.
-        summed = np.maximum(np.bincount(labels, minlength=len(members)), 1)
-        terms = np.where(counts < summed, summed**2 / np.maximum(counts, 1), counts)
-        copied = np.where(counts > 0, np.arange(len(members)), counts.argmax())
-        points = np.array([self.bounds.mean(self.rows[members[center]]) for center in copied])
-        exact = (before.exact & (summed <= 2))[copied]
-        errors = self.bounds.mean_error(terms[copied])
-        return Centers(points, errors, exact, tuple(origins[center] for center in copied))
+            points[center], origins[center] = self.rows[row], tuple(self.rows[row].tolist())
+            errors[center], sizes[center] = bounds.mean_error(1), bounds.masses[row]
+        copied = np.arange(clusters)
+        if rule == "farthest-leaves":
+            copied[sizes == 0] = sizes.argmax()
+        return Centers(
+            points[copied], errors[copied], exact[copied], tuple(origins[n] for n in copied)
+        )
 
     def inertia(self, end: Step) -> tuple[float, float]:
         least, most = self.squared(end.centers)
-        return Range(least.min(axis=1), most.min(axis=1)).total(self.bounds.u)
+        if self.choices.labels == "final":
+            return self.bounds.weighed(Range(least.min(axis=1), most.min(axis=1)))
+        own = np.arange(len(least)), np.asarray(end.labels)
+        return self.bounds.weighed(Range(least[own], most[own]))

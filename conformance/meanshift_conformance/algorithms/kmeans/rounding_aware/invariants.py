@@ -6,16 +6,21 @@ from functools import cached_property
 
 import numpy as np
 
-from meanshift_reference.arrays import Points
+from meanshift_reference.arrays import Indices, Mask, Points
 
 from ....formats.verdicts import Comparison
 from ....judging.comparing import CENTERS, ITERATIONS, LABELS, rows_text
 from ....judging.operations import Question
+from ..exact.openness import has_open_rows
 from ..messages import KMeansInput, KMeansOutput
-from .bounds import Bounds, Floats, Range
+from .bounds import FitIntervals, Floats, Range
 
 INERTIA = "inertia"
 ARITHMETIC = ("KM-RANGE", "KM-TYPES")
+REFILLING = ("farthest", "same-farthest", "farthest-leaves", "from-largest")  # always, with rows
+RESEEDED = "a centre may have been reseeded"
+SPLIT_REACH = 0.01  # how far a split may move a centre, as a share of the largest value
+NEXT_MOVE = 3  # the most that a pass after a sound stop is taken to move, in roots of the tolerance
 
 
 def check_centers(question: Question[KMeansInput], output: KMeansOutput) -> Comparison | None:
@@ -32,17 +37,17 @@ def check_centers(question: Question[KMeansInput], output: KMeansOutput) -> Comp
 
 class Invariants:
     def __init__(
-        self, question: Question[KMeansInput], bounds: Bounds, output: KMeansOutput
+        self, question: Question[KMeansInput], bounds: FitIntervals, output: KMeansOutput
     ) -> None:
         self.question, self.given, self.bounds = question, question.input, bounds
         self.output, self.centers = output, np.array(output.centers)
-        self.labels = np.array(output.labels)
+        self.labels, self.choices = np.array(output.labels), bounds.choices
         # Code that centres the data labels by centres that differ a little from the stored ones.
         self.errors = bounds.mean_error(np.ones(len(self.centers))) + bounds.printed
 
     def check(self) -> Iterator[Comparison]:
         """Stops at a failure that the later checks would only repeat."""
-        for found in self.inside_data, self.nearest_labels:
+        for found in self.inside_data, self.own_labels:
             yield (comparison := found())
             if comparison.is_broken:
                 return
@@ -60,20 +65,57 @@ class Invariants:
         return self.bounds.squared(rows, self.centers, self.errors)
 
     def inside_data(self) -> Comparison:
-        """Every centre is a row or a mean of rows, unless `rustyml` kept the given ones."""
-        bounds = self.bounds
-        rows = bounds.known if bounds.profile == "rustyml" else bounds.rows
+        """Every centre is a row or a mean of rows, unless it is still where it started."""
+        bounds, choices = self.bounds, self.choices
+        may_stay = choices.last_update == "discarded" or choices.empty not in REFILLING
+        rows = bounds.known if may_stay else bounds.rows
         error = bounds.mean_error(len(rows)) + bounds.printed
+        error = error + SPLIT_REACH * bounds.shared.magnitudes * (choices.empty == "split")
         outside = (self.centers < rows.min(0) - error) | (self.centers > rows.max(0) + error)
+        if may_stay and choices.seeding == "own" and bounds.init is None:
+            outside[:] = False  # only the stop rule can tell
         if not outside.any():
             return Comparison(CENTERS, "pass")
         used = len(set(self.output.labels)) == len(self.centers)
         clause = self.question.blame("KM-UPDATE" if used else "KM-EMPTY", "KM-EMPTY", *ARITHMETIC)
         return self.bad_centre(clause, "a centre lies outside the data", outside.any(1).argmax())
 
-    def nearest_labels(self) -> Comparison:
-        clause = self.question.blame("KM-FINISH", "KM-ASSIGN", *ARITHMETIC)
-        return self.nearest("labels", self.output.labels, self.squared, clause)
+    def own_labels(self) -> Comparison:
+        """KM-FINISH: they are for the final centres, or the centres are for them."""
+        choices, clause = self.choices, self.question.blame("KM-FINISH", "KM-ASSIGN", *ARITHMETIC)
+        nearest = self.nearest("labels", self.output.labels, self.squared, clause)
+        is_named = 0 <= min(self.output.labels) <= max(self.output.labels) < len(self.centers)
+        if choices.labels == "final" or not is_named or has_open_rows(self.given, choices):
+            is_open = is_named and choices.labels == "last-pass" and nearest.is_broken
+            return Comparison(LABELS, "inconclusive", summary=RESEEDED) if is_open else nearest
+        used, moves, errors = self.next_update()
+        wrong = used[(np.abs(moves) > errors).any(axis=1)]
+        if len(wrong) == 0 or (choices.last_update == "discarded" and not nearest.is_broken):
+            return Comparison(LABELS, "pass")
+        robbed = len(used) < len(self.centers) and choices.empty in (
+            "farthest-leaves",
+            "split",
+            "own",
+        )
+        regrouped = choices.last_update == "discarded" and 1 in np.bincount(self.labels)
+        if robbed or regrouped:
+            return Comparison(LABELS, "inconclusive", summary=RESEEDED)
+        return self.bad_centre(
+            clause, "a centre is not the mean of the rows that it labels", wrong[0]
+        )
+
+    def next_update(self) -> tuple[Indices, Points, Floats]:
+        """The centres that have rows, their moves to those rows' means, and the errors in that."""
+        bounds = self.bounds
+        labels = np.where(bounds.masses > 0, self.labels, -1)
+        used, counts = np.unique(labels[labels >= 0], return_counts=True)
+        means = np.array([bounds.mean(np.flatnonzero(labels == center)) for center in used])
+        return used, means - self.centers[used], self.mean_errors(counts) + self.errors[used]
+
+    def mean_errors(self, counts: Indices) -> Floats:
+        """A mean from which a row has left keeps the error of the larger sum."""
+        has_lost = self.choices.empty in ("from-largest", "from-widest")
+        return self.bounds.mean_error((counts + has_lost * len(self.centers)) ** 2 / counts)
 
     def nearest_predicted(self) -> Comparison:
         rows = self.bounds.arithmetic.table(self.given.predict or [], self.given.dtype)
@@ -94,15 +136,17 @@ class Invariants:
         return Comparison(LABELS, "fail", clause, summary, expected, got, rows_text(wrong))
 
     def own_inertia(self) -> float:
-        return float(np.square(self.bounds.rows - self.centers[self.labels]).sum())
+        return float(
+            (np.square(self.bounds.rows - self.centers[self.labels]).T * self.bounds.masses).T.sum()
+        )
 
     def inertia(self) -> Comparison:
         if self.output.inertia is None:
             return Comparison(INERTIA, "unsupported", summary="no `inertia` in the answer")
         own = np.arange(len(self.labels)), self.labels
-        least, most = Range(self.squared.least[own], self.squared.most[own]).total(self.bounds.u)
+        least, most = self.bounds.weighed(Range(self.squared.least[own], self.squared.most[own]))
         # The identity may give a negative square, and not all code clamps it.
-        least -= len(self.labels) * self.bounds.shared.identity_loss
+        least -= self.bounds.masses.sum() * self.bounds.shared.identity_loss
         if least <= self.output.inertia <= most:
             return Comparison(INERTIA, "pass")
         clause = self.question.blame("KM-INERTIA", "KM-FINISH", *ARITHMETIC)
@@ -114,45 +158,69 @@ class Invariants:
         n_iter = self.output.n_iter
         if n_iter is None:
             return Comparison(ITERATIONS, "unsupported", summary="no `n_iter` in the answer")
-        if 1 <= n_iter <= self.given.max_iter:
+        choices, limit = self.choices, self.bounds.limit
+        least = int(choices.counts_stopping_pass)
+        if choices.tolerance == "none" and not choices.stops_on_labels:
+            least = limit
+        if least <= n_iter <= limit:
             return Comparison(ITERATIONS, "pass")
         clause = "KM-LIMIT" if n_iter > 0 else "KM-ITERATIONS"
-        summary = "n_iter is not from 1 to max_iter"
+        summary = f"n_iter is not from {least} to {limit}"
         return Comparison(ITERATIONS, "fail", clause, summary, got={"n_iter": n_iter})
 
     def settled(self) -> Comparison:
         """A run that did not run out is as near to a fixed point as the stop rule demands."""
-        n_iter = self.output.n_iter
-        stopped = n_iter is not None and n_iter < self.given.max_iter
+        choices, n_iter = self.choices, self.output.n_iter
+        stopped = n_iter is not None and n_iter < self.bounds.limit
         if not (stopped or self.question.expected.get("settles")):
             return Comparison(CENTERS, "pass")
-        rustyml = self.bounds.profile == "rustyml"
-        center = self.still_moving() if rustyml else self.no_recent_mean()
+        if has_open_rows(self.given, choices):
+            return Comparison(
+                CENTERS, "inconclusive", summary="the rows that were used are unknown"
+            )
+        discarded = choices.last_update == "discarded"
+        center = self.still_moving() if discarded else self.no_recent_mean()
         if center is None:
-            return Comparison(CENTERS, "pass")
-        if self.bounds.profile == "sklearn" and (self.squared.least == 0).any():
-            # Unchanged labels stop a run even while an empty cluster jumps to a row.
-            return Comparison(CENTERS, "inconclusive", summary="a centre may have been reseeded")
+            return Comparison(CENTERS, "pass") if discarded else self.vouched_for()
+        # Unchanged labels stop a run even while an empty cluster jumps to a row.
+        jumped = choices.stops_on_labels and (self.squared.least == 0).any()
+        if jumped or (
+            choices.empty in ("split", "own") and len(set(self.labels)) < len(self.centers)
+        ):
+            return Comparison(CENTERS, "inconclusive", summary=RESEEDED)
         clause = self.question.blame("KM-STOP", "KM-UPDATE", "KM-TOL", "KM-FINISH", *ARITHMETIC)
         summary = "a centre is farther from its rows' mean than the stop rule allows"
         return self.bad_centre(clause, summary, center)
 
+    @property
+    def tolerance(self) -> float:
+        return max(self.bounds.tolerance[1], 0)
+
+    def vouched_for(self) -> Comparison:
+        """Centres within the tolerance of each other could be the means of almost any rows."""
+        used, moves, errors = self.next_update()
+        beyond = np.maximum(np.abs(moves) - errors, 0)
+        far = np.linalg.norm(beyond, axis=1) > NEXT_MOVE * math.sqrt(self.tolerance)
+        if not far.any():
+            return Comparison(CENTERS, "pass")
+        summary = "a centre is far from its rows' mean, though an early stop might have left it so"
+        return Comparison(CENTERS, "inconclusive", summary=summary, where=f"centre {used[far][0]}")
+
     def still_moving(self) -> int | None:
         """The discarded update can be made again. Gives the centre that it moves most."""
-        bounds, (used, counts) = self.bounds, np.unique(self.labels, return_counts=True)
-        means = np.array([bounds.mean(bounds.rows[self.labels == center]) for center in used])
-        errors = bounds.mean_error(counts) + self.errors[used]
-        if bounds.shift(self.centers[used], means, errors)[0] <= bounds.tolerance[1]:
+        used, moves, errors = self.next_update()
+        if self.bounds.shift(0 * moves, moves, errors)[0] <= self.tolerance:
             return None
-        return int(used[np.square(means - self.centers[used]).sum(axis=1).argmax()])
+        return int(used[np.square(moves).sum(axis=1).argmax()])
 
     def no_recent_mean(self) -> int | None:
         """A centre that is the mean of no set of rows that the last pass could have given it.
 
-        In that pass no two centres together moved farther than the root of twice the tolerance.
+        In that pass no two centres together moved farther than the stop rule allows.
         """
-        bounds, rows = self.bounds, self.bounds.rows
-        reach = math.sqrt(2 * bounds.tolerance[1]) + 2 * math.sqrt(bounds.shared.identity_loss)
+        bounds, rows, masses = self.bounds, self.bounds.rows, self.bounds.masses
+        together = 2 if self.choices.shift == "summed" else 4
+        reach = math.sqrt(together * self.tolerance) + 2 * math.sqrt(bounds.shared.identity_loss)
         reach += 6 * float(np.linalg.norm(bounds.mean_error(1)))
         farthest = np.sqrt(self.squared.most.min(axis=1, keepdims=True)) + reach
         possible = np.sqrt(self.squared.least) <= farthest * (
@@ -161,10 +229,12 @@ class Invariants:
         sure = possible & (possible.sum(axis=1, keepdims=True) == 1)
         printed = np.broadcast_to(bounds.printed, self.centers.shape)
         for number, center in enumerate(self.centers):
-            offsets = rows[sure[:, number]] - center
-            optional = rows[possible[:, number] & ~sure[:, number]] - center
+            certain, optional = sure[:, number], possible[:, number] & ~sure[:, number]
+            if self.choices.empty not in REFILLING and not masses[certain].any():
+                continue  # it may have had no rows
             error = 2 * bounds.mean_error(possible[:, number].sum()) + printed[number]
-            if any((_least_mean(s * offsets, s * optional) > error).any() for s in (1, -1)):
+            sides = (_least_mean(s * (rows - center), masses, certain, optional) for s in (1, -1))
+            if any((least > error).any() for least in sides):
                 return number
         return None
 
@@ -173,8 +243,14 @@ class Invariants:
         return Comparison(CENTERS, "fail", clause, summary, got=got, where=f"centre {center}")
 
 
-def _least_mean(sure: Points, optional: Points) -> Floats:
-    """For each column, the least mean of all the sure rows and some of the optional ones."""
-    sums = np.vstack([sure.sum(axis=0), np.sort(optional, axis=0)]).cumsum(axis=0)
-    counts = len(sure) + np.arange(len(sums))
-    return np.asarray((sums[counts > 0] / counts[counts > 0, None]).min(axis=0, initial=np.inf))
+def _least_mean(rows: Points, masses: Floats, sure: Mask, optional: Mask) -> Floats:
+    """For each column, the least mean of all the sure rows and some of the optional ones.
+
+    A row of mass 0 may itself be a centre, if an empty cluster took it.
+    """
+    order = np.argsort(rows[optional], axis=0)
+    values, weights = np.take_along_axis(rows[optional], order, 0), masses[optional][order]
+    sums = np.vstack([(rows[sure].T * masses[sure]).sum(axis=1), values * weights]).cumsum(axis=0)
+    totals = np.vstack([np.full(rows.shape[1], masses[sure].sum()), weights]).cumsum(axis=0)
+    means = np.divide(sums, totals, out=np.full_like(sums, np.inf), where=totals > 0)
+    return np.asarray(np.vstack([means, rows[(sure | optional) & (masses == 0)]]).min(axis=0))

@@ -28,8 +28,9 @@ def portable_seed(given: KMeansInput) -> int | None:
 def portable_starts(follower: Follower, seed: int, restart: int) -> Iterator[Points]:
     """KM-STREAMS, KM-DRAW: more than one only where a draw, or the best of them, is undecided."""
     stream, clusters = SplitMix64(mix((seed + restart * GAMMA) % WORD)), follower.given.n_clusters
-    draws = 2 + math.floor(math.log(clusters)) if follower.sklearn else 1
-    stack = [[stream.below(len(follower.rows))]]
+    is_greedy = follower.choices.seeding == "greedy"
+    draws = follower.choices.greedy_draws or 2 + math.floor(math.log(clusters)) if is_greedy else 1
+    stack = [[row] for row in _by_mass(follower, stream.uniform())]
     shares = [[stream.uniform() for _ in range(draws)] for _ in range(clusters - 1)]
     while stack:
         chosen = stack.pop()
@@ -39,7 +40,7 @@ def portable_starts(follower: Follower, seed: int, restart: int) -> Iterator[Poi
         follower.spend()
         weights = _weights(follower, chosen)
         drawn = [_drawn(follower, weights, share) for share in shares[len(chosen) - 1]]
-        best = _best(follower, chosen, drawn) if follower.sklearn else drawn[0]
+        best = _best(follower, chosen, drawn) if is_greedy else drawn[0]
         distinct = {follower.rows[row].tobytes(): row for row in best}
         stack += [[*chosen, row] for row in reversed(distinct.values())]
 
@@ -49,7 +50,13 @@ def _weights(follower: Follower, chosen: list[int]) -> Range:
     least, most = (bound.min(axis=1) for bound in follower.squared(follower.start(rows)))
     if not follower.bounds.arithmetic.identity:  # a direct difference of equal rows is 0
         most[(follower.rows[:, None] == rows).all(axis=2).any(axis=1)] = 0
-    return Range(least, most)
+    return Range(least * follower.bounds.masses, most * follower.bounds.masses)
+
+
+def _by_mass(follower: Follower, share: float) -> list[int]:
+    if not follower.bounds.is_weighted:
+        return [int(share * len(follower.rows))]
+    return _drawn(follower, Range(follower.bounds.masses, follower.bounds.masses), share)
 
 
 def _drawn(follower: Follower, weights: Range, share: float) -> list[int]:
@@ -59,7 +66,7 @@ def _drawn(follower: Follower, weights: Range, share: float) -> list[int]:
     reaches = most > share * least[-1]
     passed = np.append(False, least[:-1] > share * most[-1])
     rows: list[int] = np.flatnonzero(reaches & ~passed & (weights.most > 0)).tolist()
-    return rows + [int(share * count)] * int(least[-1] == 0)
+    return rows + (_by_mass(follower, share) if least[-1] == 0 else [])
 
 
 def _best(follower: Follower, chosen: list[int], drawn: list[list[int]]) -> list[int]:
@@ -73,14 +80,18 @@ def _best(follower: Follower, chosen: list[int], drawn: list[list[int]]) -> list
 
 def every_start(follower: Follower, centers: Points) -> list[Points] | None:
     """KM-SEEDING: all starts, those nearest to `centers` first; `None` if there are too many."""
-    rows, clusters = np.unique(follower.rows, axis=0), len(centers)
+    drawable, clusters = follower.rows[follower.bounds.masses > 0], len(centers)
+    rows, seeding = np.unique(drawable, axis=0), follower.choices.seeding
     if len(rows) > MOST_STARTS:
         return None
-    # A row repeats only if all are chosen, or if rounding can blur the weights.
+    # In k-means++ a row repeats only if all are chosen, or if rounding can blur the weights.
     weights = follower.bounds.squared(rows, rows, follower.bounds.mean_error(1))
     apart = np.eye(len(rows)) == 0
     blurred = (weights.least[apart] <= 1e9 * weights.most[~apart].max()).any()
-    if blurred or len(rows) < clusters:
+    repeats = seeding == "uniform-with-repeats" or (
+        seeding == "uniform" and len(rows) < len(drawable)
+    )
+    if repeats or blurred or len(rows) < clusters:
         picks: Iterator[tuple[int, ...]] = itertools.product(range(len(rows)), repeat=clusters)
     else:
         picks = itertools.permutations(range(len(rows)), clusters)

@@ -1,0 +1,36 @@
+"""Find out a library's choices, by small questions that each isolate one step.
+
+A step is left out if it cannot be read, or if the answers fit none of its options.
+"""
+
+from typing import Any
+
+from ....registry.record import Questioner
+from . import assigning, empties, limits, seeding, stopping
+from .subject import Subject
+
+# Each relies on what the earlier ones have found.
+READINGS = (
+    assigning.number_types,
+    assigning.rows_used,
+    assigning.copied_rows,
+    assigning.tie,
+    stopping.zero_tol,
+    limits.start_of_the_count,
+    stopping.tolerance,
+    limits.pass_count,
+    limits.default_limit,
+    assigning.labels,
+    empties.empty_cluster,
+    empties.unchanged_labels,
+    empties.sample_weights,
+    seeding.seeding,
+)
+
+
+def probe(backend: Questioner) -> dict[str, Any]:
+    subject = Subject(backend)
+    if subject.offers("n_clusters"):
+        for reading in READINGS:
+            subject.found |= reading(subject)
+    return subject.found

@@ -1,0 +1,82 @@
+"""Number types, the rows that are used, ties and labels."""
+
+from bisect import bisect_left
+
+import numpy as np
+
+from .subject import NEAR, Fit, Found, Subject, are_near, column
+
+MOST_ROWS = 2048
+TIE_SEEDS = 64
+
+
+def number_types(subject: Subject) -> Found:
+    """The mean 1/3 shows the type that it was computed in."""
+    rows = column([0, 0, 1])
+    if not subject.offers("dtype") or subject.backend.precision_of("kmeans") == "float32":
+        return {}
+    wide, narrow = subject.fit(rows, 1), subject.fit(rows, 1, dtype="float32")
+    if wide is None or narrow is None or abs(wide.centers[0, 0] - 1 / 3) > 1e-14:
+        return {}
+    error = abs(narrow.centers[0, 0] - 1 / 3)
+    return {"keeps_float32": bool(error > 1e-14)} if error < 1e-6 else {}
+
+
+def rows_used(subject: Subject) -> Found:
+    """A centre is the mean of all its rows only if none was left out."""
+
+    def drops_rows(count: int, clusters: int = 1) -> bool:
+        # Signs alternate, so that sums stay small and exact, and leaving out any row shows.
+        rows = column((count + row) * (-1) ** row for row in range(count))
+        fit = subject.fit(rows, clusters, init=rows[:clusters], tol=1e-12)
+        if fit is None or len(set(fit.labels)) < clusters:
+            return False
+        means = [rows[fit.labels == center].mean() for center in range(clusters)]
+        return bool(np.abs(fit.centers[:, 0] - means).max() > 0.05)
+
+    if not drops_rows(MOST_ROWS):
+        return {"rows_per_center": 0}
+    most = bisect_left(range(MOST_ROWS), True, lo=2, key=drops_rows) - 1
+    is_for_each = most > 2 and not drops_rows(2 * most, 2) and drops_rows(2 * most + 1, 2)
+    return {"rows_per_center": most} if is_for_each else {}
+
+
+def copied_rows(subject: Subject) -> Found:
+    """With a cluster for each row, the order of the centres shows where they came from."""
+    rows = column([30, 0, 150, 10, 70, 310, 20])
+    fits = [subject.fit(rows, len(rows), seed, init=rows[::-1]) for seed in range(2)]
+    if None in fits:
+        return {}
+    return {"copies_k_rows": all(fit and are_near(fit.centers, rows) for fit in fits)}
+
+
+def tie(subject: Subject) -> Found:
+    """The apex of a tall triangle stays with the corner of the base that wins it first."""
+    base = np.array([[-3.0, 0], [3, 0]])
+    rows, winners = np.vstack([base, base, base, [0, 7]]), set()
+    for seed in range(1 if subject.offers("init") else TIE_SEEDS):
+        fit = subject.fit(rows, 2, seed, init=base)
+        if fit and fit.labels[0] != fit.labels[1]:
+            winners.add(int(fit.labels[-1]))
+    # Only from the base's corners is that a tie, so a start that is not among the rows gives both.
+    return {"tie": ("lowest", "highest")[winners.pop()]} if len(winners) == 1 else {}
+
+
+def labels(subject: Subject) -> Found:
+    """In a run that was cut short, either the labels fit the centres, or the centres the labels."""
+    seen = {(_are_nearest(fit), _are_means(fit)) for fit in subject.cut_short}
+    if (False, False) in seen or seen <= {(True, True)}:
+        return {}
+    return {"labels": "last-pass" if (False, True) in seen else "final"}
+
+
+def _are_nearest(fit: Fit) -> bool:
+    distances = np.linalg.norm(fit.rows[:, None] - fit.centers, axis=2)
+    own = distances[np.arange(len(fit.rows)), fit.labels]
+    return bool((own <= distances.min(axis=1) * (1 + NEAR / 10)).all())
+
+
+def _are_means(fit: Fit) -> bool:
+    unit = np.median(np.abs(fit.rows[:, 0]))
+    means = [fit.rows[fit.labels == center].mean(axis=0) for center in np.unique(fit.labels)]
+    return are_near(means / unit, fit.centers[np.unique(fit.labels)] / unit)

@@ -1,0 +1,80 @@
+"""A library under questioning, and what is known of it so far."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from meanshift_reference import KMeans, RefusalError
+from meanshift_reference.arrays import Indices, Points
+from meanshift_reference.choices.kmeans import KMeansChoices
+from meanshift_reference.choices.profile import Profile
+
+from ....formats.cases import Json, random_state
+from ....registry.record import Questioner
+
+Found: TypeAlias = dict[str, Any]
+SMALL_TOL = 1e-12  # with which no tolerance ends a run early
+NEAR = 1e-4  # wide enough for float32
+
+
+@dataclass(frozen=True)
+class Fit:
+    rows: Points
+    centers: Points
+    labels: Indices
+    n_iter: int | None
+
+
+def column(values: Iterable[float]) -> Points:
+    return np.array(list(values), np.float64)[:, None]
+
+
+def are_near(one: ArrayLike, other: ArrayLike) -> bool:
+    return np.shape(one) == np.shape(other) and np.allclose(one, other, NEAR, NEAR)
+
+
+class Subject:
+    def __init__(self, backend: Questioner) -> None:
+        self.backend = backend
+        self.found: Found = {}
+        self.cut_short: list[Fit] = []  # runs that may have ended with labels still changing
+
+    def offers(self, *options: str) -> bool:
+        return self.backend.offers("kmeans", *options)
+
+    @property
+    def choices(self) -> KMeansChoices:
+        return KMeansChoices(**self.found)
+
+    def offered(self, **options: Any) -> Json:
+        return {name: value for name, value in options.items() if self.offers(name)}
+
+    def fit(self, rows: Points, clusters: int, seed: int = 0, **options: Any) -> Fit | None:
+        """One run, with those of the options that the library has; `None` if it gives no fit."""
+        given = self.offered(n_init=1, random_state=random_state(seed), **options)
+        plain = {name: np.asarray(value).tolist() for name, value in given.items()}
+        output = self.backend.ask("kmeans", X=rows.tolist(), n_clusters=clusters, **plain) or {}
+        try:
+            centers, labels = np.array(output["centers"], float), np.array(output["labels"], int)
+        except (KeyError, TypeError, ValueError, OverflowError):
+            return None
+        has_shape = centers.shape == (clusters, rows.shape[1]) and labels.shape == (len(rows),)
+        if has_shape and np.isfinite(centers).all() and set(labels) <= set(range(clusters)):
+            return Fit(rows, centers, labels, output.get("n_iter"))
+        return None
+
+    def foreseen(self, change: Found, rows: Points, init: Points, **options: Any) -> Fit | None:
+        """The oracle's run from `init`, under the choices found so far and this change."""
+        given, profile = self.offered(**options), Profile(kmeans=replace(self.choices, **change))
+        weights = given.pop("sample_weight", None)
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                model = KMeans(len(init), init=init, profile=profile, **given)
+                model.fit(rows, sample_weight=weights)
+            except RefusalError:
+                return None
+        return Fit(rows, model.cluster_centers_, model.labels_, model.n_iter_)

@@ -1,0 +1,37 @@
+"""Judge an answer that is not compared with one result: by what every run satisfies, and by
+following the runs that could have given it."""
+
+from collections.abc import Callable
+
+from ....formats.verdicts import Comparison, verdict_of
+from ....judging.comparing import CENTERS
+from ....judging.operations import Question
+from ..messages import KMeansInput, KMeansOutput
+from .bounds import FitIntervals
+from .fit import Reachability
+from .invariants import Invariants
+
+TOO_WIDE = "at this precision, rounding could hide centres that were never fitted"
+
+
+def judge_run(question: Question[KMeansInput], output: KMeansOutput) -> list[Comparison]:
+    def within(bounds: FitIntervals) -> list[Comparison]:
+        found = list(Invariants(question, bounds, output).check())
+        broken = any(comparison.is_broken for comparison in found)
+        if not broken and (followed := list(Reachability(question, bounds, output).check())):
+            # Following the run settles whatever the invariants left open.
+            return [c for c in found if c.verdict != "inconclusive"] + followed
+        return found
+
+    return in_telling_bounds(within, FitIntervals(question), output)
+
+
+def in_telling_bounds(
+    judge: Callable[[FitIntervals], list[Comparison]], bounds: FitIntervals, output: KMeansOutput
+) -> list[Comparison]:
+    """Where the bounds have outgrown the clusters, a pass must hold within narrower ones too."""
+    found = judge(bounds)
+    narrower = bounds.narrowed(output.labels) if verdict_of(found) == "pass" else None
+    if narrower is None or verdict_of(judge(narrower)) == "pass":
+        return found
+    return [*found, Comparison(CENTERS, "inconclusive", summary=TOO_WIDE)]
