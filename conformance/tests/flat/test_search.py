@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 
 from meanshift_conformance.algorithms.flat.rounding_aware import geometry, rings
 from meanshift_conformance.algorithms.flat.rounding_aware.windows import Windows
+from meanshift_conformance.judging.rounding import InconclusiveError
 
 RANDOM = np.random.default_rng(0)
 LATTICE = RANDOM.permutation(np.indices((15, 15)).reshape(2, -1).T).astype(float)
@@ -65,6 +66,13 @@ def test_a_survey_that_has_found_enough_still_tallies_every_window(enough):
     whole, cut_short = windows.survey(LATTICE, doubt), windows.survey(LATTICE, doubt, enough)
     assert (cut_short.tallies == whole.tallies).all()
     assert enough <= len(cut_short.rows) < len(whole.rows) / 4
+
+
+def test_a_survey_that_was_cut_short_is_never_branched_on():
+    windows, at, budget = Windows(LATTICE, 1.0), [*LATTICE, 0.0, 1e-09], 50
+    survey = windows.survey(at, np.full(len(at), 1e-6), enough=budget + 1)
+    with pytest.raises(InconclusiveError):
+        windows.branches(survey, at, budget)
 
 
 def test_nearest(table):

@@ -190,7 +190,9 @@ class BranchingClimber:
         e = places.e
         if self.setting.waived == "MS-WINDOW":
             e = norms(self.bounds.column_errors(places.size))
-        survey = windows.survey(places.at, self.bounds.doubt(self.setting.h, e))
+        # Each undecided row costs a branch. A plain climb needs only the first, to name it.
+        enough = self.budget + 1 if self.branching else int(not self.doubt)
+        survey = windows.survey(places.at, self.bounds.doubt(self.setting.h, e), enough)
         if len(survey.rows):
             self.doubt = self.doubt or windows.describe(survey, places.at)
             if self.branching:
