@@ -153,7 +153,8 @@ class MeanShift(Estimator):
             bandwidth = self.estimate_type(choices=self.choices).estimate(points)
         if bandwidth == 0 and self.choices.zero_estimate == "refused":
             raise InvalidInputError(
-                "the estimated bandwidth is 0, because there are few rows or many repeated ones;"
+                "the estimated bandwidth is 0, because there are few rows"
+                f" (n_samples = {len(points)}) or many repeated ones;"
                 " give a bandwidth, or take one from estimate_bandwidth with a larger quantile"
             )
         if 0 < float(bandwidth) < SMALLEST_LENGTH:

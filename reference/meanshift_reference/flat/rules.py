@@ -143,24 +143,27 @@ class Rules(Geometry, Climber):
 
     def join(self, points: Points, seeds: Points, climbs: Climbs) -> None:
         """MS-MOVE: a move that ends within half its length of an earlier mode ends the climb."""
-        paths: list[list[Points]] = [[seed] for seed in seeds]
-        for step in super().steps(points, seeds):
-            for seed, end in zip(step.seeds, step.ends, strict=True):
-                paths[seed].append(end)
-        founders: list[int] = []
-        gives_mode = self.gives_mode(climbs)
-        for seed in np.flatnonzero(climbs.moves).tolist():
-            path, joins = np.array(paths[seed]), np.array([False])
-            if founders:
-                nearest, squared = self.nearest(climbs.ends[founders], path[1:])
-                joins = np.sqrt(squared) < self.shift(path[:-1], path[1:]) / 2
-            if joins.any():
-                founder = founders[nearest[joins.argmax()]]
-                climbs.ends[seed] = climbs.ends[founder]
-                climbs.last_window_sizes[seed] = climbs.last_window_sizes[founder]
-                climbs.moves[seed], climbs.ran_out[seed] = joins.argmax() + 1, False
-            elif gives_mode[seed] and not (climbs.ends[founders] == climbs.ends[seed]).all(1).any():
-                founders.append(seed)
+        steps = list(super().steps(points, seeds))
+        if not climbs.moves.any():
+            return
+        movers = np.concatenate([step.seeds for step in steps])
+        ends = np.concatenate([step.ends for step in steps])
+        reach = np.concatenate([self.shift(step.starts, step.ends) / 2 for step in steps])
+        joins, may_found = np.full(len(movers), -1), self.gives_mode(climbs)
+        while may_found.any():
+            founder = may_found.argmax()
+            gaps = np.sqrt(squared_distances(climbs.ends[[founder]], ends)[0])
+            nearer = (movers > founder) & (gaps < reach)
+            reach[nearer], joins[nearer] = gaps[nearer], founder
+            may_found[movers[nearer]] = may_found[founder] = False
+            may_found &= (climbs.ends != climbs.ends[founder]).any(axis=1)
+        numbers = np.repeat(np.arange(len(steps)) + 1, [len(step.seeds) for step in steps])
+        joining = np.flatnonzero(joins >= 0)
+        joiners, firsts = np.unique(movers[joining], return_index=True)
+        founders = joins[joining[firsts]]
+        climbs.ends[joiners], climbs.ran_out[joiners] = climbs.ends[founders], False
+        climbs.last_window_sizes[joiners] = climbs.last_window_sizes[founders]
+        climbs.moves[joiners] = numbers[joining[firsts]]
 
     def n_iter(self, climbs: Climbs) -> int:
         """MS-ITERATIONS: the most moves that any seed made."""

@@ -24,9 +24,12 @@ def expectation_of(case: Case, choices: FlatChoices) -> Expectation | None:
     if _work(given) > MOST_WORK and not case.random_states:
         return Expectation()
     try:
-        return expectation(Solver(given), choices, case.tier)
+        found = expectation(Solver(given), choices, case.tier)
     except Undecided:
         return None
+    # A case that needs another profile's range of a parameter shows nothing about its own rule.
+    is_beside_the_point = case.expect and case.expect.output and "PARAMS" not in case.clauses[0]
+    return None if found.error == "invalid_parameter" and is_beside_the_point else found
 
 
 def _work(given: MeanShiftInput | EstimateInput) -> int:

@@ -8,6 +8,7 @@ from .inquiry import Inquiry
 
 # Each needs only the answers to those before it.
 PROBES = (
+    estimate.neighbor,
     seeding.seeds,
     seeding.lone_row,
     climbing.window_edge,
@@ -25,7 +26,6 @@ PROBES = (
     climbing.limit,
     merging.equal_modes,
     climbing.default_limit,
-    estimate.neighbor,
     estimate.zero,
     estimate.quantile_ends,
 )

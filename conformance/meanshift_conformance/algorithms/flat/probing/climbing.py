@@ -109,7 +109,8 @@ def _trail(moves: int) -> list[list[float]]:
 
 def limit(inquiry: Inquiry) -> None:
     """Beside a trail lie a pile that stops after one move, and a pair that stops after two."""
-    rows = _trail(6) + column(*(TRAIL_H * at for at in (-7.9, -7.9, -15.9, -15.7)))
+    rows = [[x + 7] for (x,) in _trail(6)]  # so that no row is at h from a grid point
+    rows += column(*(TRAIL_H * at for at in (-8, -8, -15.9, -15.7)))
     questions = [{"X": rows, "bandwidth": TRAIL_H, "max_iter": moves} for moves in (1, 2, 3)]
     inquiry.rule_out(["extra_move", "at_limit"], questions, same_n_iter)
 
