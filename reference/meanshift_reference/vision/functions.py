@@ -5,12 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import parameters
+from ..choices.profile import ProfileLike, load_profile
 from ..errors import DimensionMismatchError, EmptyInputError
 from . import luv
 from .filtering import FilterRules, Progress
 from .inputs import Image, Plane, Reals, as_box, as_picture, as_window
-from .profiles import PROFILES, Profile
+from .profiles import Rulebook, rulebook
 from .segmenting import Segmentation, SegmentRules, in_strips
 from .target import Ellipse, Sighting, TargetRules
 from .windows import Oriented, Tracked
@@ -21,7 +21,7 @@ def back_project(
     histogram: ArrayLike,
     ranges: ArrayLike,
     scale: float = 1.0,
-    profile: str | Profile = "standard",
+    profile: ProfileLike | Rulebook = "standard",
 ) -> Plane:
     """Each pixel's entry in the histogram, as `cv2.calcBackProject` gives it.
 
@@ -35,7 +35,7 @@ def track_window(
     window: ArrayLike,
     max_iter: int = 10,
     eps: float = 1.0,
-    profile: str | Profile = "standard",
+    profile: ProfileLike | Rulebook = "standard",
 ) -> Tracked:
     """Move the window (x, y, width, height) to the mass near it, as `cv2.meanShift` does."""
     rules = _rules(profile).windows(max_iter, eps)
@@ -47,7 +47,7 @@ def camshift(
     window: ArrayLike,
     max_iter: int = 10,
     eps: float = 1.0,
-    profile: str | Profile = "standard",
+    profile: ProfileLike | Rulebook = "standard",
 ) -> Oriented:
     """Move the window, then fit its size and a rotated box to the mass, as `cv2.CamShift` does."""
     rules = _rules(profile).windows(max_iter, eps)
@@ -66,7 +66,7 @@ class TargetTracker:
         eps: float = TargetRules.eps,
         adapt_scale: bool = TargetRules.adapt_scale,
         min_similarity: float = TargetRules.min_similarity,
-        profile: str | Profile = "standard",
+        profile: ProfileLike | Rulebook = "standard",
     ) -> None:
         self.rules = _rules(profile).target(bins, max_iter, eps, adapt_scale, min_similarity)
         first, start = as_picture(frame, "frame"), as_box(box)
@@ -93,7 +93,7 @@ def track_target(
     eps: float = TargetRules.eps,
     adapt_scale: bool = TargetRules.adapt_scale,
     min_similarity: float = TargetRules.min_similarity,
-    profile: str | Profile = "standard",
+    profile: ProfileLike | Rulebook = "standard",
 ) -> list[Sighting]:
     """A sighting for each frame after the first. Frames are read one at a time."""
     later = iter(frames)
@@ -110,7 +110,7 @@ def filter_image(
     range_bandwidth: float = 20,
     max_iter: int | None = None,
     eps: float | None = None,
-    profile: str | Profile = "standard",
+    profile: ProfileLike | Rulebook = "standard",
     progress: Progress | None = None,
 ) -> Image:
     """Smooth an image and keep its edges. `range_bandwidth` is in the image's own units.
@@ -129,7 +129,7 @@ def segment_image(
     min_size: int = SegmentRules.min_size,
     max_iter: int | None = None,
     eps: float | None = None,
-    profile: str | Profile = "standard",
+    profile: ProfileLike | Rulebook = "standard",
     progress: Progress | None = None,
 ) -> Segmentation:
     """Split a grey or sRGB image into regions. `range_bandwidth` is in units of L*u*v*.
@@ -153,8 +153,5 @@ def smooth_image(
     return in_strips(luv.luv_to_rgb, filtering.filter(colors, progress)).reshape(np.shape(image))
 
 
-def _rules(profile: str | Profile) -> Profile:
-    if isinstance(profile, Profile):
-        return profile
-    parameters.check_choice("profile", profile, PROFILES)
-    return PROFILES[profile]
+def _rules(profile: ProfileLike | Rulebook) -> Rulebook:
+    return profile if isinstance(profile, Rulebook) else rulebook(load_profile(profile).vision)

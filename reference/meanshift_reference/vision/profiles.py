@@ -1,4 +1,4 @@
-"""The profiles: `opencv` overrides only the clauses where OpenCV chose differently."""
+"""The rules that each choice selects. A choice overrides only the clauses that it changes."""
 
 from dataclasses import dataclass
 from numbers import Integral
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from .. import parameters
 from ..arrays import Mask
+from ..choices.vision import VisionChoices
 from ..errors import InvalidInputError
 from .filtering import FilterRules, States
 from .inputs import Image, Reals, as_image, check_real
@@ -99,7 +100,7 @@ def _check_whole(name: str, value: object) -> None:
 
 
 @dataclass(frozen=True)
-class Profile:
+class Rulebook:
     """The rules for each job. Segmentation has a filter of its own, which no profile changes."""
 
     projection: type[ProjectionRules] = ProjectionRules
@@ -110,7 +111,8 @@ class Profile:
     segmenting: type[SegmentRules] = SegmentRules
 
 
-PROFILES = {
-    "standard": Profile(),
-    "opencv": Profile(windows=OpenCVWindowRules, filtering=OpenCVFilterRules),
-}
+def rulebook(choices: VisionChoices) -> Rulebook:
+    return Rulebook(
+        windows=OpenCVWindowRules if choices.bad_input == "clamped" else WindowRules,
+        filtering=OpenCVFilterRules if choices.filter == "integer" else FilterRules,
+    )

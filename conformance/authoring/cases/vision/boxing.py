@@ -6,8 +6,8 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream
-from .expecting import camshift, drawn
 from .pictures import channel, crop, dots, hill, transposed
+from .shorthand import camshift, drawn
 
 
 def cases() -> Iterator[Case]:

@@ -6,7 +6,8 @@ from typing import Any
 
 from meanshift_conformance.formats.cases import Again, Case
 
-from .expecting import (
+from .pictures import grey, red
+from .shorthand import (
     OPENCV,
     STANDARD,
     Writer,
@@ -18,7 +19,6 @@ from .expecting import (
     track,
     unanswered,
 )
-from .pictures import grey, red
 
 SHIFT = [[0, 0, 0, 9, 0, 0]], [0, 0, 4, 1]
 AXES = [[0, 0, 0, 8, 0, 8, 0, 0, 0]], [2, 0, 5, 1]

@@ -7,8 +7,8 @@ from meanshift_conformance.algorithms.vision.messages import Pixels
 from meanshift_conformance.formats.cases import Case
 
 from ...samples import Stream
-from .expecting import drawn, follow
 from .pictures import crop, grey, noise, painted, pasted, transposed
+from .shorthand import drawn, follow
 
 FIXED: dict[str, Any] = {"adapt_scale": False}
 ONE_STEP = FIXED | {"max_iter": 1, "min_similarity": 0}

@@ -6,8 +6,8 @@ from typing import Any
 from meanshift_conformance.formats.cases import Case
 
 from ...samples import Stream
-from .expecting import drawn, segment
 from .pictures import crop, grey, noise, painted, patches, transposed
+from .shorthand import drawn, segment
 
 SHADES = {".": [0], "a": [60], "b": [110], "c": [170], "d": [200], "#": [255]}
 

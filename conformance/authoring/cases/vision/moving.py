@@ -7,8 +7,8 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream
-from .expecting import drawn, track
 from .pictures import channel, crop, dots, hill, noise, transposed
+from .shorthand import drawn, track
 
 FLOAT: dict[str, Any] = {"dtype": "float32"}
 RAMP: Rows = [[2.0**power for power in range(0, 96, 4)]]  # a window climbs it to the end

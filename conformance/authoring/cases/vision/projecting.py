@@ -6,8 +6,8 @@ from typing import Any
 from meanshift_conformance.formats.cases import Case
 
 from ...samples import Stream
-from .expecting import drawn, project
 from .pictures import crop, grey, noise
+from .shorthand import drawn, project
 
 FULL = [0, 256]
 FLOAT: dict[str, Any] = {"dtype": "float32"}

@@ -6,8 +6,8 @@ from typing import Any
 
 from meanshift_conformance.formats.cases import Case, Json
 
-from .expecting import STANDARD, Writer, camshift, follow, project, segment, smooth, track
 from .pictures import grey, red
+from .shorthand import STANDARD, Writer, camshift, follow, project, segment, smooth, track
 
 NAN, INF = math.nan, math.inf
 FLOAT: Json = {"dtype": "float32"}

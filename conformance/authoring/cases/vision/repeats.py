@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from meanshift_conformance.formats.cases import Again, Case, Json
 
 from ...samples import Stream
-from .expecting import unanswered
 from .pictures import channel, hill, noise, patches
+from .shorthand import unanswered
 
 OCCASIONS = {
     "repeat": (Again(), "Something from an earlier call is kept, or a choice is random."),

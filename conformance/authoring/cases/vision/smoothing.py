@@ -8,8 +8,8 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import Stream
-from .expecting import STANDARD, drawn, smooth
 from .pictures import crop, grey, noise, patches, transposed
+from .shorthand import STANDARD, drawn, smooth
 
 ONCE: dict[str, Any] = {"max_iter": 1}
 FLOAT: dict[str, Any] = {"dtype": "float32"}

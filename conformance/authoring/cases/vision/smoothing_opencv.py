@@ -7,8 +7,8 @@ from typing import Any
 from meanshift_conformance.formats.cases import Case
 
 from ...samples import Stream
-from .expecting import OPENCV, drawn, smooth
 from .pictures import crop, noise, patches, red, transposed
+from .shorthand import OPENCV, drawn, smooth
 
 ONCE: dict[str, Any] = {"max_iter": 1}
 

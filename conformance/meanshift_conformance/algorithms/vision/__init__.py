@@ -9,8 +9,9 @@ from ...registry.record import Algorithm, Binder, Strategies
 from .clauses import CLAUSES, PROFILES, TITLE
 
 if TYPE_CHECKING:
-    from meanshift_reference.choices.vision import VisionChoices  # noqa: F401
+    from meanshift_reference.choices.vision import VisionChoices
 
+    from ...formats.cases import Case, Expectation
     from ...judging.operations import Operation
     from ...registry.catalogue import Catalogue
 
@@ -40,6 +41,17 @@ class Vision(Algorithm["VisionChoices"]):
         from .overriding import members
 
         return members(mixins)
+
+    def expect(self, case: Case, choices: VisionChoices) -> Expectation | None:
+        from ...exact.admitting import Undecided
+        from .exact.base import LeftOpen
+        from .exact.expecting import expectation
+
+        operation = next(one for one in self.operations() if one.name == case.operation)
+        try:
+            return expectation(case.operation, operation.read_input(case.input), choices)[0]
+        except (Undecided, LeftOpen):
+            return None
 
     def mistakes(self) -> Catalogue:
         from .mistakes import CATALOGUE

@@ -16,7 +16,6 @@ Leave out `angle` where the mass has no longest direction; it is compared modulo
 precision at which the case is not decided, and the answer goes to `judge_within_rounding`.
 """
 
-from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -24,18 +23,15 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from meanshift_reference import RefusalError
-
-from ...formats.verdicts import Comparison
+from ...exact.admitting import Refusal, Undecided
+from ...formats.verdicts import Comparison, Verdict
 from ...judging import comparing
 from ...judging.comparing import ITERATIONS, compare_value
 from ...judging.operations import Operation, Question
 from ...judging.refusals import ERRORS, must_answer, must_refuse
-from ...judging.rounding import InconclusiveError
-from ...registry.profiles import legacy_name
 from . import messages as m
-from .rounding_aware import images, projection, target, windows
-from .rounding_aware.base import Worked
+from .exact.base import LeftOpen, Setting, Solution
+from .exact.expecting import SOLVERS
 
 Input = TypeVar("Input", bound=m.ImageInput)
 Output = TypeVar("Output", bound=m.ImageOutput)
@@ -53,47 +49,30 @@ class ImageOperation(Operation[Input, Output]):
     def __init__(self) -> None:
         self.determinism_clause = f"{self.prefix}-DETERMINISM"
 
-    @abstractmethod
-    def work(self, question: Question[Input], output: Output | None) -> Worked:
-        """What a fixture of this input would expect. Raises what the oracle would."""
-
     def judge_within_rounding(
         self, question: Question[Input], output: Output | None
     ) -> Iterator[Comparison]:
+        setting = Setting(question.profile.vision, question.precision, answer=output)
         try:
-            worked = self.work(question, output)
-        except RefusalError as error:
-            yield self._judge_invalid(question, output, error)
+            right = SOLVERS[self.name](question.input, setting)
+        except Refusal as refusal:
+            clause = self.prefix + ("-PARAMS" if refusal.kind == "invalid_parameter" else "-INPUT")
+            yield must_refuse(clause, output, refusal.kind)
             return
-        except InconclusiveError as step:
-            worked = Worked({}, doubt=str(step))
+        except LeftOpen:
+            verdict: Verdict = "pass" if output is None else "inconclusive"
+            yield Comparison(ERRORS, verdict, summary="the profile leaves this input open")
+            return
+        except Undecided as step:
+            right, setting.doubts = Solution({}, {}), [str(step)]
         if output is None:
             yield must_answer(f"{self.prefix}-PARAMS")
             return
-        if worked.expected:
-            fixture = replace(question, expected=worked.expected, tolerance=worked.tolerance)
+        if right.output:
+            fixture = replace(question, expected=right.output, tolerance=right.tolerance)
             yield from self.compare(fixture, output)
-        if worked.doubt:
-            yield Comparison(self.area, "inconclusive", summary=f"rounding decides {worked.doubt}")
-
-    def _judge_invalid(
-        self, question: Question[Input], output: Output | None, error: RefusalError
-    ) -> Comparison:
-        if (
-            output is not None
-            and legacy_name("vision", question.profile) == "opencv"
-            and _is_left_open(question.input, error)
-        ):
-            return Comparison(ERRORS, "inconclusive", summary="the profile leaves this input open")
-        clause = self.prefix + ("-PARAMS" if error.code == "invalid_parameter" else "-INPUT")
-        return must_refuse(clause, output, error)
-
-
-def _is_left_open(given: m.ImageInput, error: RefusalError) -> bool:
-    """An empty image, a negative probability, or a number that is not finite."""
-    negative = any(value < 0 for row in getattr(given, "probability", []) for value in row)
-    non_finite = b"null" in msgspec.json.encode(given)  # defaults are omitted
-    return error.code == "empty_input" or negative or non_finite
+        for doubt in setting.doubts[:1]:
+            yield Comparison(self.area, "inconclusive", summary=f"rounding decides {doubt}")
 
 
 def _compare(
@@ -109,9 +88,6 @@ class BackProject(ImageOperation[m.ProjectInput, m.ProjectOutput]):
     area = "back-projections"
     main_clause = "TR-PROJECT"
 
-    def work(self, question: Question[m.ProjectInput], output: object) -> Worked:
-        return projection.work(question)
-
     def compare(
         self, question: Question[m.ProjectInput], output: m.ProjectOutput
     ) -> Iterator[Comparison]:
@@ -124,9 +100,6 @@ class TrackWindow(ImageOperation[m.WindowInput, m.WindowOutput]):
     input_type, output_type = m.WindowInput, m.WindowOutput
     area = WINDOWS
     main_clause = "TR-SHIFT"
-
-    def work(self, question: Question[m.WindowInput], output: object) -> Worked:
-        return Worked(windows.Exact(question).track()._asdict())
 
     def compare(
         self, question: Question[m.WindowInput], output: m.WindowOutput
@@ -143,9 +116,6 @@ class CamShift(ImageOperation[m.WindowInput, m.CamShiftOutput]):
     input_type, output_type = m.WindowInput, m.CamShiftOutput
     area = BOXES
     main_clause = "TR-AXES"
-
-    def work(self, question: Question[m.WindowInput], output: m.CamShiftOutput | None) -> Worked:
-        return windows.Exact(question).camshift(output.window if output else None)
 
     def compare(
         self, question: Question[m.WindowInput], output: m.CamShiftOutput
@@ -179,9 +149,6 @@ class TrackTarget(ImageOperation[m.TargetInput, m.TargetOutput]):
     area = TARGETS
     main_clause = "TR-STEP"
 
-    def work(self, question: Question[m.TargetInput], output: object) -> Worked:
-        return target.work(question)
-
     def compare(
         self, question: Question[m.TargetInput], output: m.TargetOutput
     ) -> Iterator[Comparison]:
@@ -204,9 +171,6 @@ class FilterImage(ImageOperation[m.FilterInput, m.FilterOutput]):
     area = "filtered images"
     main_clause = "IM-MOVE"
 
-    def work(self, question: Question[m.FilterInput], output: object) -> Worked:
-        return images.work_filter(question)
-
     def compare(
         self, question: Question[m.FilterInput], output: m.FilterOutput
     ) -> Iterator[Comparison]:
@@ -218,9 +182,6 @@ class SegmentImage(ImageOperation[m.SegmentInput, m.SegmentOutput]):
     input_type, output_type = m.SegmentInput, m.SegmentOutput
     area = REGIONS
     main_clause = "IM-GROUP"
-
-    def work(self, question: Question[m.SegmentInput], output: object) -> Worked:
-        return images.work_segment(question)
 
     def compare(
         self, question: Question[m.SegmentInput], output: m.SegmentOutput

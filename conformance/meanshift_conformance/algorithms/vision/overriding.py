@@ -5,23 +5,28 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from meanshift_reference import vision
-from meanshift_reference.vision.profiles import PROFILES, Profile
+from meanshift_reference.choices.profile import load_profile
+from meanshift_reference.choices.vision import VisionChoices
+from meanshift_reference.vision.profiles import Rulebook, rulebook
 
 from ...registry.catalogue import overridden
 from .binding import SIGNATURES
 
 
 def members(mixins: Sequence[type]) -> dict[str, Any]:
-    """A mixin subclasses one of a `Profile`'s rules, and applies wherever those rules do."""
-    profiles = {
-        name: Profile(**{job: _with(rules, mixins) for job, rules in vars(profile).items()})
-        for name, profile in PROFILES.items()
-    }
+    """A mixin subclasses one of a `Rulebook`'s rules, and applies wherever those rules do."""
+
+    @functools.cache
+    def rules_under(choices: VisionChoices) -> Rulebook:
+        jobs = vars(rulebook(choices)).items()
+        return Rulebook(**{job: _with(rules, mixins) for job, rules in jobs})
 
     def under_these(function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
         def call(*arguments: Any, profile: str = "standard", **options: Any) -> Any:
-            return function(*arguments, profile=profiles[profile], **options)
+            return function(
+                *arguments, profile=rules_under(load_profile(profile).vision), **options
+            )
 
         return call
 

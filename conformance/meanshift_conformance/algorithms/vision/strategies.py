@@ -69,7 +69,7 @@ def windows(draw: DrawFn, options: Collection[str], profile: Profile, precision:
     for top, left, height, width, value in draw(bars):
         height = 1 + height // 3
         probability[top : top + height, max(left - 1, 0) : left + height + 1 + width // 3] = value
-    clamped = profile.name == "opencv"
+    clamped = profile.vision.bad_input == "clamped"
     choices = {
         "max_iter": st.sampled_from((1, 2, 3, 20, *(0, -1) * clamped)),
         "eps": st.sampled_from((1, 0, 0.7, 1.2, 1.5, 2, 3, *(-2,) * clamped)),
@@ -121,17 +121,17 @@ def track_target(
 def filter_image(
     draw: DrawFn, options: Collection[str], profile: Profile, precision: Precision
 ) -> Json:
-    opencv = profile.name == "opencv"
-    image = draw(pictures(3 if opencv else draw(st.sampled_from((1, 3, 2)))))
+    integer = profile.vision.filter == "integer"
+    image = draw(pictures(3 if integer else draw(st.sampled_from((1, 3, 2)))))
     choices: dict[str, SearchStrategy[Any]] = {
-        "max_iter": st.sampled_from((1, 1, 2, 3, 50, *(0, 200) * opencv)),
-        "eps": st.sampled_from((0, 2, 3, 10, -1) if opencv else (0.47, 0.93, 0.01)),
+        "max_iter": st.sampled_from((1, 1, 2, 3, 50, *(0, 200) * integer)),
+        "eps": st.sampled_from((0, 2, 3, 10, -1) if integer else (0.47, 0.93, 0.01)),
     }
-    given = draw(some_of(options, choices if opencv else choices | {"dtype": FLOATS}))
+    given = draw(some_of(options, choices if integer else choices | {"dtype": FLOATS}))
     if "dtype" in given:
         image = np.divide(image, draw(st.sampled_from((1, 4, 3)))).astype(np.float32).tolist()
     # A pixel exactly on a rim is decided only in integers, or in the first move.
-    rims = opencv or (given.get("max_iter") == 1 and "dtype" not in given)
+    rims = integer or (given.get("max_iter") == 1 and "dtype" not in given)
     spatial = draw(st.sampled_from((*(1, 2, 1.5, 2.5) * rims, 1.73, 2.31, 3.17, 0.4, 20)))
     color = draw(st.sampled_from((*(2, 5, 3) * rims, 4.37, 1.37, 2.41, 9.73, 30.37, 150.7)))
     return {"image": image, "spatial_bandwidth": spatial, "range_bandwidth": color} | given

@@ -2,10 +2,13 @@
 
 import math
 import struct
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from meanshift_reference.choices.vision import VisionChoices
 
 from ....exact.admitting import Refusal, Undecided
 from ....formats.cases import Json, Precision, RefusalKind, Tier
@@ -23,11 +26,26 @@ class Solution(NamedTuple):
 
 @dataclass
 class Setting:
-    """`tier` is raised by a decision that only direct differences are sure to get right."""
+    """`tier` is raised by a decision that only direct differences are sure to get right.
 
-    profile: str
+    A fixture must be decided throughout. When an `answer` is being judged, a part that rounding
+    decides is left out and noted in `doubts`, and the rest is still held to its value.
+    """
+
+    choices: VisionChoices
     precision: Precision = "float64"
     tier: Tier = "core"
+    answer: Any = None
+    doubts: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def part(self) -> Iterator[None]:
+        try:
+            yield
+        except Undecided as step:
+            if self.answer is None:
+                raise
+            self.doubts.append(str(step))
 
     @property
     def u(self) -> float:
@@ -35,7 +53,7 @@ class Setting:
 
     def refuse_or_leave_open(self, fault: bool, kind: RefusalKind) -> None:
         if fault:
-            raise LeftOpen if self.profile == "opencv" else Refusal(kind)
+            raise LeftOpen if self.choices.bad_input == "clamped" else Refusal(kind)
 
     def require_finite(self, numbers: Iterable[float], kind: RefusalKind) -> None:
         self.refuse_or_leave_open(not all(map(math.isfinite, numbers)), kind)
@@ -49,6 +67,12 @@ def require(holds: bool, kind: RefusalKind = "invalid_parameter") -> None:
 def decided(holds: bool, step: str) -> None:
     if not holds:
         raise Undecided(step)
+
+
+def roundings(value: Fraction, bound: float, *, exact: bool = False) -> range:
+    """Every integer that it can round to."""
+    slack = Fraction(0 if exact and value.denominator == 2 else bound)
+    return range(round(value - slack), round(value + slack) + 1)
 
 
 def rounded(value: Fraction, bound: float, step: str, *, exact: bool = False) -> int:

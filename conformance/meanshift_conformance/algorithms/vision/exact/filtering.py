@@ -67,7 +67,7 @@ class Space:
 
 
 class Joint:
-    """The climbs of the `standard` profile."""
+    """The climbs of the filter in real numbers."""
 
     def __init__(
         self,
@@ -147,8 +147,8 @@ def check_standard(given: JointInput) -> None:
 
 
 def filter_image(given: FilterInput, setting: Setting) -> Solution:
-    if setting.profile == "opencv":
-        return Solution({"image": _as_opencv(given, setting)}, {})
+    if setting.choices.filter == "integer":
+        return Solution({"image": _in_integers(given, setting)}, {})
     check_standard(given)
     unit = max(single(level).as_integer_ratio()[1] for level in levels(given.image))
     colors = [
@@ -156,17 +156,29 @@ def filter_image(given: FilterInput, setting: Setting) -> Solution:
         for row in given.image
     ]
     joint = Joint(colors, unit, given, setting)
-    modes = joint.modes()
+    modes = [[Mean((x, y), color) for x, color in enumerate(row)] for y, row in enumerate(colors)]
+    open_pixels = {(x, y) for x in range(joint.width) for y in range(joint.height)}
+    for x, y in sorted(open_pixels):
+        with setting.part():
+            modes[y][x] = joint.climb(x, y)
+            open_pixels.remove((x, y))
     image = [  # IM-OUTPUT
         [[plain(Fraction(total, mode.k * unit)) for total in mode.color] for mode in row]
         for row in modes
     ]
     most = max(mode.k for row in modes for mode in row)
     bounds = [round_up(2 * (most + 3) * setting.u * largest) for largest in joint.color.largest]
-    return Solution({"image": image}, {"image": bounds})
+    if not open_pixels:
+        return Solution({"image": image}, {"image": bounds})
+    unbounded = [math.inf] * len(bounds)
+    by_pixel = [
+        [unbounded if (x, y) in open_pixels else bounds for x in range(joint.width)]
+        for y in range(joint.height)
+    ]
+    return Solution({"image": image}, {"image": by_pixel})
 
 
-def _as_opencv(given: FilterInput, setting: Setting) -> Pixels:
+def _in_integers(given: FilterInput, setting: Setting) -> Pixels:
     eps = 1 if given.eps is None else given.eps
     h_s, h_r, image = given.spatial_bandwidth, given.range_bandwidth, given.image
     setting.require_finite([h_s, h_r, eps], "invalid_parameter")

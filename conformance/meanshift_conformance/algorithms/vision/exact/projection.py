@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 from ....exact.admitting import is_power_of_two, round_up
@@ -17,14 +18,13 @@ def back_project(given: ProjectInput, setting: Setting) -> Solution:
         probability.append([])
         bounds.append([])
         for pixel in row:
-            bins = [
-                _bin(Fraction(single(level)), ends, count, given.dtype, setting.u)
-                for level, ends, count in zip(pixel, given.ranges, shape, strict=True)
-            ]
-            place = 0
-            for count, index in zip(shape, bins, strict=True):
-                place = place * count + (index or 0)
-            value, bound = _value(0 if None in bins else entries[place], given)
+            value, bound = 0.0, math.inf
+            with setting.part():
+                channels = zip(pixel, given.ranges, shape, strict=True)
+                choices = product(*(_bins(*channel, given.dtype, setting) for channel in channels))
+                entry, *others = {_entry(bins, shape, entries) for bins in choices}
+                decided(not others, "a bin")
+                value, bound = _value(entry, given, setting)
             probability[-1].append(value)
             bounds[-1].append(bound)
     tolerance = {"probability": bounds} if any(map(any, bounds)) else {}
@@ -47,25 +47,37 @@ def _check(given: ProjectInput, setting: Setting) -> tuple[list[int], list[float
     return shape, [single(entry) for entry in entries]
 
 
-def _bin(level: Fraction, ends: list[float], count: int, dtype: str, u: float) -> int | None:
-    """TR-BIN, or `None` by TR-RANGE."""
-    low, high = (Fraction(single(end)) for end in ends)
+def _bins(
+    value: float, ends: list[float], count: int, dtype: str, setting: Setting
+) -> set[int | None]:
+    """TR-BIN, or `None` by TR-RANGE. There are two on an edge that is not computed exactly."""
+    level, low, high = (Fraction(single(number)) for number in (value, *ends))
     width = (high - low) / count
     place = (level - low) / width
-    margin = abs(place - min(max(round(place), 0), count)) * width
+    edge = min(max(round(place), 0), count)
+    margin = abs(place - edge) * width
     exact = level == low or is_power_of_two(width) or (dtype == "uint8" and level == high)
-    bound = 8 * u * (abs(level) + abs(low) + abs(high))
-    decided(margin > bound or (exact and margin == 0), "a bin")
-    return math.floor(place) if low <= level < high else None
+    bound = 8 * setting.u * (abs(level) + abs(low) + abs(high))
+    if margin > bound or (exact and margin == 0):
+        return {math.floor(place) if low <= level < high else None}
+    decided(setting.answer is not None, "a bin")
+    return {bin if 0 <= bin < count else None for bin in (edge - 1, edge)}
 
 
-def _value(entry: float, given: ProjectInput) -> tuple[float, float]:
+def _entry(bins: tuple[int | None, ...], shape: list[int], entries: list[float]) -> float:
+    place = 0
+    for count, index in zip(shape, bins, strict=True):
+        place = place * count + (index or 0)
+    return 0 if None in bins else entries[place]
+
+
+def _value(entry: float, given: ProjectInput, setting: Setting) -> tuple[float, float]:
     """TR-PROJECT, and its bound."""
-    product = Fraction(entry) * Fraction(given.scale)
-    exact = single(given.scale) == given.scale and single(float(product)) == product
-    bound = 0 if exact else abs(product) / 2**22
+    scaled = Fraction(entry) * Fraction(given.scale)
+    exact = single(given.scale) == given.scale and single(float(scaled)) == scaled
+    bound = 0 if exact else abs(scaled) / 2**22
     if given.dtype == "float32":
-        return plain(product), plain(round_up(bound))
-    least, most = (min(max(round(end), 0), 255) for end in (product - bound, product + bound))
-    decided(least == most, "a projected value")
-    return least, 0
+        return plain(scaled), plain(round_up(bound))
+    least, most = (min(max(round(end), 0), 255) for end in (scaled - bound, scaled + bound))
+    decided(least == most or setting.answer is not None, "a projected value")
+    return plain(Fraction(least + most, 2)), plain(Fraction(most - least, 2))

@@ -1,13 +1,14 @@
 """`track_window` and `camshift`: moments in integers, axes in 40 digits."""
 
 from fractions import Fraction
+from itertools import product
 from typing import Any, NamedTuple
 
 from mpmath import mp
 
 from ....exact.admitting import is_power_of_two, round_up
 from ..messages import WindowInput
-from .base import Setting, Solution, decided, plain, require, rounded, single
+from .base import Setting, Solution, decided, plain, require, rounded, roundings, single
 
 Window = tuple[int, int, int, int]
 LEAST_MASS = Fraction(1, 2**52)
@@ -28,7 +29,7 @@ class Tracker:
     def __init__(self, given: WindowInput, setting: Setting) -> None:
         setting.require_finite([given.eps], "invalid_parameter")
         require(min(given.window[2:]) >= 1)
-        require(setting.profile == "opencv" or (given.max_iter >= 1 and given.eps >= 0))
+        require(setting.choices.bad_input == "clamped" or (given.max_iter >= 1 and given.eps >= 0))
         values = [value for row in given.probability for value in row]
         setting.refuse_or_leave_open(not values, "empty_input")
         setting.require_finite(values, "non_finite")
@@ -116,10 +117,16 @@ def camshift(given: WindowInput, setting: Setting) -> Solution:
 
     bound = 2 * found.terms * setting.u * tracker.side
     exact = found.exact and is_power_of_two(found.mass)
-    middle_x = rounded(x + found.centroid[0], bound, "the centroid", exact=exact)
-    middle_y = rounded(y + found.centroid[1], bound, "the centroid", exact=exact)
-    x, w = _resize(middle_x, tracker.width, (length, cos), (breadth, sin))
-    y, h = _resize(middle_y, tracker.height, (length, sin), (breadth, cos))
+    middles = (
+        roundings(at + by, bound, exact=exact)
+        for at, by in zip((x, y), found.centroid, strict=True)
+    )
+    across = _resize(next(middles), tracker.width, (length, cos), (breadth, sin))
+    down = _resize(next(middles), tracker.height, (length, sin), (breadth, cos))
+    allowed = sorted((x, y, w, h) for x, w in across for y, h in down)
+    decided(len(allowed) == 1 or setting.answer is not None, "the next window")
+    own = tuple(setting.answer.window) if setting.answer else None
+    x, y, w, h = next((window for window in allowed if window == own), allowed[0])
 
     output: dict[str, Any] = {  # TR-BOX
         "window": [x, y, w, h],
@@ -130,6 +137,8 @@ def camshift(given: WindowInput, setting: Setting) -> Solution:
     if g > 16 * e:
         output["angle"] = _written(90 + mp.degrees(theta)) % 180
         tolerance["angle"] = round_up(float(mp.degrees(turn)) + 360 * STORED)
+    else:
+        setting.doubts.append("the angle of a mass with no longest direction")
     return Solution(output, tolerance)
 
 
@@ -159,13 +168,13 @@ def _magnitudes(ratio: Any, turn: Any) -> Span:
     return Span(abs(ratio), max(abs(ratio) - turn, 0), min(abs(ratio) + turn, 1))
 
 
-def _resize(middle: int, side: int, *shadows: tuple[Span, Span]) -> tuple[int, int]:
-    """TR-RESIZE in one direction: where the window starts, and its size."""
+def _resize(middles: range, side: int, *shadows: tuple[Span, Span]) -> set[tuple[int, int]]:
+    """TR-RESIZE in one direction: each start and size that the window may have."""
+    least = max(int(mp.nint(axis.least * ratio.least)) for axis, ratio in shadows) + 2
+    most = max(int(mp.nint(axis.most * ratio.most)) for axis, ratio in shadows) + 2
     outcomes = set()
-    for end in range(len(Span._fields)):
-        size = max(int(mp.nint(axis[end] * ratio[end])) for axis, ratio in shadows) + 2
-        size = min(size, 2 * (side - middle))
+    for middle, wanted in product(middles, range(least, most + 1)):
+        size = min(wanted, 2 * (side - middle))
         start = max(middle - size // 2, 0)
         outcomes.add((start, min(size, side - start)))
-    decided(len(outcomes) == 1, "the size of the next window")
-    return outcomes.pop()
+    return outcomes

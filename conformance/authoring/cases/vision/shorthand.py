@@ -1,4 +1,4 @@
-"""From an input to a case: its right answer in each profile, its tolerances and its tier."""
+"""Short ways to write a case of each image operation."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -7,46 +7,18 @@ from typing import Any
 
 from msgspec import structs
 
-from meanshift_conformance.algorithms.vision import messages as m
 from meanshift_conformance.algorithms.vision.clauses import PROFILES
-from meanshift_conformance.algorithms.vision.exact import (
-    filtering,
-    projection,
-    segmenting,
-    target,
-    windows,
-)
-from meanshift_conformance.algorithms.vision.exact.base import LeftOpen, Setting, Solution
-from meanshift_conformance.exact.admitting import Refusal, Undecided
-from meanshift_conformance.formats.cases import Again, Case, Expectation, Json, Precision, Tier
+from meanshift_conformance.algorithms.vision.exact.base import LeftOpen
+from meanshift_conformance.algorithms.vision.exact.expecting import expectation
+from meanshift_conformance.exact.admitting import Undecided
+from meanshift_conformance.formats.cases import Again, Case, Json
+from meanshift_conformance.judging.operations import operations
+from meanshift_reference.choices.vision import PROFILES as CHOICES
 
+from ... import writer
 from ...samples import Stream
 
 STANDARD, OPENCV = ("standard",), ("opencv",)
-SOLVERS: dict[str, tuple[type[m.ImageInput], Callable[[Any, Setting], Solution]]] = {
-    "back_project": (m.ProjectInput, projection.back_project),
-    "track_window": (m.WindowInput, windows.track_window),
-    "camshift": (m.WindowInput, windows.camshift),
-    "track_target": (m.TargetInput, target.track_target),
-    "filter_image": (m.FilterInput, filtering.filter_image),
-    "segment_image": (m.SegmentInput, segmenting.segment_image),
-}
-
-
-def expectation(operation: str, given: Json, profile: str) -> tuple[Expectation, Tier]:
-    """Raises `Undecided` unless it is decided in float64, or `LeftOpen`."""
-    message, solve = SOLVERS[operation]
-    setting = Setting(profile)
-    try:
-        right = solve(message(**given), setting)
-    except Refusal as refusal:
-        return Expectation(refusal="required", error=refusal.kind), "core"
-    tolerance: dict[Precision, Json] = {"float64": right.tolerance}
-    with suppress(Undecided):
-        narrow = solve(message(**given), Setting(profile, "float32"))
-        if narrow.output == right.output:
-            tolerance["float32"] = narrow.tolerance
-    return Expectation(right.output, tolerance), setting.tier
 
 
 def unanswered(
@@ -58,17 +30,8 @@ def unanswered(
     again: Again | None = None,
     profiles: Sequence[str] = PROFILES,
 ) -> Case:
-    return Case(
-        format=1,
-        id=f"vision/{id}",
-        operation=operation,
-        clauses=clauses.split(),
-        profiles=list(profiles),
-        tier="core",
-        exposes=exposes,
-        input=given,
-        again=again,
-    )
+    id = f"vision/{id}"
+    return writer.unanswered(id, operation, clauses, exposes, given, profiles, again=again)
 
 
 class Writer:
@@ -88,10 +51,11 @@ class Writer:
         """The option `profiles` narrows the case to those. The others are inputs."""
         profiles = options.pop("profiles", PROFILES)
         given = dict(zip(self.required, values, strict=True)) | options
+        message = operations()[self.operation].input_type(**given)
         expected, tiers = {}, []
         for profile in profiles:
             try:
-                expected[profile], tier = expectation(self.operation, given, profile)
+                expected[profile], tier = expectation(self.operation, message, CHOICES[profile])
             except LeftOpen:
                 continue
             except Undecided as step:

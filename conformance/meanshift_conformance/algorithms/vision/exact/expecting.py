@@ -1,0 +1,36 @@
+"""An input's right answer under any choices, with its tolerances."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from meanshift_reference.choices.vision import VisionChoices
+
+from ....exact.admitting import Refusal, Undecided
+from ....formats.cases import Expectation, Json, Precision, Tier
+from . import filtering, projection, segmenting, target, windows
+from .base import Setting, Solution
+
+SOLVERS: dict[str, Callable[[Any, Setting], Solution]] = {
+    "back_project": projection.back_project,
+    "track_window": windows.track_window,
+    "camshift": windows.camshift,
+    "track_target": target.track_target,
+    "filter_image": filtering.filter_image,
+    "segment_image": segmenting.segment_image,
+}
+
+
+def expectation(operation: str, given: Any, choices: VisionChoices) -> tuple[Expectation, Tier]:
+    """Raises `Undecided` unless it is decided in float64, or `LeftOpen`."""
+    solve, setting = SOLVERS[operation], Setting(choices)
+    try:
+        right = solve(given, setting)
+    except Refusal as refusal:
+        return Expectation(refusal="required", error=refusal.kind), "core"
+    tolerance: dict[Precision, Json] = {"float64": right.tolerance}
+    with suppress(Undecided):
+        narrow = solve(given, Setting(choices, "float32"))
+        if narrow.output == right.output:
+            tolerance["float32"] = narrow.tolerance
+    return Expectation(right.output, tolerance), setting.tier
