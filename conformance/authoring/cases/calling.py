@@ -23,7 +23,7 @@ def _groups(*centers: Sequence[float]) -> Rows:
 
 
 ROWS = _groups([0, 40, -20], [30, 5, 60], [-50, 90, 10])
-NEW = [[29, 6, 58], [-48, 91, 9], [1, 39, -21], [31, 4, 61], [0, 41, -19]]
+NEW: Rows = [[29, 6, 58], [-48, 91, 9], [1, 39, -21], [31, 4, 61], [0, 41, -19]]
 # A square table has the same shape when it is read by columns.
 SQUARE = [[0, 40, -20], [30, 5, 60], [0.25, 40, -20.25]]
 OTHERS: dict[str, Rows] = {
@@ -114,21 +114,21 @@ def _containers(family: Family) -> Drafts:
 
 
 def _state(family: Family) -> Drafts:
-    def fit(rows: Rows, estimator: int = 1, **more: Json) -> Json:
-        return {"estimator": estimator, "method": "fit", "X": rows, **more}
+    def fit(rows: Rows, estimator: int = 1) -> Json:
+        return {"estimator": estimator, "method": "fit", "X": rows}
 
     def predict(rows: Rows, estimator: int) -> Json:
         return {"estimator": estimator, "method": "predict", "X": rows}
 
-    alike, other = OTHERS["same-shape"], {"parameters": family.other}
+    alike, other = OTHERS["same-shape"], fit(ROWS) | {"parameters": family.other}
     sequences: dict[str, Json] = {
         **{f"then-{name}": {"calls_after": [fit(rows)]} for name, rows in OTHERS.items()},
-        "then-other-parameters": {"calls_after": [fit(ROWS, **other)]},
+        "then-other-parameters": {"calls_after": [other]},
         "then-predictions": {"calls_after": [predict(alike, 0), fit(alike), predict(NEW, 1)]},
         "after-same-shape": {"calls_before": [fit(alike), predict(NEW, 1)]},
-        "after-other-parameters": {"calls_before": [fit(ROWS, **other)]},
+        "after-other-parameters": {"calls_before": [other]},
         "in-turns": {
-            "calls_before": [fit(alike, 0), fit(ROWS, **other)],
+            "calls_before": [fit(alike, 0), other],
             "calls_after": [fit(alike), fit(OTHERS["more-rows"], 2), predict(NEW, 1)],
         },
     }

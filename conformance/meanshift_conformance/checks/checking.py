@@ -176,7 +176,8 @@ class Check:
         cut_short: str,
     ) -> Report:
         results = [trial.result for trial in trials]
-        passing, stale = known.now_passing(results), []
+        passing = known.now_passing(results)
+        stale: list[str] = []
         if self.known:
             ids = [case.id for case in (*self.cases, *bundled_cases())]
             stale += known.outdated(results)
