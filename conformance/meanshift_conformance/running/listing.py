@@ -42,6 +42,8 @@ def update_list(
             _set_cases(tables[place], entry.cases)
     for entry in _new_entries(report, entries):
         tables.append(_table_of(entry))
+    if not tables:
+        del document["failure"]
     still_offered = {key: _offered(old, hello) for key, old in earlier.coverage.items()}
     document["coverage"] = msgspec.to_builtins(still_offered | dict(coverage))
     write_text(path, tomlkit.dumps(document))
