@@ -28,7 +28,10 @@ def update_list(
     earlier = KnownFailures.read(path) if path.is_file() else KnownFailures()
     document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.is_file() else "")
     hello, results = report.backend, {result.case: result for result in report.results}
+    is_new = not document.body
     document.update(format=2, backend=hello.name, version=hello.version)
+    if is_new:
+        document.add(tomlkit.nl())
     if not isinstance(document.get("failure"), tomlkit.items.AoT):  # as in `failure = []`
         document.pop("failure", None)
         document["failure"] = tomlkit.aot()

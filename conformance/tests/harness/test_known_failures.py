@@ -12,7 +12,8 @@ from meanshift_conformance.formats.verdicts import Comparison
 from meanshift_conformance.running import pins
 from meanshift_conformance.running.known_failures import KnownFailure, KnownFailures
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import example_of
+from meanshift_conformance.running.suite import FIXTURES, example_of
+from meanshift_conformance.testing import conformance_tests
 
 WINDOW, MOVE = "example/ms-window", "example/ms-move"
 CASES = ["--no-cross-check", "--case", WINDOW, "--case", MOVE]
@@ -167,3 +168,21 @@ def test_a_list_that_was_empty_can_be_filled(command, mock, text):
     for body in "pass", WRONG, "pass", WRONG:
         command("check", *CASES, *WRITE, *mock(body))
         assert command("check", *CASES, *HOLD, *mock(body)).status == 0
+
+
+def test_the_pytest_helper_holds_the_list_too(command, mock):
+    files = [str(FIXTURES / f"flat/{id}.json") for id in (WINDOW, MOVE)]
+    sources = [word for file in files for word in ("--fixtures", file)]
+    command("check", "--no-cross-check", *sources, *WRITE, *mock(WRONG))
+
+    def outcomes(body):
+        test = conformance_tests(mock(body)[1:], known_failures="known.toml", fixtures=files)
+        for case in example_of("MS-WINDOW"), None:  # the second is the test of coverage
+            try:
+                yield test(case)
+            except pytest.fail.Exception as outcome:
+                yield type(outcome).__name__
+
+    assert [*outcomes(WRONG)] == ["XFailed", None]
+    assert [*outcomes(centers([[0.7]]))] == ["Failed", None]
+    assert [*outcomes(on_two_rows("return {'error': 'unsupported'}"))] == ["Failed", "Failed"]

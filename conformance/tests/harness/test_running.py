@@ -113,9 +113,8 @@ def test_several_processes_give_the_report_of_one(command, mock):
 
     def run(*jobs):
         Path("pids").write_text("")
-        report = command("check", *jobs, *words).report
-        for result in report["results"]:
-            result.pop("seconds", None)
+        text = json.dumps(command("check", *jobs, *words).report)
+        report = re.sub(r', "seconds": [\d.]+', "", text)
         return report, len(set(Path("pids").read_text().split()))
 
     (alone, one), (together, several) = run(), run("--jobs", 3)
