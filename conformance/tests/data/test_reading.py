@@ -213,6 +213,9 @@ def test_a_number_in_columns_has_one_meaning(read):
         ("lipid", [7, 3, 9, 4], True),
         ("id", [1.5, 2, 3, 4], True),
         ("x", range(40), True),
+        ("row", np.repeat(np.arange(40), 3), True),
+        ("lat", np.repeat(np.arange(40), 3), True),
+        ("idno", [7, 3, 9], False),
     ],
 )
 def test_identifiers_are_told_by_name_and_values(read, name, values, is_data):

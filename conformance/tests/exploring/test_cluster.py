@@ -130,6 +130,11 @@ def test_neither_a_stray_row_nor_groups_in_a_row_make_a_column_wide(run, write):
         assert not run("cluster", write(X), "--json")["standardized"]
 
 
+def test_a_few_wide_levels_are_not_groups_in_a_row(run, write):
+    doses, effects = np.repeat([6, 12, 25, 50, 100, 200], 10), np.arange(60) % 10 * 4
+    assert run("cluster", write(np.c_[doses, effects]), "--json")["standardized"]
+
+
 def test_few_or_repeated_rows_need_no_bandwidth(run, write):
     assert run("cluster", write([[1, 2], [1.1, 2], [9, 8], [9.1, 8]]), "--json")["sizes"] == [2, 2]
     assert run("cluster", write([[1, 2], [4, 5]] * 20), "--json")["sizes"] == [20, 20]

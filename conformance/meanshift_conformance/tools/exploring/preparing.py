@@ -72,7 +72,7 @@ def outweighing(points: Points) -> tuple[int, int, float] | None:
     # Groups in a row make a column wide too, but within them it is as narrow as the others.
     column = middle[:, order[0]]
     groups = np.split(column, np.flatnonzero(np.diff(column) > widest / 4) + 1)
-    within = np.concatenate([group - group.mean() for group in groups]).std()
+    within = np.median([group.std() for group in groups])
     if second / 2 <= within <= 2 * narrow:
         return None
     return order[0], order[-1], float(widest / spreads[order[-1]])

@@ -15,7 +15,7 @@ from .structure import Inspector, Shape
 
 AS_GOOD = 0.01  # silhouettes this close are not told apart
 FEW_COLUMNS = 3
-LASTING = 1.15  # the least ratio of bandwidths over which a clustering must hold
+LASTING = 1.2  # the least ratio of bandwidths over which a clustering must hold
 
 
 @dataclass(frozen=True)

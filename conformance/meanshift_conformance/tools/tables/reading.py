@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import CannotJudgeError
-from ...reports.wording import counted
 from . import rows
 from .columns import column_names, find_columns, listed, reasons_to_leave_out
 from .formats import read_block
@@ -79,7 +78,9 @@ def _table(block: Block, wanted: Wanted, skip_missing: bool | None) -> Table:
     left_out = dict.fromkeys(block.around, "outside the table")
     left_out |= {block.lines[row]: why for row, why in reasons.items()}
     notes += _grouped(left_out, lambda some: f"{block.unit}{'s' * (len(some) > 1)} {listed(some)}")
-    description = "; ".join([f"{counted(len(kept), 'row')} of {listed(chosen)}", *notes])
+    description = "; ".join(
+        [f"{len(kept):,} row{'s' * (len(kept) > 1)} of {listed(chosen)}", *notes]
+    )
     return Table(block, points[kept], chosen, used, kept, left_out, description, text)
 
 
