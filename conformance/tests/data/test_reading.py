@@ -162,7 +162,7 @@ def test_refusals_name_the_cause(read, content, message):
 def test_lines_cells_and_description(read):
     table = read('Title\n\nnote;x;y\n"two\nlines";1,50;2\n\nb;3;4,0\n')
     assert table.lines == [4, 7]
-    assert table.cells == [["1.50", "2"], ["3", "4.0"]]
+    assert table.text == [["1.50", "3"], ["2", "4.0"]]
     assert table.description == (
         "2 rows of x, y; left out note (text); left out line 1 (outside the table)"
     )
@@ -204,8 +204,6 @@ def test_a_number_in_columns_has_one_meaning(read):
     [
         ("userid", np.random.default_rng(0).permutation(999)[:40], False),
         ("tree", range(101, 141), False),
-        ("firm", np.repeat(np.arange(40) * 7, 3), False),
-        ("age", np.repeat(np.arange(40), [1, 2] * 20), True),
         ("subject_id", [1, 1, 2, 2], False),
         ("row", [1, 2, 5, 9], False),
         ("row", [2, 3, 2, 40], True),
@@ -214,7 +212,6 @@ def test_a_number_in_columns_has_one_meaning(read):
         ("id", [1.5, 2, 3, 4], True),
         ("x", range(40), True),
         ("row", np.repeat(np.arange(40), 3), True),
-        ("lat", np.repeat(np.arange(40), 3), True),
         ("idno", [7, 3, 9], False),
     ],
 )
@@ -275,7 +272,7 @@ def as_npy(array):
 
 def test_arrays(read):
     assert read(as_npy(np.array(XY)), ["2"]).points.tolist() == [[2], [-4.25], [6]]
-    assert read(as_npy(np.float32([0.1, 2]))).cells == [["0.1"], ["2.0"]]
+    assert read(as_npy(np.float32([0.1, 2]))).dtype == np.float32
     for content, message in [
         (as_npy(np.array([[1, np.nan]])), "row 1, column 2"),
         (as_npy(np.zeros((2, 2, 2))), "shape"),

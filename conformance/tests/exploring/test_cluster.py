@@ -321,7 +321,7 @@ def test_an_interrupted_fit_writes_nothing(run, three_groups, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("meanshift_reference.flat.rules.Rules.move", interrupt)
+    monkeypatch.setattr("meanshift_reference.MeanShift.fit", interrupt)
     assert run("cluster", three_groups, "--out", "out.csv", status=2).stderr == "Interrupted.\n"
     assert os.listdir() == ["three.csv"]
 

@@ -1,6 +1,7 @@
 """Kernel mean shift on a user's data."""
 
 import warnings
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,7 +66,7 @@ class Weighted(BandwidthMethod):
         for said_by_doubts in SingleModeWarning, ManyModesWarning:
             warnings.simplefilter("ignore", said_by_doubts)
         model = KernelMeanShift(bandwidth=value, **self.given(*OPTIONS))
-        plain = KernelMeanShift(**model.get_params() | {"adaptive": False})  # which needs no pass
+        plain = copy(model).set_params(adaptive=False)  # which takes no pass over the rows
         rules, _, scaled = plain.prepare(points, model.choose_bandwidth(points))
         with climbing(rules, scaled, scaled, show):
             return model.fit(points)

@@ -1,7 +1,6 @@
 """Choose the columns to use, and say why the others are left out."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -15,7 +14,6 @@ MANY = 30  # whole numbers that are seldom all different by chance
 _UNNAMED = re.compile(r"|Unnamed: \d+|\.\.\.1")
 _ID = re.compile(r"(?i:(.*[ _.])?id(_?no|_?num)?|subj(ect)?|patient|participant)|.*[a-z](I[Dd]|No)")
 _MAYBE_ID = re.compile(r"(?i:.*id|index|idx|row(names)?|nr\.?|.*[ _.](no|nr|key)\.?)|[Nn]o\.?|#")
-_COORDINATE = re.compile(r"[^X]|(?i:col|column|lat|latitude|lon|long|longitude)")  # R counts in X
 EARLIER_LABELS = re.compile(r"cluster(_\d+)?")  # as `cluster --out` writes them
 _WHOLE = re.compile(r"\s*(-?\d{1,99})([.,]0*)?\s*")
 # A bound such as <0.5, or two numbers with a wrong separator, must not pass for text.
@@ -78,10 +76,7 @@ def _identifies(name: str, values: list[int]) -> bool:
         return min(values) >= 0
     if _MAYBE_ID.fullmatch(name):
         return min(steps, default=1) > 0 or (many and len(set(values)) == len(values))
-    # A counter; or, in a panel, a rising code for each unit, with as many rows for each.
-    repeats = Counter(values)
-    is_panel = min(steps, default=1) == 0 and len({*repeats.values()}) == 1
-    return len(repeats) >= MANY and (steps == {1} or is_panel) and not _COORDINATE.fullmatch(name)
+    return many and steps == {1} and (len(name) > 1 or name == "X")  # x is a place; R counts in X
 
 
 def _not_numbers(cells: list[str]) -> str | None:

@@ -28,9 +28,7 @@ def read_delimited(text: str, count: int | None) -> Block:
     data = {line: row for line, row in every.items() if above < line < below}
     top = [row for line, row in filled.items() if line > above][:TOP]
     if not header and delimiter == "," and _has_decimal_commas(top, filled.get(above, [])):
-        raise DataError(
-            f"line {min(data)} may have a decimal comma; use points, or name both columns"
-        )
+        raise DataError(f"line {min(data)} may have a decimal comma; if not, name both columns")
     width = len(header) or Counter(map(len, top)).most_common(1)[0][0]
     for line in (line for line, row in data.items() if _filled(row[width:])):
         raise DataError(
@@ -82,11 +80,9 @@ def _find_header(filled: Rows, count: int | None) -> tuple[int, list[str]]:
         return lines[at], named[at]
     if surplus != 0 and _are_numbered_names(rows[top], rows[top + 1 :], lines[top], surplus == 1):
         return lines[top], [cell.strip() for cell in rows[top]]
-    lone = [
-        line for line in lines[:top] if _filled(filled[line]) == 1 and _is_name(filled[line][0])
-    ]
-    titles = [line for line in lone if is_number(rows[first][0]) or line + 1 not in filled]
-    return max(titles + [line for line in lines[:top] if _is_comment(filled[line])], default=0), []
+    lone = [at for at in range(top) if len(rows[at]) == 1 and _is_name(rows[at][0])]
+    titles = [lines[at] for at in range(top) if at in lone or _is_comment(rows[at])]
+    return max(titles, default=0), []
 
 
 def _names(row: list[str], data: list[list[str]]) -> list[str]:

@@ -20,6 +20,7 @@ def _spelling(decimal: str, group: str) -> re.Pattern[str]:
 
 
 SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
+_PYTHON = re.compile(r" *[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)? *", re.A)
 _MISSING = re.compile(
     r"n/?a|<na>|[-+]?(nan|inf|infinity)|null|none|missing|[-\u2013\u2014?.]+|#[a-z/0]+[!?]|#n/a|##+",
     re.IGNORECASE,
@@ -57,7 +58,7 @@ def with_decimal_points(columns: list[list[str]], delimiter: str, place: Place) 
     """Every cell as Python spells it, with nan for a missing one. A word is an error."""
     texts = ["\n".join(column) for column in columns]
     is_sure = any(re.search(r"\.(?!\d{3}\b)", text) for text in texts) or "." not in "".join(texts)
-    if is_sure and all(map(_is_plain, columns)):
+    if is_sure and all(all(map(_PYTHON.fullmatch, column)) for column in columns):
         return [list(map(str.strip, column)) for column in columns]
     columns = [["nan" if is_missing(cell) else tidy(cell) for cell in cells] for cells in columns]
     settled: dict[str, str] = {}  # one mark serves the file: 2,5 settles it, and 2,500 does not
@@ -88,11 +89,3 @@ def with_decimal_points(columns: list[list[str]], delimiter: str, place: Place) 
             )
     plain = str.maketrans(decimal, ".", group + " '\u2019")
     return [[cell.translate(plain) for cell in column] for column in columns]
-
-
-def _is_plain(column: list[str]) -> bool:
-    try:
-        sum(map(float, column))
-    except ValueError:
-        return False
-    return not re.search(r"[^-+.0-9eE \t]", "".join(column))  # float also takes nan and 1_0

@@ -54,9 +54,7 @@ def _table(block: Block, wanted: Wanted, skip_missing: bool | None) -> Table:
     if wanted is not None:
         used = find_columns(wanted, names, used)
         unused = {at: unused.get(at, "not chosen") for at in range(len(names)) if at not in used}
-    # A trailing separator is not worth a mention.
-    told = {at: why for at, why in unused.items() if why != "no values" or any(block.header[at:])}
-    notes = _grouped(told, lambda some: listed([names[at] for at in some]))
+    notes = _grouped(unused, lambda some: listed([names[at] for at in some]))
     if not used:
         raise DataError("; ".join(["there is no column of numbers to use", *notes]))
 
@@ -78,9 +76,8 @@ def _table(block: Block, wanted: Wanted, skip_missing: bool | None) -> Table:
     left_out = dict.fromkeys(block.around, "outside the table")
     left_out |= {block.lines[row]: why for row, why in reasons.items()}
     notes += _grouped(left_out, lambda some: f"{block.unit}{'s' * (len(some) > 1)} {listed(some)}")
-    description = "; ".join(
-        [f"{len(kept):,} row{'s' * (len(kept) > 1)} of {listed(chosen)}", *notes]
-    )
+    used_rows = f"{len(kept):,} row{'s' * (len(kept) > 1)} of {listed(chosen)}"
+    description = "; ".join([used_rows, *notes])
     return Table(block, points[kept], chosen, used, kept, left_out, description, text)
 
 

@@ -44,9 +44,3 @@ class Table:
     @property
     def lines(self) -> list[int]:
         return [self.block.lines[row] for row in self.kept]
-
-    @property
-    def cells(self) -> list[list[str]]:
-        """The text of `points`, row by row, with the digits as printed."""
-        columns = self.text or [self.block.rows[:, at] for at in self.columns]
-        return [[str(column[row]) for column in columns] for row in self.kept]

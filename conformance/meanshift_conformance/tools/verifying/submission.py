@@ -72,7 +72,7 @@ def read_points(source: str | Path, data: Table, count: int | None = None) -> Ta
         return data.names if is_named else None
 
     table = read_table(source, by_name, count=count)
-    if table.block.header[:1] == ["0"] and any(cell.isdecimal() for cell in table.cells[0]):
+    if table.block.header[:1] == ["0"] and any(cell.isdecimal() for cell in _as_printed(table)[0]):
         table = read_table(source, by_name)  # pandas would have written 2.0, so 0,1 is a centre
     if len(table.names) != len(data.names):
         raise CannotJudgeError(
@@ -119,8 +119,13 @@ def _label_column(header: list[str]) -> list[str] | None:
     return named if len(named) == 1 else None
 
 
+def _as_printed(table: Table) -> list[list[str]]:
+    columns = table.text or [table.block.rows[:, at] for at in table.columns]
+    return [[str(column[row]) for column in columns] for row in table.kept]
+
+
 def printed_to(centers: Table) -> Points:
     """An array of float64 has lost nothing."""
     if centers.dtype == np.float64:
         return np.zeros_like(centers.points)
-    return printing_errors(centers.cells)
+    return printing_errors(_as_printed(centers))
