@@ -69,7 +69,7 @@ def test_a_survey_that_has_found_enough_still_tallies_every_window(enough):
 
 
 def test_a_survey_that_was_cut_short_is_never_branched_on():
-    windows, at, budget = Windows(LATTICE, 1.0), [*LATTICE, 0.0, 1e-09], 50
+    windows, at, budget = Windows(LATTICE, 1.0), LATTICE + 1e-9, 50
     survey = windows.survey(at, np.full(len(at), 1e-6), enough=budget + 1)
     with pytest.raises(InconclusiveError):
         windows.branches(survey, at, budget)
