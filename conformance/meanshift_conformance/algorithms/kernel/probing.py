@@ -1,5 +1,0 @@
-from typing import Any
-
-
-def probe(backend: Any) -> dict[str, Any]:
-    return {}

@@ -1,0 +1,39 @@
+"""Find out a backend's choices, by small questions that each isolate one step."""
+
+from contextlib import suppress
+from typing import Any
+
+from ....registry.record import Questioner
+from . import kernels, merging, results, stopping
+from .survey import Survey, Unreadable
+
+# Each step may rely on those before it.
+STEPS = (
+    kernels.read_parameters,
+    kernels.read_flat_kernels,
+    results.read_seeds,
+    results.read_numbering,
+    results.read_lone_row,
+    results.read_saddles,
+    stopping.read_stopping,
+    results.read_plateaus,
+    merging.read_radius,
+    merging.read_ripples,
+    merging.read_merging,
+    results.read_labels,
+    merging.read_merging,  # labels can now tell `first` from `snap`
+)
+
+
+def probe(backend: Questioner) -> dict[str, Any]:
+    if not backend.offers("kernel_mean_shift", "bandwidth"):
+        return {}
+    survey = Survey(backend)
+    try:
+        kernels.read_gaussian(survey)
+    except Unreadable:  # every other question is measured in its sigma
+        return {}
+    for step in STEPS:
+        with suppress(Unreadable):
+            step(survey)
+    return survey.found

@@ -1,0 +1,119 @@
+"""Where climbs end, from two equal piles whose path is known move by move."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..exact.numbers import Array
+from .survey import Survey, Unreadable, simplest
+
+SPANS = (0.97, 0.91, 0.83, 0.74, 0.6, 0.45)  # shares of the widest that has a single mode
+SLOWEST = 0.998
+LONGEST_PATH = 8000
+SMALL_UNIT = 1 / 32
+SETTLED = 1e-6  # KS-SUMMIT
+
+
+@dataclass(frozen=True)
+class Approach:
+    """`left` is the way still to go after each move, and `short` what the answer leaves of it."""
+
+    left: Array
+    short: float
+    noise: float
+    n_iter: int | None
+
+    def length(self, move: int) -> float:
+        return float(self.left[move - 1] - self.left[move]) if move else math.inf
+
+    @property
+    def nearest_move(self) -> int:
+        return max(1, int(np.abs(self.left - self.short).argmin()))
+
+    def moves(self, to_end_point: bool) -> int:
+        """By the centre if that is an end point which rounding leaves distinct, or by `n_iter`."""
+        moves = self.n_iter or 0
+        if to_end_point and self.length(self.nearest_move + 1) > 4 * self.noise:
+            is_on_path = abs(self.left[self.nearest_move] - self.short) <= self.noise
+            moves = self.nearest_move if is_on_path else 0
+        if not 0 < moves < len(self.left) - 1:
+            raise Unreadable
+        return moves
+
+
+def _approach(survey: Survey, share: float, h: float = 1, **options: Any) -> Approach:
+    half = share * min(survey.sigma, 0.49 * survey.choices.gaussian_cutoff)
+    seen, rate = survey.ask([0, 0, 2 * half, 2 * half], h, **options), half / survey.sigma**2
+    left = [half]
+    while len(left) < LONGEST_PATH and left[-1] > 1e-18:
+        left.append(half * math.tanh(rate * left[-1]))
+    left += [0, 0]
+    noise = 16 * survey.u * half / math.sqrt(1 - rate * half)
+    return Approach(np.array(left), abs(seen.centers - half).max(), noise, seen.output.n_iter)
+
+
+def _tolerances(approaches: list[Approach], to_end_point: bool, most: int) -> tuple[float, float]:
+    """The range in which the tolerance lies. A climb of `most` moves may have met the limit."""
+    low, high = 0.0, math.inf
+    for one in approaches:
+        moves = one.moves(to_end_point)
+        low = max(low, one.length(moves) - one.noise if moves < most else 0)
+        high = min(high, one.length(moves - 1) + one.noise)
+    return max(low, high / 100), high
+
+
+def _read_test(survey: Survey, approaches: list[Approach], to_end_point: bool) -> None:
+    unending: dict[str, Any] = {"tol": 1e-13} if survey.offers("tol") else {}
+    slow = _approach(survey, SLOWEST, **unending)
+    try:
+        most = slow.moves(to_end_point)
+    except Unreadable:
+        most = LONGEST_PATH
+    low, high = _tolerances(approaches[: len(SPANS)], to_end_point, most)
+    small_low, small_high = _tolerances(approaches[len(SPANS) :], to_end_point, most)
+    for unit, scale in ("bandwidth", 1), ("data", SMALL_UNIT):
+        if max(low, small_low * scale) <= min(high, small_high * scale):
+            tolerance = simplest(max(low, small_low * scale), min(high, small_high * scale))
+            survey.note(tolerance=tolerance, tolerance_unit=unit, accuracy=0.0)
+            break
+    else:
+        raise Unreadable
+    if most == LONGEST_PATH:
+        return
+    if slow.length(most) > unending.get("tol", tolerance) + 4 * slow.noise:
+        survey.note(max_iter=most)
+    elif most > survey.choices.max_iter:  # any limit is higher, and the standard one is too low
+        survey.note(max_iter=10 ** math.ceil(math.log10(most)))
+
+
+def _goes_to_summit(survey: Survey) -> bool | None:
+    """Known if it leaves saddles, or if it has an option that cuts a climb short."""
+    if survey.found.get("leaves_saddles"):
+        return True
+    for option, value in ("max_iter", 1), ("tol", 1.0):
+        if survey.offers(option):
+            cut: dict[str, Any] = {option: value}
+            one = _approach(survey, SPANS[3], **cut)
+            return bool(one.short < one.left[1] / 100)
+    return None
+
+
+def read_stopping(survey: Survey) -> None:
+    approaches = [_approach(survey, share, h) for h in (1, SMALL_UNIT) for share in SPANS]
+    summit = _goes_to_summit(survey)
+    if summit is None and all(one.short <= 4 * one.noise for one in approaches):
+        summit = True
+    if summit is not None:
+        survey.note(centers="summit" if summit else "end_point")
+    try:
+        _read_test(survey, approaches, not summit)
+        survey.note(centers="summit" if summit else "end_point")
+    except Unreadable:
+        longest = max(one.length(one.nearest_move) for one in approaches)
+        if summit or (summit is None and longest <= SETTLED):
+            survey.note(centers="summit")
+        else:
+            accuracy = 10.0 ** math.ceil(math.log10(max(1.5 * longest, SETTLED)))
+            survey.note(centers="end_point", accuracy=accuracy)
