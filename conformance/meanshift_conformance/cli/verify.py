@@ -15,6 +15,7 @@ from . import fitting
 from .options import FILE, POSITIVE, profile_option
 
 if TYPE_CHECKING:
+    from ..tools.tables.table import Table
     from ..tools.verifying.verdict import Finding
 
 
@@ -22,7 +23,14 @@ if TYPE_CHECKING:
 @click.argument("data")
 @click.option("--centers", "--centres", type=FILE, required=True, help="One centre a row.")
 @click.option("--labels", type=FILE, required=True, help="One label a line, for each row of DATA.")
-@click.option("--bandwidth", type=POSITIVE, metavar="H", help="By default, the default estimate.")
+@fitting.bandwidth_option(
+    "By default, the default estimate. Kernel: or one for each column, as 2,5."
+)
+@click.option("--kernel", type=click.Choice(fitting.KERNELS), help="Judge it as kernel mean shift.")
+@click.option("--cutoff", type=POSITIVE, help="Kernel: it reached only this many bandwidths.")
+@click.option(
+    "--labeling", type=click.Choice(["basin", "nearest"]), help="Kernel: how it labelled."
+)
 @click.option("--clusters", "-k", type=fitting.COUNT, metavar="K", help="Judge it as k-means.")
 @click.option("--init", type=FILE, help="k-means: the centres that the run started from.")
 @click.option("--n-iter", type=fitting.COUNT, metavar="N", help="k-means: the passes it reported.")
@@ -34,8 +42,7 @@ if TYPE_CHECKING:
 @click.option(
     "--precision",
     type=click.Choice(["float64", "float32"]),
-    default="float64",
-    help="What the program computes in (float64).",
+    help="What the program computes in: float32 if a .npy file holds that, and else float64.",
 )
 @click.option("--ignore-numbering", is_flag=True, help="Accept the clusters under any numbers.")
 @fitting.fit_errors()
@@ -46,7 +53,7 @@ def verify(
     columns: list[str] | None,
     standardize: bool | None,
     profile: str,
-    precision: Precision,
+    precision: Precision | None,
     ignore_numbering: bool,
     **options: Any,
 ) -> None:
@@ -79,7 +86,13 @@ def verify(
     algorithm = fitting.algorithm_of(options)
     if stray := [name for name in options if name not in ALGORITHMS[algorithm].verifier().OPTIONS]:
         raise CannotJudgeError(f"--{stray[0].replace('_', '-')} does not apply to {algorithm}")
+    if isinstance(options.get("bandwidth"), tuple) and algorithm != "kernel":
+        raise CannotJudgeError("a bandwidth for each column needs --kernel")
     table = read_table(data, columns)
+    if isinstance(widths := options.get("bandwidth"), tuple) and len(widths) != len(table.names):
+        raise CannotJudgeError(
+            f"--bandwidth has {len(widths)} values for {counted(len(table.names), 'column')}"
+        )
     points = as_points(table.points, "the data")
     written, (numbers, lines) = read_answer(centers, labels, table)
     options |= {k: read_points(v, table).points for k, v in options.items() if k in TABLES}
@@ -89,8 +102,18 @@ def verify(
     say(f"Answer: {counted(len(written.points), 'centre')}{accuracy}")
     if "bandwidth" in ALGORITHMS[algorithm].verifier().OPTIONS and "bandwidth" not in options:
         say("Bandwidth: no --bandwidth was given, so the default estimate is used")
+    if precision is None and (narrow := _float32_file({data: table, str(centers): written})):
+        say(f"Precision: float32, as in {narrow}; --precision float64 holds it to more")
+        precision = "float32"
     submission = Submission(
-        points, written.points, numbers, printed, options, profile, precision, ignore_numbering
+        points,
+        written.points,
+        numbers,
+        printed,
+        options,
+        profile,
+        precision or "float64",
+        ignore_numbering,
     )
     readings = submission.standardized(preparation) if standardize else [submission]
     with progress("Verifying"):
@@ -99,6 +122,10 @@ def verify(
     named = stored_name(algorithm, load_profile(profile)) or profile
     _show(finding, named, {data: table.lines, str(labels): lines})
     sys.exit({"pass": 0, "fail": 1}.get(finding.verdict, 2))
+
+
+def _float32_file(tables: dict[str, "Table"]) -> str | None:
+    return next((name for name, table in tables.items() if table.dtype == "float32"), None)
 
 
 def _show(finding: "Finding", profile: str, lines: dict[str, Sequence[int]]) -> None:

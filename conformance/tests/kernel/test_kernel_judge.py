@@ -7,12 +7,16 @@ import numpy as np
 import pytest
 
 from meanshift_conformance.algorithms.kernel import mistakes, variants
+from meanshift_conformance.algorithms.kernel.clauses import CLAUSES
+from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.loading import load, variant_library
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.checks.false_alarms import Measurement
 from meanshift_conformance.formats.verdicts import verdict_of
 from meanshift_conformance.judging.answers import judge
 from meanshift_conformance.properties import assert_conforms, generated_case
+from meanshift_reference import KernelMeanShift, select_bandwidth
+from meanshift_reference.kernel.kernels import Gaussian
 
 
 def column(*values):
@@ -71,6 +75,11 @@ WITNESSES = {
     "pooled-scale": select("scott"),
     "score-over-n-squared": select("cross-validation"),
     "one-pilot-stage": select("plug-in"),
+    "centered-dot-products": fit(0, 1, 5, 1e9, 1e9 + 0.5, 1e9 + 0.5),
+    "keeps-chosen-bandwidth": (
+        "kernel_mean_shift",
+        {"X": column(0, 40, 900), "fit_first": column(0, 1)},
+    ),
     "lone-rows-cover": select("self-coverage"),
     "strict-window": fit(0, 1, kernel="uniform"),
     "saddles-kept": fit(*[-2] * 4, 0, *[2] * 4),
@@ -87,7 +96,15 @@ def verdict(library, operation, given, profile="standard"):
     )
 
 
-@pytest.mark.parametrize("mistake", mistakes.CATALOGUE.values(), ids=lambda mistake: mistake.id)
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        one
+        for one in mistakes.CATALOGUE.values()
+        if one.clause in CLAUSES["kernels"] | CLAUSES["bandwidth-rules"]
+    ],
+    ids=lambda mistake: mistake.id,
+)
 def test_no_wrong_variant_passes_where_the_oracle_does(mistake):
     name, profile = mistake.id.removeprefix("kernel-"), mistake.profile
     case = *(WITNESSES | UNDECIDED)[name], profile
@@ -159,3 +176,45 @@ def test_invalid_input_must_be_refused_under_its_own_clause(fault, clause):
     assert assert_conforms("kernel_mean_shift", given, None) == "pass"
     with pytest.raises(AssertionError, match=clause):
         assert_conforms("kernel_mean_shift", given, {"centers": [[0.5]], "labels": [0, 0]})
+
+
+def test_the_judge_does_not_follow_a_broken_oracle(monkeypatch):
+    monkeypatch.setattr(Gaussian, "weight", lambda self, u: np.exp(-u))
+    for case in fit(0, 0, 1.2), density():
+        assert verdict(load("reference", "standard"), *case) == "fail"
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        fit(1e6, 1e6 + 1, 1e6 + 1),
+        density(X=[[1e7, 0], [1e7 + 1, 1]], at=[[1e7, 0]]),
+        select("scott", X=column(1e7, 1e7 + 1, 1e7 + 3)),
+    ],
+)
+def test_a_bound_that_has_outgrown_the_data_gives_no_pass(case):
+    output = PythonBackend(load("reference", "standard")).ask(*case).output
+    assert assert_conforms(*case, output) == "pass"
+    assert assert_conforms(*case, output, precision="float32") == "inconclusive"
+
+
+@pytest.mark.parametrize(("factor", "expected"), [(1, "pass"), (1.06, "fail")])
+def test_a_lone_estimator_has_its_rules_judged(factor, expected):
+    class Lone:
+        def __init__(self, bandwidth=1.0):
+            self.bandwidth = bandwidth
+
+        def fit(self, X):
+            h = self.bandwidth
+            if h in ("scott", "gradient"):
+                h = factor * select_bandwidth(X, h)
+            vars(self).update(vars(KernelMeanShift(bandwidth=np.float64(h)).fit(X)))
+
+    library = Library({"__name__": "lone", "KernelMeanShift": Lone})
+    assert "rule" in PythonBackend(library).hello.operations["kernel_mean_shift"]
+    for more, right in (
+        ({"rule": "scott"}, expected),
+        ({}, expected),
+        ({"rule": "plug-in"}, "unsupported"),
+    ):
+        assert verdict(library, "kernel_mean_shift", {"X": column(0, 1, 9)} | more) == right

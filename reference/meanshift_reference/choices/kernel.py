@@ -16,6 +16,7 @@ class KernelChoices(Choices):
         1.0, "KS-KERNEL", "the Gaussian's bandwidth, in sigmas", least=0.25, most=8
     )
     flat_support: float = choice(1.0, "KS-KERNEL", "the flat kernel's radius", least=1, most=8)
+    flat_edge: Literal["closed", "open"] = choice("closed", "KS-WINDOW", "the flat kernel's edge")
     epanechnikov: Literal["flat", "parabolic"] = choice(
         "flat", "KS-KERNEL", "the weights of the kernel named epanechnikov"
     )

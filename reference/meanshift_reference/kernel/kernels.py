@@ -70,6 +70,7 @@ class Polynomial(Kernel):
 
     power: int
     support: float = 1.0
+    is_open: bool = False  # KS-WINDOW: a row at exactly the support has no weight
 
     def profile(self, u: Distances) -> Distances:
         return self._falling(u, self.power)
@@ -78,7 +79,8 @@ class Polynomial(Kernel):
         return gap * self.weight(u + gap / 2) / 2  # exact, as the weight is linear
 
     def weight(self, u: Distances) -> Distances:
-        return 2 * self.power / self.support**2 * self._falling(u, self.power - 1)
+        weights = 2 * self.power / self.support**2 * self._falling(u, self.power - 1)
+        return weights * (u < self.support**2) if self.is_open else weights
 
     def bend(self, u: Distances) -> Distances:
         scale = 4 * self.power * (self.power - 1) / self.support**4
@@ -103,7 +105,8 @@ def _log_constant(power: int, d: int) -> float:
 
 def kernels_of(choices: KernelChoices) -> dict[str, Kernel]:
     """The kernels that these choices accept, by name."""
-    flat, parabolic = Polynomial(1, choices.flat_support), Polynomial(2)
+    flat = Polynomial(1, choices.flat_support, choices.flat_edge == "open")
+    parabolic = Polynomial(2)
     return {
         "uniform": flat,  # named for its weights: they climb the Epanechnikov density
         "gaussian": Gaussian(choices.sigmas),

@@ -4,16 +4,35 @@ The modules named in `TOPICS` hold inputs only. Every expected value comes from 
 """
 
 from collections.abc import Iterator
-from importlib import import_module
 
 from meanshift_conformance.formats.cases import Case
 
+from .. import calling
+from . import (
+    bandwidths,
+    climbs,
+    densities,
+    determinism,
+    examples,
+    labelling,
+    merging,
+    moves,
+    pairs,
+    real,
+    refusals,
+    scales,
+    snapping,
+    summits,
+    windows,
+)
+
 TOPICS = (
-    *("examples", "densities", "windows", "climbs", "modes", "merging", "labelling", "snapping"),
-    *("bandwidths", "real", "scales", "refusals", "repeats"),
+    *(examples, densities, windows, moves, climbs, summits, merging, labelling, snapping),
+    *(bandwidths, pairs, real, scales, refusals, determinism),
 )
 
 
 def cases() -> Iterator[Case]:
     for topic in TOPICS:
-        yield from import_module(f"{__name__}.{topic}").cases()
+        yield from topic.cases()
+    yield from calling.cases("kernel")

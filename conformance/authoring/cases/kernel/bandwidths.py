@@ -16,6 +16,7 @@ LARGE_TRIANGLE: Rows = [[84.5, 9], [100, 9], [92, 8.46]]
 
 def cases() -> Iterator[Case]:
     yield from _each_rule()
+    yield from _awkward_data()
     yield from _searches()
     yield from _in_a_fit()
 
@@ -83,6 +84,20 @@ def _each_rule() -> Iterator[Case]:
         many,
         rule="plug-in",
     )
+
+
+def _awkward_data() -> Iterator[Case]:
+    tables: dict[str, tuple[str, Rows]] = {
+        "mostly-equal": ("A scale from the quartiles is 0.", column(*[4] * 9, 5, 9)),
+        "equal-columns": ("A singular covariance is inverted.", [[x, x] for (x,) in LINE]),
+        "few-rows": ("More columns than rows are refused.", Stream(36).scatter(3, 5, 9)),
+        "257-rows": ("Rows past a block are lost.", [*Stream(37).scatter(256, 1, 9), [90]]),
+    }
+    for name, (exposes, rows) in tables.items():
+        for rule in ("scott", "plug-in"):
+            yield select(
+                f"rule/{rule}-{name}", f"BR-COLUMNS BR-{rule.upper()}", exposes, rows, rule=rule
+            )
 
 
 def _searches() -> Iterator[Case]:
@@ -163,6 +178,11 @@ def _in_a_fit() -> Iterator[Case]:
         rule="cross-validation",
         profiles=STANDARD,
     )
+    # A library may offer its rules only through a fit.
+    exposes = "A rule is wrong in one column, or when a fit calls it."
+    for rule in (*QUICK_RULES, "self-coverage"):
+        clauses, line = f"BR-{rule.upper()} KS-BANDWIDTH", column(0, 1, 2, 3.4, 20, 21, 22, 23)
+        yield fit(f"auto/{rule}-line", clauses, exposes, line, rule=rule, profiles=STANDARD)
     yield fit(
         "auto/standardized",
         "KS-STANDARDIZE KS-BANDWIDTH",

@@ -18,6 +18,7 @@ def _times(rows: Rows, *exponents: int) -> Rows:
 def cases() -> Iterator[Case]:
     yield from _units()
     yield from _offsets()
+    yield from _far_groups()
     yield from _types()
 
 
@@ -92,6 +93,36 @@ def _offsets() -> Iterator[Case]:
     )
     for rule in ("scott", "plug-in", "cross-validation"):
         yield select(f"offset/{rule}", f"BR-COLUMNS BR-{rule.upper()}", exposes, stamps, rule=rule)
+
+
+def _far_groups() -> Iterator[Case]:
+    """Centring cannot help here, as no one origin is near both groups."""
+    exposes = "Squared distances come from dot products, which lose the digits of far groups."
+    for name, far in {"million": 10**6, "billion": 10**9}.items():
+        rows = column(0, 1, 5, far, far + 0.5, far + 5.5, far + 5.5, far + 5.5)
+        yield fit(f"offset/groups-a-{name}-apart", "KS-SCALE", exposes, rows, 1, profiles=STANDARD)
+        yield fit(
+            f"offset/flat-groups-a-{name}-apart",
+            "KS-SCALE",
+            exposes,
+            rows,
+            1.3,
+            kernel="uniform",
+            profiles=STANDARD,
+        )
+        at = column(0.3, far + 2.1)
+        yield density(
+            f"offset/density-groups-a-{name}-apart", "KS-SCALE KS-DENSITY", exposes, rows, 1, at
+        )
+    stamps = column(*(1700000000 + x for x in (0, 1, 3, 7, 15, 16)))
+    for rule in ("silverman", "gradient"):
+        yield select(
+            f"offset/{rule}",
+            f"BR-COLUMNS BR-{rule.upper()}",
+            "The variance is a difference of large squares.",
+            stamps,
+            rule=rule,
+        )
 
 
 def _types() -> Iterator[Case]:

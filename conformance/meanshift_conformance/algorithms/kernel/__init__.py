@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from ...registry.record import Algorithm, Binder, Questioner, Strategies
+from ...registry.record import Algorithm, Binder, Questioner, Strategies, Verifier
+from .. import calling
 from .clauses import CLAUSES, PROFILES, TITLE
 
 if TYPE_CHECKING:
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 class Kernel(Algorithm["KernelChoices"]):
     name = "kernel"
     title = TITLE
-    clauses = CLAUSES
+    clauses = CLAUSES | calling.clauses("KS")
+    since = calling.since("KS")
     stored_profiles = PROFILES
 
     def binder(self) -> Binder:
@@ -62,6 +64,11 @@ class Kernel(Algorithm["KernelChoices"]):
         from .probing import probe
 
         return probe(backend)
+
+    def verifier(self) -> Verifier:
+        from . import verifying
+
+        return verifying
 
     def method(self) -> type[Method]:
         from .exploring import METHOD

@@ -1,5 +1,7 @@
 """Call a Python library's `KernelMeanShift`, `select_bandwidth` and `mode_hierarchy`."""
 
+from functools import cache
+
 from ...backends.bindings import (
     Binding,
     Callee,
@@ -9,6 +11,7 @@ from ...backends.bindings import (
     bind_mean_shift,
     parameters_of,
 )
+from ...errors import UnsupportedError
 from ...formats.cases import Json
 from ...formats.json_text import unspell
 from .messages import DENSITY_PARAMETERS, PARAMETERS
@@ -22,6 +25,8 @@ RESULTS = {
     "bandwidth": "bandwidth_",
 }
 DENSITY_METHODS = {"density": "density", "gradient": "gradient", "moved": "move"}
+RULES = ("gradient", "silverman", "scott", "cross-validation", "plug-in", "self-coverage")
+TRIAL = [[0.0], [1], [2], [3], [20], [21], [22], [23]]  # every rule has an answer for these rows
 
 
 def role_of(estimator: type) -> str | None:
@@ -47,11 +52,28 @@ def bind(library: Library) -> dict[str, Binding]:
 def _bind_fit(library: Library) -> Binding:
     callee = Callee.of(library.members["KernelMeanShift"], PARAMETERS, library, "kernel")
     binding = bind_mean_shift(callee, RESULTS)
+    default = parameters_of(callee.target)[0].get("bandwidth")
+
+    @cache
+    def knows(rule: str) -> bool:
+        """No signature says whether `bandwidth` takes a rule's name, so it is tried."""
+        try:
+            binding.run({"X": TRIAL, "bandwidth": rule})
+        except Exception:
+            return False
+        return True
 
     def run(given: Json) -> Json:
-        return binding.run(given | {"bandwidth": given["rule"]} if "rule" in given else given)
+        chooses = default is None or default.default is None
+        if "rule" not in given and ("bandwidth" in given or chooses):
+            return binding.run(given)
+        rule = given.get("rule", RULES[0])
+        promised = "select_bandwidth" in library.members and "rule" in given
+        if not (promised or any(map(knows, [rule] if rule in RULES else RULES))):
+            raise UnsupportedError(f"its `bandwidth` does not take the rule {rule!r}")
+        return binding.run(given | {"bandwidth": rule})
 
-    return Binding(binding.options + ["rule"] * ("select_bandwidth" in library.members), run)
+    return Binding([*binding.options, "rule"], run)
 
 
 def _bind_density(library: Library) -> Binding:

@@ -127,7 +127,7 @@ def _covered(z: Array, bandwidth: Real, numbers: Reckoning) -> list[int]:
     density = Density(z, bandwidths, KernelFitInput(X=[]), KernelChoices(), numbers)
     seeds = [density.seed(row) for row in density.z]
     found = cluster(Stopping(density, max_iter=1), seeds)  # the modes do not depend on the limit
-    sizes = Counter(found.own[tuple(seed.y)] for seed in seeds)
+    sizes = Counter(found.own.values())
     centers = [top.at for number, top in enumerate(found.centers) if sizes[number] > 2]
     measured = [[density.apart(seed, center) for center in centers] for seed in seeds]
     least, count, most = (

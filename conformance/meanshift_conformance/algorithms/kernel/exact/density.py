@@ -69,7 +69,7 @@ class Density:
         self.cap, self.adaptive = given.max_neighbors, given.adaptive
         self.smooth = math.inf == self.R and self.cap is None
         self.exact = (
-            not (given.standardize or given.adaptive or share or numbers.blur)
+            not (given.standardize or given.adaptive or share or np.any(numbers.blur))
             and all(mp.frexp(unit)[0] == 0.5 for unit in self.units)
             and numbers.are_short(rows / self.units)
             and (math.inf == self.R or numbers.are_short(np.array([self.R])))
@@ -192,7 +192,7 @@ class Density:
         """The mean of one or two rows of equal weight, or of rows that are all at the position."""
         if self.kernel.rate != 1:
             return False
-        halves = self.kernel.power == 1 and self.copies[window.rows].sum() <= 2
+        halves = self.kernel.power == 1 and self.copies[window.rows][weights != 0].sum() <= 2
         return bool(halves or not window.offsets[weights != 0].any())
 
     def _bends(self, window: Window, weights: Array) -> Array:

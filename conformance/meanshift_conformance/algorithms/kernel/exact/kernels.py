@@ -18,6 +18,7 @@ class Shape:
     power: int
     rate: Real
     support: float
+    is_open: bool = False
 
     @classmethod
     def named(cls, name: str, choices: KernelChoices, numbers: Reckoning) -> "Shape":
@@ -25,7 +26,13 @@ class Shape:
         if power == 0:
             return cls(numbers, power, numbers.real(choices.sigmas) ** 2, math.inf)
         support = choices.flat_support if power == 1 else 1
-        return cls(numbers, power, numbers.real(support) ** -2, support)
+        return cls(
+            numbers,
+            power,
+            numbers.real(support) ** -2,
+            support,
+            power == 1 and choices.flat_edge == "open",
+        )
 
     @property
     def is_gaussian(self) -> bool:
@@ -39,7 +46,8 @@ class Shape:
     def g(self, u: Array) -> Array:
         if self.is_gaussian:
             return self.k(u) if self.rate == 1 else self.k(u) * self.rate
-        return (1 - u * self.rate) ** (self.power - 1) * (2 * self.power * self.rate)
+        weights = (1 - u * self.rate) ** (self.power - 1) * (2 * self.power * self.rate)
+        return weights * (u < self.support**2) if self.is_open else weights
 
     def c(self, d: int) -> Real:
         plain = mp.sqrt(2 * mp.pi) ** -d if self.is_gaussian else ball_constant(d, self.power)

@@ -1,13 +1,14 @@
 """From rows to clusters."""
 
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 
 from .climbing import Climb, Stopping
 from .density import Density, Position
 from .merging import center, check_rivals, join_plateaus, merge, merge_radius, rank
-from .numbers import LOOSEST, distances, norm, numbered
+from .numbers import LOOSEST, distances, norm
 from .snapping import grid_starts, snap
 from .tops import PROBE, RISE, SLOW, Top, Tops
 
@@ -50,11 +51,13 @@ class Clustering:
         density, choices = self.density, self.density.choices
         self.tops, self.open_order = Tops(density, level), False
         self.has_noise = choices.lone_row == "noise" and np.inf > density.R
-        rows = [row for row in rows if not (self.has_noise and density.is_alone(row))]
-        if rows and choices.seeds == "grid":
-            rows = grid_starts(density, rows, standardize)
+        clustered = {
+            i: row for i, row in enumerate(rows) if not (self.has_noise and density.is_alone(row))
+        }
+        self.seeds, self.noise = list(clustered.values()), set(range(len(rows))) - set(clustered)
+        if self.seeds and choices.seeds == "grid":
+            self.seeds = grid_starts(density, self.seeds, standardize)
         self.snaps = choices.merging in ("snap", "shortcut")
-        self.seeds = rows if self.snaps else [rows[i] for i in numbered(r.y for r in rows)[0]]
         self.climbs: dict[tuple[float, ...], Climb] = {}
         self.centers: list[Top] = []
         self.numbers: dict[Top, int] = {}
@@ -62,7 +65,10 @@ class Clustering:
         if self.seeds:
             self._number()
         labels = [self.numbers[top] for top in self.reached]
-        self.own = {tuple(seed.y): label for seed, label in zip(self.seeds, labels, strict=True)}
+        # By row, if the rows are the seeds.
+        self.own = dict(
+            zip(clustered if choices.seeds == "rows" else count(), labels, strict=False)
+        )
         self.by_seed = Landmarks(density, self.seeds, labels)
         self.by_top = Landmarks(density, [t.at for t in self.numbers], [*self.numbers.values()])
         self.by_center = Landmarks(density, [t.at for t in self.centers], range(len(self.centers)))
@@ -73,17 +79,17 @@ class Clustering:
         errors = [2 * climb.largest_error for climb in self.climbs.values()]
         return max([self.density.rho, *errors, *(top.at.error for top in self.numbers)])
 
-    def label(self, at: Position, labeling: str | None, fitted: bool) -> Labels:
-        """KS-BASIN, KS-NEAREST and KS-PREDICT."""
+    def label(self, at: Position, labeling: str | None, row: int | None) -> Labels:
+        """KS-BASIN, KS-NEAREST and KS-PREDICT. `row` is the number of a fitted row."""
         choices = self.density.choices
-        if fitted and self.has_noise and self.density.is_alone(at):
+        if row in self.noise:
             return [NOISE]
         if (labeling or choices.labels) == "nearest":
             return self.by_center.nearest(at)
         if choices.labels == "nearest_seed":
             return self.by_seed.nearest(at)
-        if fitted and choices.seeds == "rows":
-            return [self.own[tuple(at.y)]]
+        if row is not None and choices.seeds == "rows":
+            return [self.own[row]]
         top = self.tops.of(self.stopping.climb(at))
         return [self.numbers[top]] if top in self.numbers else self.by_top.nearest(top.at)
 

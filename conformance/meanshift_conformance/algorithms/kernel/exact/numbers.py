@@ -34,7 +34,8 @@ class Reckoning:
     precision: Precision = "float64"
     wide: bool = False
     judging: bool = False
-    blur: float = 0  # a further error in each value, in the data's units
+    blur: Array | float = 0  # a further error in each value, in the data's units
+    printed: Array | float = 0  # and in each value of a centre
     doubts: list[str] = field(default_factory=list)
 
     @property
@@ -83,7 +84,7 @@ class Reckoning:
         """The specification's rho."""
         sizes = np.abs(np.vstack([rows, *new])).max(axis=0) / units
         means = mean_roundoff(len(rows), self.u) * float(mp.norm(sizes))
-        return means + 8 * (len(units) + 4) * self.u + float(self.blur * mp.norm(1 / units))
+        return means + 8 * (len(units) + 4) * self.u + float(mp.norm(units**-1 * self.blur))
 
 
 def widened(values: Any) -> Array:

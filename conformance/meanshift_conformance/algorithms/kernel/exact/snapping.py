@@ -1,6 +1,9 @@
 """Grid starts, and seeds that join a mode on their way: KS-GRID and KS-SNAP."""
 
-from ....exact.admitting import refuse_unless
+from copy import copy
+from dataclasses import replace
+
+from ....exact.admitting import Refusal, refuse_unless
 from .climbing import Climb, Stopping
 from .density import Density, Position
 from .merging import merge_radius
@@ -18,6 +21,16 @@ def grid_starts(density: Density, rows: list[Position], standardize: bool) -> li
     starts = [start for start in starts if density.move(start).J is not None]
     refuse_unless(bool(starts), "invalid_input")
     return starts
+
+
+def has_grid_start(density: Density, standardize: bool) -> bool:
+    """With no doubt raised over a row on a line of the grid."""
+    lenient = copy(density)
+    lenient.numbers = replace(density.numbers, judging=True, doubts=[])
+    try:
+        return bool(grid_starts(lenient, [density.seed(z) for z in density.z], standardize))
+    except Refusal:
+        return False
 
 
 def _cell(density: Density, z: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from meanshift_reference.choices.kernel import KernelChoices
 
-from ....exact.admitting import Refusal, round_up
+from ....exact.admitting import Refusal, Undecided, round_up
 from ....formats.cases import Json
 from ....formats.messages import Rows
 from ..messages import DensityInput, HierarchyInput, KernelFitInput, SelectInput
@@ -20,6 +20,7 @@ from .density import Density, Position
 from .kernels import POWERS, Shape
 from .modes import Clustering, Labels, cluster
 from .numbers import (
+    LOOSEST,
     UNIT_ROUNDOFF,
     Array,
     Real,
@@ -31,6 +32,7 @@ from .numbers import (
     widened,
 )
 from .refusals import check_parameters, checked_bandwidths, checked_rows, is_length, require
+from .snapping import has_grid_start
 
 UNDERFLOW = {"float64": 1e-300, "float32": 1e-32}
 MOST_END_POINTS = 32  # more would add bytes to a fixture and show nothing new
@@ -63,9 +65,11 @@ def _tolerance(bound: Real, value: Real) -> float:
     return round_up(float(bound * 1.001 + abs(value) * UNIT_ROUNDOFF))
 
 
-def _places(density: Density, places: Sequence[Position], bound: float) -> tuple[Rows, list[float]]:
+def _places(
+    density: Density, places: Sequence[Position], bound: Array | float
+) -> tuple[Rows, list[float]]:
     rows, bounds = [density.outward(place.y) for place in places], density.units * bound
-    sizes = np.abs(np.array(rows or [bounds])).max(axis=0)
+    sizes = np.abs(np.array(rows)).max(axis=0) if rows else []
     return [list(map(_written, row, bounds)) for row in rows], list(map(_tolerance, bounds, sizes))
 
 
@@ -74,7 +78,11 @@ def _shares(values: Array, share: float) -> tuple[list[float], list[float]]:
 
 
 def _centers(found: Clustering, solution: Solution) -> None:
-    places = _places(found.density, [top.at for top in found.centers], found.bound)
+    density = found.density
+    printed = density.units**-1 * density.numbers.printed
+    if max(printed) > LOOSEST:
+        raise Undecided("the centres are printed with too few digits to tell right from wrong")
+    places = _places(density, [top.at for top in found.centers], printed + found.bound)
     solution.output["centers"], solution.tolerance["centers"] = places
     if found.open_order and not found.density.numbers.judging:
         found.density.numbers.doubt("two centres are equally high")
@@ -85,7 +93,9 @@ def _centers(found: Clustering, solution: Solution) -> None:
 
 def _labels(found: Clustering, z: Array, labeling: str | None, fitted: bool) -> list[Labels]:
     density, (firsts, groups) = found.density, numbered(z)
-    possible = [found.label(density.seed(z[first]), labeling, fitted) for first in firsts]
+    if fitted and found.snaps:  # equal rows can snap to different modes
+        firsts = groups = list(range(len(z)))
+    possible = [found.label(density.seed(z[i]), labeling, i if fitted else None) for i in firsts]
     if not density.numbers.judging and any(labels[1:] for labels in possible):
         density.numbers.doubt("a row is equally near to two clusters")
     return [possible[group] for group in groups]
@@ -135,6 +145,8 @@ def values(given: DensityInput, choices: KernelChoices, numbers: Reckoning) -> S
     new = checked_rows(given.at, len(rows[0]))
     bandwidths = checked_bandwidths(given.bandwidth, len(rows[0]))
     density = Density(rows, bandwidths, given, choices, numbers, [new])
+    if choices.seeds == "grid" and not has_grid_start(density, given.standardize):
+        numbers.doubt("a library may fit before it gives a density, and the fit has no mode")
     places = [density.seed(z) for z in density.inward(new)]
     output: Json = {"density": [], "gradient": []}
     tolerance: Json = {"density": [], "gradient": []}
@@ -169,9 +181,11 @@ def _sum_bounds(density: Density, at: Position) -> tuple[Real, Real]:
 
 
 def bandwidth(given: SelectInput, choices: KernelChoices, numbers: Reckoning) -> Solution:
-    """The rules are the same under any choices."""
+    """Alone, the rules are specified for the standard kernels only."""
     require(given.rule in RULES and given.kernel in POWERS)
     kernel = Shape.named(given.kernel, STANDARD, numbers)
+    if Shape.named(given.kernel, choices, numbers).per_sigma(1) != kernel.per_sigma(1):
+        numbers.doubt("the profile gives this kernel's bandwidth another meaning")
     output, tolerance = _shares(*select(checked_rows(given.X), given.rule, kernel))
     return Solution({"bandwidth": output}, {"bandwidth": tolerance})
 
@@ -194,7 +208,7 @@ def hierarchy(given: HierarchyInput, choices: KernelChoices, numbers: Reckoning)
             seeds = [Position(seed.y, seed.error + error / h) for seed in seeds]
         found, level = cluster(Stopping(density), seeds), Solution()
         _centers(found, level)
-        labels = level.output["labels"] = [found.own[tuple(seeds[label].y)] for label in labels]
+        labels = level.output["labels"] = [found.own[label] for label in labels]
         whole.levels.append((level, list(numbers.doubts)))
         if found.open_order:  # ties on the next level go by this order
             numbers.doubt("two centres of the level below are equally high")

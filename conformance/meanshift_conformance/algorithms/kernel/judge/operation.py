@@ -48,16 +48,18 @@ class KernelOperation(Operation[Input, Output]):
     def judge_within_rounding(
         self, question: Question[Input], output: Output | None
     ) -> Iterator[Comparison]:
+        return self.judge_afresh(question, output, Reckoning(question.precision, judging=True))
+
+    def judge_afresh(
+        self, question: Question[Input], output: Output | None, numbers: Reckoning
+    ) -> Iterator[Comparison]:
         given = question.input
         for name in TABLES:
             rows = getattr(given, name, None)
             if rows is not None and not is_table(rows, getattr(given, "X", [])):
                 yield must_refuse("KS-PREDICT" if name == "predict" else "KS-INPUT", output)
                 return
-        numbers, clause = (
-            Reckoning(question.precision, judging=True),
-            self.clause_of_refusal(question),
-        )
+        clause = self.clause_of_refusal(question)
         try:
             right = self.solve(question, numbers)
         except Refusal as refusal:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from meanshift_reference import KernelMeanShift
 from meanshift_reference.arrays import Distances, Points
 from meanshift_reference.fast import neighbors
 from meanshift_reference.fast.kernel import FastRules
@@ -81,3 +82,13 @@ class LoneRowsCover(BandwidthRules):
     def covered(self, scaled: Points) -> int:
         centers = FastRules(Gaussian()).fit(scaled, scaled).centers
         return int((neighbors.nearest(centers, scaled)[1] <= 1).sum())
+
+
+@CATALOGUE.add("kernel-keeps-chosen-bandwidth", "KS-INPUT")
+class KeepsChosenBandwidth(KernelMeanShift):
+    """A second fit uses the bandwidth that a rule gave the first."""
+
+    def choose_bandwidth(self, points: Points) -> float | Distances:
+        fresh = super().choose_bandwidth(points)
+        kept = getattr(self, "bandwidth_", fresh)
+        return kept if np.shape(kept) == np.shape(fresh) else fresh

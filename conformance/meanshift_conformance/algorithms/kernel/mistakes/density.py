@@ -1,6 +1,7 @@
 """Mistakes in the weights, the window and the density."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from meanshift_reference import KernelMeanShift
 from meanshift_reference.arrays import Distances, Indices, Mask, Points
+from meanshift_reference.fast.neighbors import Block
 from meanshift_reference.kernel.density import Window
 from meanshift_reference.kernel.kernels import Gaussian
 from meanshift_reference.kernel.rules import Rules
@@ -89,6 +91,17 @@ class Underflow(Rules):
 
     def lift(self, u: Distances) -> Distances:
         return np.zeros(len(u))
+
+
+@CATALOGUE.add("kernel-centered-dot-products", "KS-SCALE")
+class CenteredDotProducts(Rules):
+    """Squared distances come from the dot products of centred rows, so far groups lose digits."""
+
+    def blocks(self, points: Points, positions: Points, reach: float) -> Iterator[Block]:
+        rows, at = points - points.mean(axis=0), positions - points.mean(axis=0)
+        squared = (at * at).sum(axis=1)[:, None] + (rows * rows).sum(axis=1) - 2 * at @ rows.T
+        if len(at):
+            yield Block(np.arange(len(at)), np.arange(len(rows)), np.maximum(squared, 0))
 
 
 @CATALOGUE.add("kernel-one-column-constant", "KS-DENSITY")

@@ -22,6 +22,7 @@ STEPS = (
     merging.read_merging,
     results.read_labels,
     merging.read_merging,  # labels can now tell `first` from `snap`
+    kernels.read_flat_edge,
 )
 
 

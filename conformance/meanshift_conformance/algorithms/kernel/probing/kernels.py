@@ -70,3 +70,20 @@ def read_flat_kernels(survey: Survey) -> None:
 
     is_one = pulls(1 - CREASE, 1) and not pulls(1 + 2 * CREASE, 1)
     survey.note(flat_support=1.0 if is_one else _reach(pulls, 1, 8.5))
+
+
+def read_flat_edge(survey: Survey) -> None:
+    """A probe of KS-SADDLE would step over the edge, so only the first move can show it then."""
+    if "flat_support" not in survey.found:
+        return
+    choices = survey.choices
+    columns = 16 if choices.seeds == "grid" else 1  # so that both piles are in one cell
+    step = choices.flat_support / math.sqrt(columns)
+    seen = survey.ask([[0] * columns] * 2 + [[step] * columns] * 2, kernel="uniform")
+    moved = seen.nearest(0)
+    if choices.leaves_saddles:
+        snaps = choices.merging in ("snap", "shortcut")
+        if snaps or choices.seeds == "grid" or not seen.output.end_points:
+            return
+        moved = seen.output.end_points[0][0]
+    survey.note(flat_edge="open" if abs(moved) < step / 100 else "closed")

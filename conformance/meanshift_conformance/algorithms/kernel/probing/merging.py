@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from .kernels import OTHER_UNIT
-from .survey import Seen, Survey, Unreadable, simplest
+from .survey import Seen, Survey, Unreadable, edge, simplest
 
 PLATEAU = 0.15  # sigmas: two summits that are nearer than this have a level way between them
 GRID_MIDDLE = 3.0  # rows on its two sides have different grid starts
@@ -71,14 +72,18 @@ def read_radius(survey: Survey) -> None:
     cutoff, on_grid = choices.gaussian_cutoff, choices.seeds == "grid"
     floor = PLATEAU * sigma * (choices.joins_plateaus and cutoff > 2 * sigma)
     bracket = Bracket(survey, GRID_MIDDLE * on_grid, floor)
-    widest, least = 1.3 * sigma + 0.6, float(on_grid)
-    bracket.narrow(lambda t: [x * (least + t * (widest - least)) for x in (-1, -1, 1, 1)], 20)
+    widest = 1.3 * sigma + 0.6
+    starters = [-1.01, 1.01] * on_grid  # these give a start to each side
+    pile = 16 if on_grid else 2
+    bracket.narrow(lambda t: [-t * widest] * pile + [t * widest] * pile + starters, 20)
     if cutoff <= 2 * sigma and not on_grid:
         bracket.narrow(lambda t: _wings(cutoff, 2 ** (10 * t - 5)), 9)
     # From grid starts, the two climbs are not mirror images.
     slack = 20 * choices.tolerance * on_grid + 1e-6 * bracket.low + 64 * survey.u
     low, high = bracket.low - slack, min(bracket.high + slack, 1)
-    finest = 10 * (choices.accuracy or choices.tolerance) if choices.centers == "end_point" else 1e-4
+    finest = (
+        10 * (choices.accuracy or choices.tolerance) if choices.centers == "end_point" else 1e-4
+    )
     widened = min(cutoff, 0.5)
     if low > high / 100:
         radius = simplest(low, high, choices.merge_radius, widened)
@@ -110,6 +115,20 @@ def read_ripples(survey: Survey) -> None:
         survey.found.pop("merge_radius", None)
 
 
+def _passing(survey: Survey, middle: float) -> list[list[list[float]]]:
+    """A row comes down between two tops, within the merge radius of both, and bears right."""
+    choices, sigma = survey.choices, survey.sigma
+    is_widened = choices.merges_ripples and choices.gaussian_cutoff < math.inf
+    top = 0.7 * (0.5 if is_widened else choices.merge_radius) / sigma
+    if top < PLATEAU:
+        return []
+    half = sigma * edge(lambda a: a * math.tanh(a * top) < top, 1, 1 + top, 1e-6)[0]
+    left, right = [[middle - half, 0.0]] * 32, [[middle + half, 0.0]] * 32
+    heights = {min(height * sigma, choices.gaussian_cutoff / 2) for height in (1.4, 2)}
+    rows = [[[middle + 0.02 * top * sigma, height]] for height in sorted(heights)]
+    return [order for row in rows for order in (left + row + right, right + left + row)]
+
+
 def read_merging(survey: Survey) -> None:
     choices = survey.choices
     length = min(survey.sigma, choices.gaussian_cutoff / 2)
@@ -120,17 +139,17 @@ def read_merging(survey: Survey) -> None:
         for spread in 0.02 * length, 0.15 * length:  # spreading a side lowers its top
             left = [[x, spread * (-1) ** i * (x < middle)] for i, x in enumerate(rows)]
             answers.append(survey.ask(left))
-    # A row between two tops passes within the radius of the one that it does not reach.
-    half = survey.sigma * 1.06 + choices.merge_radius**2 / 8
-    between = [middle + x for x in (*[-half] * 16, 0.05 * length, *[half] * 16)]
-    answers.append(survey.ask(between))
-    if choices.gaussian_cutoff < math.inf:
-        answers.append(survey.ask([0] * 8 + [0.9 * choices.gaussian_cutoff * x for x in (-1, 1)]))
-    if survey.offers("kernel") and "flat_support" in survey.found:
-        reach = choices.flat_support
-        answers.append(survey.ask(_wings(reach, 1 / 4, more=-1)[::-1] + [-reach / 2], kernel="uniform"))
-        answers.append(survey.ask([0] * 8 + [-0.9 * reach, 0.9 * reach], kernel="uniform"))
-        answers.append(survey.ask([reach * x for x in (0, 0.7, 1.45, 1.45)], kernel="uniform"))
+    answers += map(survey.ask, _passing(survey, middle))
+    if choices.seeds == "grid":
+        answers.append(survey.ask([0.83, 6.53, 5.23, 3.13]))
+    reaches = {"gaussian": choices.gaussian_cutoff}
+    reaches |= {"uniform": choices.flat_support} if "flat_support" in survey.found else {}
+    for kernel, reach in reaches.items():
+        options: dict[str, Any] = {} if kernel == "gaussian" else {"kernel": kernel}
+        if reach < math.inf:  # a long move ends near a known top, but on a top of its own
+            tables = [[0] * pile + [-0.97 * reach, 0.97 * reach] for pile in (8, 3)]
+            tables += [_wings(reach, 1 / 4, more=1), [reach * x for x in (0, 0.7, 1.45, 1.45)]]
+            answers += [survey.ask(rows, **options) for rows in tables]
     if survey.offers("max_neighbors"):
         answers.append(survey.ask([0, 0.1, 0.4, 0.4], max_neighbors=2))
     survey.pick("merging", answers)

@@ -1,6 +1,7 @@
 """The choices that show plainly in the centres and labels of a question or two."""
 
 import math
+from itertools import product
 from typing import Any
 
 from .survey import Survey
@@ -55,7 +56,7 @@ def read_plateaus(survey: Survey) -> None:
     choices = survey.choices
     if choices.centers == "end_point":
         survey.note(joins_plateaus=False)
-    elif choices.gaussian_cutoff == math.inf and choices.seeds == "rows":
+    elif choices.gaussian_cutoff == math.inf and choices.seeds == "rows" and survey.u < 1e-10:
         count = 15 + 2 * math.ceil(2 * choices.sigmas)
         seen = survey.ask([survey.sigma * row for row in range(count)])
         survey.note(joins_plateaus=len(seen.centers) == 1)
@@ -65,10 +66,11 @@ def read_labels(survey: Survey) -> None:
     """A heavy pile draws rows that are nearer to a light one."""
     choices, answers = survey.choices, []
     step = min(2.1 * survey.sigma, 0.9 * choices.gaussian_cutoff)
-    for offset, rows in (0, [1]), (0.9, [1, 1.05]), (-0.7, [1.1]):
+    offsets = (0, 0.45, 0.9, 1.35, -0.7, -2.3) if choices.seeds == "grid" else (0, 0.9)
+    for offset, rows in product(offsets, ([1], [1.1, 0.6])):
         table = [offset + step * x for x in (*[0] * 16, 1.9, 1.9, 1.9, *rows)]
         new = [[offset + step * x] for x in (0.6, 0.8, 0.97, 1.2, 1.4, 1.5)]
         answers.append(survey.ask(table))
         if survey.offers("predict"):
             answers.append(survey.ask(table[:19], predict=new))
-    survey.pick("labels", answers)
+    survey.labels_fit = survey.pick("labels", answers)

@@ -13,7 +13,6 @@ SPANS = (0.97, 0.91, 0.83, 0.74, 0.6, 0.45)  # shares of the widest that has a s
 SLOWEST = 0.998
 LONGEST_PATH = 8000
 SMALL_UNIT = 1 / 32
-SETTLED = 1e-6  # KS-SUMMIT
 
 
 @dataclass(frozen=True)
@@ -111,9 +110,7 @@ def read_stopping(survey: Survey) -> None:
         _read_test(survey, approaches, not summit)
         survey.note(centers="summit" if summit else "end_point")
     except Unreadable:
-        longest = max(one.length(one.nearest_move) for one in approaches)
-        if summit or (summit is None and longest <= SETTLED):
-            survey.note(centers="summit")
-        else:
-            accuracy = 10.0 ** math.ceil(math.log10(max(1.5 * longest, SETTLED)))
+        if not summit:
+            longest = max(one.length(one.nearest_move) + one.noise for one in approaches)
+            accuracy = 10.0 ** math.ceil(math.log10(1.5 * longest))
             survey.note(centers="end_point", accuracy=accuracy)

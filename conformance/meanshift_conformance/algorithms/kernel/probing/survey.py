@@ -44,6 +44,7 @@ class Survey:
     backend: Questioner
     found: dict[str, Any] = field(default_factory=dict)
     merged: list[list[float]] = field(default_factory=list)  # rows whose two tops were merged
+    labels_fit: bool = False  # some option of `labels`, if not only one
     _seen: dict[bytes, Seen] = field(default_factory=dict)
 
     @property
@@ -79,17 +80,23 @@ class Survey:
                 raise Unreadable from None
             if not output.centers or not np.isfinite(output.centers).all():
                 raise Unreadable
-            self._seen[key] = Seen(FIT.read_input(given), output, np.array(output.centers)[:, 0] / h)
+            self._seen[key] = Seen(
+                FIT.read_input(given), output, np.array(output.centers)[:, 0] / h
+            )
         return self._seen[key]
 
-    def pick(self, name: str, answers: Sequence[Seen]) -> None:
-        """Note the option that the answers fit, unless they fit the standard one and another."""
+    def pick(self, name: str, answers: Sequence[Seen]) -> bool:
+        """Note the option that the answers fit, unless they fit the standard one and another.
+
+        Returns whether they fit any.
+        """
         step = steps(KernelChoices)[name]
         fitting = [one for one in step.options if self._fit({name: one}, answers)]
         if len(fitting) == 1 or (fitting and step.standard not in fitting):
             self.found[name] = fitting[0]
         else:
             self.found.pop(name, None)
+        return bool(fitting)
 
     def _fit(self, values: Json, answers: Iterable[Seen]) -> bool:
         """By the judge, on only those outputs that the steps read so far decide."""
@@ -97,12 +104,14 @@ class Survey:
         precision, passed = self.backend.precision_of(FIT.name), False
         for seen in answers:
             n_iter = seen.output.n_iter if "tolerance" in self.found else None
-            output = msgspec.structs.replace(seen.output, n_iter=n_iter, end_points=None, counts=None)
+            output = msgspec.structs.replace(
+                seen.output, n_iter=n_iter, end_points=None, counts=None
+            )
             question = Question(seen.given, [FIT.main_clause], profile, precision)
             verdicts = {
                 one.verdict
                 for one in FIT.judge_within_rounding(question, output)
-                if one.area != LABELS or "labels" in self.found | values
+                if one.area != LABELS or self.labels_fit or "labels" in values
             }
             if "fail" in verdicts:
                 return False
@@ -110,7 +119,9 @@ class Survey:
         return passed
 
 
-def edge(holds: Callable[[float], bool], low: float, high: float, width: float) -> tuple[float, float]:
+def edge(
+    holds: Callable[[float], bool], low: float, high: float, width: float
+) -> tuple[float, float]:
     """Narrow down where something that holds at `low` stops holding."""
     while high - low > width:
         middle = (low + high) / 2
@@ -125,5 +136,5 @@ def simplest(low: float, high: float, *preferred: float) -> float:
     middle = math.sqrt(low * high)
     rounded = [float(f"{middle:.{digits}g}") for digits in range(1, 18)]
     ten, root_two = 10.0 ** round(math.log10(middle)), 2 ** (round(2 * math.log2(middle)) / 2)
-    candidates = [*preferred, ten, float(f"{2 * middle:.0e}") / 2, rounded[0], root_two, *rounded]
+    candidates = [*preferred, ten, rounded[0], root_two, *rounded]
     return next((float(one) for one in candidates if low <= one <= high), middle)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from meanshift_conformance.formats.cases import Again, Case, Json
 
+from ...samples import column
 from .data import PLANE, SPACE, STRETCHED, blobs
 from .shorthand import repeat
 
@@ -34,6 +35,14 @@ def cases() -> Iterator[Case]:
         X=PLANE,
         bandwidth=1.1,
     )
+    for name, options in {"rule": {"rule": "scott"}, "default": {}}.items():
+        yield repeat(
+            f"determinism/refit-{name}-in-another-unit",
+            "The bandwidth that a rule gave an earlier fit is kept.",
+            Again(adding={"fit_first": column(0, 1, 2)}),
+            X=column(0, 40, 80, 900, 940),
+            **options,
+        )
     yield repeat(
         "determinism/fit-predict",
         "`fit_predict` gives other labels than `fit`.",
