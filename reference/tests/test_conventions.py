@@ -14,6 +14,11 @@ DELIBERATE = {
     "check_do_not_raise_errors_in_init_or_set_params": "a bad parameter is refused at construction",
     "check_estimators_unfitted": "NotFittedError is our own, as the oracle needs only NumPy",
 }
+WITH_WEIGHTS = {
+    "check_sample_weight_equivalence_on_dense_data": (
+        "it shuffles the rows, and a seeded draw goes by their order; scikit-learn fails it too"
+    ),
+}
 X = np.array([[0.0], [10], [1], [11], [0.5], [10.5]] * 2)
 
 
@@ -24,7 +29,8 @@ X = np.array([[0.0], [10], [1], [11], [0.5], [10.5]] * 2)
 def test_only_the_checks_that_contradict_a_rule_fail(estimator):
     results = check_estimator(estimator, on_fail=None)
     failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
-    assert failed.keys() == DELIBERATE.keys(), failed
+    expected = DELIBERATE | (WITH_WEIGHTS if isinstance(estimator, KMeans) else {})
+    assert failed.keys() == expected.keys(), failed
     assert len(results) > 40
 
 

@@ -86,6 +86,7 @@ class Rules:
         if rows < self.n_clusters:
             raise InvalidInputError(
                 f"n_clusters is {self.n_clusters}, but X has only {rows} rows{which}"
+                f" (n_samples = {len(data.points)})"
             )
         extent = (data.high - data.low).max()
         if extent == 0 and self.init is not None:

@@ -7,7 +7,7 @@ one bound, needed only beside an `inertia`. At any other, `judge_within_rounding
 1. One right answer: the input has `init`, or has `stream`, `n_init` and a seed.
    `centers` (in order), and any of `labels`, `predicted`, `inertia` and `n_iter`. One that is left
    out, as undecided, is held only to the answer's own centres. Past the limits of KM-RANGE, use
-   this kind and leave nothing out.
+   this kind.
 2. Any correct run: there is no `centers`, and the output may be `{}`. The answer must satisfy
    `invariants.py`, and be the end of a run that `following.py` can follow (without a start that
    the input fixes, only if there are at most 120 ordered starts). Optional keys:
@@ -148,16 +148,22 @@ def _compare_answer(question: Question[KMeansInput], output: KMeansOutput) -> It
         return
     yield Comparison(CENTERS, "pass")
 
-    def own() -> Invariants:  # late, as a fixture that gives every output may be out of range
-        return Invariants(question, FitIntervals(question), output)
+    def own(check: Callable[[Invariants], Comparison]) -> Comparison:
+        """For an output that is not expected, because it is undecided."""
+        if not in_safe_range(question):
+            return OUT_OF_RANGE
+        return check(Invariants(question, FitIntervals(question), output))
 
-    labels = _compare_labels(question, "labels", output.labels) or own().own_labels()
+    labels = _compare_labels(question, "labels", output.labels) or own(Invariants.own_labels)
     yield labels
     if output.predicted is not None and question.input.predict is not None:
-        yield _compare_labels(question, "predicted", output.predicted) or own().nearest_predicted()
+        predicted = _compare_labels(question, "predicted", output.predicted)
+        yield predicted or own(Invariants.nearest_predicted)
     if labels.verdict == "pass":
-        yield _compare_inertia(question, output) if "inertia" in expected else own().inertia()
-    yield _compare_n_iter(question, output) if "n_iter" in expected else own().n_iter()
+        yield (
+            _compare_inertia(question, output) if "inertia" in expected else own(Invariants.inertia)
+        )
+    yield _compare_n_iter(question, output) if "n_iter" in expected else own(Invariants.n_iter)
 
 
 def _compare_optimum(question: Question[KMeansInput], output: KMeansOutput) -> Iterator[Comparison]:
