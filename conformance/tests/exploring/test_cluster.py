@@ -145,6 +145,8 @@ def test_doubtful_clusters_are_called_so(run, write):
     assert "no gap" in run("cluster", write(X), "-k", 3).stderr
     said = run("cluster", write([*X, [9, 9]]), "--bandwidth", 2).stderr
     assert "nearly all rows, 200 of 201," in said
+    rare = write(np.c_[X[:, 0], np.arange(200) == 0])
+    assert "only the values" not in run("cluster", rare, "--bandwidth", 5).stderr
     coded = write(np.c_[X[:, 0], np.arange(200) % 2 * 3], "x,sex")
     assert "only the values of sex" in run("cluster", coded, "--bandwidth", 1).stderr
 

@@ -15,7 +15,7 @@ from ...errors import CannotJudgeError
 from ...tools.exploring.methods import BandwidthMethod, Setting, Value
 from ...tools.exploring.pacing import Show, climbing, passing_over
 
-# Limits in rows. At each, the work is about an hour's on one core.
+# Limits in rows. At each, the work is of the order of an hour on one core.
 MOST_FITTED = 100_000
 MOST_SWEPT = 25_000
 MOST_FOR_RULE: dict[str | None, int] = {

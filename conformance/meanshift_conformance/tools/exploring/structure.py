@@ -45,7 +45,8 @@ class Inspector:
         """A column of a few codes that the clusters only repeat."""
         for at, column in enumerate(self.rows.T if self.rows.shape[1] > 1 else []):
             levels, codes = np.unique(column, return_inverse=True)
-            if 1 < len(levels) <= min(10, len(labels) // 5):
+            is_mixed = np.bincount(codes).max() < NEARLY_ALL * len(labels)
+            if is_mixed and len(levels) <= min(10, len(labels) // 5):
                 counts = np.zeros((labels.max() + 2, len(levels)))
                 np.add.at(counts, (labels, codes), 1)
                 if min(counts.max(0).sum(), counts.max(1).sum()) >= 0.97 * len(labels):
