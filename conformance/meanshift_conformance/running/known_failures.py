@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -25,7 +26,7 @@ ABOUT_AN_ANSWER = re.compile(r"\b(answers?|returns?|gives?|wrong (?!shape)|accep
 ABOUT_FINITE_VALUES = re.compile(r"[\w ]+ differs?\.?")
 
 
-class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, dict=True):
     """`cases` are ids, which may hold `*`. As a table, it pins how each one fails.
 
     With `clauses`, a case that breaks some other clause is a new failure. `mistakes` are the wrong
@@ -58,7 +59,12 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         return is_listed and (not self.clauses or broken <= {*self.clauses})
 
     def patterns_of(self, id: str) -> list[str]:
-        return [pattern for pattern in self.cases if matches(id, [pattern])]
+        """The id itself first, if it is listed."""
+        return [id] * (id in self.cases) + [one for one in self._wild if matches(id, [one])]
+
+    @cached_property
+    def _wild(self) -> list[str]:
+        return [pattern for pattern in self.cases if set(pattern) & set("*?[")]
 
     def _may_mean(self, pattern: str, how: str) -> bool:
         reason, is_fault = self.reason.strip(), how in pins.FAULTS
@@ -105,8 +111,9 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True):
                 result.kind = entry.kind
 
     def now_passing(self, results: Sequence[Result]) -> list[str]:
-        strict = [id for entry in self.failure if not entry.intermittent for id in entry.cases]
-        return [r.case for r in results if r.verdict == "pass" and matches(r.case, strict)]
+        strict = [entry for entry in self.failure if not entry.intermittent]
+        passing = (result.case for result in results if result.verdict == "pass")
+        return [id for id in passing if any(entry.patterns_of(id) for entry in strict)]
 
     def outdated(self, results: Sequence[Result]) -> Iterator[str]:
         """What is no longer so, of the listed cases. A pattern may match unsupported ones too."""
