@@ -62,6 +62,12 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         """The id itself first, if it is listed."""
         return [id] * (id in self.cases) + [one for one in self._wild if matches(id, [one])]
 
+    def pin_of(self, pattern: str) -> str:
+        return self.cases[pattern] if isinstance(self.cases, dict) else ""
+
+    def must_fail(self, id: str) -> bool:
+        return any(pins.BY_CHANCE not in self.pin_of(one) for one in self.patterns_of(id))
+
     @cached_property
     def _wild(self) -> list[str]:
         return [pattern for pattern in self.cases if set(pattern) & set("*?[")]
@@ -113,15 +119,17 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True):
     def now_passing(self, results: Sequence[Result]) -> list[str]:
         strict = [entry for entry in self.failure if not entry.intermittent]
         passing = (result.case for result in results if result.verdict == "pass")
-        return [id for id in passing if any(entry.patterns_of(id) for entry in strict)]
+        return [id for id in passing if any(entry.must_fail(id) for entry in strict)]
 
     def outdated(self, results: Sequence[Result]) -> Iterator[str]:
         """What is no longer so, of the listed cases. A pattern may match unsupported ones too."""
         yield from (f"{id} now passes" for id in self.now_passing(results))
         for result in results:
             entries = [entry for entry in self.failure if result.case in entry.cases]
-            is_due = any(not entry.intermittent for entry in entries)
-            if result.verdict in ("unsupported", "inconclusive") and is_due:
+            strict = [entry for entry in entries if not entry.intermittent]
+            if result.verdict == "inconclusive":  # chance may decide that too
+                strict = [entry for entry in strict if entry.must_fail(result.case)]
+            if strict and result.verdict in ("unsupported", "inconclusive"):
                 yield f"{result.case} is now {result.verdict}"
             if result.is_failure and entries and isinstance(pinned := entries[0].cases, dict):
                 yield f'{result.case} is listed as "{pinned[result.case]}", and is "{result.how}"'

@@ -59,10 +59,11 @@ def _tables(document: tomlkit.TOMLDocument) -> Any:
 def _kept(entry: KnownFailure, results: Mapping[str, Result], ids: Sequence[str]) -> KnownFailure:
     """The entry with those of its cases that have not been shown to be free of its fault."""
     cases: dict[str, str] = {}
+    lingers = any(r.broken and entry.covers(r, to_the_letter=False) for r in results.values())
     for id in ids:
         if not (patterns := entry.patterns_of(id)):
             continue
-        old = entry.cases[patterns[0]] if isinstance(entry.cases, dict) else ""
+        old = entry.pin_of(patterns[0])
         result = results.get(id)
         if result is None:
             cases[id] = old
@@ -71,6 +72,8 @@ def _kept(entry: KnownFailure, results: Mapping[str, Result], ids: Sequence[str]
             cases[id] = old if pins.allows(old, result.how) else new
         elif entry.intermittent and result.verdict != "unsupported":
             cases[id] = old or "wrong"
+        elif lingers and pins.BY_CHANCE in old and result.verdict != "unsupported":
+            cases[id] = old
         elif id in patterns and result.how in pins.FAULTS:
             cases[id] = old  # a crash says nothing of the answer that was wrong
     if all(cases.values()):

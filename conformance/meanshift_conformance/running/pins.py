@@ -18,6 +18,7 @@ from ..judging.refusals import ERRORS
 FAULTS = ("crashes", "hangs", "raises", "malformed")  # these leave no answer to judge
 KINDS = (*FAULTS, "refuses", "accepts", "not finite", "wrong")
 ANY = "any"
+BY_CHANCE = "wrong: by chance"  # such a case may pass on another run
 COUNTED = ("labels", "predicted", "counts")
 DIGITS = 5  # more than any machine changes, and fewer than float32 has
 MEAN = re.compile(r"~(-?\d+(?:\.\d+)?(?:E[+-]\d{1,3})?)")
@@ -36,7 +37,11 @@ def how_it_fails(case: Case, answers: Sequence[Answer], broken: Sequence[Compari
     output = last.output or {}
     if not all(np.isfinite(_numbers(value)).all() for value in output.values()):
         return "not finite"
-    details = dict(_details(last, broken)) if _is_steady(case) else {}
+    if _draws_an_unseeded_start(case):
+        return BY_CHANCE
+    # Outside the core tier, rounding may decide the values.
+    is_steady = case.tier == "core" and not (case.again or case.random_states)
+    details = dict(_details(last, broken)) if is_steady else {}
     return "wrong" + ": " * bool(details) + ", ".join(map(" ".join, details.items()))
 
 
@@ -65,11 +70,9 @@ def _last_place(number: str) -> Decimal:
     return Decimal(1).scaleb(int(Decimal(number).as_tuple().exponent))
 
 
-def _is_steady(case: Case) -> bool:
-    """Whether a wrong answer's values are settled by the code, and not by rounding or chance."""
-    draws_a_start = "init" in operations()[case.operation].options and "init" not in case.input
-    by_chance = draws_a_start and "random_state" not in case.input
-    return case.tier == "core" and not (by_chance or case.again or case.random_states)
+def _draws_an_unseeded_start(case: Case) -> bool:
+    is_fixed = case.random_states or case.input.keys() & {"init", "random_state", "global_seed"}
+    return "init" in operations()[case.operation].options and not is_fixed
 
 
 def _details(answer: Answer, broken: Sequence[Comparison]) -> Iterator[tuple[str, str]]:

@@ -4,11 +4,12 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from meanshift_conformance.backends.target import Target
 from meanshift_conformance.errors import CannotJudgeError
 from meanshift_conformance.formats.protocol import Answer
-from meanshift_conformance.formats.verdicts import Comparison
+from meanshift_conformance.formats.verdicts import Comparison, Result
 from meanshift_conformance.running import pins
 from meanshift_conformance.running.known_failures import KnownFailure, KnownFailures
 from meanshift_conformance.running.runner import Runner
@@ -165,9 +166,10 @@ def test_a_reason_outlasts_a_broken_build_and_goes_with_its_fault(command, mock,
 )
 def test_a_list_that_was_empty_can_be_filled(command, mock, text):
     Path("known.toml").write_text(text)
-    for body in "pass", WRONG, "pass", WRONG:
+    for body, ids in ("pass", []), (WRONG, [WINDOW]), ("pass", []):
         command("check", *CASES, *WRITE, *mock(body))
-        assert command("check", *CASES, *HOLD, *mock(body)).status == 0
+        entries = KnownFailures.read(Path("known.toml")).failure
+        assert [id for entry in entries for id in entry.cases] == ids
 
 
 def test_the_pytest_helper_holds_the_list_too(command, mock):
@@ -186,3 +188,13 @@ def test_the_pytest_helper_holds_the_list_too(command, mock):
     assert [*outcomes(WRONG)] == ["XFailed", None]
     assert [*outcomes(centers([[0.7]]))] == ["Failed", None]
     assert [*outcomes(on_two_rows("return {'error': 'unsupported'}"))] == ["Failed", "Failed"]
+
+
+@pytest.mark.parametrize(("seed", "is_stale"), [({}, False), ({"random_state": 1}, True)])
+def test_a_case_that_fails_by_chance_may_pass(seed, is_stale):
+    case = structs.replace(example_of("KM-UPDATE"), input={"X": [[0]], "n_clusters": 1} | seed)
+    wrong = Comparison("centres", "fail", "KM-UPDATE")
+    pin = pins.how_it_fails(case, [Answer({"centers": [[1]]})], [wrong])
+    known = KnownFailures(2, failure=[KnownFailure("Mine.", {case.id: pin})])
+    passed = Result(case=case.id, clauses=[], verdict="pass", algorithm="kmeans", comparisons=[])
+    assert bool(known.now_passing([passed])) == is_stale
