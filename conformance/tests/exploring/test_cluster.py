@@ -135,6 +135,11 @@ def test_a_few_wide_levels_are_not_groups_in_a_row(run, write):
     assert run("cluster", write(np.c_[doses, effects]), "--json")["standardized"]
 
 
+def test_a_sparse_tail_is_not_groups_in_a_row(run, write):
+    wide = [*np.linspace(0, 20, 80), *(at + step for at in (30, 40, 50, 60) for step in range(4))]
+    assert run("cluster", write(np.c_[wide, np.arange(96) % 4]), "--json")["standardized"]
+
+
 def test_few_or_repeated_rows_need_no_bandwidth(run, write):
     assert run("cluster", write([[1, 2], [1.1, 2], [9, 8], [9.1, 8]]), "--json")["sizes"] == [2, 2]
     assert run("cluster", write([[1, 2], [4, 5]] * 20), "--json")["sizes"] == [20, 20]

@@ -72,8 +72,8 @@ def outweighing(points: Points) -> tuple[int, int, float] | None:
     # Groups in a row make a column wide too, but within them it is as narrow as the others.
     column = middle[:, order[0]]
     groups = np.split(column, np.flatnonzero(np.diff(column) > widest / 4) + 1)
-    within = np.median([group.std() for group in groups])
-    if second / 2 <= within <= 2 * narrow:
+    within = [group.std() for group in groups if 10 * len(group) >= len(column)]
+    if within and second / 2 <= min(within) and max(within) <= 2 * narrow:
         return None
     return order[0], order[-1], float(widest / spreads[order[-1]])
 
