@@ -19,6 +19,16 @@ def column(*values: float) -> Rows:
     return [[value] for value in values]
 
 
+def trail(moves: int, h: float) -> Rows:
+    """Rows laid so that each move from 0 brings just one more into reach."""
+    rows, position = [0], 0.0
+    for _ in range(moves):
+        rows.append(math.floor(position + h) - 1)
+        window = [x for x in rows if abs(x - position) <= h]
+        position = sum(window) / len(window)
+    return column(*rows)
+
+
 def spoiled(rows: Rows, place: tuple[int, int], value: float) -> Rows:
     copy = [list(row) for row in rows]
     copy[place[0]][place[1]] = value

@@ -12,8 +12,7 @@ from .. import calling
 
 TOPICS = (
     *("examples", "reported", "seeding", "moving", "stopping", "ranking", "labelling"),
-    *("estimates", "margins", "sizes", "scales", "mixed", "refusals", "repeats", "plain"),
-    *("shortcuts", "fuzzed"),
+    *("estimates", "margins", "sizes", "scales", "pairs", "refusals", "repeats"),
 )
 
 

@@ -17,6 +17,7 @@ def cases() -> Iterator[Case]:
     yield from _values()
     yield from _samples()
     yield from _inside_a_fit()
+    yield from _on_many_rows()
 
 
 def _squares(count: int) -> Rows:
@@ -232,4 +233,15 @@ def _inside_a_fit() -> Iterator[Case]:
         "The estimate is made, and refused, although h is given.",
         [[3, 1]] * 10,
         2,
+    )
+
+
+def _on_many_rows() -> Iterator[Case]:
+    yield fit(
+        "auto/2503-rows-moves-the-centres",
+        "MS-AUTO",
+        "Past some size, the fit estimates h from a sample.",
+        sorted(Stream(6).scatter(2503, 1, 9999)),
+        bin_seeding=True,
+        max_iter=2,
     )

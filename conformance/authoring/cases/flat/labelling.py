@@ -12,6 +12,7 @@ from .shorthand import fit
 def cases() -> Iterator[Case]:
     yield from _labels()
     yield from _predict()
+    yield from _fitted_noise()
 
 
 def _labels() -> Iterator[Case]:
@@ -242,3 +243,23 @@ def _predict() -> Iterator[Case]:
         column(32, 32.5, 25.5, 26, 100, 200, 300),
         True,
     )
+
+
+def _fitted_noise() -> Iterator[Case]:
+    yield fit(
+        "noise/tie-within-reach",
+        "MS-LABEL MS-NOISE",
+        "With `cluster_all` off, a tie goes to the higher number.",
+        column(-3, -3, -3, 3, 9, 9, 9),
+        8,
+        bin_seeding=True,
+        cluster_all=False,
+    )
+    pair: Rows = [[1, 0], [-1, 0]]
+    on: Rows = [*pair, [0.0, -2048], [0, 8192]]
+    outside: Rows = [*pair, [0, -2047.9999], [0, -2048.00000002]]
+    for name, exposes, rows in (
+        ("on-the-boundary", "A row at exactly h is noise.", on),
+        ("just-outside", "The noise test has slack.", outside),
+    ):
+        yield fit(f"noise/fitted-row-{name}", "MS-NOISE", exposes, rows, 2048, cluster_all=False)

@@ -13,6 +13,8 @@ def cases() -> Iterator[Case]:
     yield from _rank()
     yield from _equal_modes()
     yield from _suppress()
+    yield from _strength_from_rows()
+    yield from _after_one_move()
 
 
 def _rank() -> Iterator[Case]:
@@ -219,4 +221,87 @@ def _suppress() -> Iterator[Case]:
         "Suppression goes in seed order, or passes along a chain.",
         crossed(*((8 * place, 1) for place in range(16))),
         8,
+    )
+
+
+def _strength_from_rows() -> Iterator[Case]:
+    yield fit(
+        "intensity/rows-on-the-boundary",
+        "MS-INTENSITY MS-WINDOW",
+        "Rows at exactly h count in the mean, but not in the intensity.",
+        column(-6, 0, 0, 6, 48, 48, 48, 96),
+        6,
+    )
+    # One move takes the row (0, 0) to a mode of five rows, 2e-10 from the mode of its neighbours.
+    near: Rows = [[1, 0], [0, 0], [-1, 0], [0, 3.937500001], [0, -3.9375]]
+    for name, limit, profiles in (("", 1, NOT_SKLEARN), ("-one-move", 0, SKLEARN)):
+        yield fit(
+            f"equal-modes/nearly-is-not-equal{name}",
+            "MS-EQUAL-MODES",
+            "Modes that nearly coincide are merged before they are ranked.",
+            near,
+            4,
+            max_iter=limit,
+            profiles=profiles,
+        )
+    yield fit(
+        "equal-modes/repeated-seed-is-last",
+        "MS-EQUAL-MODES",
+        "Repeats of a seed are dropped, so another seed comes last.",
+        [[0, -6], [0, 0], [0, 0], [0, 6], [48, 0], [48, 0], [48, 0], [96, 0]],
+        8,
+        seeds=[[6, 0], [0, 0], [6, 0], [48, 0]],
+        max_iter=0,
+        profiles=SKLEARN,
+    )
+    yield fit(
+        "suppress/crowd-of-modes",
+        "MS-SUPPRESS",
+        "A kept mode discards only its nearest few.",
+        column(*range(290)),
+        70.3,
+        max_iter=1,
+    )
+    rival: Rows = [[20, 0]] * 4
+    strong: Rows = [[0, 0]]
+    weak: Rows = [[1, 0], [-1, 0], [0, 3.9375], [0, -3.9375]]
+    for name, rows in (("first", strong + weak), ("last", weak + strong)):
+        yield fit(
+            f"equal-modes/strong-row-{name}",
+            "MS-EQUAL-MODES",
+            "Equal modes take the intensity of the first or the last seed.",
+            rows + rival,
+            4,
+            max_iter=1,
+            profiles=NOT_SKLEARN,
+        )
+    yield fit(
+        "fuzzed/weaker-mode-comes-first",
+        "MS-RANK MS-SUPPRESS",
+        "Of two modes within h, the earlier is kept and not the stronger.",
+        [[0, 0], [0, 3.1], [0, 0], [0, -3.1]],
+        4,
+    )
+
+
+def _after_one_move() -> Iterator[Case]:
+    """A wide tolerance stops each seed at its first move, with no limit that could drop it."""
+    for name, gap in {"half": 4, "a-quarter": 2}.items():
+        yield fit(
+            f"suppress/modes-{name}-of-h-apart",
+            "MS-SUPPRESS",
+            "The merge radius is another share of h, or has the other edge.",
+            column(0, gap),
+            8,
+            seeds=column(-7, gap + 7),
+            tol=16,
+        )
+    yield fit(
+        "equal-modes/strong-first-by-tolerance",
+        "MS-EQUAL-MODES",
+        "Equal modes take their intensity from the wrong seed.",
+        [[0, -6], [0, 0], [0, 0], [0, 6], [48, 0], [48, 0], [48, 0], [96, 0]],
+        8,
+        seeds=[[0, 0], [6, 0], [48, 0]],
+        tol=16,
     )

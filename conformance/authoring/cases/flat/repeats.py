@@ -7,7 +7,7 @@ from typing import Any
 from meanshift_conformance.formats.cases import Again, Case, Json
 from meanshift_conformance.formats.messages import Rows
 
-from ...samples import Stream
+from ...samples import Stream, column
 from .shorthand import repeat
 
 
@@ -34,6 +34,7 @@ def cases() -> Iterator[Case]:
     yield from _refits()
     yield from _reloads()
     yield from _estimates()
+    yield from _refit_of_bins()
 
 
 def _same(name: str, exposes: str, again: Again, **given: Any) -> Case:
@@ -199,3 +200,15 @@ def _estimates() -> Iterator[Case]:
             X=X,
             **options,
         )
+
+
+def _refit_of_bins() -> Iterator[Case]:
+    yield repeat(
+        "determinism/refit-moves-the-grid",
+        "MS-DETERMINISM",
+        "The grid still starts at the minima of an earlier fit.",
+        Again(adding={"fit_first": column(0, 1)}),
+        X=column(24, 21, 9, 12),
+        bandwidth=10.3,
+        bin_seeding=True,
+    )

@@ -34,6 +34,7 @@ def cases() -> Iterator[Case]:
     yield from _offsets()
     yield from _far_cells()
     yield from _types()
+    yield from _lost_digits()
 
 
 def _times(rows: Rows, exponent: int) -> Rows:
@@ -323,4 +324,27 @@ def _types() -> Iterator[Case]:
         2.0**81,
         dtype="float32",
         profiles=["standard"],
+    )
+
+
+def _lost_digits() -> Iterator[Case]:
+    yield fit(
+        "types/predict-between-integer-rows",
+        "MS-TYPES MS-PREDICT",
+        "Prediction truncates the centres to the type of the rows.",
+        column(0, 1, 10, 11),
+        2,
+        dtype="int64",
+        predict=column(5, 6),
+    )
+    lost = "MS-RANGE", "Distances lose their digits far from the origin."
+    yield fit("fuzzed/two-far-rows", *lost, column(999999999, 1000000003), 1)
+    yield estimate("fuzzed/three-far-rows", *lost, column(10**9, 10**9, 10**9 + 1), quantile=0.9)
+    yield fit(
+        "fuzzed/seed-just-out-of-reach",
+        "MS-RANGE MS-NO-MODE",
+        "A tiny window far from the origin takes in a row that is outside it.",
+        column(-1000),
+        1e-6,
+        seeds=[[-999.999998]],
     )

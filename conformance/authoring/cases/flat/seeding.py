@@ -7,12 +7,13 @@ from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
 from ...samples import column
-from .shorthand import fit
+from .shorthand import SKLEARN, fit
 
 
 def cases() -> Iterator[Case]:
     yield from _seeds()
     yield from _bins()
+    yield from _cell_edges_and_order()
 
 
 def _seeds() -> Iterator[Case]:
@@ -267,3 +268,109 @@ def _bins() -> Iterator[Case]:
         min_bin_freq=2,
         cluster_all=False,
     )
+
+
+def _cell_edges_and_order() -> Iterator[Case]:
+    def binned(name: str, exposes: str, X: Rows, h: float) -> Case:
+        return fit(f"bins/{name}", "MS-BINS", exposes, X, h, bin_seeding=True)
+
+    yield binned(
+        "last-edge-moves-the-centre",
+        "The largest row is folded into the cell below, as in a histogram.",
+        column(0, 2, 4, 8),
+        4,
+    )
+    yield binned(
+        "row-just-below-an-edge",
+        "An epsilon is added before a cell's index is rounded down.",
+        column(0, 10.2999999999, 18),
+        10.3,
+    )
+    yield binned(
+        "one-cell-is-one-seed",
+        "With a single cell, the rows become the seeds.",
+        [[-2, 1, -2], [1, -1, 2], [2, 1, 1]],
+        4.3,
+    )
+    yield binned(
+        "used-in-70-columns",
+        "Bin seeding is switched off for wide data.",
+        [[0] * 69 + row for row in column(4, 19, 3, 14, 18)],
+        10.3,
+    )
+    yield binned(
+        "one-cell-fewer-than-rows",
+        "With nearly a cell for each row, the rows become the seeds.",
+        column(15, 4, 20, 3, *range(41, 440, 21)),
+        4.15,
+    )
+    for name, exposes, rows, least in (
+        ("no-cell-of-two", "With a cell for each row, the rows are the seeds.", column(0, 31), 2),
+        ("frequency-above-the-rows", "`min_bin_freq` is clamped.", column(0, 1), 3),
+    ):
+        clauses = "MS-BIN-FREQ MS-NO-MODE"
+        yield fit(f"bins/{name}", clauses, exposes, rows, 10, bin_seeding=True, min_bin_freq=least)
+    yield fit(
+        "bins/frequency-with-the-estimate",
+        "MS-BIN-FREQ MS-AUTO",
+        "`min_bin_freq` is lost when the bandwidth is estimated.",
+        column(25, 25, 12, 34, 4, 7, 19, 33),
+        bin_seeding=True,
+        min_bin_freq=2,
+    )
+    # Both cells' seeds move to (1.5, 0, 0, 0): the first from two rows, the fuller from four.
+    two_cells: Rows = [[2.25, 0, 0, 0], [0.75, 0, 0, 0], [1.5, *[1.875] * 3], [1.5, *[-1.875] * 3]]
+    yield fit(
+        "bins/fuller-cell-stays-last",
+        "MS-BINS MS-EQUAL-MODES",
+        "Bin seeds are ordered by the size of their cells.",
+        two_cells + [[x, 0, 0, 0] for x in (41, 41, 41, -41)],
+        4,
+        bin_seeding=True,
+        max_iter=0,
+        profiles=SKLEARN,
+    )
+    yield fit(
+        "bins/indices-joined-as-text",
+        "MS-BINS",
+        "The cells (1, 11) and (11, 1) have the same key.",
+        [[0, 0], [0, 0], [5, 45], [45, 5]],
+        4,
+        bin_seeding=True,
+    )
+    yield fit(
+        "bins/half-moves-the-centre",
+        "MS-BINS",
+        "A half is not rounded to the even grid point.",
+        [[9, -8], [7, -1], [9, -2], [8, -6]],
+        4,
+        bin_seeding=True,
+        profiles=SKLEARN,
+    )
+    yield fit(
+        "bins/negative-zero-is-zero",
+        "MS-BINS",
+        "The index -0 is another cell than 0.",
+        column(-2, 5, 6, -4, 0),
+        4,
+        bin_seeding=True,
+        profiles=SKLEARN,
+    )
+    others: Rows = [[1.5, 3.375], [1.5, -3.375], [41, 0], [41, 0], [41, 0], [-41, 0]]
+    two_cells: Rows = [[2.25, 0], [0.75, 0]]
+    for name, clauses, exposes, rows in (
+        ("bins/order-decides-equal-modes", "MS-BINS", "Bin seeds are reordered.", two_cells),
+        ("equal-modes/weak-bin-last", "MS-EQUAL-MODES", "The last seed loses.", two_cells[::-1]),
+    ):
+        yield fit(
+            name,
+            clauses,
+            exposes,
+            rows + others,
+            4,
+            bin_seeding=True,
+            max_iter=0,
+            profiles=SKLEARN,
+        )
+    corners = "The climbs start from the corners of grid cells, not from the rows."
+    yield fit("fuzzed/rows-between-corners", "MS-SEEDS", corners, column(1, 5, -1, -5), 3)

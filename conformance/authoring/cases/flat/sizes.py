@@ -7,7 +7,7 @@ from meanshift_conformance.algorithms.flat.clauses import PROFILES
 from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
-from ...samples import Stream, column
+from ...samples import Stream, column, trail
 from .ranking import crossed
 from .shorthand import NOT_SKLEARN, SKLEARN, estimate, fit
 
@@ -22,6 +22,7 @@ def cases() -> Iterator[Case]:
     yield from _many_centers()
     yield from _many_columns()
     yield from _long_climbs()
+    yield from _large_from_rows()
 
 
 def _crowds(count: int) -> Rows:
@@ -296,27 +297,17 @@ def _many_columns() -> Iterator[Case]:
     )
 
 
-def _trail(moves: int, h: float) -> Rows:
-    """Rows laid so that each move from 0 brings just one more into reach."""
-    rows, position = [0], 0.0
-    for _ in range(moves):
-        rows.append(math.floor(position + h) - 1)
-        window = [x for x in rows if abs(x - position) <= h]
-        position = sum(window) / len(window)
-    return column(*rows)
-
-
 def _long_climbs() -> Iterator[Case]:
     h = 10000.37
     capped = "The default limit on moves is too low."
     for moves in (14, 40):
         yield fit(
-            f"limit/climb-of-{moves}-rows", "MS-LIMIT MS-ITERATIONS", capped, _trail(moves, h), h
+            f"limit/climb-of-{moves}-rows", "MS-LIMIT MS-ITERATIONS", capped, trail(moves, h), h
         )
     yield fit(
-        "limit/climb-of-120-rows", "MS-LIMIT MS-ITERATIONS", capped, _trail(120, h), h, seeds=[[0]]
+        "limit/climb-of-120-rows", "MS-LIMIT MS-ITERATIONS", capped, trail(120, h), h, seeds=[[0]]
     )
-    endless = _trail(310, h)
+    endless = trail(310, h)
     default = "The default limit is not 300 moves."
     yield fit("limit/default-reached", "MS-LIMIT MS-ITERATIONS", default, endless, h, seeds=[[0]])
     yield fit(
@@ -344,7 +335,7 @@ def _long_climbs() -> Iterator[Case]:
         "limit/climb-of-520-rows",
         "MS-LIMIT",
         "A limit above 500 or 512 is clamped.",
-        [[x + 7] for (x,) in _trail(520, h)],
+        [[x + 7] for (x,) in trail(520, h)],
         h,
         bin_seeding=True,
         max_iter=1000,
@@ -353,8 +344,47 @@ def _long_climbs() -> Iterator[Case]:
         "limit/37-moves",
         "MS-LIMIT",
         "The limit is checked only every few moves.",
-        _trail(45, h),
+        trail(45, h),
         h,
         seeds=[[0]],
         max_iter=37,
+    )
+
+
+def _large_from_rows() -> Iterator[Case]:
+    """These need only a bandwidth. Repeated rows keep them quick."""
+    ties: Rows = [*crossed((64, 1), (72, 1), (80, 1)), [200, 0, 0], [208, 0, 0]]
+    clauses = "MS-WINDOW MS-SUPPRESS MS-LABEL"
+    exposes = "A path for wide data has its own rule for a boundary or a tie."
+    yield fit("size/ties-in-70-columns", clauses, exposes, [[0] * 67 + row for row in ties], 8)
+    better: Rows = [[247 + 16 * at, 0, 0] for at in range(258)]  # 247 keeps the mean short
+    yield fit(
+        "size/ties-after-258-centres",
+        "MS-SUPPRESS MS-WINDOW MS-LABEL",
+        "Only the first centres suppress, or a path for many has its own rule for a boundary.",
+        better * 2 + ties + crossed((120, 1), (127.5, 1)),
+        8,
+    )
+    yield fit(
+        "size/crowds-of-4101-and-70",
+        "MS-WINDOW MS-INTENSITY",
+        "A window is cut short, or its size wraps around and ranks it below a smaller one.",
+        column(*[0] * 4100, 1, *[30] * 70),
+        10.31,
+        profiles=NOT_SKLEARN,
+    )
+    yield fit(
+        "range/offset-among-1103-rows",
+        "MS-RANGE",
+        "A path for large data loses digits far from the origin.",
+        [[x + 4_000_000_000] for x in (*[0] * 1030, *[30] * 70, 60, 67, 79)],
+        10.31,
+    )
+    # The four far rows alone make the estimate, 1,000. It joins one pair and parts the other.
+    far = 250 * (1103 - 2)
+    yield fit(
+        "auto/four-of-1103-rows-decide",
+        "MS-AUTO",
+        "Past some size, the fit estimates h from a sample.",
+        column(-far - 999, -far, *[0] * 1099, far, far + 1001),
     )

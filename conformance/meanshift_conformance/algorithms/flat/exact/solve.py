@@ -82,8 +82,9 @@ class Solver:
         climber = ExactClimber(data, h, tol, limit, seed_error, choices, margins)
         ends = climber.climb_all(seeds, lone)
         modes = [end.mode for end in ends if end.mode]
-        if not modes and (lone or any(end.moves for end in ends)):
-            raise Undecided("no mode: the profile drops every one, and may answer or refuse")
+        from_corners = given.seeds is None and choices.bin_seed == "corner" and seeds
+        if not modes and (lone or from_corners or any(end.moves for end in ends)):
+            raise Undecided("no mode: the profile loses every one, and may answer or refuse")
         refuse_unless(bool(modes), "invalid_input")
         ranking = rank(merge_equal(modes, choices), choices)
         centers, covering = keep_centers(ranking, h, choices, margins)

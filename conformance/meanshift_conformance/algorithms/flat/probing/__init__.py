@@ -9,6 +9,7 @@ from .inquiry import Inquiry
 # Each needs only the answers to those before it.
 PROBES = (
     estimate.neighbor,
+    estimate.zero,
     seeding.seeds,
     seeding.lone_row,
     climbing.window_edge,
@@ -26,7 +27,6 @@ PROBES = (
     climbing.limit,
     merging.equal_modes,
     climbing.default_limit,
-    estimate.zero,
     estimate.quantile_ends,
 )
 

@@ -22,6 +22,8 @@ def window_edge(inquiry: Inquiry) -> None:
     places = set(got.centers.round(4).ravel().tolist()) if got else set()
     if places == {0.5} or (places and places <= {0, 1}):
         inquiry.found["window_edge"] = "closed" if places == {0.5} else "open"
+    if inquiry.choices.window_edge == "open":
+        inquiry.found.pop("zero_estimate", None)  # with h = 0 there is no mode either way
 
 
 def _short_move(inquiry: Inquiry, length: float, h: float, **options: float) -> Fit | None:

@@ -61,9 +61,9 @@ def _shown_place(inquiry: Inquiry, count: int) -> int | None:
 
 
 def zero(inquiry: Inquiry) -> None:
-    """Repeated rows give an estimate of 0, with which an open window holds nothing."""
+    """Repeated rows give an estimate of 0, with which each pile is a cluster."""
     quantile = inquiry.found.get("quantile")
-    if quantile is None or not inquiry.offers() or inquiry.choices.window_edge == "open":
+    if quantile is None or not inquiry.offers():
         return
     piles = [0, 0.5] if quantile < 0.49 else [0]
     got = inquiry.fit(X=column(*piles * 50))

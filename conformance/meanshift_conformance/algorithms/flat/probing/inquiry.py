@@ -97,7 +97,7 @@ class Inquiry:
         options = product(*(steps(FlatChoices)[name].options for name in names))
         left = [dict(zip(names, values, strict=True)) for values in options]
         for given in questions:
-            if len(left) > 1 and (got := self.fit(**given)):
+            if left and (got := self.fit(**given)):
                 left = [values for values in left if self.explains(values, given, got, view)]
         for name in names:
             if len({values[name] for values in left}) == 1:

@@ -27,7 +27,7 @@ def ties(inquiry: Inquiry) -> None:
         return
     lowest = []
     for side in 1, -1:
-        rows = [row for at in range(MOTIFS) for row in bridged(8 * at, side, -1.25)]
+        rows = [row for at in range(MOTIFS) for row in bridged(8 * at + side / 4, side, -1.25)]
         if got := inquiry.fit(X=rows, bandwidth=1):
             for gaps, label in zip(np.abs(rows - got.centers.T), got.labels, strict=True):
                 tied = np.flatnonzero(gaps == gaps.min())

@@ -86,7 +86,8 @@ def numbering(inquiry: Inquiry) -> None:
         return
     # With so fine a radius that merging did not show the ranking, the numbering may.
     unread = [name for name in ("merge_keeps", "rank_ties") if name not in inquiry.found]
-    inquiry.rule_out(unread, [given], same_order)
+    if unread:
+        inquiry.rule_out(unread, [given], same_order)
     in_order = inquiry.explains({}, given, got, same_order)
     inquiry.found["numbering"] = "rank" if in_order else "any"
 

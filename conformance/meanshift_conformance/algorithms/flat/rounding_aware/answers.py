@@ -27,8 +27,9 @@ def compare_answer(
     climbs = climbs.select(np.isin(climbs.seed, seeds))
     may_refuse = np.isin(seeds, climbs.seed[climbs.mode == NO_MODE]).all()
     drops = setting.choices.at_limit == "dropped" and climbs.most.any()
-    if may_refuse and (setting.has_lone_noise or drops):
-        raise InconclusiveError("the profile may drop every mode, which leaves the answer open")
+    from_corners = setting.binned and setting.choices.bin_seed == "corner" and len(seeds)
+    if may_refuse and (setting.has_lone_noise or drops or from_corners):
+        raise InconclusiveError("the profile may lose every mode, which leaves the answer open")
     if output is None:
         clause = "MS-INPUT" if setting.from_rows else "MS-NO-MODE"
         yield Comparison(ERRORS, "pass") if may_refuse else must_answer(clause)

@@ -1,24 +1,68 @@
-"""Pseudo-random inputs under each pairing of options, for mistakes that nobody foresaw."""
+"""Options together, on pseudo-random inputs: each pair on its own, and several at once."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count, product
+from itertools import combinations, count, product
 
 from meanshift_conformance.exact.admitting import Undecided
 from meanshift_conformance.formats.cases import Case, Json
 from meanshift_conformance.formats.messages import Rows
 
-from ...samples import Stream
+from ...samples import Stream, column
 from .shorthand import fit
 
 SEEDING = ("rows", "bins", "full-bins", "seeds")
 STOPPING = ("default", "tol", "limit", "estimated")
 LABELLING = ("all", "noise", "predict")
+OPTIONS: Json = {
+    "max_iter": 1,
+    "tol": 1.9,
+    "bin_seeding": True,
+    "min_bin_freq": 2,
+    "cluster_all": False,
+    "seeds": None,  # drawn for each case, as are the rows to predict
+    "predict": None,
+    "dtype": "int32",
+    "fit_first": column(100, 103, 140),
+    "fit_predict": True,
+    "reload": True,
+}
 
 
 def cases() -> Iterator[Case]:
     for number, choices in enumerate(product(SEEDING, STOPPING, LABELLING)):
         yield _first_fit_for_use(1000 * number, *choices)
+    for number, pair in enumerate(combinations(OPTIONS, 2)):
+        yield _pair(1000 * number, *pair)
+
+
+def _pair(first_seed: int, *pair: str) -> Case:
+    """Draw inputs until one is decided, and each option changes the centres or the labels."""
+    telling = {"max_iter", "tol", "bin_seeding", "cluster_all", "seeds"}
+    telling |= {"min_bin_freq"} if "bin_seeding" in pair else set()
+    telling -= {"bin_seeding"} if "seeds" in pair else set()
+
+    def case(given: Json) -> Case:
+        name = "-and-".join(pair).replace("_", "-")
+        exposes = f"`{pair[0]}` and `{pair[1]}` work alone, and go wrong together."
+        return fit(f"pair/{name}", "MS-MOVE MS-SUPPRESS", exposes, **given)
+
+    def result(given: Json) -> object:
+        expected = case(given).expect
+        output = expected and expected.output
+        return output and (output["centers"], output["labels"])
+
+    for seed in count(first_seed):
+        stream = Stream(seed)
+        values = OPTIONS | {"seeds": stream.scatter(4, 1, 30), "predict": stream.scatter(5, 1, 45)}
+        values["max_iter"] += "tol" in pair  # after one move a tolerance makes no difference
+        given = {"X": stream.scatter(11, 1, 30), "bandwidth": 7.37}
+        given |= {name: values[name] for name in pair}
+        others = ({k: v for k, v in given.items() if k != name} for name in telling & {*pair})
+        with suppress(Undecided):
+            if (own := result(given)) and all(result(other) != own for other in others):
+                return case(given)
+    raise AssertionError
 
 
 def _first_fit_for_use(first_seed: int, seeding: str, stopping: str, labelling: str) -> Case:
