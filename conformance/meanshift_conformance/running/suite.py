@@ -13,6 +13,7 @@ from meanshift_reference.choices.profile import ProfileLike, load_profile
 
 from ..errors import CannotJudgeError, suggestion
 from ..formats.cases import Case
+from ..judging.essentials.plan import check_premises
 from ..judging.operations import operations
 from ..registry import essentials
 from ..registry.algorithms import ALGORITHMS, clauses
@@ -53,6 +54,8 @@ def read_case(file: Path) -> Case:
         if unknown := [clause for clause in case.clauses if clause not in clauses()]:
             raise ValueError(f"unknown clause {unknown[0]!r}")
         operations()[case.operation].read_input(case.input)
+        if case.is_essential:
+            check_premises(case)
     except OSError as error:
         raise CannotJudgeError(f"cannot read {file}: {error.strerror}") from None
     except (msgspec.DecodeError, ValueError) as error:

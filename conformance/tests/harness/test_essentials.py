@@ -8,16 +8,25 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec import structs
 
 from meanshift_conformance.backends.loading import load, variant_library
 from meanshift_conformance.backends.python import PythonBackend
+from meanshift_conformance.errors import CannotJudgeError
+from meanshift_conformance.formats.json_text import readable
 from meanshift_conformance.formats.protocol import Answer
 from meanshift_conformance.judging import essentials
 from meanshift_conformance.judging.essentials import kmeans
 from meanshift_conformance.judging.essentials.fits import Fit, extent
 from meanshift_conformance.registry.catalogue import variants
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import Selection, algorithm_of, bundled_cases, example_of
+from meanshift_conformance.running.suite import (
+    Selection,
+    algorithm_of,
+    bundled_cases,
+    example_of,
+    read_case,
+)
 
 CASES = {case.id: case for case in Selection(essentials=True).apply(bundled_cases())}
 WRONG = Path(__file__).parents[1] / "libraries/wrong"
@@ -137,3 +146,18 @@ def test_no_correct_variant_breaks_a_worked_example():
     for variant in variants("variants").values():
         own = [case for case in examples if algorithm_of(case) == variant.algorithm]
         assert not clauses_broken(variant_library([variant], variant.profile), own), variant.id
+
+
+@pytest.mark.parametrize(
+    ("clause", "given", "why"),
+    [
+        ("ES-GROUPS", {"X": [[0], [1, 2]], "bandwidth": 1}, "finite tables"),
+        ("ES-GROUPS", {"X": [["NaN"]], "bandwidth": 1}, "finite tables"),
+        ("ES-HILL", {"X": [[0]]}, "positive bandwidth"),
+        ("ES-MEAN", {"X": [[0]]}, "n_clusters"),
+    ],
+)
+def test_a_fixture_that_the_laws_cannot_judge_is_refused(clause, given, why, tmp_path):
+    (tmp_path / "own.json").write_text(readable(structs.replace(example_of(clause), input=given)))
+    with pytest.raises(CannotJudgeError, match=why):
+        read_case(tmp_path / "own.json")

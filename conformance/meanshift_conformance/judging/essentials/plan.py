@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from ...formats.cases import Case, Json, Laws, random_state
 from ...formats.messages import Rows
+from ..refusals import is_table
 
 TABLES = ("X", "predict", "fit_first", "init", "seeds")
 PLAIN = ("X", "bandwidth", "n_clusters", "random_state")
@@ -27,6 +28,23 @@ class Step:
     twist: str | None = None
     unit: float = 1.0
     origin: float = 0.0
+
+
+def check_premises(case: Case) -> None:
+    """Raise `ValueError` if a fixture has `laws` but they cannot be applied to it."""
+    given, laws = case.input, case.laws or Laws()
+    if case.operation not in (*NEAR, "kmeans", "estimate_bandwidth", "select_bandwidth"):
+        raise ValueError(f"{case.operation} has no essentials")
+    tables: list[Rows] = [given["X"], given.get("predict") or given["X"], laws.best or given["X"]]
+    if not all(is_table([[float(v) for v in row] for row in rows], given["X"]) for rows in tables):
+        raise ValueError("an essential needs finite tables with the same columns")
+    if case.operation == "kmeans" and not 1 <= given.get("n_clusters", 0) <= len(given["X"]):
+        raise ValueError("an essential needs n_clusters, from 1 to the number of rows")
+    is_of_windows = laws.hills or {"ES-BANDWIDTH", "ES-DISTANCE"} & set(case.clauses)
+    if "bandwidth" in given or is_of_windows:
+        bandwidth = given.get("bandwidth")
+        if not (isinstance(bandwidth, int | float) and bandwidth > 0):
+            raise ValueError("this essential needs one positive bandwidth")
 
 
 def requests(case: Case) -> list[Json]:
