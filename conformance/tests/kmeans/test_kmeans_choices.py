@@ -131,6 +131,7 @@ def test_float32_is_read_too():
         *("weights-not-squared", "weights-squared-twice", "empty-to-origin", "shift-not-squared"),
         *("sample-variance", "summed-variance", "tol-ignored", "ten-passes", "one-pass-more"),
         *("last-pass-uncounted", "last-block-dropped", "float32-centres", "means-ignore-weights"),
+        *("init-ignored", "reseeding-is-no-shift"),
     ],
 )
 def test_a_bug_is_no_choice(mistake):

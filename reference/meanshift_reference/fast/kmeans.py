@@ -11,6 +11,7 @@ from .neighbors.distances import squared_between, sum_of_squares
 from .screening import EPSILON, LEAST_BLOCK, VALUES_A_BLOCK, Filter
 
 FEW_PAIRS = 20_000  # of a row and a centre: so few are quicker without the filter
+ROWS_A_CLUSTER = 32
 
 
 class QuickData(Data):
@@ -40,22 +41,37 @@ class QuickData(Data):
         return np.ascontiguousarray(sums.T).view(np.float64)[:, : len(self.columns)]
 
     @cached_property
-    def heavy_rows(self) -> Indices:
-        return np.flatnonzero(self.weighed(np.ones(len(self.points))))
-
-    @cached_property
     def mean_error(self) -> float:
         """The most that rounding can move a mean in any column."""
         return 2 * len(self.points) * EPSILON * float(np.maximum(-self.low, self.high).max())
 
-    def may_be_piles(self, labels: Indices, means: Points) -> Indices:
+    @cached_property
+    def has_no_piles(self) -> bool:
+        """Without masses, it takes three equal rows to round. Few rows are cheap to sort."""
+        if self.masses is not None or self.points.size > FEW_PAIRS:
+            return False
+        keys = np.sort(np.add.accumulate(self.columns)[-1])
+        return not (keys[2:] == keys[:-2]).any()
+
+    def may_be_piles(self, labels: Indices, means: Points) -> list[int]:
         """The mean of equal rows is within rounding of any one of them."""
-        numbers = np.arange(len(means))
-        if len(self.members) != len(means) or (labels[self.members] != numbers).any():
-            self.members = np.zeros(len(means), np.intp) + self.heavy_rows[0]
-            self.members[labels[self.heavy_rows]] = self.heavy_rows
-        gaps = np.abs(means - self.points[self.members]).max(axis=1)
-        return np.flatnonzero((gaps > 0) & (gaps <= self.mean_error))
+        if self.has_no_piles:
+            return []
+        if labels[self.members].tolist() != list(range(len(means))) or -1 in self.members.tolist():
+            self.members = self.member_of_each(labels, len(means))
+        gaps = np.abs(means - self.points.take(self.members, 0)).max(axis=1).tolist()
+        return [cluster for cluster, gap in enumerate(gaps) if 0 < gap <= self.mean_error]
+
+    def member_of_each(self, labels: Indices, clusters: int) -> Indices:
+        """A row with mass, or -1 for a cluster that has none. The first rows mostly do."""
+        members = np.full(clusters, -1)
+        for count in ROWS_A_CLUSTER * clusters, len(labels):
+            rows = np.arange(min(count, len(labels)))
+            rows = rows if self.masses is None else rows[self.masses[:count] > 0]
+            members[labels[rows]] = rows
+            if members.min() >= 0:
+                break
+        return members
 
     def squared_to_row(self, row: int) -> Distances:
         return sum_of_squares(self.columns - self.columns[:, row, None])

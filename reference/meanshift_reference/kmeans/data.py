@@ -4,11 +4,13 @@ Every sum is taken in a fixed order that owes nothing to BLAS or to the clusters
 `fast/kmeans.py` gives the same bits sooner.
 """
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from ..arrays import Distances, Indices, Points
+
+TINY = 1e-300  # below any mass, so that only a sum of 0 is divided by it
 
 
 class Data:
@@ -30,10 +32,10 @@ class Data:
     def variances(self) -> Distances:
         # Less the first row, so that a constant column gives exactly 0.
         offsets = (column - column[0] for column in self.columns)
-        return np.array([self.average(np.square(x - self.average(x))) for x in offsets])
-
-    def average(self, values: Distances) -> float:
-        return float(np.average(values, weights=self.masses))
+        if self.masses is None:
+            return np.array([column.var() for column in offsets])
+        average = partial(np.average, weights=self.masses)
+        return np.array([average(np.square(column - average(column))) for column in offsets])
 
     def squared_to(self, others: Points) -> Distances:
         """Each row's squared distance to one point, or to a point of its own."""
@@ -55,7 +57,7 @@ class Data:
     def means(self, labels: Indices, clusters: int) -> tuple[Points, Distances]:
         """Each cluster's mean and mass. The mean of one with no mass means nothing."""
         totals = np.bincount(labels, self.masses, clusters).astype(np.float64)
-        means = self.sums(labels, clusters) / np.where(totals > 0, totals, 1)[:, None]
+        means = self.sums(labels, clusters) / np.maximum(totals, TINY)[:, None]
         # Rounding must not move a constant column, where the tolerance may be 0.
         means = np.minimum(np.maximum(means, self.low), self.high)
         # Nor may it move a centre off its equal rows, for an empty cluster would then take them.
@@ -69,6 +71,6 @@ class Data:
         """Each cluster's rows, times their masses, added in row order."""
         return np.transpose([np.bincount(labels, self.weighed(x), clusters) for x in self.columns])
 
-    def may_be_piles(self, labels: Indices, means: Points) -> Indices:
+    def may_be_piles(self, labels: Indices, means: Points) -> list[int]:
         """The clusters whose rows may all be equal, and yet not equal to their mean."""
-        return np.arange(len(means))
+        return list(range(len(means)))

@@ -11,6 +11,7 @@ from .subject import Subject
 
 # Each relies on what the earlier ones have found.
 READINGS = (
+    assigning.given_centers,
     assigning.number_types,
     assigning.rows_used,
     assigning.copied_rows,

@@ -1,4 +1,4 @@
-"""Number types, the rows that are used, ties and labels."""
+"""Given centres, number types, the rows that are used, ties and labels."""
 
 from bisect import bisect_left
 
@@ -8,6 +8,15 @@ from .subject import NEAR, Fit, Found, Subject, are_near, column
 
 MOST_ROWS = 2048
 TIE_SEEDS = 64
+
+
+def given_centers(subject: Subject) -> Found:
+    """No choice ignores `init`. If the library does, the questions must do without it."""
+    rows, poor = np.array([[0.0, 0], [0, 1], [80, 0], [80, 1]]), np.array([[40.0, 0], [40, 1]])
+    fit = subject.fit(rows, 2, init=poor)
+    if fit is None or not are_near(fit.centers, poor):
+        subject.ignores.add("init")
+    return {}
 
 
 def number_types(subject: Subject) -> Found:

@@ -34,7 +34,9 @@ ONE_EMPTY = _trial(THREE_DONORS, [100, 200, 300, 900], max_iter=1)
 TWO_EMPTY = _trial(THREE_DONORS, [100, 200, 300, 900, 950], max_iter=1)
 REPEATED = column([0, 0, 8, 8, 8, 8, 0])
 # Under each rule and tie, one of these moves an empty cluster in a pass that changes no label.
+# The first only shows that the move of an empty cluster counts in the shift.
 JUMPS = (
+    _trial([0, 1, 2, 7], [2.5, 50], max_iter=20),
     _trial([10, 16, 30, 30], [48, 11, 69], max_iter=20),
     _trial([20, 8, 8, 44, 20], [27, 55, 13, -15], max_iter=20),
     _trial([0, 0, 0, 8], [27, -15, 13], max_iter=20),

@@ -41,10 +41,11 @@ class Subject:
     def __init__(self, backend: Questioner) -> None:
         self.backend = backend
         self.found: Found = {}
+        self.ignores: set[str] = set()
         self.cut_short: list[Fit] = []  # runs that may have ended with labels still changing
 
     def offers(self, *options: str) -> bool:
-        return self.backend.offers("kmeans", *options)
+        return self.backend.offers("kmeans", *options) and self.ignores.isdisjoint(options)
 
     @property
     def choices(self) -> KMeansChoices:
