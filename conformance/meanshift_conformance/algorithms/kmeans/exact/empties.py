@@ -76,7 +76,7 @@ class Empties:
         widths, errors = {}, {}
         for number, rows in donors.items():
             widths[number] = table.summed_squares(centers[number], rows) / len(rows)
-            summing = 2 * (len(rows) + 3) * self.bounds.u * widths[number]
+            summing = self.bounds.mean_share(len(rows)) * widths[number]
             errors[number] = self.bounds.squares(centers[number])[1][rows].mean() + summing
         donor = max(widths, key=widths.__getitem__)
         for other in widths.keys() - {donor}:

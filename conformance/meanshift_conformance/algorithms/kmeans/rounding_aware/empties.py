@@ -10,6 +10,7 @@ import numpy as np
 
 from meanshift_reference.arrays import Indices, Mask
 
+from ....judging.rounding import mean_roundoff
 from .bounds import FitIntervals, Range
 
 Taken: TypeAlias = tuple[int, ...]  # a row for each empty cluster, in the order of their numbers
@@ -70,7 +71,7 @@ class Refill:
 
     def from_widest(self) -> Iterator[Taken]:
         counts = np.bincount(self.labels)
-        slack = 2 * (counts + 3) * self.bounds.u
+        slack = mean_roundoff(counts, self.bounds.u)
         least, most = (
             np.bincount(self.labels, x) / counts.clip(1) * (counts > 1) for x in self.own
         )
