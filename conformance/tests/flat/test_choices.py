@@ -17,7 +17,9 @@ from meanshift_conformance.diagnosis.choices import Interview
 from meanshift_conformance.formats.verdicts import verdict_of
 from meanshift_conformance.judging.answers import judge
 from meanshift_conformance.running.suite import FIXTURES, read_cases, size
+from meanshift_reference import MeanShift
 from meanshift_reference.choices.flat import FlatChoices
+from meanshift_reference.choices.profile import Profile
 from meanshift_reference.choices.record import spelt
 from meanshift_reference.fast.flat import FastEstimateRules, FastRules
 from meanshift_reference.flat.bandwidth import EstimateRules
@@ -163,6 +165,12 @@ def test_the_rounding_aware_judge_holds_a_library_to_a_choice(name):
     changed = runner(replace(ELKI, **{name: STEPS[name].standard}), declared=ELKI)
     unanswered = (structs.replace(case, expect=None) for case in fixtures(400))
     assert any(changed.run(case).result.is_failure for case in unanswered)
+
+
+def test_if_every_row_is_lone_there_is_no_centre():
+    model = MeanShift(1, profile=Profile(flat=ELKI)).fit([[0], [5]])
+    assert (model.cluster_centers_.shape, [*model.labels_]) == ((0, 1), [-1, -1])
+    assert [*model.predict([[0]])] == [-1]
 
 
 @pytest.mark.parametrize("name", MIXES)

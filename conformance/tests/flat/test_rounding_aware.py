@@ -159,6 +159,21 @@ def test_float32_rounds_the_input_first_and_has_wider_bounds():
     assert outcome(fit([0, 1e20], 1e19), None, precision="float32") == "inconclusive"
 
 
+def test_a_wide_bound_passes_only_an_answer_that_does_not_need_it():
+    # In float32 a mean of these places may be out by 5e-4, which is a twentieth of their span.
+    places = [[40.75 + step / 2**12, -74] for step in range(41)]
+    middle, labels = 40.75 + 20 / 2**12, [0] * 41
+    for h in 0.02, 100:
+        right, shifted, far = (
+            outcome(fit(places, h), answer([[middle + by, -74]], labels), precision="float32")
+            for by in (0, 2e-4, 2e-3)
+        )
+        assert (right, shifted, far[:3]) == ("pass", "inconclusive", "MS-")
+    times = [1.7e15 + step for step in range(9)]
+    assert outcome(fit(times, 100), answer([1.7e15 + 4], [0] * 9)) == "pass"
+    assert outcome(fit(times, 100), answer([1.7e15 + 1], [0] * 9)) == "inconclusive"
+
+
 def test_expected_values_are_given_only_where_there_is_no_other():
     _, labels, *_ = findings(TIE, answer([4, 0], [1, 1, 0]))
     assert (labels.expected, labels.where) == ({"labels": [1, 0, 0]}, "row 1 has 1, where 0 is due")

@@ -51,6 +51,8 @@ class Rules(Geometry, Climber):
         """The algorithm. The estimator checks the input and picks the bandwidth before it."""
         seeds = self.choose_seeds(points)
         climbs = self.climb(points, seeds, watch)
+        if self.has_lone_noise and not climbs.moves.any():
+            return Clustering(points[:0], np.full(len(points), NOISE), climbs.moves[:0], 0, climbs)
         centers = self.suppress(self.rank(self.modes(climbs)))
         labels = self.label_rows(points, centers, climbs)
         return Clustering(centers, labels, self.count(labels, centers), self.n_iter(climbs), climbs)
@@ -58,6 +60,10 @@ class Rules(Geometry, Climber):
     @property
     def rows_are_seeds(self) -> bool:
         return self.seeds is None and not self.bin_seeding and self.choices.seeds == "rows"
+
+    @property
+    def has_lone_noise(self) -> bool:
+        return self.rows_are_seeds and self.choices.lone_row == "noise"
 
     def choose_seeds(self, points: Points) -> Points:
         """MS-SEEDS: given seeds; else bin seeds if asked for; else every row."""
@@ -129,7 +135,7 @@ class Rules(Geometry, Climber):
     def climb(self, points: Points, seeds: Points, watch: Watcher | None = None) -> Climbs:
         """MS-SEEDS, MS-MOVE: a profile may hold lone rows back, and cut climbs short."""
         climbs = super().climb(points, seeds, watch)
-        if self.choices.lone_row == "noise" and self.rows_are_seeds:
+        if self.has_lone_noise:
             climbs.moves[self.is_lone(seeds)] = 0
         if self.choices.joins_early:
             self.join(points, seeds, climbs)
@@ -223,7 +229,7 @@ class Rules(Geometry, Climber):
         if self.choices.labels == "climb" and self.rows_are_seeds:
             reached, _ = self.nearest(centers, climbs.ends)
             labels = np.where(self.gives_mode(climbs) & (labels != NOISE), reached, labels)
-        if self.choices.lone_row == "noise" and self.rows_are_seeds:
+        if self.has_lone_noise:
             labels = np.where(climbs.moves == 0, NOISE, labels)
         return labels
 
@@ -242,5 +248,7 @@ class Rules(Geometry, Climber):
 
     def predict(self, points: Points, centers: Points) -> Indices:
         """MS-PREDICT: new rows are labelled by the nearest centre too."""
+        if len(centers) == 0:
+            return np.full(len(points), NOISE)
         rules = self if self.choices.predicts_noise else replace(self, cluster_all=True)
         return rules.label(points, centers)

@@ -54,7 +54,10 @@ def _pair(first_seed: int, *pair: str) -> Case:
 
     for seed in count(first_seed):
         stream = Stream(seed)
-        values = OPTIONS | {"seeds": stream.scatter(4, 1, 30), "predict": stream.scatter(5, 1, 45)}
+        values: Json = OPTIONS | {
+            "seeds": stream.scatter(4, 1, 30),
+            "predict": stream.scatter(5, 1, 45),
+        }
         values["max_iter"] += "tol" in pair  # after one move a tolerance makes no difference
         given = {"X": stream.scatter(11, 1, 30), "bandwidth": 7.37}
         given |= {name: values[name] for name in pair}

@@ -357,10 +357,10 @@ def _cell_edges_and_order() -> Iterator[Case]:
         profiles=SKLEARN,
     )
     others: Rows = [[1.5, 3.375], [1.5, -3.375], [41, 0], [41, 0], [41, 0], [-41, 0]]
-    two_cells: Rows = [[2.25, 0], [0.75, 0]]
+    pair: Rows = [[2.25, 0], [0.75, 0]]
     for name, clauses, exposes, rows in (
-        ("bins/order-decides-equal-modes", "MS-BINS", "Bin seeds are reordered.", two_cells),
-        ("equal-modes/weak-bin-last", "MS-EQUAL-MODES", "The last seed loses.", two_cells[::-1]),
+        ("bins/order-decides-equal-modes", "MS-BINS", "Bin seeds are reordered.", pair),
+        ("equal-modes/weak-bin-last", "MS-EQUAL-MODES", "The last seed loses.", pair[::-1]),
     ):
         yield fit(
             name,

@@ -288,7 +288,8 @@ def _last_moves() -> Iterator[Case]:
 
 def _beside_a_pile() -> Iterator[Case]:
     """The pile's seed stops at once, so there is a mode even where the other seed is dropped."""
-    h, pile = 10000.37, [-80000]
+    h = 10000.37
+    pile: list[float] = [-80000]
     for moves in 290, 310:
         yield fit(
             f"limit/trail-of-{moves}-beside-a-pile",

@@ -42,14 +42,14 @@ class FlatFit(Operation[MeanShiftInput, MeanShiftOutput]):
             yield compare_value(
                 ESTIMATES, clause, "bandwidth", output.bandwidth, expected["bandwidth"], bound
             )
-        bounds = question.tolerance["centers"]
+        bounds = question.tolerance.get("centers", 0)
         numbers = comparing.match_centers(output.centers, expected["centers"], bounds)
         if numbers is None:
             clause = _cause_of_centers(question)
             yield comparing.different_centers(clause, output.centers, expected["centers"], bounds)
             return
         ranked = numbers == sorted(numbers) or question.profile.flat.numbering == "any"
-        gap = np.abs(np.array(expected["centers"])[numbers] - output.centers).max()
+        gap = np.abs(np.array(expected["centers"])[numbers] - output.centers).max(initial=0)
         if gap > WIDEST_PASS * (given.bandwidth or expected["bandwidth"]):
             summary = f"{question.precision} has too few digits to tell these from wrong centres"
             yield Comparison(CENTERS, "inconclusive", summary=summary)

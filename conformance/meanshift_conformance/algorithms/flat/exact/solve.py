@@ -76,6 +76,8 @@ class Solver:
         margins = Margins(arithmetic, self.extent(data, others))
         from_rows = given.seeds is None and not given.bin_seeding and choices.seeds == "rows"
         lone = lone_rows(data, h, margins) if from_rows and choices.lone_row == "noise" else set()
+        if lone.issuperset(data.rows):
+            return _only_noise(given)
 
         limit = choices.max_iter if given.max_iter is None else given.max_iter
         tol = _tolerance(given, h, choices)
@@ -83,7 +85,7 @@ class Solver:
         ends = climber.climb_all(seeds, lone)
         modes = [end.mode for end in ends if end.mode]
         from_corners = given.seeds is None and choices.bin_seed == "corner" and seeds
-        if not modes and (lone or from_corners or any(end.moves for end in ends)):
+        if not modes and (from_corners or any(end.moves for end in ends)):
             raise Undecided("no mode: the profile loses every one, and may answer or refuse")
         refuse_unless(bool(modes), "invalid_input")
         ranking = rank(merge_equal(modes, choices), choices)
@@ -161,6 +163,14 @@ def _without_a_window(given: MeanShiftInput, data: Table, choices: FlatChoices) 
     moves = 1 if stops else limit + choices.extra_move
     discrete = _discrete([centers.index(row) for row in data.rows], len(centers), moves, choices)
     return Solution(discrete, centers, [Decimal(0)] * len(centers[0]), [Length(Fraction(0))])
+
+
+def _only_noise(given: MeanShiftInput) -> Solution:
+    """MS-SEEDS where every row is lone."""
+    discrete: Json = {"centers": [], "labels": [-1] * len(given.X), "counts": [], "n_iter": 0}
+    if given.predict is not None:
+        discrete["predicted"] = [-1] * len(given.predict)
+    return Solution(discrete, [], [], [])
 
 
 def _discrete(labels: list[int], clusters: int, moves: int, choices: FlatChoices) -> Json:

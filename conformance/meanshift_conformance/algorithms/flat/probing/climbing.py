@@ -35,7 +35,11 @@ def _short_move(inquiry: Inquiry, length: float, h: float, **options: float) -> 
 
 def _stops(inquiry: Inquiry, h: float, length: float, **options: float) -> bool | None:
     got = _short_move(inquiry, length, h, **options)
-    return got and got.has_center([0], h / 8)
+    return got.has_center([0], h / 8) if got else None
+
+
+def _stops_after(inquiry: Inquiry, h: float, distance: float) -> bool | None:
+    return _stops(inquiry, h, distance / h)
 
 
 def tolerance(inquiry: Inquiry) -> None:
@@ -47,8 +51,7 @@ def tolerance(inquiry: Inquiry) -> None:
     if h is None:
         inquiry.found |= {"tolerance": finest, "tolerance_unit": "bandwidth"}
         return
-    # Each test takes a distance here, so that an absolute tolerance is the same at any h.
-    here, wider = (lambda d, h=h: _stops(inquiry, h, d / h) for h in (h, 2 * h))
+    here, wider = (partial(_stops_after, inquiry, unit) for unit in (h, 2 * h))
     if here(1.01 * widest * h) is not False:
         return
     number = inquiry.bisect(here, finest * h, 1.01 * widest * h)
@@ -148,7 +151,7 @@ def _moves_allowed(inquiry: Inquiry, given: Json, got: Fit) -> int:
     path: list[Points] = [
         step.ends[0] for step in rules.steps(np.array(given["X"]), np.zeros((1, 1)))
     ]
-    beyond = 10 ** len(str(len(path))) + inquiry.choices.extra_move
+    beyond: int = 10 ** len(str(len(path))) + inquiry.choices.extra_move
     if isinstance(n_iter := got.output.get("n_iter"), int):
         moves = n_iter + (not inquiry.choices.counts_last_move)
         return moves if moves < len(path) - inquiry.choices.joins_early else beyond

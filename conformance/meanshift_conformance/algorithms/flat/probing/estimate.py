@@ -47,7 +47,7 @@ def _shown_place(inquiry: Inquiry, count: int) -> int | None:
 
     def is_enough(far: int) -> bool | None:
         got = inquiry.fit(X=column(*[0] * (count - 3 - far), 1, 1, 1, *[200] * far))
-        return got and got.has_center([1], 0.01)
+        return got.has_center([1], 0.01) if got else None
 
     too_few, enough = 3, (count - 3) // 2
     if inquiry.backend.offers(OPERATION) or not is_enough(enough):

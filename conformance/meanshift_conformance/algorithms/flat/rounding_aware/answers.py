@@ -28,8 +28,13 @@ def compare_answer(
     may_refuse = np.isin(seeds, climbs.seed[climbs.mode == NO_MODE]).all()
     drops = setting.choices.at_limit == "dropped" and climbs.most.any()
     from_corners = setting.binned and setting.choices.bin_seed == "corner" and len(seeds)
-    if may_refuse and (setting.has_lone_noise or drops or from_corners):
+    if may_refuse and (drops or from_corners):
         raise InconclusiveError("the profile may lose every mode, which leaves the answer open")
+    is_empty = output is not None and not output.centers
+    if is_empty or (setting.has_lone_noise and (climbs.mode == NO_MODE).all()):
+        yield _compare_only_noise(output, bool(may_refuse and setting.has_lone_noise))
+        return
+    may_refuse &= not setting.has_lone_noise
     if output is None:
         clause = "MS-INPUT" if setting.from_rows else "MS-NO-MODE"
         yield Comparison(ERRORS, "pass") if may_refuse else must_answer(clause)
@@ -71,6 +76,18 @@ def compare_labels_alone(setting: Setting, output: MeanShiftOutput) -> list[Comp
     error = 2 * setting.bounds.column_errors(sizes) + setting.allowance.printed
     kept = Kept(np.arange(len(centers)), Modes(centers, sizes, error, sizes, sizes))
     return [one for one in _compare_labels(setting, kept, output, ordered=False) if one.is_broken]
+
+
+def _compare_only_noise(output: MeanShiftOutput | None, may_be_lone: bool) -> Comparison:
+    """MS-SEEDS: there is no centre just when every row is lone, and then every label is -1."""
+    if output is None:
+        return must_answer("MS-SEEDS")
+    got = {"centers": output.centers, "labels": output.labels}
+    if not may_be_lone:
+        return Comparison(CENTERS, "fail", "MS-NO-MODE", "there is no centre", got=got)
+    if output.centers or set(output.labels + (output.predicted or [])) != {-1}:
+        return Comparison(CENTERS, "fail", "MS-SEEDS", "a lone row is not noise", got=got)
+    return Comparison(CENTERS, "pass")
 
 
 def _fates(setting: Setting, climbs: Climbs, seeds: Indices) -> Fates | None:

@@ -45,9 +45,8 @@ def judge_fit(
         points = arithmetic.table(given.X, given.dtype)
         if output is not None:
             check_shapes(given, output)
-            if choices.lone_row == "noise" and not output.centers:
-                output = None  # to call every row noise is to say that there is no mode
-            elif not (output.centers and (np.abs(output.centers) <= 2 * LARGEST_LENGTH).all()):
+            has_enough = output.centers or choices.lone_row == "noise"
+            if not (has_enough and (np.abs(output.centers) <= 2 * LARGEST_LENGTH).all()):
                 summary = "a centre is not finite" if output.centers else "there is no centre"
                 clause = "MS-EMPTY" if output.centers else "MS-NO-MODE"
                 return [
@@ -158,7 +157,11 @@ class Fit:
         found = list(compare_answer(setting, climbs, seeds.lists[0], self.output))
         if verdict_of(found) == "pass" or not (seeds.doubt or climbs.doubt):
             return found
-        mislabelled = compare_labels_alone(setting, self.output) if self.output else []
+        mislabelled = (
+            compare_labels_alone(setting, self.output)
+            if self.output and self.output.centers
+            else []
+        )
         if mislabelled and self.is_large and _broken_areas(found) == [LABELS]:
             return [found[0], *_unexpecting(mislabelled)]
         try:

@@ -79,7 +79,7 @@ class Reach:
         one, other, _ = pairs_within(modes.at, modes.at, 2 * modes.e.max())
         slack = modes.error[one] + modes.error[other]
         twins = (np.abs(modes.at[one] - modes.at[other]) <= slack).all(axis=1)
-        return one[twins], other[twins], ~slack[twins].any(axis=1)
+        return one[twins], other[twins], np.asarray(~slack[twins].any(axis=1))
 
     def _find_turns(self, seeds: Indices) -> None:
         turn, first = np.full(seeds.max() + 1, len(seeds)), np.full(len(self.modes), len(seeds))
