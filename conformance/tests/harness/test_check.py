@@ -13,6 +13,11 @@ import pytest
 from meanshift_conformance.judging.schemas import schemas
 
 BOUNDARY = "window/row-on-the-boundary"
+AS_SKLEARN = """
+    class MeanShift(meanshift_reference.MeanShift):
+        def __init__(self, *given, **options):
+            super().__init__(*given, **options | {"profile": "sklearn"})
+"""
 EXAMPLES = ["--no-cross-check", "--case", "example/*"]
 
 
@@ -118,7 +123,9 @@ def test_another_numbering_breaks_only_the_ranking_and_is_said_once(command, myl
     )
     run = command("check", mylib(after), *EXAMPLES, "--case", "label/*", "--case", "noise/*")
     assert broken_clauses(run) == {"MS-RANK"}
-    assert run.out.count("FAIL ") == 1
+    assert [(one["kind"], one["clause"]) for one in run.report["findings"]] == [
+        ("choice", "MS-RANK")
+    ]
 
 
 def test_a_failure_shows_its_input_and_a_command_that_reruns_it(command, mylib):
@@ -137,7 +144,8 @@ def test_the_cross_check_says_when_scikit_learn_is_the_one_that_departs(command)
 
 
 def test_a_better_profile_is_suggested_only_if_none_was_given(command, mylib):
-    name, cases = mylib("self.n_iter_ -= 1"), ["--no-cross-check", "--case", BOUNDARY]
+    name = mylib(extra=AS_SKLEARN)
+    cases = ["--no-cross-check", "--case", BOUNDARY]
     assert "--profile sklearn" in command("check", name, *cases).out
     assert "--profile sklearn" not in command("check", name, *cases, "--profile", "standard").out
 
