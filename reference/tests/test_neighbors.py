@@ -68,6 +68,8 @@ def box_sizes(request, monkeypatch):
         monkeypatch.setattr(averaging, "FEW_VALUES", 0)
         monkeypatch.setattr(averaging, "ALL_PAIRS_VALUES", 0)
         monkeypatch.setattr(averaging, "FEW_POSITIONS", 3)
+        monkeypatch.setattr(averaging, "ROWS_AT_ONCE", 2000 // positions)
+        monkeypatch.setattr(averaging, "ROWS_A_POSITION", 0)
         monkeypatch.setattr(rings, "LEAF_POSITIONS", positions // 2)
         monkeypatch.setattr(rings, "LEAF_PAIRS", pairs)
         monkeypatch.setattr(rings, "SCREENED_PAIRS", 40 * positions)

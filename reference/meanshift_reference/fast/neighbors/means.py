@@ -14,6 +14,8 @@ from .sums import Limbs
 FEW_VALUES = 20_000  # taking this many differences is quicker than looking for equal positions
 ALL_PAIRS_VALUES = 100_000  # and this many, than any search
 FEW_POSITIONS = 12  # a search costs about as much as the distances from this many
+ROWS_AT_ONCE = 40_000  # with few positions: few enough to stay in the cache
+ROWS_A_POSITION = 200  # at once, at least, since each search groups the positions afresh
 
 
 class Memory:
@@ -48,7 +50,7 @@ def window_means(
         if len(starts) <= FEW_POSITIONS or len(starts) * points.size <= ALL_PAIRS_VALUES:
             sums = _all_pairs(columns, by_column(starts), limbs.table, in_window)
         else:
-            sums = window_sums(columns.T, starts, limbs.table, reach, in_window)
+            sums = _search(columns, starts, limbs.table, reach, in_window)
         return limbs.means(sums, starts)
 
     if len(positions) * points.size <= FEW_VALUES:
@@ -57,6 +59,20 @@ def window_means(
     progress.finished(len(positions) - len(firsts))
     ends, sizes = means(positions.take(firsts, axis=0))
     return ends.take(groups, axis=0), sizes.take(groups)
+
+
+def _search(
+    columns: Columns, positions: Points, terms: Columns, reach: float, in_window: Window
+) -> Columns:
+    sums, rows = np.zeros((len(positions), len(terms))), columns.shape[1]
+    runs = max(1, rows // max(ROWS_AT_ONCE, ROWS_A_POSITION * len(positions)))
+    for at in range(runs):
+        run = slice(rows * at // runs, rows * (at + 1) // runs)
+        for some, found in window_sums(columns.T[run], positions, terms[:, run], reach, in_window):
+            sums[some] += found
+            if at == runs - 1:
+                progress.finished(len(some))
+    return sums.T
 
 
 def _all_pairs(columns: Columns, places: Columns, terms: Columns, in_window: Window) -> Columns:

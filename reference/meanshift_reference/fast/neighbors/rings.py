@@ -13,10 +13,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ...arrays import Distances, Indices, Mask, Points
-from . import progress
 from .boxes import Box, search
 from .distances import Columns, squared_between_pairs, sum_of_squares
-from .groups import Level
+from .groups import Groups, Level
 from .products import product
 
 # These affect only the speed.
@@ -34,8 +33,8 @@ Window = Callable[[Distances], Mask]  # whether a row at each squared distance i
 
 def window_sums(
     points: Points, positions: Points, terms: Columns, reach: float, in_window: Window
-) -> Columns:
-    """For each position, the sum in any order of `terms[:, row]` over the rows of its window."""
+) -> Iterator[tuple[Indices, Points]]:
+    """Some positions at a time, each with the sum of `terms[:, row]` over its window's rows."""
     outer = reach * reach
     inner = outer * (1 - 2.0**-40)
     if not in_window(np.array([0.0, inner])).all():
@@ -48,15 +47,11 @@ def window_sums(
         widest = reach * (NARROW if len(box.rows) > MANY_ROWS else TOO_WIDE)
         return box.width > widest and box.pairs() > LEAF_PAIRS
 
-    sums = np.zeros((len(positions), len(terms)))
     for box in search(points, positions, prune, worth_splitting):
-        if len(box.rows) == 0:
-            progress.finished(len(box.positions))
-            continue
-        for some, found in _Rings(box, terms, inner, outer, in_window).sums():
-            sums[box.positions[some]] = found
-            progress.finished(len(some))
-    return sums.T
+        if len(box.rows):
+            yield from _Rings(box, terms, inner, outer, in_window).sums()
+        else:
+            yield box.positions, np.zeros((len(box.positions), len(terms)))
 
 
 class _Rings:
@@ -79,10 +74,9 @@ class _Rings:
         norms = np.einsum("ij,ij->j", shifted, shifted, out=self.ring[width])
         self.ring[width + 1], self.ring[self.number] = 1, np.arange(rows)
         terms.take(box.rows, axis=1, out=self.ring[-self.terms :], mode="clip")
-        self.places = box.places - origin
-        self.levels: list[Level] = []
+        places = box.places - origin
+        self.groups, self.lines = Groups(places), _lines(places)
 
-        self.lines = _lines(self.places)
         farthest = (math.sqrt(norms.max()) + math.sqrt(self.lines[:, -1].max())) ** 2
         # The shift, the identity and a direct distance can each round: (3 width + 8) times in all.
         self.error = 8 * (width + 4) * 2.0**-53 * farthest + 1e-300
@@ -91,29 +85,27 @@ class _Rings:
         self.outer = min(outer, beyond_all) + self.error
 
     def sums(self) -> Iterator[tuple[Indices, Points]]:
-        """Some of the box's positions at a time, with their sums."""
-        everyone = np.arange(len(self.box.positions))
-        if _halvings(len(everyone), self.ring.shape[1]) == 0:
-            yield everyone, self._leaf(everyone, self.ring)
-        else:
-            self.levels.append(Level.of(everyone, self.places, 1))
-            yield from self._descend(0, 0, self.ring, np.zeros(self.terms))
+        if self.box.width**2 < self.inner and self.box.pairs() > LEAF_PAIRS:
+            return self._narrowed(0, slice(0, 1), self.ring, np.zeros(self.terms))
+        return self._descend(0, 0, self.ring, np.zeros(self.terms))
 
     def _descend(
         self, depth: int, group: int, ring: Columns, core: Distances
     ) -> Iterator[tuple[Indices, Points]]:
         """`core` is the sum over the rows inside the ring."""
-        level = self.levels[depth]
-        some = level.order[level.edges[group] : level.edges[group + 1]]
+        some = self.groups.members(depth, group)
         halvings = _halvings(len(some), ring.shape[1])
         if halvings == 0:
-            yield some, core + self._leaf(some, ring)
-            return
-        depth += halvings
-        while len(self.levels) <= depth:
-            self.levels.append(self.levels[-1].halved())
-        parts = slice(group << halvings, (group + 1) << halvings)
-        cores, rings = self._narrow(self.levels[depth], parts, ring)
+            yield self.box.positions[some], core + self._leaf(some, ring)
+        else:
+            parts = slice(group << halvings, (group + 1) << halvings)
+            yield from self._narrowed(depth + halvings, parts, ring, core)
+
+    def _narrowed(
+        self, depth: int, parts: slice, ring: Columns, core: Distances
+    ) -> Iterator[tuple[Indices, Points]]:
+        """Descend into these groups, each with its own share of the ring."""
+        cores, rings = self._narrow(self.groups.level(depth), parts, ring)
         for part, (more, kept) in enumerate(zip(cores, rings, strict=True), parts.start):
             rows = kept.nonzero()[0]
             narrower = ring if len(rows) == len(kept) else ring.take(rows, axis=1)
