@@ -128,6 +128,9 @@ def hidden(choices):
     snaps = choices.merging in ("snap", "shortcut")
     conditions = {
         "merge_radius": is_cut and (choices.merges_ripples or on_grid),
+        "merging": (choices.merging, choices.labels) == ("shortcut", "nearest")  # like `snap`
+        or (on_grid and choices.gaussian_cutoff < 2),  # no two starts come near each other
+        "merges_ripples": on_grid and choices.flat_support < 2,
         "max_iter": choices.gaussian_cutoff * choices.sigmas < 2.1,  # no climb is slow
         "joins_plateaus": is_cut or on_grid,
         "flat_edge": choices.leaves_saddles and (snaps or on_grid),

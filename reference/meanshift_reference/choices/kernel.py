@@ -13,14 +13,14 @@ class KernelChoices(Choices):
     takes_adaptive: bool = choice(True, "KS-PARAMS", "adaptive bandwidths are accepted")
     takes_cutoff: bool = choice(True, "KS-PARAMS", "a cut-off is accepted")
     sigmas: float = choice(
-        1.0, "KS-KERNEL", "the Gaussian's bandwidth, in sigmas", least=0.25, most=8
+        1.0, "KS-KERNEL", "the Gaussian's bandwidth, in sigmas", least=0.4, most=5
     )
-    flat_support: float = choice(1.0, "KS-KERNEL", "the flat kernel's radius", least=1, most=8)
+    flat_support: float = choice(1.0, "KS-KERNEL", "the flat kernel's radius", least=1, most=4)
     flat_edge: Literal["closed", "open"] = choice("closed", "KS-WINDOW", "the flat kernel's edge")
     epanechnikov: Literal["flat", "parabolic"] = choice(
         "flat", "KS-KERNEL", "the weights of the kernel named epanechnikov"
     )
-    gaussian_cutoff: float = choice(math.inf, "KS-WINDOW", "the Gaussian's own cut-off", least=0.5)
+    gaussian_cutoff: float = choice(math.inf, "KS-WINDOW", "the Gaussian's own cut-off", least=1)
     seeds: Literal["rows", "grid"] = choice("rows", "KS-GRID", "the seeds")
     tolerance: float = choice(1e-3, "KS-STOP", "the default tolerance", positive=True, most=0.01)
     tolerance_unit: Literal["bandwidth", "data"] = choice(

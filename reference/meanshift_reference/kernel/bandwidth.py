@@ -31,7 +31,8 @@ class BandwidthRules:
         varying, bandwidths = np.ptp(points, axis=0) > 0, np.ones(points.shape[1])
         if not varying.any():
             raise InvalidInputError(
-                "a bandwidth rule needs at least two different rows; give a bandwidth"
+                "a bandwidth rule needs at least two different rows"
+                f" (n_samples = {len(points)}); give a bandwidth"
             )
         rows = (points - middle(points))[:, varying]
         scales = self.scales(rows)

@@ -65,7 +65,7 @@ def _sizes() -> Iterator[Case]:
     """The last row, or column, is one past a block, and alone decides a centre."""
     exposes = "What lies past a whole block is lost."
     for size in (16, 32, 64, 128, 256):
-        rows = [*Stream(size).blobs([[0], [60]], (size - 5, 5), 1), [64]]
+        rows: Rows = [*Stream(size).blobs([[0], [60]], (size - 5, 5), 1), [64]]
         yield fit(f"size/{size + 1}-rows", "KS-MOVE", exposes, rows, 4.3, profiles=STANDARD)
     for size in (4, 8, 16, 64):
         rows = [[1.0] * size + [x] for x in (0, 0.5, 0.6, 9, 9.2)]

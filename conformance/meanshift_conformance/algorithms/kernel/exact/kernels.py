@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from meanshift_reference.choices.kernel import KernelChoices
 
 from .numbers import Array, Real, Reckoning, mp
@@ -41,13 +43,13 @@ class Shape:
     def k(self, u: Array) -> Array:
         if self.is_gaussian:
             return self.numbers.exp(u * (-self.rate / 2))
-        return (1 - u * self.rate) ** self.power
+        return np.asarray((1 - u * self.rate) ** self.power)
 
     def g(self, u: Array) -> Array:
         if self.is_gaussian:
             return self.k(u) if self.rate == 1 else self.k(u) * self.rate
         weights = (1 - u * self.rate) ** (self.power - 1) * (2 * self.power * self.rate)
-        return weights * (u < self.support**2) if self.is_open else weights
+        return np.asarray(weights * (u < self.support**2) if self.is_open else weights)
 
     def c(self, d: int) -> Real:
         plain = mp.sqrt(2 * mp.pi) ** -d if self.is_gaussian else ball_constant(d, self.power)

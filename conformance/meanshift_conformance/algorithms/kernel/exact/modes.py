@@ -30,7 +30,7 @@ class Landmarks:
             return [NOISE]
         density, rough = self.density, distances(self.ys, at.y.astype(float))
         slack = 10 * (self.error + at.error + density.rho * (1 + rough.min()))
-        near = np.flatnonzero(rough <= rough.min() + slack)
+        near = np.flatnonzero(rough <= rough.min() + slack).tolist()
         measured = [(*density.apart(at, self.places[one]), self.labels[one]) for one in near]
         least, least_bound, best = min(measured, key=lambda one: one[0])
         others = {

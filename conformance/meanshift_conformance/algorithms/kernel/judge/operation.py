@@ -64,6 +64,8 @@ class KernelOperation(Operation[Input, Output]):
             right = self.solve(question, numbers)
         except Refusal as refusal:
             found = must_refuse(REFUSED_BY.get(refusal.kind, clause), output)
+            if refusal.kind == "invalid_input" and held(question) != given:
+                numbers.doubt("rounding the rows to float32 may be what leaves no answer")
             yield from unless_in_doubt(numbers.doubts, [found])
         except Undecided as doubt:
             yield from (

@@ -12,7 +12,9 @@ CREASE = 2.0**-10  # a probe of KS-SADDLE finds a row this far past the edge
 
 
 def _pull(survey: Survey, gap: float, h: float = 1, **options: Any) -> float:
-    return survey.ask([0] * PILE + [gap], h, **options).nearest(0)
+    columns = math.ceil((gap / 1.9) ** 2)  # on a diagonal, the row is in the pile's grid cell
+    rows = [[0.0] * columns] * PILE + [[gap / math.sqrt(columns)] * columns]
+    return survey.ask(rows, h, **options).nearest(0) * math.sqrt(columns)
 
 
 def _sigmas(survey: Survey, gap: float, h: float = 1) -> float:
@@ -69,7 +71,7 @@ def read_flat_kernels(survey: Survey) -> None:
         return _pull(survey, gap, h, kernel="uniform") > gap / PILE / 2
 
     is_one = pulls(1 - CREASE, 1) and not pulls(1 + 2 * CREASE, 1)
-    survey.note(flat_support=1.0 if is_one else _reach(pulls, 1, 8.5))
+    survey.note(flat_support=1.0 if is_one else _reach(pulls, 1, 4.5))
 
 
 def read_flat_edge(survey: Survey) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
@@ -20,7 +20,9 @@ def _wings(radius: float, ratio: float, more: int = 0) -> list[float]:
     counts = Fraction(min(ratio, 1 / ratio)).limit_denominator(32).as_integer_ratio()
     wing, pile = counts if ratio < 1 else counts[::-1]
     near, far = radius / 128, radius * 255 / 256
-    return [-near] * pile + [near] * pile + [-far] * wing + [far] * (wing + more)
+    piles, wings = [-near] * pile + [near] * pile, [-far] * wing + [far] * (wing + more)
+    # The seeds with the shorter way go first, as a long one could snap before its end.
+    return piles + wings if ratio <= 1 else wings + piles
 
 
 @dataclass
@@ -34,6 +36,7 @@ class Bracket:
     high: float = math.inf
     below: list[float] | None = None
     above: list[float] | None = None
+    options: dict[str, Any] = field(default_factory=dict)
 
     def narrow(self, family: Callable[[float], list[float]], turns: int) -> None:
         """The tops of `family(t)` part as t goes from 0 to 1."""
@@ -43,7 +46,7 @@ class Bracket:
                 return
             t = (start + end) / 2
             rows = [self.middle + x for x in family(t)]
-            centers = np.sort(self.survey.ask(rows).centers)
+            centers = np.sort(self.survey.ask(rows, **self.options).centers)
             start, end = (t, end) if len(centers) == 1 else (start, t)
             if len(centers) > 1 and (gap := float(np.diff(centers).min())) < self.high:
                 self.high, self.above = gap, rows
@@ -55,11 +58,11 @@ class Bracket:
     def holds_in_another_unit(self, radius: float) -> bool:
         """An absolute tolerance can shift the tops, so only a clear difference counts."""
         for rows in filter(None, (self.below, self.above)):
-            centers = np.sort(self.survey.ask(rows, OTHER_UNIT).centers)
+            centers = np.sort(self.survey.ask(rows, OTHER_UNIT, **self.options).centers)
             if len(centers) > 1 and np.diff(centers).min() < 0.8 * radius:
                 return False
         for rows in filter(None, (self.above,)):
-            centers = self.survey.ask(rows, 1 / OTHER_UNIT).centers
+            centers = self.survey.ask(rows, 1 / OTHER_UNIT, **self.options).centers
             gap = 2 * abs(centers[0] - self.middle)
             if len(centers) == 1 and gap > max(1.25 * self.high, self.floor):
                 return False
@@ -78,6 +81,11 @@ def read_radius(survey: Survey) -> None:
     bracket.narrow(lambda t: [-t * widest] * pile + [t * widest] * pile + starters, 20)
     if cutoff <= 2 * sigma and not on_grid:
         bracket.narrow(lambda t: _wings(cutoff, 2 ** (10 * t - 5)), 9)
+    is_wide = bracket.high > 1.02 * bracket.low > 0.1
+    if is_wide and cutoff < math.inf and not on_grid and survey.offers("max_neighbors"):
+        # With a cap of 1 no row moves, so the tops can be put at any distance.
+        bracket = Bracket(replace(survey, merged=[]), 0, 0, options={"max_neighbors": 1})
+        bracket.narrow(lambda t: [-0.6 * t] * 2 + [0.6 * t] * 2, 12)
     # From grid starts, the two climbs are not mirror images.
     slack = 20 * choices.tolerance * on_grid + 1e-6 * bracket.low + 64 * survey.u
     low, high = bracket.low - slack, min(bracket.high + slack, 1)

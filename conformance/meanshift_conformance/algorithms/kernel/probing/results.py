@@ -23,7 +23,14 @@ def read_seeds(survey: Survey) -> None:
 def read_numbering(survey: Survey) -> None:
     """The groups' order is another by size, by height, by place and by first row."""
     far, half = _far(survey), min(0.9 * survey.sigma, 0.45 * survey.choices.gaussian_cutoff)
-    groups = {2: [0] * 2, 4: [0] * 9, 0: [0] * 2, 1: [0, 2 * half] * 4, 5: [0] * 2, 3: [0] * 7}
+    groups: dict[int, list[float]] = {
+        2: [0] * 2,
+        4: [0] * 9,
+        0: [0] * 2,
+        1: [0, 2 * half] * 4,
+        5: [0] * 2,
+        3: [0] * 7,
+    }
     seen = survey.ask([far * place + x for place, group in groups.items() for x in group])
     order = list(dict.fromkeys(round(center / far) for center in seen.centers))
     orders = {"rank": [4, 3, 1, 2, 0, 5], "found": list(groups), "newest": list(groups)[::-1]}
@@ -67,7 +74,7 @@ def read_labels(survey: Survey) -> None:
     choices, answers = survey.choices, []
     step = min(2.1 * survey.sigma, 0.9 * choices.gaussian_cutoff)
     offsets = (0, 0.45, 0.9, 1.35, -0.7, -2.3) if choices.seeds == "grid" else (0, 0.9)
-    for offset, rows in product(offsets, ([1], [1.1, 0.6])):
+    for offset, rows in product(offsets, ([1.0], [1.1, 0.6])):
         table = [offset + step * x for x in (*[0] * 16, 1.9, 1.9, 1.9, *rows)]
         new = [[offset + step * x] for x in (0.6, 0.8, 0.97, 1.2, 1.4, 1.5)]
         answers.append(survey.ask(table))
