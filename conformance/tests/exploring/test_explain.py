@@ -94,3 +94,10 @@ def test_every_story_matches_the_whole_fit(profile, bin_seeding):
 def test_the_plot_has_the_path(run, faithful, columns):
     run("explain", faithful, "--columns", columns, "--row", 5, "--plot", "path.svg")
     assert "path of seed 5" in Path("path.svg").read_text()
+
+
+def test_a_profile_whose_labels_follow_the_climb_is_refused(command):
+    Path("rows.csv").write_text("0\n1\n9\n")
+    Path("own.toml").write_text('format = 1\nflat.labels = "climb"')
+    run = command("explain", "rows.csv", "--bandwidth", 2, "--row", 1, "--profile", "own.toml")
+    assert (run.status, "whose labels is not the standard one" in run.err) == (2, True)

@@ -298,3 +298,18 @@ def test_generated_inputs_catch_a_wrong_variant(mixin, clause, generated):
     backend = PythonBackend(variant_library([Variant("wrong", "flat", mixin)], "standard"))
     outcomes = (outcome(given, backend.ask("mean_shift", given).output) for given in generated)
     assert clause in outcomes
+
+
+@pytest.mark.parametrize(
+    ("name", "broken"),
+    [
+        ("flat.rules.Rules.suppresses", NarrowSuppression.suppresses),
+        ("flat.rules.Rules.tolerance", lambda rules: rules.bandwidth / 2),
+        ("fast.neighbors.nearest", lambda _, rows: np.zeros((2, len(rows)), int)),
+    ],
+)
+def test_a_fault_in_the_oracle_itself_is_caught(name, broken, generated, monkeypatch):
+    monkeypatch.setattr(f"meanshift_reference.{name}", broken)
+    backend = PythonBackend(variant_library([Variant("plain", "flat", Rules)], "standard"))
+    answers = ((given, backend.ask("mean_shift", given).output) for given in generated)
+    assert any(outcome(given, output).startswith("MS-") for given, output in answers if output)

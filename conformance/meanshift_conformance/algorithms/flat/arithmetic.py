@@ -90,6 +90,8 @@ class _Rules(FastRules):
         seeds, origin = self.choose_seeds(points), self.arithmetic.origin(points)
         seeds = self.arithmetic.numbers(seeds) if len(seeds) else seeds
         climbs = self.climb(points - origin, seeds - origin, watch)
+        if self.has_lone_noise and not climbs.moves.any():
+            return super().fit(points)
         centers = self.suppress(self.rank(self.modes(climbs)))
         labels = self.label_rows(points - origin, centers, climbs)
         counts, placed = self.count(labels, centers), (centers + origin).astype(np.float64)
@@ -124,7 +126,7 @@ class _Rules(FastRules):
         return np.where(far & (not self.cluster_all), NOISE, labels)
 
     def predict(self, points: Points, centers: Points) -> Indices:
-        return super().predict(self.arithmetic.numbers(points), self.arithmetic.numbers(centers))
+        return super().predict(self.arithmetic.numbers(points), centers.astype(self.h.dtype))
 
     def nearest_and_far(self, points: Points, centers: Points) -> tuple[Indices, Mask]:
         labels, least = np.zeros(len(points), np.intp), np.full_like(points[:, 0], np.inf)

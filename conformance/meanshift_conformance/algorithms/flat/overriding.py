@@ -6,17 +6,28 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from meanshift_reference import MeanShift
+from meanshift_reference.arrays import Indices, Points
 from meanshift_reference.choices.profile import ProfileLike, load_profile
+from meanshift_reference.climbing import Climbs
 from meanshift_reference.flat.bandwidth import EstimateRules
 from meanshift_reference.flat.rules import Rules
 
 from ...registry.catalogue import overridden
 
 
+class _AnySeeds(Rules):
+    """A mistake may start from other seeds, and then no row has a climb of its own to go by."""
+
+    def label_rows(self, points: Points, centers: Points, climbs: Climbs) -> Indices:
+        if len(climbs.ends) != len(points):
+            return self.label(points, centers)
+        return super().label_rows(points, centers, climbs)
+
+
 def members(mixins: Sequence[type]) -> dict[str, Any]:
     """A mixin subclasses `Rules`, `EstimateRules` or `MeanShift`."""
     estimator = overridden(MeanShift, MeanShift, mixins)
-    estimator.rules_type = overridden(estimator.rules_type, Rules, mixins)
+    estimator.rules_type = overridden(estimator.rules_type, Rules, [*mixins, _AnySeeds])
     estimator.estimate_type = overridden(estimator.estimate_type, EstimateRules, mixins)
 
     def estimate_bandwidth(

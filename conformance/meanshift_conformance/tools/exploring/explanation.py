@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from meanshift_reference.arrays import Distances, Indices, Points
+from meanshift_reference.choices.flat import FlatChoices
 from meanshift_reference.climbing import Step
 from meanshift_reference.fast.neighbors.distances import by_column, squared_between
 from meanshift_reference.flat.rules import Rules
 
+from ...errors import CannotJudgeError
 from .pacing import Show, climbing
 
 
@@ -51,6 +53,10 @@ class RowStory:
     calls: list[Call]
 
 
+# With these, a seed's path or a row's label is not the one that a story tells of.
+UNTOLD = ("lone_row", "joins_early", "makes_last_move", "at_limit", "labels")
+
+
 class Explanation:
     def __init__(
         self,
@@ -59,6 +65,11 @@ class Explanation:
         show: Show = lambda _: None,
         numbers: Sequence[int] = (),
     ) -> None:
+        for step in rules.choices.differences(FlatChoices()):
+            if step.name in UNTOLD:
+                raise CannotJudgeError(
+                    f"explain cannot follow a profile whose {step.name} is not the standard one"
+                )
         self.rules, self.points = rules, points
         self.numbers = numbers or range(len(points))  # what to call each row
         self.seeds = rules.choose_seeds(points)

@@ -12,7 +12,7 @@ from meanshift_reference.flat.bandwidth import EstimateRules
 from meanshift_reference.flat.rules import Rules
 
 from .catalogue import CATALOGUE
-from .hooks import memory, single
+from .hooks import EachWindow, memory, single
 
 
 @CATALOGUE.add("estimate-kept-as-parameter", "MS-DETERMINISM")
@@ -98,12 +98,12 @@ class EstimateCachedByShape(EstimateRules):
 
 
 @CATALOGUE.add("sums-in-changing-order", "MS-DETERMINISM")
-class SumsInChangingOrder(Rules):
+class SumsInChangingOrder(EachWindow):
     """Rows are added in an order that changes from run to run, so the last bits do too."""
 
-    def move(self, points: Points, positions: Points) -> tuple[Points, Counts]:
+    def mean(self, window: Points, position: Points) -> Points:
         generator = memory(self).setdefault("generator", np.random.default_rng(0))
-        return super().move(generator.permutation(points), positions)
+        return super().mean(generator.permutation(window), position)
 
 
 @CATALOGUE.add("fit-predict-without-noise", "MS-DETERMINISM")
