@@ -3,11 +3,14 @@
 import math
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
 from ....exact.admitting import Arithmetic, Undecided, grain, mean_roundoff
 from .table import Center, Floats, Table
+
+RECENT_CENTERS = 1024
 
 
 class LeftOpen(Undecided):
@@ -24,6 +27,8 @@ class DecisionMargins:
 
     def __init__(self, table: Table, arithmetic: Arithmetic, predicting: bool = False) -> None:
         self.table, self.predicting = table, predicting
+        # Most centres of a long run stand still in most passes.
+        self.squares = lru_cache(RECENT_CENTERS)(self._squares)
         self.core, self.u = arithmetic.tier == "core", 2.0**-arithmetic.digits
         known = np.vstack([table.rows, table.init, *[table.predict] * predicting])
         self.magnitudes = [value / table.scale for value in np.abs(known).max(axis=0)]
@@ -55,7 +60,7 @@ class DecisionMargins:
     def mean_error(self, terms: float) -> float:
         return self.mean_share(terms) * self.norm
 
-    def squares(self, center: Center) -> tuple[Floats, Floats]:
+    def _squares(self, center: Center) -> tuple[Floats, Floats]:
         """The squared distance of each row from this centre, and the bound on it."""
         squares = self.table.squares(center, self.predicting)
         return squares, self.square_error(squares, center.terms)

@@ -12,7 +12,7 @@ from ..messages import KMeansInput
 from .assigning import members_of, nearest
 from .bounds import DecisionMargins, require
 from .empties import Empties
-from .table import Center, distance, squared_distance
+from .table import Center, squared_distance
 
 
 @dataclass(frozen=True)
@@ -129,10 +129,10 @@ class Passes:
         bounds, table = self.bounds, self.table
         moves, errors, straight = [], [], True
         for old, new in zip(before, after, strict=True):
-            start, end = table.point(old), table.point(new)
+            start, end = ((), ()) if old == new else (table.point(old), table.point(new))
             e = bounds.mean_error(old.terms) + bounds.mean_error(new.terms)
             moves.append(squared_distance(start, end))
-            errors.append((2 * distance(start, end) + e) * e)
+            errors.append((2 * math.sqrt(moves[-1]) + e) * e)
             straight &= sum(a != b for a, b in zip(start, end, strict=True)) <= 1
         summed = self.choices.shift == "summed"
         shift = sum(moves, Fraction(0)) if summed else max(moves)
