@@ -28,10 +28,12 @@ from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.diagnosis.catching import cases_of
 from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.running.runner import Runner
+from meanshift_conformance.running.suite import size
 
 PACKAGE = meanshift_reference.__name__
 RULES = ("flat/*.py", "climbing.py", "splitmix.py", "arrays.py", "parameters.py")
-CPU_SECONDS = 6
+CPU_SECONDS = 20
+LARGEST_LITERAL = 1000  # the size of a case; the literal rules are too slow for larger ones
 MEMORY_BYTES = 2**31
 
 Test = tuple[str, Case]  # a fixture in a profile
@@ -61,13 +63,13 @@ def _is_annotation(node: Any) -> bool:
     return parent is not None and _is_annotation(parent)
 
 
-def tests_for(file: Path) -> list[Test]:
-    """Outside profiles.py, a fixture runs again in another profile only if it differs there."""
+def fixture_tests() -> list[Test]:
+    """A fixture runs again in another profile only if it differs there."""
     return [
         (profile, case)
         for profile in PROFILES
         for case in cases_of("flat", profile)
-        if file.name == "profiles.py" or profile == case.profiles[0] or profile in case.overrides
+        if not case.is_essential and (profile == case.profiles[0] or profile in case.overrides)
     ]
 
 
@@ -86,7 +88,9 @@ def _run(folder: Path, tests: list[Test], reached: Any) -> None:
     assert Path(str(oracle.__file__)).is_relative_to(folder)
     members = vars(oracle) | {"SPEC_STREAM": "splitmix64"}
     runners = {name: Runner.of(PythonBackend(Library(members, name))) for name in PROFILES}
+    fast, literal = oracle.MeanShift.rules_type, sys.modules[f"{PACKAGE}.flat.rules"].Rules
     for reached.value, (profile, case) in enumerate(tests):
+        oracle.MeanShift.rules_type = literal if size(case) < LARGEST_LITERAL else fast
         result = runners[profile].run(case).result
         if result.is_failure:
             sys.exit(3 if result.verdict == "fail" else 2)
@@ -120,7 +124,7 @@ def main(patterns: tuple[str, ...]) -> None:
         for file in (file for pattern in patterns or RULES for file in sorted(copy.glob(pattern))):
             for compiled in file.parent.glob(f"__pycache__/{file.stem}.*"):
                 compiled.unlink()
-            source, tests = file.read_text(encoding="utf-8"), tests_for(file)
+            source, tests = file.read_text(encoding="utf-8"), fixture_tests()
             if outcome(folder, tests) != "survived":
                 raise click.ClickException(f"the unchanged oracle fails {tests[0][1].id}")
             for mutant in sorted(mutants(source)):

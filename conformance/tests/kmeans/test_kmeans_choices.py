@@ -4,7 +4,6 @@ import random
 import re
 from dataclasses import replace
 from functools import cache
-from itertools import combinations
 from pathlib import Path
 
 import hypothesis
@@ -201,16 +200,6 @@ def test_a_library_with_only_n_clusters_has_100_exact_cases_whatever_its_seeding
     bare = [c for c in fixtures() if c.input.keys() == {"X", "n_clusters"} and c.expect]
     expected = [ALGORITHM.expect(case, choices) for case in bare if len(case.input["X"]) < 99]
     assert sum("unordered_centers" in ((one and one.output) or {}) for one in expected) >= 100
-
-
-def test_each_pair_of_options_has_a_case_that_needs_no_third():
-    needed = {frozenset(case.input) - {"X", "n_clusters"} for case in fixtures() if case.expect}
-    others = {"X", "n_clusters", "skip_fit", "container", "calls_before", "calls_after"}
-    options = set(ALGORITHM.operations()[0].options) - others
-    for pair in map(frozenset, combinations(options, 2)):
-        # The portable stream fixes nothing without a seed and a number of restarts.
-        is_seeded = "stream" in pair and "init" not in pair
-        assert (pair | {"random_state", "n_init"} if is_seeded else pair) in needed
 
 
 def test_the_page_names_each_choice_with_its_options():

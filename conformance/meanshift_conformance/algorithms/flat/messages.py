@@ -2,9 +2,6 @@
 
 from typing import Literal
 
-from meanshift_reference.choices.flat import FlatChoices
-
-from ...formats.cases import Precision
 from ...formats.messages import DataInput, FitInput, FitOutput, Message, Rows
 
 ESTIMATES = "bandwidth estimates"
@@ -38,8 +35,3 @@ class EstimateInput(DataInput, frozen=True, kw_only=True):
 class EstimateOutput(Message, frozen=True, kw_only=True):
     bandwidth: float
     input_unchanged: bool | None = None
-
-
-def precision_of(given: DataInput, choices: FlatChoices, declared: Precision) -> Precision:
-    """MS-TYPES: the precision that this input is computed in."""
-    return "float32" if choices.keeps_float32 and given.dtype == "float32" else declared

@@ -20,8 +20,9 @@ from ....judging.rounding import (
     Length,
     mean_roundoff,
 )
-from ..messages import ESTIMATES, EstimateInput, EstimateOutput, precision_of
+from ..messages import ESTIMATES, EstimateInput, EstimateOutput
 from . import geometry, refusals
+from .setting import precision_of
 
 MOST_SUBSETS = 500
 BY_IDENTITY = "the norm identity's loss of digits could explain it"

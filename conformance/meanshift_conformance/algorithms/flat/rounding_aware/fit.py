@@ -14,13 +14,13 @@ from ....judging.comparing import ANOTHER_ORDER, CENTERS, COUNTS, LABELS, check_
 from ....judging.operations import Question
 from ....judging.refusals import ERRORS, must_refuse
 from ....judging.rounding import WIDEST_PASS, Arithmetic, Bounds, InconclusiveError, Length, norms
-from ..messages import ESTIMATES, MeanShiftInput, MeanShiftOutput, precision_of
+from ..messages import ESTIMATES, MeanShiftInput, MeanShiftOutput
 from . import refusals
 from .answers import compare_answer, compare_labels_alone
 from .climbs import BranchingClimber, Climbs
 from .estimate import BY_IDENTITY, compare_estimate, estimates, ranks
 from .seeds import Seeds, possible_seeds
-from .setting import Allowance, Setting
+from .setting import Allowance, Setting, precision_of
 
 MOST_ROWS_TO_DIAGNOSE = 1000
 MOST_SEED_LISTS = 512

@@ -9,6 +9,8 @@ import numpy as np
 from meanshift_reference.arrays import Distances, Mask, Points
 from meanshift_reference.choices.flat import FlatChoices
 
+from ....formats.cases import Precision
+from ....formats.messages import DataInput
 from ....judging.rounding import Amount, Arithmetic, Bounds, InconclusiveError, Length, norms
 from ..messages import MeanShiftInput
 
@@ -137,3 +139,8 @@ class Setting:
 
 def is_binned(given: MeanShiftInput, choices: FlatChoices) -> bool:
     return given.seeds is None and (given.bin_seeding or choices.seeds == "bins")
+
+
+def precision_of(given: DataInput, choices: FlatChoices, declared: Precision) -> Precision:
+    """MS-TYPES: the precision that this input is computed in."""
+    return "float32" if choices.keeps_float32 and given.dtype == "float32" else declared
