@@ -98,6 +98,10 @@ def test_centres_and_labels_alone_show_the_choices(narrow):
     assert {"tolerance", "makes_last_move", "merge_radius", "labels", "quantile"} <= found.keys()
 
 
+def test_given_seeds_show_a_small_radius_where_grid_seeds_cannot():
+    assert probed(replace(MLPACK, merge_radius=0.1))["merge_radius"] == 0.1
+
+
 class ConstantRadius(Rules):
     def suppresses(self, squared):
         return squared <= 0.1**2

@@ -11,7 +11,7 @@ NARROWEST_CROSS = 0.88
 
 
 def _two_modes(
-    gap: float, h: float = 1, stronger: bool = False, swapped: bool = False
+    inquiry: Inquiry, gap: float, h: float = 1, stronger: bool = False, swapped: bool = False
 ) -> tuple[Json, list[list[float]]]:
     """A question with two modes `gap` times h apart, and those modes. Any others lie far off.
 
@@ -35,12 +35,15 @@ def _two_modes(
                 ] * 6 * copies
     rows = [*second, *first, *others] if swapped else [*first, *second, *others]
     # The last column keeps the modes off the grid, so that a bin seed must move to reach one.
-    given = {"X": [[value * h for value in (*row, 1 / 16)] for row in rows], "bandwidth": h}
-    return given, [[end * h, 0, 0, h / 16] for end in ends]
+    given: Json = {"X": [[value * h for value in (*row, 1 / 16)] for row in rows], "bandwidth": h}
+    modes = [[end * h, 0, 0, h / 16] for end in ends]
+    if inquiry.choices.seeds == "bins" and inquiry.offers("seeds"):
+        given["seeds"] = modes[::-1] if swapped else modes  # no grid point reaches close ones
+    return given, modes
 
 
 def _merges(inquiry: Inquiry, h: float, gap: float) -> bool | None:
-    given, modes = _two_modes(gap, h)
+    given, modes = _two_modes(inquiry, gap, h)
     got = inquiry.fit(**given)
     kept = sum(got.has_center(mode, gap * h / 8) for mode in modes) if got else 0
     return {1: True, 2: False}.get(kept)
@@ -74,7 +77,7 @@ def order(inquiry: Inquiry) -> None:
     """Which of two close modes is kept."""
     names, gap = ["merge_keeps", "rank_ties"], 0.9375 * inquiry.choices.merge_radius
     shapes = (True, False), (False, False), (False, True)
-    inquiry.rule_out(names, [_two_modes(gap, 1, *shape)[0] for shape in shapes])
+    inquiry.rule_out(names, [_two_modes(inquiry, gap, 1, *shape)[0] for shape in shapes])
 
 
 def numbering(inquiry: Inquiry) -> None:
