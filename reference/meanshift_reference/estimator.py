@@ -58,7 +58,10 @@ class Estimator(ABC):
         """MS-SAVE, KM-SAVE: read a model that `save` wrote."""
         model = model_file.read(path)
         if model.estimator != cls.__name__:
-            raise ModelFileError(f"{path} holds a {model.estimator!r} model, not a {cls.__name__}")
+            raise ModelFileError(
+                f"{path} holds a {model.estimator!r} model, not a {cls.__name__};"
+                f" read it with {model.estimator}.load"
+            )
         try:
             estimator = cls(**model.parameters)
         except (TypeError, InvalidParameterError) as error:

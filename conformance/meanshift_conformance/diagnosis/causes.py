@@ -116,11 +116,13 @@ def _breaks_a_law(trial: Trial) -> bool:
     return trial.case.is_essential or clause.endswith(("-CONTAINERS", "-STATE"))
 
 
-def _clearest_first(trial: Trial) -> tuple[bool, bool, int, int]:
+def _clearest_first(trial: Trial) -> tuple[bool, bool, int, bool, int]:
     """An ordinary input, whose answer is beyond dispute if possible, and then a small one."""
     broken, is_essential = trial.result.broken[0], trial.case.is_essential
     law = list(clauses()).index(broken.clause) if is_essential and broken.clause else 0
-    return claim_of(trial) is not None, not is_essential, law, size(trial.case)
+    # A crash on a lone row would read as a corner case, when any input shows it.
+    is_corner = broken.verdict == "error" and len(trial.case.input.get("X", ())) < 3
+    return claim_of(trial) is not None, not is_essential, law, is_corner, size(trial.case)
 
 
 def _shared_clause(own: Sequence[Trial]) -> str | None:

@@ -16,7 +16,7 @@ from ..registry.algorithms import ALGORITHMS
 from ..running.runner import Runner, Trial
 from ..running.suite import size
 from .models import SMALL, Model
-from .rejudging import failing
+from .rejudging import failing, rejudged
 
 MOST_FAULTS = 3  # crashes or hangs, after which no more is asked
 
@@ -72,17 +72,17 @@ def reverted(algorithm: str, own: Profile, declared: Profile, steps: Sequence[St
         return declared
 
 
-def unproven_numbers(
+def refuted_numbers(
     algorithm: str, own: Profile, declared: Profile, left: Sequence[Trial]
 ) -> list[Step]:
-    """A number is accepted only if no case of its clause that depends on it is `left` failing."""
-    model = Model(algorithm, own)
+    """The numbers that a case contradicts: it is `left` failing, and passes with the profile's."""
+    small = [t for t in left if size(t.case) <= SMALL and not t.case.is_essential]
     found = []
     for step in differing(algorithm, own, declared):
-        suspect = [t for t in left if not step.options and t.result.broken[0].clause == step.clause]
-        if suspect:
-            without = Model(algorithm, reverted(algorithm, own, declared, [step]))
-            found += [step] * any(model.differs(without, trial) for trial in suspect)
+        if not step.options:
+            without = reverted(algorithm, own, declared, [step])
+            verdicts = (rejudged(t, without, t.precision).result.verdict for t in small)
+            found += [step] * ("pass" in verdicts)
     return found
 
 

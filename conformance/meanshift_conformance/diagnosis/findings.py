@@ -92,25 +92,17 @@ class _Examination:
         """Adopt the choices that the cases bear out, and name the mistakes that are left."""
         declared, before = self.runner.profile, self.trials
         own = choices.probed(self.algorithm, self.runner) if is_due else declared
-        while True:
+        self.trials = [rejudged(trial, own, trial.precision) for trial in before]
+        left = [trial for trial in failing(self.trials) if claim_of(trial) is None]
+        if refuted := choices.refuted_numbers(self.algorithm, own, declared, left):
+            own = choices.reverted(self.algorithm, own, declared, refuted)
             self.trials = [rejudged(trial, own, trial.precision) for trial in before]
-            for trial in self.trials:
-                trial.result.likely = []
-            mistakes = self.name_mistakes(own)
-            left = [t for t in failing(self.trials) if not t.result.likely and claim_of(t) is None]
-            unproven = choices.unproven_numbers(self.algorithm, own, declared, left)
-            if not unproven:
-                break
-            own = choices.reverted(self.algorithm, own, declared, unproven)
         pairs = zip(before, self.trials, strict=True)
         explained = [old for old, new in pairs if not new.result.is_failure]
         self.found.findings += choices.choice_findings(self.algorithm, own, declared, explained)
         self.found.own = self.found.own.with_values(
             self.algorithm, vars(own.record(self.algorithm))
         )
-        return mistakes
-
-    def name_mistakes(self, own: Profile) -> list[Mistake]:
         # That bad input is accepted needs no explaining.
         valid = [t for t in self.trials if not (t.result.is_failure and claim_of(t) in CHECKS)]
         return name_mistakes(valid, replace(self.runner, profile=own))

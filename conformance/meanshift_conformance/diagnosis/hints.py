@@ -34,7 +34,8 @@ def adapter_slips(trials: Sequence[Trial]) -> Iterator[str]:
         if trial.result.verdict != "unsupported"
         and NON_FINITE.search(msgspec.json.encode(trial.case.input))
     ]
-    if len(spelt) >= FEWEST and set(spelt) == {"error"}:
+    crashes = sum(trial.result.verdict == "error" for trial in trials)
+    if len(spelt) >= FEWEST and set(spelt) == {"error"} and crashes < 2 * len(spelt):
         yield (
             'Hint: every request with "NaN", "Infinity" or "-Infinity" ends in an error. The'
             " protocol sends those numbers as strings, and such input must be refused."

@@ -43,7 +43,7 @@ def limits_shown(trials: Sequence[Trial]) -> set[str]:
     """The claims past which failures gather. Elsewhere an ordinary fault would explain them."""
     judged: dict[str | None, list[bool]] = {}
     for trial in trials:
-        if trial.result.verdict != "unsupported":
+        if trial.result.verdict in ("pass", "fail") or claim_of(trial):
             is_open = trial.result.is_failure and not trial.result.likely
             judged.setdefault(claim_of(trial), []).append(is_open)
     usual = float(np.mean(judged.pop(None, [False])))

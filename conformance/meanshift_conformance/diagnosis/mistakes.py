@@ -16,12 +16,14 @@ from .likeness import alike
 from .models import SMALL, Model
 from .rejudging import would_fail
 
-WITNESSES = 4  # failures that the whole catalogue is tried on, for each algorithm
-LARGEST_WITNESS = 20_000
-SAMPLE = 40  # failures that a suspect is then tried on
-ALIBIS = 300  # fixtures that it is tried on, in case it fails one that the backend passes
+WITNESSES = 4  # failures that the catalogue is tried on, for each algorithm
+SUSPECTS_BY_SIZE = 100_000  # divided by a witness's size, how many of the likeliest are tried on it
+MOST_MATCHES = 8  # suspects that go further, of those that give the witness's answer
+SAMPLE_SIZE = 3000  # the total size of the other failures that they are then tried on
+ALIBIS = 150  # fixtures that the best is tried on, in case it fails one that the backend passes
 MOST_QUESTIONS = 10  # of those, how many are put to the backend if the run did not have them
 LEAST_SUPPORT = 3 / 4  # of the failures where a suspect shows, it gives this share exactly
+LEAST_COVER = 1 / 2  # and this share of the failures that were written for its clause
 
 
 def name_mistakes(trials: Sequence[Trial], runner: Runner) -> list[Mistake]:
@@ -53,7 +55,7 @@ class Inquiry:
                 for trial in self.left
                 if _symptom(trial) not in tried and not trial.case.is_essential
             ]
-            if not untried or size(untried[0].case) > LARGEST_WITNESS:
+            if not untried or size(untried[0].case) > SUSPECTS_BY_SIZE:
                 return
             model = self.culprit(untried[0])
             if model is None:
@@ -70,14 +72,18 @@ class Inquiry:
 
     def culprit(self, witness: Trial) -> Model | None:
         """Of the suspects that give the witness's answer, the one that explains the most."""
-        models = map(self.with_also, self.suspects(witness))
-        matching = [model for model in models if _reproduces(model, witness)]
-        exact = (trial for trial in self.left if not trial.case.is_essential)
-        sample = _spread([t for t in exact if size(t.case) <= SMALL or t is witness])[:SAMPLE]
-        hits = {model: sum(_reproduces(model, trial) for trial in sample) for model in matching}
-        for model in sorted(matching, key=lambda model: -hits[model]):
+        suspects = self.suspects(witness)[: SUSPECTS_BY_SIZE // size(witness.case)]
+        models = (model for model in map(self.with_also, suspects) if _reproduces(model, witness))
+        matching = list(itertools.islice(models, MOST_MATCHES))
+        others = [t for t in self.left if t is not witness and not t.case.is_essential]
+        sample = [witness, *_affordable(_spread(others), SAMPLE_SIZE)]
+        hits = {model: {t.case.id for t in sample if _reproduces(model, t)} for model in matching}
+        for model in sorted(matching, key=lambda model: -len(hits[model])):
             shows = sum(model.differs(self.model, trial) for trial in sample)
-            if hits[model] >= LEAST_SUPPORT * shows and not self.has_alibi(model):
+            own = [t.case.id for t in sample if t.case.clauses[0] == model.mistakes[-1].clause]
+            is_supported = len(hits[model]) >= LEAST_SUPPORT * shows
+            covers = len(hits[model].intersection(own)) >= LEAST_COVER * len(own)
+            if is_supported and covers and not self.has_alibi(model):
                 return model
         return None
 
@@ -134,3 +140,10 @@ def _spread(failures: list[Trial]) -> list[Trial]:
     for trial in failures:
         kinds.setdefault(_symptom(trial), []).append(trial)
     return [trial for turn in itertools.zip_longest(*kinds.values()) for trial in turn if trial]
+
+
+def _affordable(failures: list[Trial], budget: int) -> Iterator[Trial]:
+    for trial in failures:
+        if size(trial.case) <= budget:
+            budget -= size(trial.case)
+            yield trial

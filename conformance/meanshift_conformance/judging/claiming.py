@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from meanshift_reference.choices.claims import Claims
 from meanshift_reference.choices.profile import Profile
 
-from ..formats.cases import Case
+from ..formats.cases import Case, Expectation
 from .expecting import expectation_of, has_no_answer
 
 EVERYTHING = Claims()
@@ -66,7 +66,9 @@ def claim_needed(case: Case, profile: Profile, claims: Claims) -> str | None:
 
 def check_tested(case: Case, profile: Profile) -> str | None:
     """The claim that a case tests, if its input must be refused."""
-    expectation = expectation_of(case, profile) or case.expect
+    expectation = expectation_of(case, profile)
+    if expectation in (None, Expectation()):  # open, or too dear to answer exactly
+        expectation = case.expect
     if expectation is None or expectation.refusal != "required":
         return None
     return "checks_parameters" if expectation.error == "invalid_parameter" else "checks_data"
