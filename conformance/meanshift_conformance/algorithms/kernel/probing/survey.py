@@ -21,6 +21,7 @@ from ..judge.fit import KernelFit
 from ..messages import KernelFitInput, KernelFitOutput
 
 FIT = KernelFit()
+LONG_CLIMB = 50  # moves: an answer with so many may depend on the limit
 
 
 class Unreadable(Exception):
@@ -103,6 +104,8 @@ class Survey:
         profile = Profile(kernel=replace(self.choices, numbering="any", **values))
         precision, passed = self.backend.precision_of(FIT.name), False
         for seen in answers:
+            if "max_iter" not in self.found and (seen.output.n_iter or 0) >= LONG_CLIMB:
+                continue
             n_iter = seen.output.n_iter if "tolerance" in self.found else None
             output = msgspec.structs.replace(
                 seen.output, n_iter=n_iter, end_points=None, counts=None
