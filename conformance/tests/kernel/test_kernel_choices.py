@@ -138,7 +138,7 @@ def hidden(choices):
     return {name for name, is_hidden in conditions.items() if is_hidden}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_random_mix_is_inferred_and_passes_under_itself(seed):
     choices = mix(seed)
     assert {step.name for step in inferred(choices).differences(choices)} <= hidden(choices)

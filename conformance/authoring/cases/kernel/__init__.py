@@ -21,6 +21,7 @@ from . import (
     real,
     refusals,
     scales,
+    sizes,
     snapping,
     summits,
     windows,
@@ -28,7 +29,7 @@ from . import (
 
 TOPICS = (
     *(examples, densities, windows, moves, climbs, summits, merging, labelling, snapping),
-    *(bandwidths, pairs, real, scales, refusals, determinism),
+    *(bandwidths, pairs, real, sizes, scales, refusals, determinism),
 )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
-from ...samples import Stream, column
+from ...samples import column
 from .data import blobs
 from .shorthand import STANDARD, fit
 
@@ -13,7 +13,6 @@ from .shorthand import STANDARD, fit
 def cases() -> Iterator[Case]:
     yield from _hills()
     yield from _degenerate()
-    yield from _sizes()
 
 
 def _hills() -> Iterator[Case]:
@@ -59,16 +58,3 @@ def _degenerate() -> Iterator[Case]:
     yield fit(
         "limit/long-slope", "KS-SUMMIT KS-LIMIT", exposes, column(*slope), 1, profiles=STANDARD
     )
-
-
-def _sizes() -> Iterator[Case]:
-    """The last row, or column, is one past a block, and alone decides a centre."""
-    exposes = "What lies past a whole block is lost."
-    for size in (16, 32, 64, 128, 256):
-        rows: Rows = [*Stream(size).blobs([[0], [60]], (size - 5, 5), 1), [64]]
-        yield fit(f"size/{size + 1}-rows", "KS-MOVE", exposes, rows, 4.3, profiles=STANDARD)
-    for size in (4, 8, 16, 64):
-        rows = [[1.0] * size + [x] for x in (0, 0.5, 0.6, 9, 9.2)]
-        yield fit(
-            f"size/last-of-{size + 1}-columns", "KS-MOVE", exposes, rows, 1, profiles=STANDARD
-        )

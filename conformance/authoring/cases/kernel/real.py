@@ -1,4 +1,4 @@
-"""Real data, the inputs recorded from other libraries, and larger inputs."""
+"""Real data, and the inputs recorded from other libraries."""
 
 import json
 from collections.abc import Iterator
@@ -6,15 +6,13 @@ from importlib.resources import files
 
 from meanshift_conformance.formats.cases import Case, Json
 
-from ...samples import Stream, faithful, merchants
-from .data import blobs
+from ...samples import faithful, merchants
 from .shorthand import ACCORD, STANDARD, density, fit, hierarchy, select
 
 
 def cases() -> Iterator[Case]:
     yield from _real()
     yield from _recorded()
-    yield from _larger()
 
 
 def _real() -> Iterator[Case]:
@@ -94,63 +92,5 @@ def _recorded() -> Iterator[Case]:
             "The modes or the partition are not those of meanShiftR.",
             run["X"],
             run["bandwidth"],
-            profiles=STANDARD,
-        )
-
-
-def _larger() -> Iterator[Case]:
-    stream = Stream(41)
-    rows = stream.blobs([[0], [17], [41]], (300, 150, 70), 2)
-    yield fit(
-        "size/520-rows",
-        "KS-MOVE KS-BASIN",
-        "Rows past a block are lost, or many are sampled.",
-        rows,
-        3.71,
-        tol=0.1,
-    )
-    rows = stream.blobs([[0], [25]], (700, 400), 1)
-    yield density(
-        "size/1100-rows",
-        "KS-DENSITY KS-MOVE",
-        "Rows past a block are lost, or many are sampled.",
-        rows,
-        4.7,
-        [[3], [14.5], [27]],
-    )
-    yield density(
-        "size/adaptive-600-rows",
-        "KS-ADAPTIVE",
-        "The pilot comes from some of the rows.",
-        rows[:600],
-        4.7,
-        [[3], [14.5], [27]],
-        adaptive=True,
-    )
-    yield density(
-        "size/cap-of-300",
-        "KS-CAP",
-        "A large cap is clamped.",
-        rows[:330],
-        9.7,
-        [[3.3], [14.2]],
-        max_neighbors=300,
-    )
-    yield fit(
-        "size/260-modes",
-        "KS-RANK KS-BASIN",
-        "Labels are held in 8 bits.",
-        [[3 * i] for i in range(260)],
-        1,
-        kernel="uniform",
-    )
-    for d in (12, 40):
-        centers = stream.scatter(2, d, 3)
-        yield fit(
-            f"size/{d}-columns",
-            "KS-MOVE",
-            "Columns past the first few are ignored.",
-            blobs(d, centers, (4, 3), 0.3),
-            2.3,
             profiles=STANDARD,
         )
