@@ -1,6 +1,7 @@
 """Measure the suite itself: python -m meanshift_conformance.prove"""
 
 import sys
+from collections import Counter
 
 import click
 
@@ -29,6 +30,21 @@ def mistakes(algorithms: tuple[str, ...]) -> None:
         click.echo(f"{id:<44} {case or 'SURVIVED'}")
     click.echo(f"{sum(map(bool, caught.values()))} of {len(caught)} caught")
     sys.exit(0 if all(caught.values()) else 1)
+
+
+@prove.command()
+@click.argument("algorithms", nargs=-1, type=click.Choice([*ALGORITHMS]))
+def profiles(algorithms: tuple[str, ...]) -> None:
+    """No wrong variant hides behind its own profile, unless it is a choice or a stated limit."""
+    from .checks.absorbing import ABSORBED, fate
+
+    fates: Counter[str] = Counter()
+    for mistake in _chosen("mistakes", algorithms):
+        found = fate(mistake)
+        click.echo(f"{mistake.id:<44} {found}")
+        fates[found.partition(" by ")[0]] += 1
+    click.echo("; ".join(f"{count} {what}" for what, count in fates.most_common()))
+    sys.exit(1 if fates[ABSORBED] else 0)
 
 
 @prove.command("variants")

@@ -112,7 +112,7 @@ class Inquiry:
         ]
         for case in sorted(offered, key=lambda case: clause not in case.clauses)[:ALIBIS]:
             if case.id not in self.trials:
-                if questions == MOST_QUESTIONS or not model.runner.run(case).result.is_failure:
+                if questions == MOST_QUESTIONS or not model.fails(case):
                     continue
                 questions += 1
                 self.trials[case.id] = self.runner.run(case)

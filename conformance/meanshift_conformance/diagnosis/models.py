@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 
 from meanshift_reference.choices.profile import Profile
+from meanshift_reference.choices.record import steps
 
 from ..backends.loading import variant_library
 from ..backends.python import PythonBackend
 from ..formats.cases import Case
 from ..formats.protocol import Answer
+from ..judging.answers import judge
 from ..registry.catalogue import Variant
+from ..registry.profiles import stored_name
 from ..running.runner import Runner, Trial
 from .likeness import alike
 
 SMALL = 2000  # a case of this size or less is quick to put to many models
+MOST_ITERATIONS = 1000
 
 
 class Right:
@@ -21,15 +25,25 @@ class Right:
 
 class Model:
     def __init__(self, algorithm: str, profile: Profile, mistakes: Sequence[Variant] = ()) -> None:
-        self.mistakes = tuple(mistakes)
+        self.mistakes, self.profile = tuple(mistakes), profile
+        # The mistakes are known to end only under the stored profiles.
+        self.may_not_end = bool(mistakes) and stored_name(algorithm, profile) is None
+        if self.may_not_end:
+            profile = _with_short_limits(algorithm, profile)
         library = variant_library(mistakes or [Variant("none", algorithm, Right)], profile)
         self.runner = Runner(PythonBackend(library), profile)
         self._answers: dict[str, list[Answer]] = {}
 
     def answers(self, case: Case) -> list[Answer]:
+        if self.may_not_end and float(case.input.get("max_iter") or 0) > MOST_ITERATIONS:
+            return [Answer(error="unsupported")]
         if case.id not in self._answers:
             self._answers[case.id] = self.runner.answers(case)
         return self._answers[case.id]
+
+    def fails(self, case: Case) -> bool:
+        found = judge(case, self.answers(case), self.profile, "float64")
+        return any(comparison.is_broken for comparison in found)
 
     def differs(self, other: "Model", trial: Trial) -> bool:
         """Whether the two can be told apart by the outputs that the trial's backend gives."""
@@ -44,3 +58,11 @@ class Model:
             else answer
             for answer in self.answers(trial.case)
         ]
+
+
+def _with_short_limits(algorithm: str, profile: Profile) -> Profile:
+    own = profile.record(algorithm)
+    limits = [s.name for s in steps(type(own)).values() if s.kind is int and "LIMIT" in s.clause]
+    return profile.with_values(
+        algorithm, {n: min(getattr(own, n), MOST_ITERATIONS) for n in limits}
+    )

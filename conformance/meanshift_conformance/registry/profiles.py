@@ -10,8 +10,3 @@ def stored_name(algorithm: str, profile: Profile) -> str | None:
     stored, own = ALGORITHMS[algorithm].stored_profiles, profile.record(algorithm)
     alike = [name for name in stored if PROFILES[name].record(algorithm) == own]
     return profile.name if profile.name in alike else next(iter(alike), None)
-
-
-def legacy_name(algorithm: str, profile: Profile) -> str:
-    """For code that does not read the choices yet."""
-    return stored_name(algorithm, profile) or "standard"

@@ -14,7 +14,7 @@ from .catalogue import CATALOGUE
 from .hooks import EachMode, chebyshev, direct, first_of_each, manhattan
 
 
-@CATALOGUE.add("strict-suppression", "MS-SUPPRESS")
+@CATALOGUE.add("strict-suppression", "MS-SUPPRESS", defensible=True)
 class StrictSuppression(Rules):
     """The suppression test uses < where it needs <=."""
 
@@ -22,7 +22,7 @@ class StrictSuppression(Rules):
         return squared < self.bandwidth * self.bandwidth
 
 
-@CATALOGUE.add("averaging-suppression", "MS-SUPPRESS")
+@CATALOGUE.add("averaging-suppression", "MS-SUPPRESS", defensible=True)
 class AveragingSuppression(Rules):
     """Nearby modes are averaged, but the strongest must be kept unchanged."""
 
@@ -35,7 +35,7 @@ class AveragingSuppression(Rules):
         return np.array(centers)
 
 
-@CATALOGUE.add("discarded-modes-suppress", "MS-SUPPRESS")
+@CATALOGUE.add("discarded-modes-suppress", "MS-SUPPRESS", defensible=True)
 class DiscardedModesSuppress(Rules):
     """A discarded mode goes on to discard others, but only kept modes may."""
 
@@ -53,7 +53,7 @@ class SuppressionByLastKeptOnly(EachMode):
         return super().to_kept(kept[-1:], mode)
 
 
-@CATALOGUE.add("suppression-within-half", "MS-SUPPRESS")
+@CATALOGUE.add("suppression-within-half", "MS-SUPPRESS", defensible=True)
 class SuppressionWithinHalf(Rules):
     """Modes are merged within h/2, where it should be h."""
 
@@ -61,7 +61,7 @@ class SuppressionWithinHalf(Rules):
         return super().suppresses(4 * squared)
 
 
-@CATALOGUE.add("suppression-within-double", "MS-SUPPRESS")
+@CATALOGUE.add("suppression-within-double", "MS-SUPPRESS", defensible=True)
 class SuppressionWithinDouble(EachMode):
     """Modes are merged when their windows overlap, within 2h, where it should be h."""
 
@@ -69,7 +69,7 @@ class SuppressionWithinDouble(EachMode):
         return super().suppresses(squared / 4)
 
 
-@CATALOGUE.add("suppression-within-tolerance", "MS-SUPPRESS")
+@CATALOGUE.add("suppression-within-tolerance", "MS-SUPPRESS", defensible=True)
 class SuppressionWithinTolerance(EachMode):
     """Modes are merged only within the tolerance, where it should be the bandwidth."""
 
@@ -85,7 +85,7 @@ class SuppressionBandwidthNotSquared(EachMode):
         return squared <= self.bandwidth
 
 
-@CATALOGUE.add("suppression-with-slack", "MS-SUPPRESS")
+@CATALOGUE.add("suppression-with-slack", "MS-SUPPRESS", defensible=True)
 class SuppressionWithSlack(EachMode):
     """Suppression allows a small relative slack, so a mode just beyond h is discarded."""
 
@@ -109,7 +109,7 @@ class ManhattanSuppression(EachMode):
         return manhattan(kept, mode)
 
 
-@CATALOGUE.add("suppression-before-ranking", "MS-SUPPRESS")
+@CATALOGUE.add("suppression-before-ranking", "MS-SUPPRESS", defensible=True)
 class SuppressionBeforeRanking(Rules):
     """Modes are suppressed in the order of their seeds, and ranked only afterwards."""
 
@@ -119,7 +119,7 @@ class SuppressionBeforeRanking(Rules):
         return modes.select(neighbors.nearest(modes.positions, kept)[0])
 
 
-@CATALOGUE.add("lone-modes-dropped", "MS-SUPPRESS")
+@CATALOGUE.add("lone-modes-dropped", "MS-SUPPRESS", defensible=True)
 class LoneModesDropped(Rules):
     """A mode of one row is dropped as noise, but it is a cluster like any other."""
 
@@ -128,7 +128,7 @@ class LoneModesDropped(Rules):
         return super().rank(modes.select(shared) if shared.any() else modes)
 
 
-@CATALOGUE.add("modes-not-ranked", "MS-RANK")
+@CATALOGUE.add("modes-not-ranked", "MS-RANK", defensible=True)
 class ModesNotRanked(Rules):
     """Modes stay in the order of their seeds, as in mlpack, but must be ranked by intensity."""
 
@@ -139,7 +139,7 @@ class ModesNotRanked(Rules):
         return modes
 
 
-@CATALOGUE.add("modes-sorted-by-coordinates", "MS-RANK")
+@CATALOGUE.add("modes-sorted-by-coordinates", "MS-RANK", defensible=True)
 class ModesSortedByCoordinates(Rules):
     """Modes are sorted by their coordinates, lowest first, but must be ranked by intensity."""
 
@@ -155,7 +155,7 @@ class WeakestModeFirst(Rules):
         return super().rank(modes).select(np.arange(len(modes.positions))[::-1])
 
 
-@CATALOGUE.add("rank-ties-in-seed-order", "MS-RANK")
+@CATALOGUE.add("rank-ties-in-seed-order", "MS-RANK", defensible=True)
 class RankTiesInSeedOrder(Rules):
     """Modes of equal intensity keep the order of their seeds, but must go by coordinates."""
 
@@ -166,7 +166,7 @@ class RankTiesInSeedOrder(Rules):
         return modes.select(np.argsort(-modes.intensities, kind="stable"))
 
 
-@CATALOGUE.add("rank-ties-ascending", "MS-RANK")
+@CATALOGUE.add("rank-ties-ascending", "MS-RANK", defensible=True)
 class RankTiesAscending(Rules):
     """Among modes of equal intensity the lowest coordinates come first, not the highest."""
 
@@ -174,7 +174,7 @@ class RankTiesAscending(Rules):
         return modes.select(np.lexsort([*modes.positions.T[::-1], -modes.intensities]))
 
 
-@CATALOGUE.add("rank-ties-by-last-column", "MS-RANK")
+@CATALOGUE.add("rank-ties-by-last-column", "MS-RANK", defensible=True)
 class RankTiesByLastColumn(Rules):
     """Ties in intensity are broken from the last column, but column 0 comes first."""
 
@@ -182,7 +182,7 @@ class RankTiesByLastColumn(Rules):
         return modes.select(np.lexsort([*modes.positions.T, modes.intensities])[::-1])
 
 
-@CATALOGUE.add("rank-ties-by-first-column-only", "MS-RANK")
+@CATALOGUE.add("rank-ties-by-first-column-only", "MS-RANK", defensible=True)
 class RankTiesByFirstColumnOnly(Rules):
     """Ties in intensity are broken by column 0 alone, but later columns count too."""
 
@@ -190,7 +190,7 @@ class RankTiesByFirstColumnOnly(Rules):
         return modes.select(np.lexsort([-modes.positions[:, 0], -modes.intensities]))
 
 
-@CATALOGUE.add("rank-ties-by-magnitude", "MS-RANK")
+@CATALOGUE.add("rank-ties-by-magnitude", "MS-RANK", defensible=True)
 class RankTiesByMagnitude(Rules):
     """Ties in intensity are broken by the bits of coordinates, which misorders negative ones."""
 
@@ -208,7 +208,7 @@ class RankAsText(Rules):
         return modes.select(np.lexsort(keys)[::-1])
 
 
-@CATALOGUE.add("centres-by-cluster-size", "MS-RANK")
+@CATALOGUE.add("centres-by-cluster-size", "MS-RANK", defensible=True)
 class CentersByClusterSize(Rules):
     """The centres are renumbered by the size of their clusters, but must stay in rank order."""
 
@@ -219,7 +219,7 @@ class CentersByClusterSize(Rules):
         return replace(found, centers=centers, labels=labels, counts=self.count(labels, centers))
 
 
-@CATALOGUE.add("intensity-around-the-mode", "MS-INTENSITY")
+@CATALOGUE.add("intensity-around-the-mode", "MS-INTENSITY", defensible=True)
 class IntensityAroundTheMode(Rules):
     """Intensity is counted anew around the mode, but it is the size of the last move's window."""
 
@@ -228,7 +228,7 @@ class IntensityAroundTheMode(Rules):
         return replace(climbs, last_window_sizes=self.move(points, climbs.ends)[1])
 
 
-@CATALOGUE.add("intensity-counts-seeds", "MS-INTENSITY")
+@CATALOGUE.add("intensity-counts-seeds", "MS-INTENSITY", defensible=True)
 class IntensityCountsSeeds(Rules):
     """Intensity is the number of seeds that reached a mode, not the size of its last window."""
 
@@ -257,7 +257,7 @@ class IntensityOfLargestWindow(Rules):
             yield replace(step, window_sizes=largest[step.seeds])
 
 
-@CATALOGUE.add("equal-modes-last-wins", "MS-EQUAL-MODES")
+@CATALOGUE.add("equal-modes-last-wins", "MS-EQUAL-MODES", defensible=True)
 class EqualModesLastWins(Rules):
     """Equal modes take the last seed's intensity, as in scikit-learn, not the highest."""
 
@@ -266,7 +266,7 @@ class EqualModesLastWins(Rules):
         return backwards.select(first_of_each(backwards.positions))
 
 
-@CATALOGUE.add("equal-modes-first-wins", "MS-EQUAL-MODES")
+@CATALOGUE.add("equal-modes-first-wins", "MS-EQUAL-MODES", defensible=True)
 class EqualModesFirstWins(Rules):
     """Equal modes take the intensity of the first of their seeds."""
 
@@ -274,7 +274,7 @@ class EqualModesFirstWins(Rules):
         return modes.select(first_of_each(modes.positions))
 
 
-@CATALOGUE.add("equal-modes-highest-wins", "MS-EQUAL-MODES", "sklearn")
+@CATALOGUE.add("equal-modes-highest-wins", "MS-EQUAL-MODES", "sklearn", defensible=True)
 class EqualModesHighestWins(Rules):
     """Equal modes take the highest intensity, where this profile takes the last seed's."""
 
@@ -282,7 +282,7 @@ class EqualModesHighestWins(Rules):
         return super().merge_equal(modes.select(np.argsort(modes.intensities, kind="stable")))
 
 
-@CATALOGUE.add("equal-modes-added", "MS-EQUAL-MODES")
+@CATALOGUE.add("equal-modes-added", "MS-EQUAL-MODES", defensible=True)
 class EqualModesAdded(Rules):
     """The intensities of equal modes are added up, but only one of them counts."""
 
@@ -291,7 +291,7 @@ class EqualModesAdded(Rules):
         return Modes(modes.positions[firsts], np.bincount(groups, modes.intensities).astype(int))
 
 
-@CATALOGUE.add("no-mode-falls-back-to-rows", "MS-NO-MODE")
+@CATALOGUE.add("no-mode-falls-back-to-rows", "MS-NO-MODE", defensible=True)
 class NoModeFallsBackToRows(Rules):
     """When no seed gives a mode the rows become the seeds, but the fit must be refused."""
 
@@ -300,7 +300,7 @@ class NoModeFallsBackToRows(Rules):
         return climbs if climbs.moves.any() else super().climb(points, points, watch)
 
 
-@CATALOGUE.add("near-modes-merged", "MS-EQUAL-MODES")
+@CATALOGUE.add("near-modes-merged", "MS-EQUAL-MODES", defensible=True)
 class NearModesMerged(Rules):
     """Modes that agree to four decimals of h take the first one's place, though they differ."""
 

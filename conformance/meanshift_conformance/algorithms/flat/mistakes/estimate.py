@@ -16,7 +16,7 @@ from .catalogue import CATALOGUE
 from .hooks import direct, first_of_each, kth, manhattan, single
 
 
-@CATALOGUE.add("estimate-without-itself", "BW-ESTIMATE")
+@CATALOGUE.add("estimate-without-itself", "BW-ESTIMATE", defensible=True)
 class EstimateWithoutItself(EstimateRules):
     """The estimate takes neighbour k + 1, but a row is its own first neighbour."""
 
@@ -40,7 +40,7 @@ class EstimateOfSquares(EstimateRules):
         return np.square(super().kth_distances(rows, k))
 
 
-@CATALOGUE.add("estimate-root-after-mean", "BW-ESTIMATE")
+@CATALOGUE.add("estimate-root-after-mean", "BW-ESTIMATE", defensible=True)
 class EstimateRootAfterMean(EstimateRules):
     """The estimate takes the root of the mean square, but each root comes before the mean."""
 
@@ -48,7 +48,7 @@ class EstimateRootAfterMean(EstimateRules):
         return np.asarray(np.sqrt(np.square(super().kth_distances(rows, k)).mean(keepdims=True)))
 
 
-@CATALOGUE.add("estimate-by-median", "BW-ESTIMATE")
+@CATALOGUE.add("estimate-by-median", "BW-ESTIMATE", defensible=True)
 class EstimateByMedian(EstimateRules):
     """The estimate is the median of the k-th distances, where it needs their mean."""
 
@@ -56,7 +56,7 @@ class EstimateByMedian(EstimateRules):
         return np.asarray(np.median(super().kth_distances(rows, k), keepdims=True))
 
 
-@CATALOGUE.add("estimate-of-all-k-neighbours", "BW-ESTIMATE")
+@CATALOGUE.add("estimate-of-all-k-neighbours", "BW-ESTIMATE", defensible=True)
 class EstimateOfAllKNeighbours(EstimateRules):
     """The estimate averages a row's k nearest distances, where it needs only the k-th."""
 
@@ -64,7 +64,7 @@ class EstimateOfAllKNeighbours(EstimateRules):
         return np.array([np.sqrt(np.sort(direct(rows, row))[:k]).mean() for row in rows])
 
 
-@CATALOGUE.add("estimate-by-pairwise-quantile", "BW-ESTIMATE")
+@CATALOGUE.add("estimate-by-pairwise-quantile", "BW-ESTIMATE", defensible=True)
 class EstimateByPairwiseQuantile(EstimateRules):
     """The estimate is a quantile of all pairwise distances, not the mean k-th distance."""
 
@@ -73,7 +73,7 @@ class EstimateByPairwiseQuantile(EstimateRules):
         return np.sqrt(pairs[int(len(pairs) * self.share) :][:1] if len(pairs) > 1 else [0.0])
 
 
-@CATALOGUE.add("estimate-skips-repeats", "BW-ESTIMATE")
+@CATALOGUE.add("estimate-skips-repeats", "BW-ESTIMATE", defensible=True)
 class EstimateSkipsRepeats(EstimateRules):
     """Repeated rows count as one neighbour in the estimate, but each copy must count."""
 
@@ -82,7 +82,7 @@ class EstimateSkipsRepeats(EstimateRules):
         return kth(direct, rows, distinct, min(k, len(distinct)))
 
 
-@CATALOGUE.add("estimate-skips-zeros", "BW-ESTIMATE")
+@CATALOGUE.add("estimate-skips-zeros", "BW-ESTIMATE", defensible=True)
 class EstimateSkipsZeros(EstimateRules):
     """A k-th distance of 0 is left out of the mean, but every row must count."""
 
@@ -99,7 +99,7 @@ class ManhattanEstimate(EstimateRules):
         return kth(manhattan, rows, rows, k)
 
 
-@CATALOGUE.add("zero-estimate-replaced", "BW-ESTIMATE")
+@CATALOGUE.add("zero-estimate-replaced", "BW-ESTIMATE", defensible=True)
 class ZeroEstimateReplaced(EstimateRules):
     """An estimate of 0 is replaced by 1, but it must be returned as it is."""
 
@@ -107,7 +107,7 @@ class ZeroEstimateReplaced(EstimateRules):
         return super().estimate(X) or 1.0
 
 
-@CATALOGUE.add("k-rounded-up", "BW-K")
+@CATALOGUE.add("k-rounded-up", "BW-K", defensible=True)
 class KRoundedUp(EstimateRules):
     """k is rows times quantile rounded up, where it must be rounded down."""
 
@@ -115,7 +115,7 @@ class KRoundedUp(EstimateRules):
         return max(1, math.ceil(n * self.share))
 
 
-@CATALOGUE.add("k-rounded-to-nearest", "BW-K")
+@CATALOGUE.add("k-rounded-to-nearest", "BW-K", defensible=True)
 class KRoundedToNearest(EstimateRules):
     """k is rows times quantile rounded to nearest, where it must be rounded down."""
 
@@ -123,7 +123,7 @@ class KRoundedToNearest(EstimateRules):
         return max(1, math.floor(n * self.share + 0.5))
 
 
-@CATALOGUE.add("k-from-one-row-fewer", "BW-K")
+@CATALOGUE.add("k-from-one-row-fewer", "BW-K", defensible=True)
 class KFromOneRowFewer(EstimateRules):
     """k is taken from one row fewer than are used."""
 
@@ -131,7 +131,7 @@ class KFromOneRowFewer(EstimateRules):
         return super().k(n - 1)
 
 
-@CATALOGUE.add("k-at-least-two", "BW-K")
+@CATALOGUE.add("k-at-least-two", "BW-K", defensible=True)
 class KAtLeastTwo(EstimateRules):
     """k is raised to 2 to avoid an estimate of 0, but its least value is 1."""
 
@@ -147,7 +147,7 @@ class KOfZeroWraps(EstimateRules):
         return super().k(n) if n * self.share >= 1 else n
 
 
-@CATALOGUE.add("k-from-exact-product", "BW-K")
+@CATALOGUE.add("k-from-exact-product", "BW-K", defensible=True)
 class KFromExactProduct(EstimateRules):
     """k comes from the exact product of rows and quantile, not from the float64 one."""
 
@@ -155,7 +155,7 @@ class KFromExactProduct(EstimateRules):
         return max(1, math.floor(n * Fraction(self.share)))
 
 
-@CATALOGUE.add("k-with-slack", "BW-K")
+@CATALOGUE.add("k-with-slack", "BW-K", defensible=True)
 class KWithSlack(EstimateRules):
     """A small number is added to rows times quantile before it is rounded down."""
 
@@ -163,7 +163,7 @@ class KWithSlack(EstimateRules):
         return max(1, math.floor(n * self.share + 1e-9))
 
 
-@CATALOGUE.add("k-in-float32", "BW-K")
+@CATALOGUE.add("k-in-float32", "BW-K", defensible=True)
 class KInFloat32(EstimateRules):
     """Rows times quantile is computed in float32, where it needs float64."""
 
@@ -171,7 +171,7 @@ class KInFloat32(EstimateRules):
         return max(1, math.floor(single(n * single(self.share))))
 
 
-@CATALOGUE.add("auto-with-other-quantile", "MS-AUTO")
+@CATALOGUE.add("auto-with-other-quantile", "MS-AUTO", defensible=True)
 class AutoWithOtherQuantile(MeanShift):
     """Without a bandwidth the fit estimates one with the quantile 0.2, as in mlpack, not 0.3."""
 
@@ -181,7 +181,7 @@ class AutoWithOtherQuantile(MeanShift):
         return self.bandwidth or estimator.estimate(points) or bandwidth
 
 
-@CATALOGUE.add("auto-accepts-zero", "MS-AUTO")
+@CATALOGUE.add("auto-accepts-zero", "MS-AUTO", defensible=True)
 class AutoAcceptsZero(MeanShift):
     """The fit goes on with an estimate of 0, as in scikit-learn, where it must refuse."""
 
@@ -202,7 +202,7 @@ class AutoFromSeeds(MeanShift):
         return super().choose_bandwidth(points if self.seeds is None else as_points(self.seeds))
 
 
-@CATALOGUE.add("auto-from-a-sample", "MS-AUTO")
+@CATALOGUE.add("auto-from-a-sample", "MS-AUTO", defensible=True)
 class AutoFromASample(MeanShift):
     """The fit estimates its bandwidth from at most 500 rows, where it needs all of them."""
 

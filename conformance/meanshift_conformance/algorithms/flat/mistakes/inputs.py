@@ -22,7 +22,7 @@ def _check_with(model: MeanShift, **stand_ins: Any) -> None:
     MeanShift._check_parameters(other)
 
 
-@CATALOGUE.add("zero-bandwidth-means-estimate", "MS-PARAMS")
+@CATALOGUE.add("zero-bandwidth-means-estimate", "MS-PARAMS", defensible=True)
 class ZeroBandwidthMeansEstimate(MeanShift):
     """A bandwidth of 0 is taken for none and estimated, but it must be refused."""
 
@@ -113,7 +113,7 @@ class SeedsOfOtherWidthAccepted(MeanShift):
         return super().rules(bandwidth, columns)
 
 
-@CATALOGUE.add("default-max-iter-too-low", "MS-PARAMS")
+@CATALOGUE.add("default-max-iter-too-low", "MS-PARAMS", defensible=True)
 class DefaultMaxIterTooLow(Rules):
     """The default max_iter is 100, where it should be 300."""
 
@@ -121,7 +121,7 @@ class DefaultMaxIterTooLow(Rules):
         return super().moves_allowed() // (3 if self.max_iter is None else 1)
 
 
-@CATALOGUE.add("default-max-iter-too-high", "MS-PARAMS")
+@CATALOGUE.add("default-max-iter-too-high", "MS-PARAMS", defensible=True)
 class DefaultMaxIterTooHigh(Rules):
     """The default max_iter is 1000, as in mlpack, where it should be 300."""
 
@@ -129,7 +129,7 @@ class DefaultMaxIterTooHigh(Rules):
         return super().moves_allowed() + 700 * (self.max_iter is None)
 
 
-@CATALOGUE.add("quantile-ends-accepted", "BW-PARAMS")
+@CATALOGUE.add("quantile-ends-accepted", "BW-PARAMS", defensible=True)
 class QuantileEndsAccepted(EstimateRules):
     """A quantile of 0 or 1 is accepted, as in scikit-learn, but it must be refused."""
 
@@ -138,7 +138,7 @@ class QuantileEndsAccepted(EstimateRules):
             super().check_quantile()
 
 
-@CATALOGUE.add("quantile-ends-refused", "BW-PARAMS", "sklearn")
+@CATALOGUE.add("quantile-ends-refused", "BW-PARAMS", "sklearn", defensible=True)
 class QuantileEndsRefused(EstimateRules):
     """A quantile of 0 or 1 is refused, but this profile accepts both."""
 

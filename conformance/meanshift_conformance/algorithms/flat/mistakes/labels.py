@@ -15,7 +15,7 @@ from .catalogue import CATALOGUE
 from .hooks import EachCenter, manhattan
 
 
-@CATALOGUE.add("label-by-basin", "MS-LABEL")
+@CATALOGUE.add("label-by-basin", "MS-LABEL", defensible=True)
 class LabelByBasin(Rules):
     """A row takes the label of the place where its climb ended, not of its nearest centre."""
 
@@ -27,7 +27,7 @@ class LabelByBasin(Rules):
         return replace(found, labels=labels, counts=self.count(labels, found.centers))
 
 
-@CATALOGUE.add("label-by-nearest-seed", "MS-LABEL")
+@CATALOGUE.add("label-by-nearest-seed", "MS-LABEL", defensible=True)
 class LabelByNearestSeed(Rules):
     """A row takes the label of its nearest seed, as in Accord.NET, not of its nearest centre."""
 
@@ -39,7 +39,7 @@ class LabelByNearestSeed(Rules):
         return replace(found, labels=labels, counts=self.count(labels, found.centers))
 
 
-@CATALOGUE.add("label-ties-to-highest", "MS-LABEL")
+@CATALOGUE.add("label-ties-to-highest", "MS-LABEL", defensible=True)
 class LabelTiesToHighest(Rules):
     """A row that is equally near two centres takes the higher number, not the lower."""
 
@@ -108,7 +108,7 @@ class NoiseAsClusterCount(Rules):
         return super().count(labels, centers)[: len(centers)]
 
 
-@CATALOGUE.add("noise-at-the-bandwidth", "MS-NOISE")
+@CATALOGUE.add("noise-at-the-bandwidth", "MS-NOISE", defensible=True)
 class NoiseAtTheBandwidth(Rules):
     """The noise test uses >= where it needs >."""
 
@@ -124,7 +124,7 @@ class NoiseBandwidthNotSquared(Rules):
         return (squared > self.bandwidth) & (not self.cluster_all)
 
 
-@CATALOGUE.add("noise-with-slack", "MS-NOISE")
+@CATALOGUE.add("noise-with-slack", "MS-NOISE", defensible=True)
 class NoiseWithSlack(Rules):
     """The noise test allows a small relative slack, so a row just beyond h keeps its label."""
 
@@ -148,7 +148,7 @@ class NoiseDespiteClusterAll(Rules):
         return squared > self.bandwidth * self.bandwidth
 
 
-@CATALOGUE.add("counts-are-intensities", "MS-COUNTS")
+@CATALOGUE.add("counts-are-intensities", "MS-COUNTS", defensible=True)
 class CountsAreIntensities(Rules):
     """The counts are the modes' intensities, where they should be the rows with each label."""
 
@@ -167,7 +167,7 @@ class NoiseCounted(Rules):
         return super().count(labels % len(centers), centers)
 
 
-@CATALOGUE.add("centres-without-rows-dropped", "MS-COUNTS")
+@CATALOGUE.add("centres-without-rows-dropped", "MS-COUNTS", defensible=True)
 class CentersWithoutRowsDropped(Rules):
     """A centre that is no row's nearest is dropped, but it must stay, with the count 0."""
 
@@ -178,7 +178,7 @@ class CentersWithoutRowsDropped(Rules):
         return replace(found, centers=centers, labels=labels, counts=self.count(labels, centers))
 
 
-@CATALOGUE.add("centres-are-cluster-means", "MS-SUPPRESS")
+@CATALOGUE.add("centres-are-cluster-means", "MS-SUPPRESS", defensible=True)
 class CentersAreClusterMeans(Rules):
     """Each centre is replaced by the mean of its cluster, but it must stay the mode."""
 
@@ -189,7 +189,7 @@ class CentersAreClusterMeans(Rules):
         return found
 
 
-@CATALOGUE.add("predict-without-noise", "MS-PREDICT")
+@CATALOGUE.add("predict-without-noise", "MS-PREDICT", defensible=True)
 class PredictWithoutNoise(Rules):
     """predict never gives -1, as in scikit-learn, but it must follow cluster_all."""
 
@@ -197,7 +197,7 @@ class PredictWithoutNoise(Rules):
         return replace(self, cluster_all=True).label(points, centers)
 
 
-@CATALOGUE.add("predict-with-noise", "MS-PREDICT", "sklearn")
+@CATALOGUE.add("predict-with-noise", "MS-PREDICT", "sklearn", defensible=True)
 class PredictWithNoise(Rules):
     """predict gives -1 with cluster_all off, but in this profile it never does."""
 
@@ -205,7 +205,7 @@ class PredictWithNoise(Rules):
         return self.label(points, centers)
 
 
-@CATALOGUE.add("predict-ties-to-highest", "MS-PREDICT")
+@CATALOGUE.add("predict-ties-to-highest", "MS-PREDICT", defensible=True)
 class PredictTiesToHighest(Rules):
     """In predict alone, a tie between two centres goes to the higher number."""
 
@@ -214,7 +214,7 @@ class PredictTiesToHighest(Rules):
         return np.where(labels < 0, labels, len(centers) - 1 - labels)
 
 
-@CATALOGUE.add("predict-noise-at-the-bandwidth", "MS-PREDICT")
+@CATALOGUE.add("predict-noise-at-the-bandwidth", "MS-PREDICT", defensible=True)
 class PredictNoiseAtTheBandwidth(Rules):
     """In predict alone, a row at exactly h from its centre is noise."""
 
@@ -222,7 +222,7 @@ class PredictNoiseAtTheBandwidth(Rules):
         return replace(self, bandwidth=np.nextafter(self.bandwidth, 0)).label(points, centers)
 
 
-@CATALOGUE.add("predict-by-nearest-row", "MS-PREDICT")
+@CATALOGUE.add("predict-by-nearest-row", "MS-PREDICT", defensible=True)
 class PredictByNearestRow(MeanShift):
     """predict copies the label of the nearest fitted row, where it needs the nearest centre."""
 

@@ -130,7 +130,7 @@ class SeedsCapped(Rules):
         return super().choose_seeds(points)[:2000]
 
 
-@CATALOGUE.add("bin-seeds-on-large-data", "MS-SEEDS")
+@CATALOGUE.add("bin-seeds-on-large-data", "MS-SEEDS", defensible=True)
 class BinSeedsOnLargeData(Rules):
     """Past 1,000 rows bin seeds are used unasked, but every row must be a seed."""
 
@@ -217,7 +217,7 @@ class BinColumnsCapped(Rules):
         return super().first_rows_of_full_cells(cells[:, :8])
 
 
-@CATALOGUE.add("rank-columns-capped", "MS-RANK")
+@CATALOGUE.add("rank-columns-capped", "MS-RANK", defensible=True)
 class RankColumnsCapped(Rules):
     """Ties in intensity are broken by the first three columns only."""
 
@@ -225,7 +225,7 @@ class RankColumnsCapped(Rules):
         return modes.select(np.lexsort([*-modes.positions.T[2::-1], -modes.intensities]))
 
 
-@CATALOGUE.add("estimate-samples-unasked", "BW-SAMPLE")
+@CATALOGUE.add("estimate-samples-unasked", "BW-SAMPLE", defensible=True)
 class EstimateSamplesUnasked(EstimateRules):
     """Without n_samples at most 2,000 rows are used, but all of them must be."""
 

@@ -147,7 +147,7 @@ class CentersInTheDataType(MeanShift):
         return self
 
 
-@CATALOGUE.add("float32-data-stays-float32", "MS-TYPES")
+@CATALOGUE.add("float32-data-stays-float32", "MS-TYPES", defensible=True)
 class Float32DataStaysFloat32(MeanShift):
     """float32 data gives float32 centres, as in scikit-learn, but it must be converted first."""
 

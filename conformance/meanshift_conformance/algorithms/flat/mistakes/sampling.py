@@ -58,7 +58,7 @@ class NSamplesIgnored(OwnDrawing):
         return np.arange(n)
 
 
-@CATALOGUE.add("sample-with-replacement", "BW-SAMPLE")
+@CATALOGUE.add("sample-with-replacement", "BW-SAMPLE", defensible=True)
 class SampleWithReplacement(OwnDrawing):
     """The sample is drawn with replacement, but no row may be drawn twice."""
 
@@ -114,7 +114,7 @@ class RandomStateIgnored(OwnDrawing):
         return SplitMix64(0).subset(n, m)
 
 
-@CATALOGUE.add("sample-with-all-neighbours", "BW-SAMPLE")
+@CATALOGUE.add("sample-with-all-neighbours", "BW-SAMPLE", defensible=True)
 class SampleWithAllNeighbours(OwnDrawing):
     """The rows drawn look for neighbours among all rows, but the others must play no part."""
 
@@ -144,7 +144,7 @@ class KFromNSamples(OwnDrawing):
         return min(n, super().k(self.n_samples or n))
 
 
-@CATALOGUE.add("large-n-samples-refused", "BW-SAMPLE")
+@CATALOGUE.add("large-n-samples-refused", "BW-SAMPLE", defensible=True)
 class LargeNSamplesRefused(OwnDrawing):
     """An n_samples above the number of rows is refused, but it means all rows."""
 

@@ -40,7 +40,7 @@ class BinSeedingIgnored(Rules):
         return points
 
 
-@CATALOGUE.add("always-bin-seeding", "MS-SEEDS")
+@CATALOGUE.add("always-bin-seeding", "MS-SEEDS", defensible=True)
 class AlwaysBinSeeding(Rules):
     """Bin seeds are used even with bin_seeding off."""
 
@@ -57,7 +57,7 @@ class LastSeedSkipped(Rules):
         return seeds[: max(1, len(seeds) - 1)]
 
 
-@CATALOGUE.add("visited-rows-not-seeded", "MS-SEEDS")
+@CATALOGUE.add("visited-rows-not-seeded", "MS-SEEDS", defensible=True)
 class VisitedRowsNotSeeded(Rules):
     """A seed within h of an earlier one is skipped to save time, but every seed must climb."""
 
@@ -69,7 +69,7 @@ class VisitedRowsNotSeeded(Rules):
         return np.reshape(chosen, (-1, points.shape[1]))
 
 
-@CATALOGUE.add("bins-at-lower-corners", "MS-BINS")
+@CATALOGUE.add("bins-at-lower-corners", "MS-BINS", defensible=True)
 class BinsAtLowerCorners(Rules):
     """Bin seeds are the lower corners of a grid through the origin, as in mlpack."""
 
@@ -79,7 +79,7 @@ class BinsAtLowerCorners(Rules):
         return corners * self.bandwidth
 
 
-@CATALOGUE.add("always-corner-seeds", "MS-SEEDS")
+@CATALOGUE.add("always-corner-seeds", "MS-SEEDS", defensible=True)
 class AlwaysCornerSeeds(BinsAtLowerCorners):
     """The seeds are the lower corners of grid cells, as in mlpack, where every row must be one."""
 
@@ -87,7 +87,7 @@ class AlwaysCornerSeeds(BinsAtLowerCorners):
         return self.bin_seeds(points) if self.seeds is None else self.seeds
 
 
-@CATALOGUE.add("bins-at-nearest-grid-points", "MS-BINS")
+@CATALOGUE.add("bins-at-nearest-grid-points", "MS-BINS", defensible=True)
 class BinsAtNearestGridPoints(Rules):
     """Bin seeds are the nearest grid points, as in scikit-learn, not each cell's first row."""
 
@@ -97,7 +97,7 @@ class BinsAtNearestGridPoints(Rules):
         return points if len(firsts) == len(points) else cells[firsts] * self.bandwidth
 
 
-@CATALOGUE.add("bins-from-the-origin", "MS-BINS")
+@CATALOGUE.add("bins-from-the-origin", "MS-BINS", defensible=True)
 class BinsFromTheOrigin(Rules):
     """The grid starts at 0, where it should start at each column's least value."""
 
@@ -105,7 +105,7 @@ class BinsFromTheOrigin(Rules):
         return points[self.first_rows_of_full_cells(np.floor(points / self.bandwidth))]
 
 
-@CATALOGUE.add("bins-from-one-minimum", "MS-BINS")
+@CATALOGUE.add("bins-from-one-minimum", "MS-BINS", defensible=True)
 class BinsFromOneMinimum(Rules):
     """The grid starts at the least value of the whole table, not at that of each column."""
 
@@ -114,7 +114,7 @@ class BinsFromOneMinimum(Rules):
         return points[self.first_rows_of_full_cells(cells)]
 
 
-@CATALOGUE.add("bins-rounded", "MS-BINS")
+@CATALOGUE.add("bins-rounded", "MS-BINS", defensible=True)
 class BinsRounded(Rules):
     """A cell's index is rounded to nearest, where it must be rounded down."""
 
@@ -131,7 +131,7 @@ class BinsTwiceAsWide(Rules):
         return points[self.first_rows_of_full_cells(_cells(points, 2 * self.bandwidth))]
 
 
-@CATALOGUE.add("bin-seed-is-last-row", "MS-BINS")
+@CATALOGUE.add("bin-seed-is-last-row", "MS-BINS", defensible=True)
 class BinSeedIsLastRow(Rules):
     """A cell's seed is its last row, where it should be its first."""
 
@@ -139,7 +139,7 @@ class BinSeedIsLastRow(Rules):
         return super().bin_seeds(points[::-1])[::-1]
 
 
-@CATALOGUE.add("bin-seed-is-cell-mean", "MS-BINS")
+@CATALOGUE.add("bin-seed-is-cell-mean", "MS-BINS", defensible=True)
 class BinSeedIsCellMean(Rules):
     """A cell's seed is the mean of its rows, where it should be its first row."""
 
@@ -150,7 +150,7 @@ class BinSeedIsCellMean(Rules):
         return np.asarray(means[groups[self.first_rows_of_full_cells(cells)]])
 
 
-@CATALOGUE.add("bin-seed-is-cell-middle", "MS-BINS")
+@CATALOGUE.add("bin-seed-is-cell-middle", "MS-BINS", defensible=True)
 class BinSeedIsCellMiddle(Rules):
     """A cell's seed is its middle, where it should be its first row."""
 
@@ -179,7 +179,7 @@ class BinsKeyedByWeightedSum(Rules):
         return super().first_rows_of_full_cells(keys)
 
 
-@CATALOGUE.add("bins-round-half-away", "MS-BINS", "sklearn")
+@CATALOGUE.add("bins-round-half-away", "MS-BINS", "sklearn", defensible=True)
 class BinsRoundHalfAway(Rules):
     """A half is rounded away from 0, as C's round does, where this profile rounds it to even."""
 
@@ -189,7 +189,7 @@ class BinsRoundHalfAway(Rules):
         return points if len(firsts) == len(points) else cells[firsts] * self.bandwidth
 
 
-@CATALOGUE.add("bins-without-fallback", "MS-BINS", "sklearn")
+@CATALOGUE.add("bins-without-fallback", "MS-BINS", "sklearn", defensible=True)
 class BinsWithoutFallback(Rules):
     """With as many cells as rows the grid points are used, where this profile uses the rows."""
 
@@ -198,7 +198,7 @@ class BinsWithoutFallback(Rules):
         return cells[self.first_rows_of_full_cells(cells)] * self.bandwidth
 
 
-@CATALOGUE.add("bin-seeds-sorted", "MS-BINS", "sklearn")
+@CATALOGUE.add("bin-seeds-sorted", "MS-BINS", "sklearn", defensible=True)
 class BinSeedsSorted(Rules):
     """Bin seeds are sorted, but they must be in the order in which their cells first appear."""
 
@@ -260,7 +260,7 @@ class MinBinFreqWithoutBins(Rules):
         return np.asarray(points[np.bincount(groups)[groups] >= self.min_bin_freq])
 
 
-@CATALOGUE.add("bins-fold-the-last-edge", "MS-BINS")
+@CATALOGUE.add("bins-fold-the-last-edge", "MS-BINS", defensible=True)
 class BinsFoldTheLastEdge(Rules):
     """A row on the last edge joins the cell below, as in a histogram, but it starts a new one."""
 
@@ -270,7 +270,7 @@ class BinsFoldTheLastEdge(Rules):
         return points[self.first_rows_of_full_cells(cells)]
 
 
-@CATALOGUE.add("bins-with-epsilon", "MS-BINS")
+@CATALOGUE.add("bins-with-epsilon", "MS-BINS", defensible=True)
 class BinsWithEpsilon(Rules):
     """1e-9 is added to a cell's index before it is rounded down, which moves the edges."""
 
@@ -279,7 +279,7 @@ class BinsWithEpsilon(Rules):
         return points[self.first_rows_of_full_cells(cells)]
 
 
-@CATALOGUE.add("bins-fallback-before-frequency", "MS-BINS", "sklearn")
+@CATALOGUE.add("bins-fallback-before-frequency", "MS-BINS", "sklearn", defensible=True)
 class BinsFallbackBeforeFrequency(Rules):
     """The rows are the seeds if each has its own cell, but sparse cells must be dropped first."""
 
@@ -297,7 +297,7 @@ class MinBinFreqClamped(Rules):
         return Rules.first_rows_of_full_cells(clamped, cells)
 
 
-@CATALOGUE.add("repeated-seeds-dropped", "MS-EQUAL-MODES", "sklearn")
+@CATALOGUE.add("repeated-seeds-dropped", "MS-EQUAL-MODES", "sklearn", defensible=True)
 class RepeatedSeedsDropped(Rules):
     """Only the first copy of a seed climbs, but in this profile a later one sets the intensity."""
 

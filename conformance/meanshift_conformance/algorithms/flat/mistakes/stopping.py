@@ -14,7 +14,7 @@ from .catalogue import CATALOGUE
 from .hooks import direct
 
 
-@CATALOGUE.add("absolute-tolerance", "MS-TOL")
+@CATALOGUE.add("absolute-tolerance", "MS-TOL", defensible=True)
 class AbsoluteTolerance(Rules):
     """The default tolerance is 0.001, where it should be 0.001 times the bandwidth."""
 
@@ -22,7 +22,7 @@ class AbsoluteTolerance(Rules):
         return self.tol or 1e-3
 
 
-@CATALOGUE.add("relative-tolerance", "MS-TOL", "rustyml")
+@CATALOGUE.add("relative-tolerance", "MS-TOL", "rustyml", defensible=True)
 class RelativeTolerance(Rules):
     """The default tolerance is 0.001 times the bandwidth, where this profile has 0.001."""
 
@@ -30,7 +30,7 @@ class RelativeTolerance(Rules):
         return self.tol or 1e-3 * self.bandwidth
 
 
-@CATALOGUE.add("given-tol-scaled", "MS-TOL")
+@CATALOGUE.add("given-tol-scaled", "MS-TOL", defensible=True)
 class GivenTolScaled(Rules):
     """A given tol is multiplied by the bandwidth, but it is already a distance."""
 
@@ -46,7 +46,7 @@ class GivenTolIgnored(Rules):
         return replace(self, tol=None).tolerance() if self.tol else super().tolerance()
 
 
-@CATALOGUE.add("default-tolerance-too-small", "MS-TOL")
+@CATALOGUE.add("default-tolerance-too-small", "MS-TOL", defensible=True)
 class DefaultToleranceTooSmall(Rules):
     """The default tolerance is too small: its factor is 0.001."""
 
@@ -54,7 +54,7 @@ class DefaultToleranceTooSmall(Rules):
         return self.tol or super().tolerance() / 10
 
 
-@CATALOGUE.add("default-tolerance-too-large", "MS-TOL")
+@CATALOGUE.add("default-tolerance-too-large", "MS-TOL", defensible=True)
 class DefaultToleranceTooLarge(Rules):
     """The default tolerance is too large: its factor is 0.001."""
 
@@ -70,7 +70,7 @@ class ToleranceWithFloor(Rules):
         return max(super().tolerance(), 1e-12)
 
 
-@CATALOGUE.add("stop-at-the-tolerance", "MS-STOP")
+@CATALOGUE.add("stop-at-the-tolerance", "MS-STOP", defensible=True)
 class StopAtTheTolerance(Rules):
     """The stop test uses <= where it needs <."""
 
@@ -78,7 +78,7 @@ class StopAtTheTolerance(Rules):
         return shift <= self.tolerance()
 
 
-@CATALOGUE.add("strict-stop", "MS-STOP", "sklearn")
+@CATALOGUE.add("strict-stop", "MS-STOP", "sklearn", defensible=True)
 class StrictStop(Rules):
     """The stop test uses < where this profile needs <=."""
 
@@ -86,7 +86,7 @@ class StrictStop(Rules):
         return shift < self.tolerance()
 
 
-@CATALOGUE.add("squared-shift", "MS-STOP")
+@CATALOGUE.add("squared-shift", "MS-STOP", defensible=True)
 class SquaredShift(Rules):
     """The stop test compares the squared length of a move with a tolerance that is not squared."""
 
@@ -102,7 +102,7 @@ class SquaredTolerance(Rules):
         return super().has_converged(np.sqrt(shift))
 
 
-@CATALOGUE.add("shift-by-largest-column", "MS-STOP")
+@CATALOGUE.add("shift-by-largest-column", "MS-STOP", defensible=True)
 class ShiftByLargestColumn(Rules):
     """A move is measured by its largest column, where it needs its Euclidean length."""
 
@@ -110,7 +110,7 @@ class ShiftByLargestColumn(Rules):
         return np.asarray(np.abs(ends - starts).max(axis=1))
 
 
-@CATALOGUE.add("manhattan-shift", "MS-STOP")
+@CATALOGUE.add("manhattan-shift", "MS-STOP", defensible=True)
 class ManhattanShift(Rules):
     """A move is measured by the sum of its columns, where it needs its Euclidean length."""
 
@@ -134,7 +134,7 @@ class ShiftRelativeToPosition(Rules):
         return super().shift(starts, np.where(np.isclose(ends, starts, 1e-8, 0), starts, ends))
 
 
-@CATALOGUE.add("climb-to-a-fixed-point", "MS-STOP")
+@CATALOGUE.add("climb-to-a-fixed-point", "MS-STOP", defensible=True)
 class ClimbToAFixedPoint(Rules):
     """A seed climbs until it does not move at all, but it must stop at the tolerance."""
 
@@ -142,7 +142,7 @@ class ClimbToAFixedPoint(Rules):
         return np.asarray(shift == 0)
 
 
-@CATALOGUE.add("mode-before-last-move", "MS-STOP")
+@CATALOGUE.add("mode-before-last-move", "MS-STOP", defensible=True)
 class ModeBeforeLastMove(Rules):
     """The mode is the position before the last move, as in mlpack, but that move must be made."""
 
@@ -151,7 +151,7 @@ class ModeBeforeLastMove(Rules):
             yield replace(step, ends=np.where(step.converged[:, None], step.starts, step.ends))
 
 
-@CATALOGUE.add("stop-all-seeds-together", "MS-STOP")
+@CATALOGUE.add("stop-all-seeds-together", "MS-STOP", defensible=True)
 class StopAllSeedsTogether(Rules):
     """Every seed climbs on until all have converged, but each must stop on its own."""
 
@@ -172,7 +172,7 @@ class StopOnEqualWindowSize(Rules):
             yield replace(step, converged=step.converged | ~going[step.seeds])
 
 
-@CATALOGUE.add("one-move-too-many", "MS-LIMIT")
+@CATALOGUE.add("one-move-too-many", "MS-LIMIT", defensible=True)
 class OneMoveTooMany(Rules):
     """A seed may make one move more than the limit allows."""
 
@@ -196,7 +196,7 @@ class MaxIterIgnored(Rules):
         return max(1000, super().moves_allowed())
 
 
-@CATALOGUE.add("unconverged-seeds-dropped", "MS-LIMIT")
+@CATALOGUE.add("unconverged-seeds-dropped", "MS-LIMIT", defensible=True)
 class UnconvergedSeedsDropped(Rules):
     """A seed that runs out of moves is dropped, as in mlpack, but it must still give a mode."""
 
@@ -207,7 +207,7 @@ class UnconvergedSeedsDropped(Rules):
         return super().modes(replace(climbs, moves=moves))
 
 
-@CATALOGUE.add("unconverged-fit-refused", "MS-LIMIT")
+@CATALOGUE.add("unconverged-fit-refused", "MS-LIMIT", defensible=True)
 class UnconvergedFitRefused(Rules):
     """Running out of moves is an error, where it deserves at most a warning."""
 
@@ -217,7 +217,7 @@ class UnconvergedFitRefused(Rules):
         return super().modes(climbs)
 
 
-@CATALOGUE.add("n-iter-one-less", "MS-ITERATIONS")
+@CATALOGUE.add("n-iter-one-less", "MS-ITERATIONS", defensible=True)
 class NIterOneLess(Rules):
     """n_iter is one too low: the move that stops a seed counts too."""
 
@@ -225,7 +225,7 @@ class NIterOneLess(Rules):
         return super().n_iter(climbs) - 1
 
 
-@CATALOGUE.add("n-iter-one-more", "MS-ITERATIONS")
+@CATALOGUE.add("n-iter-one-more", "MS-ITERATIONS", defensible=True)
 class NIterOneMore(Rules):
     """n_iter is one too high."""
 
@@ -233,7 +233,7 @@ class NIterOneMore(Rules):
         return super().n_iter(climbs) + 1
 
 
-@CATALOGUE.add("n-iter-without-converging-move", "MS-ITERATIONS")
+@CATALOGUE.add("n-iter-without-converging-move", "MS-ITERATIONS", defensible=True)
 class NIterWithoutConvergingMove(Rules):
     """The count of moves goes up after the stop test, so a seed's converging move is missed."""
 
@@ -249,7 +249,7 @@ class NIterOfLastSeed(Rules):
         return super().n_iter(replace(climbs, moves=climbs.moves[-1:]))
 
 
-@CATALOGUE.add("n-iter-summed", "MS-ITERATIONS")
+@CATALOGUE.add("n-iter-summed", "MS-ITERATIONS", defensible=True)
 class NIterSummed(Rules):
     """n_iter adds up the moves of all seeds, where it should be the most of any one."""
 
@@ -257,7 +257,7 @@ class NIterSummed(Rules):
         return super().n_iter(replace(climbs, moves=climbs.moves.sum(keepdims=True)))
 
 
-@CATALOGUE.add("n-iter-of-kept-modes", "MS-ITERATIONS")
+@CATALOGUE.add("n-iter-of-kept-modes", "MS-ITERATIONS", defensible=True)
 class NIterOfKeptModes(Rules):
     """n_iter leaves out the seeds whose modes were suppressed."""
 

@@ -13,7 +13,7 @@ from .catalogue import CATALOGUE
 from .hooks import EachWindow, chebyshev, direct, first_of_each, manhattan
 
 
-@CATALOGUE.add("strict-window", "MS-WINDOW")
+@CATALOGUE.add("strict-window", "MS-WINDOW", defensible=True)
 class StrictWindow(Rules):
     """The window test uses < where it needs <=."""
 
@@ -37,7 +37,7 @@ class DistanceNotSquared(EachWindow):
         return np.sqrt(squared) <= self.bandwidth * self.bandwidth
 
 
-@CATALOGUE.add("bandwidth-as-diameter", "MS-WINDOW")
+@CATALOGUE.add("bandwidth-as-diameter", "MS-WINDOW", defensible=True)
 class BandwidthAsDiameter(Rules):
     """The window reaches h/2, but the bandwidth is its radius."""
 
@@ -45,7 +45,7 @@ class BandwidthAsDiameter(Rules):
         return super().in_window(4 * squared)
 
 
-@CATALOGUE.add("window-of-three-bandwidths", "MS-WINDOW")
+@CATALOGUE.add("window-of-three-bandwidths", "MS-WINDOW", defensible=True)
 class ThreeBandwidths(EachWindow):
     """The window reaches 3h, as in Accord.NET, where it should reach h."""
 
@@ -87,7 +87,7 @@ class RepeatedRowsCountOnce(Rules):
         return super().climb(points[first_of_each(points)], seeds, watch)
 
 
-@CATALOGUE.add("window-with-slack", "MS-WINDOW")
+@CATALOGUE.add("window-with-slack", "MS-WINDOW", defensible=True)
 class WindowWithSlack(EachWindow):
     """The window test allows a small relative slack, so rows just beyond h get in."""
 
@@ -126,7 +126,7 @@ class StaleNeighbours(Rules):
         return climbs
 
 
-@CATALOGUE.add("blurring", "MS-WINDOW")
+@CATALOGUE.add("blurring", "MS-WINDOW", defensible=True)
 class Blurring(Rules):
     """Windows are taken over the moved points, but the rows must never move."""
 
@@ -143,7 +143,7 @@ class SeedsAsRows(Rules):
         return super().move(rows, positions)
 
 
-@CATALOGUE.add("gaussian-weights", "MS-MOVE")
+@CATALOGUE.add("gaussian-weights", "MS-MOVE", defensible=True)
 class GaussianWeights(EachWindow):
     """The rows of a window get Gaussian weights, where the mean must be plain."""
 
@@ -152,7 +152,7 @@ class GaussianWeights(EachWindow):
         return np.asarray((window * weights[:, None]).sum(axis=0) / weights.sum())
 
 
-@CATALOGUE.add("parabolic-weights", "MS-MOVE")
+@CATALOGUE.add("parabolic-weights", "MS-MOVE", defensible=True)
 class ParabolicWeights(EachWindow):
     """Rows are weighted by the Epanechnikov kernel itself, where its derivative is flat."""
 
@@ -179,7 +179,7 @@ class PositionInItsMean(EachWindow):
         return super().mean(np.vstack([position, window]), position)
 
 
-@CATALOGUE.add("half-move", "MS-MOVE")
+@CATALOGUE.add("half-move", "MS-MOVE", defensible=True)
 class HalfMove(Rules):
     """A seed goes only half of the way to the mean of its window."""
 
@@ -197,7 +197,7 @@ class EpsilonInDivisor(Rules):
         return means * (sizes / (sizes + 1e-12))[:, None], sizes
 
 
-@CATALOGUE.add("snap-to-known-mode", "MS-MOVE")
+@CATALOGUE.add("snap-to-known-mode", "MS-MOVE", defensible=True)
 class SnapToKnownMode(Rules):
     """A seed that ends within h of an earlier seed's mode takes that mode, as in Accord.NET."""
 
@@ -214,7 +214,7 @@ class SnapToKnownMode(Rules):
         return super().modes(replace(climbs, ends=ends, last_window_sizes=sizes))
 
 
-@CATALOGUE.add("empty-window-stays", "MS-EMPTY")
+@CATALOGUE.add("empty-window-stays", "MS-EMPTY", defensible=True)
 class EmptyWindowStays(Rules):
     """A seed with an empty window becomes a mode where it stands, but it must give none."""
 
@@ -231,7 +231,7 @@ class EmptyWindowToOrigin(Rules):
         return np.where(sizes[:, None] > 0, means, 0), np.maximum(sizes, 1)
 
 
-@CATALOGUE.add("empty-window-to-nearest-row", "MS-EMPTY")
+@CATALOGUE.add("empty-window-to-nearest-row", "MS-EMPTY", defensible=True)
 class EmptyWindowToNearestRow(EachWindow):
     """An empty window sends its seed to the nearest row, but it must end the climb."""
 
@@ -240,7 +240,7 @@ class EmptyWindowToNearestRow(EachWindow):
         return window if len(window) else points[[direct(points, position).argmin()]]
 
 
-@CATALOGUE.add("empty-window-refused", "MS-EMPTY")
+@CATALOGUE.add("empty-window-refused", "MS-EMPTY", defensible=True)
 class EmptyWindowRefused(Rules):
     """One seed with an empty window stops the whole fit, but only that seed should be dropped."""
 

@@ -22,7 +22,7 @@ class OneColumnSilverman(BandwidthRules):
         return super().silverman(rows[:, :1])
 
 
-@CATALOGUE.add("kernel-scott-with-constant", "BR-SCOTT")
+@CATALOGUE.add("kernel-scott-with-constant", "BR-SCOTT", defensible=True)
 class ScottWithConstant(BandwidthRules):
     """Scott's rule has the factor 1.06, which belongs to Silverman's for one column."""
 
@@ -46,7 +46,7 @@ class Unconverted(BandwidthRules):
         return sigma
 
 
-@CATALOGUE.add("kernel-pooled-scale", "BR-COLUMNS")
+@CATALOGUE.add("kernel-pooled-scale", "BR-COLUMNS", defensible=True)
 class PooledScale(BandwidthRules):
     """Every column gets the mean of the columns' scales."""
 
@@ -54,7 +54,7 @@ class PooledScale(BandwidthRules):
         return np.full(rows.shape[1], super().scales(rows).mean())
 
 
-@CATALOGUE.add("kernel-score-over-n-squared", "BR-CROSS-VALIDATION")
+@CATALOGUE.add("kernel-score-over-n-squared", "BR-CROSS-VALIDATION", defensible=True)
 class ScoreOverNSquared(BandwidthRules):
     """The leave-one-out sum is divided by n squared, and not by n (n - 1)."""
 
@@ -64,7 +64,7 @@ class ScoreOverNSquared(BandwidthRules):
         return float(sums / sigma**d)
 
 
-@CATALOGUE.add("kernel-one-pilot-stage", "BR-PLUG-IN")
+@CATALOGUE.add("kernel-one-pilot-stage", "BR-PLUG-IN", defensible=True)
 class OnePilotStage(BandwidthRules):
     """The plug-in rule takes its first roughness from the normal density, and not from the rows."""
 

@@ -13,7 +13,7 @@ from meanshift_reference.kernel.rules import Rules
 from .catalogue import CATALOGUE
 
 
-@CATALOGUE.add("kernel-bandwidth-is-variance", "KS-BANDWIDTH")
+@CATALOGUE.add("kernel-bandwidth-is-variance", "KS-BANDWIDTH", defensible=True)
 class BandwidthIsVariance(Rules):
     """Squared distances are divided by the bandwidth, and not by its square."""
 
@@ -29,7 +29,7 @@ class FirstBandwidthOnly(Rules):
         return super().frame(points, float(np.ravel(bandwidth)[0]))
 
 
-@CATALOGUE.add("kernel-population-deviation", "KS-STANDARDIZE")
+@CATALOGUE.add("kernel-population-deviation", "KS-STANDARDIZE", defensible=True)
 class PopulationDeviation(Rules):
     """Standardising divides the sum of squares by n, and not by n - 1."""
 
@@ -38,7 +38,7 @@ class PopulationDeviation(Rules):
         return super().column_scales(points) * np.where(shrunk, math.sqrt(1 - 1 / len(points)), 1)
 
 
-@CATALOGUE.add("kernel-tol-in-data-units", "KS-SCALE")
+@CATALOGUE.add("kernel-tol-in-data-units", "KS-SCALE", defensible=True)
 class TolInDataUnits(KernelMeanShift):
     """The tolerance is a distance in the data's units, and not in bandwidths."""
 
@@ -47,7 +47,7 @@ class TolInDataUnits(KernelMeanShift):
         return replace(rules, tol=rules.tolerance() / frame.unit.max()), frame, scaled
 
 
-@CATALOGUE.add("kernel-squared-shift", "KS-STOP")
+@CATALOGUE.add("kernel-squared-shift", "KS-STOP", defensible=True)
 class SquaredShift(Rules):
     """The squared length of a move is compared with the tolerance."""
 
@@ -55,7 +55,7 @@ class SquaredShift(Rules):
         return shift * shift < self.tolerance()
 
 
-@CATALOGUE.add("kernel-one-move-more", "KS-LIMIT")
+@CATALOGUE.add("kernel-one-move-more", "KS-LIMIT", defensible=True)
 class OneMoveMore(Rules):
     """A climb may make max_iter + 1 moves."""
 
@@ -63,7 +63,7 @@ class OneMoveMore(Rules):
         return super().moves_allowed() + 1
 
 
-@CATALOGUE.add("kernel-stops-short", "KS-SUMMIT")
+@CATALOGUE.add("kernel-stops-short", "KS-SUMMIT", defensible=True)
 class StopsShort(Rules):
     """The end of a climb is taken for the mode, so slow convergence splits a cluster."""
 
@@ -71,7 +71,7 @@ class StopsShort(Rules):
         return ends
 
 
-@CATALOGUE.add("kernel-saddles-kept", "KS-SADDLE")
+@CATALOGUE.add("kernel-saddles-kept", "KS-SADDLE", defensible=True)
 class SaddlesKept(Rules):
     """A row that sits on a saddle or a minimum is reported as a mode."""
 
@@ -79,7 +79,7 @@ class SaddlesKept(Rules):
         return positions, np.zeros(len(positions), bool)
 
 
-@CATALOGUE.add("kernel-axis-probes-only", "KS-SADDLE")
+@CATALOGUE.add("kernel-axis-probes-only", "KS-SADDLE", defensible=True)
 class AxisProbesOnly(Rules):
     """Only the axes are probed, which misses a saddle that rises along a diagonal."""
 

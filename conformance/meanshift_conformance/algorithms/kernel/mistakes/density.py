@@ -17,7 +17,7 @@ from meanshift_reference.kernel.rules import Rules
 from .catalogue import CATALOGUE
 
 
-@CATALOGUE.add("kernel-profile-as-weights", "KS-WEIGHTS")
+@CATALOGUE.add("kernel-profile-as-weights", "KS-WEIGHTS", defensible=True)
 class ProfileAsWeights(Rules):
     """The weights are the kernel's profile, where they must be its slope."""
 
@@ -25,7 +25,7 @@ class ProfileAsWeights(Rules):
         return self.per_row(self.kernel.profile(window.u), window, d + 2)
 
 
-@CATALOGUE.add("kernel-gaussian-without-half", "KS-KERNEL")
+@CATALOGUE.add("kernel-gaussian-without-half", "KS-KERNEL", defensible=True)
 class GaussianWithoutHalf(KernelMeanShift):
     """The Gaussian is exp(-u), where it must be exp(-u / 2)."""
 
@@ -35,7 +35,7 @@ class GaussianWithoutHalf(KernelMeanShift):
         return replace(rules, kernel=narrower) if self.kernel == "gaussian" else rules
 
 
-@CATALOGUE.add("kernel-strict-window", "KS-WINDOW")
+@CATALOGUE.add("kernel-strict-window", "KS-WINDOW", defensible=True)
 class StrictWindow(Rules):
     """The window test uses < where it needs <=."""
 
@@ -51,7 +51,7 @@ class CutoffIgnored(Rules):
         return Rules.radius(replace(self, cutoff=None))
 
 
-@CATALOGUE.add("kernel-cutoff-not-lowered", "KS-CUTOFF")
+@CATALOGUE.add("kernel-cutoff-not-lowered", "KS-CUTOFF", defensible=True)
 class CutoffNotLowered(Rules):
     """The profile jumps to 0 at the cut-off, so a move can lower the density."""
 

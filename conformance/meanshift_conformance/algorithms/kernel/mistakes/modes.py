@@ -12,7 +12,7 @@ from meanshift_reference.kernel.rules import Clustering, Landmarks, Rules
 from .catalogue import CATALOGUE
 
 
-@CATALOGUE.add("kernel-seed-order", "KS-RANK")
+@CATALOGUE.add("kernel-seed-order", "KS-RANK", defensible=True)
 class SeedOrder(Rules):
     """Modes are in the order in which they were found, and not by density."""
 
@@ -20,7 +20,7 @@ class SeedOrder(Rules):
         return np.arange(len(summits))
 
 
-@CATALOGUE.add("kernel-merges-within-bandwidth", "KS-MERGE")
+@CATALOGUE.add("kernel-merges-within-bandwidth", "KS-MERGE", defensible=True)
 class MergesWithinBandwidth(Rules):
     """Gaussian modes within a bandwidth are merged, though a valley parts them."""
 
@@ -28,7 +28,7 @@ class MergesWithinBandwidth(Rules):
         return 1.0
 
 
-@CATALOGUE.add("kernel-keeps-ripples", "KS-MERGE")
+@CATALOGUE.add("kernel-keeps-ripples", "KS-MERGE", defensible=True)
 class KeepsRipples(Rules):
     """Each small summit that a window's edge leaves is a cluster of its own."""
 
@@ -36,7 +36,7 @@ class KeepsRipples(Rules):
         return 2.0**-7
 
 
-@CATALOGUE.add("kernel-splits-plateaus", "KS-PLATEAU")
+@CATALOGUE.add("kernel-splits-plateaus", "KS-PLATEAU", defensible=True)
 class SplitsPlateaus(Rules):
     """Each summit on a level top is a cluster of its own."""
 
@@ -44,7 +44,7 @@ class SplitsPlateaus(Rules):
         return np.arange(len(kept))
 
 
-@CATALOGUE.add("kernel-always-nearest", "KS-BASIN")
+@CATALOGUE.add("kernel-always-nearest", "KS-BASIN", defensible=True)
 class AlwaysNearest(Rules):
     """A row takes the nearest centre, and not the one that it climbs to."""
 
@@ -60,7 +60,7 @@ class AlwaysBasin(KernelMeanShift):
         return replace(super().rules(), labeling="basin")
 
 
-@CATALOGUE.add("kernel-predicts-nearest", "KS-PREDICT")
+@CATALOGUE.add("kernel-predicts-nearest", "KS-PREDICT", defensible=True)
 class PredictsNearest(Rules):
     """A new row takes the nearest centre without climbing, so predict disagrees with fit."""
 
@@ -70,7 +70,7 @@ class PredictsNearest(Rules):
         return Landmarks(centers, np.arange(len(centers))).label(new)
 
 
-@CATALOGUE.add("kernel-hierarchy-of-centers", "KS-HIERARCHY")
+@CATALOGUE.add("kernel-hierarchy-of-centers", "KS-HIERARCHY", defensible=True)
 class HierarchyOfCenters(Rules):
     """Each level climbs the density of the centres below it, and not that of the rows."""
 

@@ -25,7 +25,7 @@ class Mislabels(Rules):
         return centers, order[numbers]
 
 
-@CATALOGUE.add("kernel-accord-floored-grid", "KS-GRID", "accord")
+@CATALOGUE.add("kernel-accord-floored-grid", "KS-GRID", "accord", defensible=True)
 class FlooredGrid(Rules):
     """Grid starts are rounded down, and not towards zero."""
 
@@ -33,7 +33,7 @@ class FlooredGrid(Rules):
         return super().grid_starts(2 * np.floor(rows / 2))
 
 
-@CATALOGUE.add("kernel-accord-snaps-last", "KS-SNAP", "accord")
+@CATALOGUE.add("kernel-accord-snaps-last", "KS-SNAP", "accord", defensible=True)
 class SnapsLast(Rules):
     """A seed is compared with the known modes only when it stops, and not after every move."""
 
@@ -41,7 +41,7 @@ class SnapsLast(Rules):
         return len(path) - 1, super().snap(path[-2:], modes)[1]
 
 
-@CATALOGUE.add("kernel-accord-narrow-window", "KS-WINDOW", "accord")
+@CATALOGUE.add("kernel-accord-narrow-window", "KS-WINDOW", "accord", defensible=True)
 class NarrowWindow(Rules):
     """The flat window has a radius of one bandwidth, and not three."""
 

@@ -39,7 +39,7 @@ class TooFewRowsAccepted(Rules):
             super().check(data)
 
 
-@CATALOGUE.add("kmeans-needs-distinct-rows", "KM-INPUT")
+@CATALOGUE.add("kmeans-needs-distinct-rows", "KM-INPUT", defensible=True)
 class NeedsDistinctRows(Rules):
     """Data with fewer distinct rows than clusters is refused."""
 

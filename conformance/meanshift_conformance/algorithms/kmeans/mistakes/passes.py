@@ -14,7 +14,7 @@ from meanshift_reference.kmeans.rules import Pass, Rules
 from .catalogue import CATALOGUE
 
 
-@CATALOGUE.add("kmeans-tie-to-highest", "KM-ASSIGN")
+@CATALOGUE.add("kmeans-tie-to-highest", "KM-ASSIGN", defensible=True)
 class TieToHighest(KMeans):
     """A row that is equally near to two centres goes to the higher number."""
 
@@ -62,7 +62,7 @@ class RepeatsCountOnce(Rules):
         return moved
 
 
-@CATALOGUE.add("kmeans-empty-stays", "KM-EMPTY")
+@CATALOGUE.add("kmeans-empty-stays", "KM-EMPTY", defensible=True)
 class EmptyStays(KMeans):
     """A centre with no rows stays where it is."""
 
@@ -79,7 +79,7 @@ class EmptyToOrigin(Rules):
         return np.where(counts[:, None] > 0, means, 0.0)
 
 
-@CATALOGUE.add("kmeans-farthest-from-new-centre", "KM-EMPTY")
+@CATALOGUE.add("kmeans-farthest-from-new-centre", "KM-EMPTY", defensible=True)
 class FarthestFromNewCenter(Rules):
     """The farthest row is measured from the centres after the update, and not before it."""
 
@@ -89,7 +89,7 @@ class FarthestFromNewCenter(Rules):
         return super().reseed(data, labels, means, empty, data.squared_to_own(means, labels))
 
 
-@CATALOGUE.add("kmeans-farthest-tie-to-last", "KM-EMPTY")
+@CATALOGUE.add("kmeans-farthest-tie-to-last", "KM-EMPTY", defensible=True)
 class FarthestTieToLast(Rules):
     """Of equally far rows, an empty cluster takes the last."""
 
@@ -97,7 +97,7 @@ class FarthestTieToLast(Rules):
         return len(squared) - 1 - super().farthest(squared[::-1], count)
 
 
-@CATALOGUE.add("kmeans-empties-share-a-row", "KM-EMPTY")
+@CATALOGUE.add("kmeans-empties-share-a-row", "KM-EMPTY", defensible=True)
 class EmptiesShareARow(KMeans):
     """Several empty clusters all take the same row, as in the rustyml profile."""
 
@@ -105,7 +105,7 @@ class EmptiesShareARow(KMeans):
         return replace(super().choices(), empty="same-farthest")
 
 
-@CATALOGUE.add("kmeans-taken-row-leaves", "KM-EMPTY")
+@CATALOGUE.add("kmeans-taken-row-leaves", "KM-EMPTY", defensible=True)
 class TakenRowLeaves(KMeans):
     """The row that an empty cluster takes leaves its old mean, as in the sklearn profile."""
 
@@ -131,7 +131,7 @@ class EmptiedCopiesASum(Rules):
         return means
 
 
-@CATALOGUE.add("kmeans-strict-stop", "KM-STOP")
+@CATALOGUE.add("kmeans-strict-stop", "KM-STOP", defensible=True)
 class StrictStop(Rules):
     """The stop test uses < where it needs <=."""
 
@@ -139,7 +139,7 @@ class StrictStop(Rules):
         return super().has_converged(last, previous, math.nextafter(tolerance, -1))
 
 
-@CATALOGUE.add("kmeans-shift-not-squared", "KM-STOP")
+@CATALOGUE.add("kmeans-shift-not-squared", "KM-STOP", defensible=True)
 class ShiftNotSquared(Rules):
     """The shift is a distance, and not its square."""
 
@@ -147,7 +147,7 @@ class ShiftNotSquared(Rules):
         return math.sqrt(super().shift(last))
 
 
-@CATALOGUE.add("kmeans-largest-shift", "KM-STOP")
+@CATALOGUE.add("kmeans-largest-shift", "KM-STOP", defensible=True)
 class LargestShift(KMeans):
     """The shift is that of the centre which moved most, and not the sum over all."""
 
@@ -155,7 +155,7 @@ class LargestShift(KMeans):
         return replace(super().choices(), shift="largest")
 
 
-@CATALOGUE.add("kmeans-reseeding-is-no-shift", "KM-STOP")
+@CATALOGUE.add("kmeans-reseeding-is-no-shift", "KM-STOP", defensible=True)
 class ReseedingIsNoShift(Rules):
     """The move of an empty cluster is left out of the shift."""
 
@@ -171,7 +171,7 @@ class TolIgnored(Rules):
         return 0.0
 
 
-@CATALOGUE.add("kmeans-absolute-tol", "KM-TOL")
+@CATALOGUE.add("kmeans-absolute-tol", "KM-TOL", defensible=True)
 class AbsoluteTol(KMeans):
     """tol is not scaled by the data's variance."""
 
@@ -179,7 +179,7 @@ class AbsoluteTol(KMeans):
         return replace(super().choices(), tolerance="squared-distance")
 
 
-@CATALOGUE.add("kmeans-sample-variance", "KM-TOL")
+@CATALOGUE.add("kmeans-sample-variance", "KM-TOL", defensible=True)
 class SampleVariance(Rules):
     """The variance is divided by n - 1, and not by n."""
 
@@ -187,7 +187,7 @@ class SampleVariance(Rules):
         return super().tolerance(data) * len(data.points) / max(1, len(data.points) - 1)
 
 
-@CATALOGUE.add("kmeans-summed-variance", "KM-TOL")
+@CATALOGUE.add("kmeans-summed-variance", "KM-TOL", defensible=True)
 class SummedVariance(Rules):
     """The columns' variances are summed, and not averaged."""
 
@@ -195,7 +195,7 @@ class SummedVariance(Rules):
         return self.tol * float(data.variances.sum())
 
 
-@CATALOGUE.add("kmeans-one-pass-more", "KM-LIMIT")
+@CATALOGUE.add("kmeans-one-pass-more", "KM-LIMIT", defensible=True)
 class OnePassMore(Rules):
     """A run may make max_iter + 1 passes."""
 

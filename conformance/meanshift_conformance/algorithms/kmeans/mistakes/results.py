@@ -13,7 +13,7 @@ from meanshift_reference.kmeans.rules import Pass, Rules, Run
 from .catalogue import CATALOGUE
 
 
-@CATALOGUE.add("kmeans-stale-labels", "KM-FINISH")
+@CATALOGUE.add("kmeans-stale-labels", "KM-FINISH", defensible=True)
 class StaleLabels(KMeans):
     """The labels are those of the last pass, with no assignment to the final centres."""
 
@@ -21,7 +21,7 @@ class StaleLabels(KMeans):
         return replace(super().choices(), labels="last-pass")
 
 
-@CATALOGUE.add("kmeans-stale-labels-after-stop", "KM-FINISH", "sklearn")
+@CATALOGUE.add("kmeans-stale-labels-after-stop", "KM-FINISH", "sklearn", defensible=True)
 class StaleLabelsAfterStop(Rules):
     """After a stop on unchanged labels they are not assigned again, though a centre moved."""
 
@@ -34,7 +34,7 @@ class StaleLabelsAfterStop(Rules):
         return replace(run, labels=labels, inertia=self.inertia(data, run.centers, labels))
 
 
-@CATALOGUE.add("kmeans-last-update-discarded", "KM-FINISH")
+@CATALOGUE.add("kmeans-last-update-discarded", "KM-FINISH", defensible=True)
 class LastUpdateDiscarded(KMeans):
     """The update that meets the stop rule is discarded, as in the rustyml profile."""
 
@@ -42,7 +42,7 @@ class LastUpdateDiscarded(KMeans):
         return replace(super().choices(), last_update="discarded")
 
 
-@CATALOGUE.add("kmeans-last-update-kept", "KM-FINISH", "rustyml")
+@CATALOGUE.add("kmeans-last-update-kept", "KM-FINISH", "rustyml", defensible=True)
 class LastUpdateKept(KMeans):
     """The update that meets the stop rule is kept, where this profile discards it."""
 
@@ -50,7 +50,7 @@ class LastUpdateKept(KMeans):
         return replace(super().choices(), last_update="kept")
 
 
-@CATALOGUE.add("kmeans-stale-inertia", "KM-INERTIA")
+@CATALOGUE.add("kmeans-stale-inertia", "KM-INERTIA", defensible=True)
 class StaleInertia(Rules):
     """The inertia is that of the centres before the last update."""
 
@@ -67,7 +67,7 @@ class InertiaNotSquared(Rules):
         return float(np.sqrt(data.squared_to_own(centers, labels)).sum())
 
 
-@CATALOGUE.add("kmeans-mean-inertia", "KM-INERTIA")
+@CATALOGUE.add("kmeans-mean-inertia", "KM-INERTIA", defensible=True)
 class MeanInertia(Rules):
     """The inertia is divided by the number of rows."""
 
@@ -75,7 +75,7 @@ class MeanInertia(Rules):
         return super().inertia(data, centers, labels) / len(labels)
 
 
-@CATALOGUE.add("kmeans-last-pass-uncounted", "KM-ITERATIONS")
+@CATALOGUE.add("kmeans-last-pass-uncounted", "KM-ITERATIONS", defensible=True)
 class LastPassUncounted(Rules):
     """n_iter leaves out the last pass."""
 
@@ -91,7 +91,7 @@ class IterationsOfLastRestart(Rules):
         return replace(super().better(earlier, later), n_iter=later.n_iter)
 
 
-@CATALOGUE.add("kmeans-predict-tie-to-highest", "KM-PREDICT")
+@CATALOGUE.add("kmeans-predict-tie-to-highest", "KM-PREDICT", defensible=True)
 class PredictTieToHighest(Rules):
     """In predict, a row that is equally near to two centres goes to the higher number."""
 

@@ -29,7 +29,7 @@ class InitIgnored(Rules):
         return Rules.starts(replace(self, init=None), data, seed)
 
 
-@CATALOGUE.add("kmeans-init-then-restarts", "KM-INIT")
+@CATALOGUE.add("kmeans-init-then-restarts", "KM-INIT", defensible=True)
 class InitThenRestarts(Rules):
     """Given centres start only the first run, and seeded restarts may beat it."""
 
@@ -38,7 +38,7 @@ class InitThenRestarts(Rules):
         return seeded if self.init is None else [self.init, *seeded[1:]]
 
 
-@CATALOGUE.add("kmeans-first-row-fixed", "KM-SEEDING")
+@CATALOGUE.add("kmeans-first-row-fixed", "KM-SEEDING", defensible=True)
 class FirstRowFixed(OwnStream):
     """The first centre is always the first row."""
 
@@ -54,7 +54,7 @@ class LastRowNeverFirst(OwnStream):
         return stream.below(len(data.points) - 1)
 
 
-@CATALOGUE.add("kmeans-uniform-seeding", "KM-SEEDING")
+@CATALOGUE.add("kmeans-uniform-seeding", "KM-SEEDING", defensible=True)
 class UniformSeeding(KMeans):
     """The centres are distinct rows drawn with equal chances, and not by k-means++."""
 
@@ -96,7 +96,7 @@ class SeedingFromFirstRows(OwnStream):
         return super().seeding(data.only(slice(1024)), stream)
 
 
-@CATALOGUE.add("kmeans-farthest-first", "KM-SEEDING")
+@CATALOGUE.add("kmeans-farthest-first", "KM-SEEDING", defensible=True)
 class FarthestFirst(OwnStream):
     """Each later centre is the farthest row, and is not drawn at all."""
 
@@ -115,7 +115,7 @@ class WeightsFromLastCenter(OwnStream):
         return data.points[rows]
 
 
-@CATALOGUE.add("kmeans-greedy-seeding", "KM-SEEDING")
+@CATALOGUE.add("kmeans-greedy-seeding", "KM-SEEDING", defensible=True)
 class GreedySeeding(KMeans):
     """Each centre is the best of several draws, as in the sklearn profile."""
 
@@ -125,7 +125,7 @@ class GreedySeeding(KMeans):
         return replace(super().choices(), seeding="greedy")
 
 
-@CATALOGUE.add("kmeans-plain-seeding", "KM-SEEDING", "sklearn")
+@CATALOGUE.add("kmeans-plain-seeding", "KM-SEEDING", "sklearn", defensible=True)
 class PlainSeeding(KMeans):
     """Each centre comes from a single draw, where this profile takes the best of several."""
 
@@ -210,7 +210,7 @@ class RestartsComparedInFloat32(OwnStream):
         return later if np.float32(later.inertia) < np.float32(earlier.inertia) else earlier
 
 
-@CATALOGUE.add("kmeans-restart-tie-to-last", "KM-RESTARTS")
+@CATALOGUE.add("kmeans-restart-tie-to-last", "KM-RESTARTS", defensible=True)
 class RestartTieToLast(Rules):
     """Of runs with equal inertia, the last is kept."""
 

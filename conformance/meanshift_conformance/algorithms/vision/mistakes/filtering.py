@@ -24,7 +24,7 @@ class FilteredInPlace(FilterRules):
         return modes
 
 
-@CATALOGUE.add("vision-square-window", "IM-WINDOW")
+@CATALOGUE.add("vision-square-window", "IM-WINDOW", defensible=True)
 class SquareWindow(FilterRules):
     """The window is a square, where the standard profile has a disc."""
 
@@ -32,7 +32,7 @@ class SquareWindow(FilterRules):
         return np.asarray(np.maximum(abs(column - x), abs(row - y)) <= self.spatial_bandwidth)
 
 
-@CATALOGUE.add("vision-open-disc", "IM-WINDOW")
+@CATALOGUE.add("vision-open-disc", "IM-WINDOW", defensible=True)
 class OpenDisc(FilterRules):
     """The test of position uses < where it needs <=."""
 
@@ -40,7 +40,7 @@ class OpenDisc(FilterRules):
         return np.asarray((column - x) ** 2 + (row - y) ** 2 < self.spatial_bandwidth**2)
 
 
-@CATALOGUE.add("vision-border-repeated", "IM-WINDOW")
+@CATALOGUE.add("vision-border-repeated", "IM-WINDOW", defensible=True)
 class BorderRepeated(FilterRules):
     """The border pixels are repeated outside the image, where the window must be cut."""
 
@@ -68,7 +68,7 @@ class OpenCVTruncatedRadius(OpenCVFilterRules):
         return np.float32(np.floor(super().radius()))
 
 
-@CATALOGUE.add("vision-open-range", "IM-RANGE")
+@CATALOGUE.add("vision-open-range", "IM-RANGE", defensible=True)
 class OpenRange(FilterRules):
     """The test of colour uses < where it needs <=."""
 
@@ -92,7 +92,7 @@ class OpenCVUnroundedRange(OpenCVFilterRules):
         return squared <= self.range_bandwidth**2
 
 
-@CATALOGUE.add("vision-whole-positions", "IM-MOVE")
+@CATALOGUE.add("vision-whole-positions", "IM-MOVE", defensible=True)
 class WholePositions(FilterRules):
     """The position is rounded to a pixel after each move."""
 
@@ -125,7 +125,7 @@ class StopIgnoresColor(FilterRules):
         return super().has_converged(np.vstack([move[:2], np.zeros_like(move[2:])]))
 
 
-@CATALOGUE.add("vision-stop-in-pixels", "IM-STOP")
+@CATALOGUE.add("vision-stop-in-pixels", "IM-STOP", defensible=True)
 class StopInPixels(FilterRules):
     """The move is measured in pixels and levels, and not in bandwidths."""
 

@@ -35,7 +35,7 @@ class BlueFirst(SegmentRules):
         return super().to_luv(image[..., ::-1])
 
 
-@CATALOGUE.add("vision-corners-adjacent", "IM-GROUP")
+@CATALOGUE.add("vision-corners-adjacent", "IM-GROUP", defensible=True)
 class CornersAdjacent(SegmentRules):
     """Pixels that share only a corner count as adjacent."""
 
@@ -46,7 +46,7 @@ class CornersAdjacent(SegmentRules):
         return np.append(first, upper), np.append(second, lower)
 
 
-@CATALOGUE.add("vision-grouped-at-full-range", "IM-GROUP")
+@CATALOGUE.add("vision-grouped-at-full-range", "IM-GROUP", defensible=True)
 class GroupedAtFullRange(SegmentRules):
     """Modes a whole range bandwidth apart are joined, and not only those within an eighth."""
 
@@ -54,7 +54,7 @@ class GroupedAtFullRange(SegmentRules):
         return super().share_a_mode(np.vstack([gap[:2], gap[2:] / 8]))
 
 
-@CATALOGUE.add("vision-grouped-by-color-alone", "IM-GROUP")
+@CATALOGUE.add("vision-grouped-by-color-alone", "IM-GROUP", defensible=True)
 class GroupedByColorAlone(SegmentRules):
     """Adjacent pixels are joined however far apart their modes lie."""
 
@@ -62,7 +62,7 @@ class GroupedByColorAlone(SegmentRules):
         return super().share_a_mode(np.vstack([gap[:2] * 0, gap[2:]]))
 
 
-@CATALOGUE.add("vision-min-size-merged", "IM-MERGE")
+@CATALOGUE.add("vision-min-size-merged", "IM-MERGE", defensible=True)
 class MinSizeMerged(SegmentRules):
     """A region of exactly min_size pixels is merged too."""
 
@@ -70,7 +70,7 @@ class MinSizeMerged(SegmentRules):
         return region.size <= self.min_size
 
 
-@CATALOGUE.add("vision-merged-in-reading-order", "IM-MERGE")
+@CATALOGUE.add("vision-merged-in-reading-order", "IM-MERGE", defensible=True)
 class MergedInReadingOrder(SegmentRules):
     """Small regions are merged in the order of their first pixels, and not smallest first."""
 
@@ -78,7 +78,7 @@ class MergedInReadingOrder(SegmentRules):
         return region.first, region.size
 
 
-@CATALOGUE.add("vision-largest-neighbor", "IM-MERGE")
+@CATALOGUE.add("vision-largest-neighbor", "IM-MERGE", defensible=True)
 class LargestNeighbor(SegmentRules):
     """A small region joins its largest neighbour, and not the one nearest in colour."""
 
@@ -96,7 +96,7 @@ class HostKeepsColor(SegmentRules):
         host.color = color
 
 
-@CATALOGUE.add("vision-numbered-by-size", "IM-LABELS")
+@CATALOGUE.add("vision-numbered-by-size", "IM-LABELS", defensible=True)
 class NumberedBySize(SegmentRules):
     """Regions are numbered largest first."""
 

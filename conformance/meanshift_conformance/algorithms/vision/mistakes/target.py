@@ -9,7 +9,7 @@ from meanshift_reference.vision.target import Candidate, Ellipse, Pixels, Sighti
 from .catalogue import CATALOGUE
 
 
-@CATALOGUE.add("vision-pixels-at-corners", "TR-ELLIPSE")
+@CATALOGUE.add("vision-pixels-at-corners", "TR-ELLIPSE", defensible=True)
 class PixelsAtCorners(TargetRules):
     """A pixel stands at its column and row, and not half a pixel further on."""
 
@@ -98,7 +98,7 @@ class AnyGainResizes(TargetRules):
     least_gain = 0.0
 
 
-@CATALOGUE.add("vision-never-lost", "TR-LOST")
+@CATALOGUE.add("vision-never-lost", "TR-LOST", defensible=True)
 class NeverLost(TargetRules):
     """The target is never reported lost."""
 

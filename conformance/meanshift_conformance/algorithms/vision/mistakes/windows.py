@@ -56,7 +56,7 @@ class FaintMassIsEmpty(WindowRules):
         return moments.mass < 1
 
 
-@CATALOGUE.add("vision-true-window-middle", "TR-SHIFT")
+@CATALOGUE.add("vision-true-window-middle", "TR-SHIFT", defensible=True)
 class TrueWindowMiddle(WindowRules):
     """The shift is measured from (size - 1) / 2, where it must be from size / 2."""
 
@@ -72,7 +72,7 @@ class IntegerHalfSize(WindowRules):
         return super().shift(window, moments, (half[0] // 1, half[1] // 1))
 
 
-@CATALOGUE.add("vision-shift-half-away", "TR-SHIFT")
+@CATALOGUE.add("vision-shift-half-away", "TR-SHIFT", defensible=True)
 class ShiftHalfAway(WindowRules):
     """A shift of exactly a half is rounded away from zero, and not to the even number."""
 
@@ -99,7 +99,7 @@ class WindowCutAtBorder(WindowRules):
         return self.first_window(window, shape)[0]
 
 
-@CATALOGUE.add("vision-settles-at-eps", "TR-STOP")
+@CATALOGUE.add("vision-settles-at-eps", "TR-STOP", defensible=True)
 class SettlesAtEps(WindowRules):
     """The stop test uses <= where it needs <."""
 
@@ -123,7 +123,7 @@ class LastShiftDropped(WindowRules):
         return Tracked(before, passes)
 
 
-@CATALOGUE.add("vision-last-pass-counted", "TR-COUNT")
+@CATALOGUE.add("vision-last-pass-counted", "TR-COUNT", defensible=True)
 class LastPassCounted(WindowRules):
     """The pass that meets the stop test is counted."""
 
@@ -202,7 +202,7 @@ class FarEdgeOnlyCut(WindowRules):
         return self.first_window(Window(x, y, *extent), shape)[0]
 
 
-@CATALOGUE.add("vision-length-first", "TR-BOX")
+@CATALOGUE.add("vision-length-first", "TR-BOX", defensible=True)
 class LengthFirst(WindowRules):
     """The box's size is given as length and breadth, and not the other way round."""
 
@@ -210,7 +210,7 @@ class LengthFirst(WindowRules):
         return super().box(window, axes)._replace(size=(axes.length, axes.breadth))
 
 
-@CATALOGUE.add("vision-angle-from-x-axis", "TR-BOX")
+@CATALOGUE.add("vision-angle-from-x-axis", "TR-BOX", defensible=True)
 class AngleFromXAxis(WindowRules):
     """The angle is 0 for a level box, where it must be 0 for an upright one."""
 
