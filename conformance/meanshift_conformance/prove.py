@@ -34,12 +34,13 @@ def mistakes(algorithms: tuple[str, ...]) -> None:
 
 @prove.command()
 @click.argument("algorithms", nargs=-1, type=click.Choice([*ALGORITHMS]))
-def profiles(algorithms: tuple[str, ...]) -> None:
+@click.option("--every", type=click.IntRange(1), default=1, help="Take only every nth variant (1).")
+def profiles(algorithms: tuple[str, ...], every: int) -> None:
     """No wrong variant hides behind its own profile, unless it is a choice or a stated limit."""
     from .checks.absorbing import ABSORBED, fate
 
     fates: Counter[str] = Counter()
-    for mistake in _chosen("mistakes", algorithms):
+    for mistake in _chosen("mistakes", algorithms)[::every]:
         found = fate(mistake)
         click.echo(f"{mistake.id:<44} {found}")
         fates[found.partition(" by ")[0]] += 1

@@ -6,8 +6,9 @@ from ..diagnosis.catching import cases_of, runner_of
 from ..diagnosis.choices import probed
 from ..diagnosis.likeness import alike
 from ..diagnosis.limits import ORDINARY, claim_of
-from ..diagnosis.models import Model
+from ..diagnosis.models import SMALL, Model
 from ..registry.catalogue import Variant
+from ..running.suite import size
 
 ABSORBED = "ABSORBED"
 
@@ -17,13 +18,21 @@ def fate(mistake: Variant) -> str:
     runner = runner_of(mistake)
     own = probed(mistake.algorithm, runner)
     held = replace(runner, profile=replace(own, claims=ORDINARY))
-    cases = sorted(cases_of(mistake.algorithm, own), key=lambda c: mistake.clause not in c.clauses)
-    if caught := next((case for case in cases if held.run(case).result.is_failure), None):
-        return f"caught by {caught.id}"
-    trials = map(runner.run, cases_of(mistake.algorithm, runner.profile))
-    model, claims = Model(mistake.algorithm, own), set()
-    for trial in trials:
-        if trial.result.is_failure and not alike(trial, trial.answers, model.visible(trial)):
+    model, is_chosen = Model(mistake.algorithm, own), False
+    claims: set[str | None] = set()
+    cases = cases_of(mistake.algorithm, runner.profile)
+    for case in sorted(cases, key=lambda case: mistake.clause not in case.clauses):
+        is_far_off = size(case) > SMALL and mistake.clause not in case.clauses
+        if is_far_off and (claims or is_chosen) and None not in claims:
+            break
+        trial = runner.run(case)
+        if not trial.result.is_failure:
+            continue
+        if held.run(case).result.is_failure:
+            return f"caught by {case.id}"
+        if alike(trial, trial.answers, model.visible(trial)):
+            is_chosen = True
+        else:
             claims.add(claim_of(trial))
     if None in claims:
         return ABSORBED

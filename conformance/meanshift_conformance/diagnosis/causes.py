@@ -17,6 +17,7 @@ from .limits import CHECKS, claim_left, claim_of, limit_text, limits_shown
 
 LAST_BITS = "The last digits of an answer vary from run to run."
 UNDECLARABLE = " That is no bug, but no profile can declare it: list it as a known failure."
+MAY_FOLLOW = " This may follow from the bug above, so fix that first."
 TELLING_LINE = re.compile(r"^.*(?:panic|error|exception|fault|abort).*(?:(?<=:)\n.*)?", re.I | re.M)
 NOISE = re.compile(r"thread '[^']*' (\(\d+\) )?|(?<!\S)/\S*/(?=[^/\s]+/[^/\s]+)")
 
@@ -35,17 +36,11 @@ def cause_findings(
     broken = sorted((trial for trial in trials if trial.result.broken), key=_clearest_first)
     limits = limits_shown(trials) if broken else set()
     ordinary_crashes = {_crash(t) for t in broken if _crashes_on_valid_input(t)}
-    # A mistake stands for a broken law only if it gives every answer that breaks it.
-    unnamed = {
-        t.result.broken[0].clause for t in broken if _breaks_a_law(t) and not t.result.likely
-    }
-    for trial in broken:
-        if _breaks_a_law(trial) and trial.result.broken[0].clause in unnamed:
-            trial.result.likely = []
     causes: dict[Cause, list[Trial]] = {}
     for trial in broken:
         causes.setdefault(_cause(trial, limits, ordinary_crashes), []).append(trial)
     passes = [t for t in trials if t.result.verdict == "pass" and t.answers[0].output]
+    breaks_a_law = any(_breaks_a_law(t) and t.result.is_failure for t in broken)
     named = {mistake.id: mistake for mistake in mistakes}
     for cause, own in causes.items():
         kind, needs = _kind(cause, own), {claim_of(trial) for trial in own}
@@ -60,11 +55,12 @@ def cause_findings(
             summary, clause = named[cause.name].summary, named[cause.name].clause
             summary += UNDECLARABLE * (kind == "choice")
         elif cause.sort == "claim":
-            summary = limit_text(cause.name, claims[cause.name])
+            summary = " ".join(limit_text(*claim) for claim in sorted(claims.items()))
         elif cause.sort == "crash":
             summary = _sentence(f"it fails on valid input: {_crash_text(own[0])}")
         elif cause.sort in ("reason", "digits"):
             summary = cause.name
+        summary += MAY_FOLLOW * (cause.sort == "symptom" and breaks_a_law)
         cases = [trial.case.id for trial in own]
         known = cause.sort == "reason"
         yield Finding(kind, first.algorithm, clause, summary, cases, known, first), claims
@@ -77,7 +73,7 @@ def _cause(trial: Trial, limits: set[str], ordinary_crashes: set[str]) -> Cause:
     if _crash(trial) in ordinary_crashes:
         return Cause("crash", _crash(trial))
     if claim in CHECKS:
-        return Cause("claim", claim)
+        return Cause("claim", "checks")
     if result.likely:
         return Cause("mistake", result.likely[0])
     if _breaks_a_law(trial):

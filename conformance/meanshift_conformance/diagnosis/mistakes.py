@@ -20,6 +20,7 @@ WITNESSES = 4  # failures that the catalogue is tried on, for each algorithm
 SUSPECTS_BY_SIZE = 100_000  # divided by a witness's size, how many of the likeliest are tried on it
 MOST_MATCHES = 8  # suspects that go further, of those that give the witness's answer
 SAMPLE_SIZE = 3000  # the total size of the other failures that they are then tried on
+LAW_SAMPLE = 5  # failures of one essential law that a mistake is tried on
 ALIBIS = 150  # fixtures that the best is tried on, in case it fails one that the backend passes
 MOST_QUESTIONS = 10  # of those, how many are put to the backend if the run did not have them
 LEAST_SUPPORT = 3 / 4  # of the failures where a suspect shows, it gives this share exactly
@@ -58,17 +59,31 @@ class Inquiry:
             if not untried or size(untried[0].case) > SUSPECTS_BY_SIZE:
                 return
             model = self.culprit(untried[0])
-            if model is None:
+            explained = list(self.explained_by(model)) if model else []
+            # Among so many suspects, one gives a lone leftover answer by chance.
+            if model is None or (self.model.mistakes and len(explained) < 2):
                 tried.add(_symptom(untried[0]))
                 continue
             variant = model.mistakes[-1]
-            explained = [trial for trial in self.left if _reproduces(model, trial)]
             for trial in explained:
                 trial.result.likely = [variant.id]
             self.left = [trial for trial in self.left if trial.result.likely != [variant.id]]
             self.model = model
             cases = [trial.case.id for trial in explained]
             yield Mistake(variant.id, variant.clause, variant.summary, cases)
+
+    def explained_by(self, model: Model) -> Iterator[Trial]:
+        """An essential's answer may be random, so there the model need only break the same law."""
+        laws: dict[str | None, list[Trial]] = {}
+        for trial in self.left:
+            if trial.case.is_essential:
+                laws.setdefault(trial.result.broken[0].clause, []).append(trial)
+            elif _reproduces(model, trial):
+                yield trial
+        for law, trials in laws.items():
+            tried = trials[:LAW_SAMPLE]
+            if 2 * sum(model.broken_clause(trial.case) == law for trial in tried) > len(tried):
+                yield from trials
 
     def culprit(self, witness: Trial) -> Model | None:
         """Of the suspects that give the witness's answer, the one that explains the most."""
@@ -112,7 +127,7 @@ class Inquiry:
         ]
         for case in sorted(offered, key=lambda case: clause not in case.clauses)[:ALIBIS]:
             if case.id not in self.trials:
-                if questions == MOST_QUESTIONS or not model.fails(case):
+                if questions == MOST_QUESTIONS or not model.broken_clause(case):
                     continue
                 questions += 1
                 self.trials[case.id] = self.runner.run(case)

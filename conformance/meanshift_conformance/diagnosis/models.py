@@ -41,9 +41,9 @@ class Model:
             self._answers[case.id] = self.runner.answers(case)
         return self._answers[case.id]
 
-    def fails(self, case: Case) -> bool:
+    def broken_clause(self, case: Case) -> str | None:
         found = judge(case, self.answers(case), self.profile, "float64")
-        return any(comparison.is_broken for comparison in found)
+        return next((comparison.clause for comparison in found if comparison.is_broken), None)
 
     def differs(self, other: "Model", trial: Trial) -> bool:
         """Whether the two can be told apart by the outputs that the trial's backend gives."""

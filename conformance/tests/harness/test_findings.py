@@ -1,0 +1,163 @@
+"""A report tells a bug from a choice, and a profile file holds a library to its own choices."""
+
+import textwrap
+import tomllib
+from xml.etree import ElementTree
+
+import pytest
+
+from meanshift_reference import InvalidParameterError, MeanShift
+
+QUICK = "--no-cross-check", "--algorithm", "flat"
+SOME = (
+    *QUICK,
+    *(f"--case={id}/*" for id in ("example", "suppress", "input", "essentials/flat/exa*")),
+)
+LIBRARY = """
+    import numpy as np
+
+    class MeanShift:
+        def __init__(self, bandwidth):
+            self.bandwidth = bandwidth
+
+        def fit(self, X):
+            h, centers, labels = self.bandwidth, [], []
+            {before}
+            for position in X:
+                for _ in range(300):
+                    window = X[np.sqrt(((X - position) ** 2).sum(axis=1)) <= h]
+                    position, last = window.mean(axis=0), position
+                    if not np.linalg.norm(position - last) >= 1e-3 * h:
+                        break
+                near = [np.sqrt(((position - c) ** 2).sum()) <= {radius} for c in centers]
+                if not any(near):
+                    centers.append(position)
+            self.cluster_centers_ = np.array(centers){after}
+            self.labels_ = ((X[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1)
+            return self
+"""
+
+
+@pytest.fixture
+def library(tmp_path):
+    """It keeps its data's type and the first mode, merges within `radius`, and checks no input."""
+
+    def write(radius="h / 2", before="pass", after=""):
+        source = LIBRARY.format(radius=radius, before=before, after=after)
+        (tmp_path / "mylib.py").write_text(textwrap.dedent(source))
+        return "mylib.py"
+
+    return write
+
+
+def kinds(run):
+    return [finding["kind"] for finding in run.report["findings"]]
+
+
+def test_choices_are_found_written_and_then_held_to(command, library, tmp_path):
+    run = command("check", library(), *SOME, "--write-profile", "own.toml")
+    assert (run.status, set(kinds(run))) == (1, {"choice", "unchecked"})
+    assert run.report["conclusion"].startswith("No bug was found.")
+    written = tomllib.loads((tmp_path / "own.toml").read_text())
+    assert written["flat"] == {"keeps_float32": True, "merge_keeps": "first", "merge_radius": 0.5}
+    assert written["claims"]["checks_data"] is False
+
+    held = "--profile", "own.toml"
+    assert command("check", "mylib.py", *SOME, *held).status == 0
+    changed = command("check", library("h / 4"), *SOME, *held)
+    assert (changed.status, kinds(changed)) == (1, ["choice"])
+    assert "0.25, where the profile has 0.5" in changed.report["findings"][0]["summary"]
+
+
+def test_a_constant_merge_radius_is_a_bug_that_no_profile_absorbs(command, library):
+    cases = *SOME, "--case", "essentials/flat/*unit*"
+    run = command("check", library("0.5"), *cases, "--write-profile", "own.toml")
+    assert kinds(run)[0] == "bug"
+    again = command("check", "mylib.py", *cases, "--profile", "own.toml")
+    assert (again.status, kinds(again)[0]) == (1, "bug")
+
+
+def test_one_crash_is_one_bug_with_an_ordinary_input_in_every_report(command, library, tmp_path):
+    name = library(before="raise KeyError(f'no row {len(X)}')")
+    run = command("check", name, *SOME, "--junit", "junit.xml", "--markdown", "report.md")
+    (finding,) = run.report["findings"]
+    assert finding["kind"] == "bug"
+    assert len(finding["example"]["input"]["X"]) >= 3
+    first = ElementTree.parse(tmp_path / "junit.xml").find("*/testcase/failure").get("message")
+    for text in run.out, first, (tmp_path / "report.md").read_text():
+        assert "BUG" in text
+        assert "KeyError: 'no row" in text
+
+
+def test_undeclared_float32_is_called_precision_and_said_first(command, tmp_path):
+    (tmp_path / "narrow.py").write_text(
+        "import meanshift_reference\n"
+        "class MeanShift(meanshift_reference.MeanShift):\n"
+        "    def fit(self, X):\n"
+        "        self.cluster_centers_ = super().fit(X).cluster_centers_.astype('float32')\n"
+        "        return self\n"
+    )
+    run = command("check", "narrow.py", *QUICK, "--case", "real/*", "--case", "example/ms-bins")
+    assert kinds(run) == ["limit"]
+    assert "--precision float32" in run.out.split("\n\n")[1]
+
+
+def test_a_fault_past_a_range_is_a_limit_that_the_profile_states(command, tmp_path):
+    cases = *QUICK, "--case", "range/*", "--case", "example/*"
+    name = "mistake:overflow-unchecked"
+    assert set(kinds(command("check", name, *cases, "--write-profile", "own.toml"))) == {"limit"}
+    assert tomllib.loads((tmp_path / "own.toml").read_text())["claims"]["largest_value"] > 1e100
+    assert command("check", name, *cases, "--profile", "own.toml").status == 0
+
+
+@pytest.mark.parametrize(
+    ("mistake", "kind"), [("median-move", "bug"), ("averaging-suppression", "choice")]
+)
+def test_a_named_mistake_is_a_bug_unless_a_sound_library_may_intend_it(command, mistake, kind):
+    run = command("check", f"mistake:{mistake}", *SOME, "--case", "move/*")
+    assert [found["id"] for found in run.report["mistakes"]] == [mistake]
+    assert (run.status, kinds(run)) == (1, [kind])
+
+
+def test_only_a_whole_run_gives_a_statement(command, library, tmp_path):
+    assert command("check", library(), *SOME).report["statement"] == ""
+    command("check", "reference", *QUICK, "--essentials", "--statement", "claim.md")
+    assert "Passes the essentials of specification 1.1.\n" in (tmp_path / "claim.md").read_text()
+
+
+def test_writing_a_profile_keeps_comments_and_spares_any_other_file(command, library, tmp_path):
+    path = tmp_path / "own.toml"
+    path.write_text("# mine\nformat = 1\n[flat]\nmerge_radius = 0.5 # see the paper\n")
+    command("check", library(), *SOME, "--write-profile", path)
+    assert all(text in path.read_text() for text in ("# mine", "# see the paper", '"first"'))
+    path.write_text('[project]\nname = "mylib"\n')
+    assert command("check", "mylib.py", *SOME, "--write-profile", path).status == 2
+    assert path.read_text() == '[project]\nname = "mylib"\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('format = 1\n\n[flat]\nwindow_edge = "ajar"', 'line 4: .* one of "closed", "open"'),
+        ("format = 1\n[flat]\nmerge_radius = 3", "line 3: .* above 0 and at most 1"),
+        ("format = 1\n[flat]\nmerge_radius = nan", "line 3: merge_radius must be"),
+        ("format = 1\n[flat]\nmerge_radius = true", "line 3: merge_radius must be"),
+        ("format = 1\n[flat]\nradius = 1", "line 3: .* no 'radius'; it has .*merge_radius"),
+        ("format = 1\n[essentials]\nskip = true", "line 2: 'essentials' is not one of the tables"),
+        ("format = 1\n[claims]\nlargest_value = 10", "line 3: .* at least 1e\\+09"),
+        ("format = 2", "line 1: .* format = 1"),
+        ("format = 1\n[flat", "not TOML"),
+    ],
+)
+def test_a_bad_profile_file_is_refused_with_the_line_and_what_is_allowed(tmp_path, text, message):
+    (tmp_path / "own.toml").write_text(text)
+    with pytest.raises(InvalidParameterError, match=message):
+        MeanShift(profile=tmp_path / "own.toml")
+
+
+def test_a_saved_model_needs_no_profile_file(tmp_path):
+    path = tmp_path / "own.toml"
+    path.write_text("format = 1\nflat.predicts_noise = false\n")
+    MeanShift(1, cluster_all=False, profile=path).fit([[0], [0.5]]).save(tmp_path / "model.json")
+    path.unlink()
+    assert MeanShift.load(tmp_path / "model.json").predict([[9]]).tolist() == [0]
