@@ -76,6 +76,7 @@ nav:
       - spec/rounding.md
   - Check:
       - guides/check-your-implementation.md
+      - guides/your-own-profile.md
       - guides/ci.md
       - guides/fuzzing.md
       - guides/verify.md
@@ -97,6 +98,7 @@ nav:
   - Reference:
       - reference/commands.md
       - reference/api.md
+      - reference/scikit-learn.md
       - reference/protocol.md
       - reference/formats.md
       - reference/data-files.md
