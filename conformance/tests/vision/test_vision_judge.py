@@ -44,7 +44,7 @@ def verdicts(variant):
 def test_the_pages_and_the_catalogue_cover_every_clause():
     for page, rules in clauses.CLAUSES.items():
         text = (SPEC / f"{page}.md").read_text("utf-8")
-        assert re.findall(r"^### .*\{#(.*)\}", text, re.M) == list(rules)
+        assert re.findall(r"^### \d.*\{#(.*)\}", text, re.M) == list(rules)
     every = {clause for rules in clauses.CLAUSES.values() for clause in rules}
     assert {mistake.clause for mistake in mistakes.CATALOGUE.values()} == every
 
