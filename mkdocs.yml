@@ -1,6 +1,10 @@
 site_name: meanshift-spec
 site_description: The specification, oracle and conformance suite for mean shift and k-means
-copyright: Specification 1.0
+copyright: Specification 1.1
+site_url: !ENV [SITE_URL, null] # the publishing workflow sets these two
+repo_url: !ENV [REPO_URL, null]
+edit_uri: ""
+strict: true
 use_directory_urls: false # so that the built site also opens from a folder
 
 theme:
@@ -19,12 +23,15 @@ theme:
 extra:
   generator: false
 extra_css: [assets/site.css]
+extra_javascript: [{ path: assets/search.js, defer: true }]
 
 hooks: [docs/hooks/build.py]
 exclude_docs: |
   /hooks/
   /matrix.json
-not_in_nav: /clauses/
+not_in_nav: | # each clause, and the page on versions, links to these
+  /clauses/
+  /spec/*.*/
 validation:
   omitted_files: warn
   unrecognized_links: warn
@@ -55,14 +62,16 @@ markdown_extensions:
   - attr_list
   - md_in_html
   - pymdownx.arithmatex: { generic: true }
-  - pymdownx.highlight
+  - pymdownx.highlight: { pygments_lang_class: true }
   - pymdownx.superfences
   - toc: { permalink: true, toc_depth: 3 }
 
 nav:
   - Home: index.md
+  - install.md
   - Specification:
       - spec/index.md
+      - spec/conformance.md
       - spec/essentials.md
       - spec/flat.md
       - spec/bandwidth.md
@@ -72,8 +81,12 @@ nav:
       - spec/bandwidth-rules.md
       - spec/tracking.md
       - spec/images.md
+      - spec/calling.md
       - spec/profiles.md
       - spec/rounding.md
+      - spec/versions.md
+      - spec/glossary.md
+      - spec/bibliography.md
   - Check:
       - guides/check-your-implementation.md
       - guides/your-own-profile.md
@@ -102,5 +115,6 @@ nav:
       - reference/protocol.md
       - reference/formats.md
       - reference/data-files.md
+      - reference/judge.md
       - contributing.md
       - changelog.md

@@ -11,24 +11,54 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
-          node-version: "20"
+          node-version: "24"
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - uses: actions/setup-java@v5 # the runner's image has mvn
+        with:
+          distribution: temurin
+          java-version: "17"
       - run: rustup toolchain install stable --profile minimal
+      - run: pip install uv
       - run: bash .ci/run
-      - uses: actions/upload-pages-artifact@v3
+
+  site:
+    if: github.event_name == 'push'
+    needs: test
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    permissions:
+      contents: read
+      pages: read
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - id: pages
+        uses: actions/configure-pages@v6
+      - run: pip install -e ".[dev]"
+      - run: bash .github/downloads.sh
+      - run: mkdocs build --strict
+        env:
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
+          REPO_URL: ${{ github.server_url }}/${{ github.repository }}
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
   publish:
-    if: github.event_name == 'push'
-    needs: test
+    needs: site
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
@@ -39,4 +69,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

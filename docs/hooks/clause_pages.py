@@ -2,40 +2,66 @@
 
 import re
 import textwrap
+from collections.abc import Mapping
 
 import evidence
-from markup import fenced, fixture_link, table
+from markup import UNSEARCHED, case_anchor, fenced, fixture_link, prose, table
 
 from meanshift_conformance.formats.cases import Case, Expectation, Json
-from meanshift_conformance.registry.algorithms import Clause
+from meanshift_conformance.registry.algorithms import Clause, clauses
 from meanshift_conformance.reports.markdown import as_text
 from meanshift_conformance.reports.wording import counted, value_text
 from meanshift_conformance.running.suite import example_of
 
-SECTION = re.compile(r"^### (\S+) ([A-Z0-9-]+): (.*?) \{#\2\}\n(.*?)(?=^#{1,3} |\Z)", re.M | re.S)
+SECTION = re.compile(
+    r"^### (?P<number>[\d.]+ |)(?P<id>[A-Z0-9-]+): (?P<title>[^\n]*) \{#(?P=id)\}\n"
+    r"(?P<body>.*?)(?=^#{1,3} |\Z)",
+    re.M | re.S,
+)
+RULE = '!!! rule "Rule"'
 
 
-def with_examples_and_links(markdown: str) -> str:
-    def extend(section: re.Match[str]) -> str:
-        number, id, title, body = section.groups()
-        body, *figure = re.split(r"(?=^<!-- figure)", body, maxsplit=1, flags=re.M)
-        example, there = example_of(id), f"../clauses/{id}.md"
-        guarded = sum(mistake.clause == id for mistake, _ in evidence.mistakes())
-        links = [
-            *([] if example.is_essential else [f"[Oracle code]({there}#oracle-code)"]),
-            f"[{counted(len(evidence.fixtures_of(id)), 'fixture')}]({there}#fixtures)",
-            *([f"[{counted(guarded, 'mistake')}]({there}#mistakes)"] if guarded else []),
-        ]
-        blocks = [
-            f'### {number} {title} `{id}` {{#{id} data-toc-label="{number} {id}"}}',
-            body.strip("\n"),
-            fenced(_example(example), title=example.id),
-            *figure,
-            " · ".join(links) + "\n{.evidence}",
-        ]
-        return "\n\n".join(blocks) + "\n\n"
+def annotated(specification: Mapping[str, str]) -> dict[str, str]:
+    """Each page with an example and links after each clause."""
+    for clause in clauses().values():
+        text = specification[f"spec/{clause.page}.md"]
+        if not any(s["id"] == clause.id and RULE in s["body"] for s in SECTION.finditer(text)):
+            raise ValueError(f"spec/{clause.page}.md does not state the rule {clause.id}")
+    for path, text in specification.items():
+        if RULE in SECTION.sub("", text):
+            raise ValueError(f"{path} has a rule with no id")
+    return {path: SECTION.sub(_section, text) for path, text in specification.items()}
 
-    return SECTION.sub(extend, markdown)
+
+def _section(section: re.Match[str]) -> str:
+    number, id, title, body = section.groups()
+    body, *figure = re.split(r"(?=^<!-- figure)", body, maxsplit=1, flags=re.M)
+    blocks = [f'### {number}{title} `{id}` {{#{id} data-toc-label="{number}{id}"}}', body]
+    if id in clauses():  # the rules on conformance and rounding have no fixtures of their own
+        example = example_of(id)
+        blocks += [fenced(_example(example), title=example.id), *figure, _links(clauses()[id])]
+    return "".join(block.strip("\n") + "\n\n" for block in blocks)
+
+
+def _links(clause: Clause) -> str:
+    there = f"../clauses/{clause.id}.md"
+    guarded = sum(mistake.clause == clause.id for mistake, _ in evidence.mistakes())
+    links = [
+        *([f"[Oracle code]({there}#oracle-code)"] if _oracle_code(clause) else []),
+        f"[{counted(len(evidence.fixtures_of(clause.id)), 'fixture')}]({there}#fixtures)",
+        *([f"[{counted(guarded, 'mistake')}]({there}#mistakes)"] if guarded else []),
+        f"Since {clause.since}",
+        f"Source: {', '.join(evidence.origins()[clause.id])}",
+    ]
+    return " · ".join(links) + "\n{.evidence}"
+
+
+def _oracle_code(clause: Clause) -> list[evidence.Excerpt]:
+    if example_of(clause.id).is_essential:
+        return []
+    if clause.id not in evidence.oracle_code():
+        raise ValueError(f"no docstring in the oracle names {clause.id}")
+    return evidence.oracle_code()[clause.id]
 
 
 def _example(case: Case) -> str:
@@ -44,7 +70,8 @@ def _example(case: Case) -> str:
         rows.append(("runs", f"{case.random_states}, each with another random_state"))
     if case.again:
         adding = f" with {value_text(case.again.adding, ' = ')}" if case.again.adding else ""
-        rows.append(("answer", f"the same bytes when asked again{adding}"))
+        same = "the same, within rounding," if case.again.within else "the same bytes"
+        rows.append(("answer", f"{same} when asked again{adding}"))
     main = "standard" if "standard" in case.profiles else case.profiles[0]
     if usual := case.expectation(main):
         rows.append(("answer" if main == "standard" else main, _answer(usual, {})))
@@ -63,19 +90,21 @@ def _answer(expectation: Expectation, known: Json) -> str:
     return value_text(news) + "; or refused" * (expectation.refusal == "allowed")
 
 
-def page(clause: Clause) -> str:
-    excerpts = evidence.oracle_code().get(clause.id, [])
-    if not excerpts and not example_of(clause.id).is_essential:
-        raise ValueError(f"no docstring in the oracle names {clause.id}")
+def pages() -> dict[str, str]:
+    return {f"clauses/{id}.md": UNSEARCHED + _page(clause) for id, clause in clauses().items()}
+
+
+def _page(clause: Clause) -> str:
+    excerpts = _oracle_code(clause)
     blocks = [
         f"# {clause.id}",
-        f"In short, {as_text(clause.rule)}.",
+        f"In short, {prose(clause.rule)}.",
         f"[Read the clause](../spec/{clause.page}.md#{clause.id})",
         *(["## Oracle code"] if excerpts else []),
         *(fenced(excerpt.source, "python", excerpt.place) for excerpt in excerpts),
     ]
     if rows := [
-        [f"`{mistake.id}`", as_text(mistake.summary), fixture_link(case, "../")]
+        [f"`{mistake.id}`", prose(mistake.summary), fixture_link(case, "../")]
         for mistake, case in evidence.mistakes()
         if mistake.clause == clause.id
     ]:
@@ -88,8 +117,10 @@ def page(clause: Clause) -> str:
                 f"The smallest case is {fixture_link(found['case'], '../')}.",
                 fenced("\n".join(found["text"])),
             ]
-    cases = evidence.fixtures_of(clause.id)
-    rows = [[fixture_link(case.id, "../"), case.tier, as_text(case.exposes)] for case in cases]
+    rows = [
+        [f"{fixture_link(c.id, '../')}{{#{case_anchor(c.id)}}}", c.tier, prose(c.exposes)]
+        for c in evidence.fixtures_of(clause.id)
+    ]
     return "\n\n".join([*blocks, "## Fixtures", table(["Fixture", "Tier", "Exposes"], rows)])
 
 

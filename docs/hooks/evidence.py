@@ -5,16 +5,19 @@ import json
 import re
 import textwrap
 from collections import defaultdict
+from fnmatch import filter as matching
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from meanshift_conformance.diagnosis.catching import catching_case
 from meanshift_conformance.formats.cases import Case, Json
+from meanshift_conformance.registry.algorithms import clauses
 from meanshift_conformance.registry.catalogue import Variant, variants
 from meanshift_conformance.running.suite import bundled_cases, size
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).resolve().parents[2]
+DOCS = ROOT / "docs"
 CLAUSE_ID = re.compile(r"\b[A-Z]{2,3}(?:-[A-Z0-9]+)+\b")
 
 
@@ -25,16 +28,24 @@ class Excerpt(NamedTuple):
 
 @cache
 def oracle_code() -> dict[str, list[Excerpt]]:
-    """By clause, the code whose docstring names it. Profiles come after the standard rules."""
+    """By clause, the code whose docstring names it, with the literal rules first.
+
+    `fast` does not read like the specification, so it is shown only where nothing else is.
+    """
+    oracle = ROOT / "reference/meanshift_reference"
+    fast = set(oracle.glob("fast/**/*.py"))
+    return _naming(fast) | _naming(set(oracle.rglob("*.py")) - fast)
+
+
+def _naming(paths: set[Path]) -> dict[str, list[Excerpt]]:
     found = defaultdict(list)
-    paths = (ROOT / "reference/meanshift_reference").rglob("*.py")
-    for path in sorted(paths, key=lambda path: (path.stem == "profiles", path)):
+    for path in sorted(paths, key=lambda path: (path.stem != "rules", path)):
         text = path.read_text(encoding="utf-8")
         for node in ast.walk(ast.parse(text)):
             if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
                 for id in dict.fromkeys(CLAUSE_ID.findall(ast.get_docstring(node) or "")):
                     found[id].append(_excerpt(path, text, node))
-    return found
+    return dict(found)
 
 
 def _excerpt(path: Path, text: str, node: ast.Module | ast.ClassDef | ast.FunctionDef) -> Excerpt:
@@ -46,6 +57,23 @@ def _excerpt(path: Path, text: str, node: ast.Module | ast.ClassDef | ast.Functi
     return Excerpt(place + (f": {owners[-1]}" if node.col_offset and owners else ""), source)
 
 
+@cache
+def origins() -> dict[str, list[str]]:
+    """By clause, links to its sources, from the bibliography's table."""
+    found = defaultdict(list)
+    text = (DOCS / "spec/bibliography.md").read_text(encoding="utf-8")
+    for name, anchor, listed in re.findall(r"^\| \[(.*?)\]\((#.*?)\) \|.*\| (.*) \|$", text, re.M):
+        for pattern in re.findall(r"`(.*?)`", listed):
+            if not (ids := matching(clauses(), pattern)):
+                raise ValueError(f"the bibliography names {pattern}, which is no clause")
+            for id in ids:
+                found[id].append(f"[{name}](bibliography.md{anchor})")
+    if missing := clauses().keys() - found.keys():
+        raise ValueError(f"the bibliography gives no source for {', '.join(sorted(missing))}")
+    return found
+
+
+@cache
 def fixtures_of(clause: str) -> list[Case]:
     return sorted((case for case in bundled_cases() if clause in case.clauses), key=size)
 

@@ -1,4 +1,4 @@
-"""What `<!-- figure: name -->` stands for: the function of that name, drawn from the oracle."""
+"""What `<!-- figure: name -->` stands for: a function of `PAINTERS`, drawn from the oracle."""
 
 import io
 import re
@@ -36,14 +36,14 @@ FAITHFUL = (ERUPTIONS - ERUPTIONS.mean(axis=0)) / ERUPTIONS.std(axis=0)
 @cache
 def draw(name: str) -> str:
     """Inline SVG, with the function's docstring as its caption."""
-    painter, svg = globals()[name], io.StringIO()
+    painter, svg = PAINTERS[name], io.StringIO()
     with matplotlib.rc_context(STYLE), warnings.catch_warnings(action="ignore"):  # type: ignore[arg-type]
         painter(figure := Figure(figsize=(7, 3.2), layout="constrained"))
         figure.savefig(svg, format="svg", transparent=True, bbox_inches="tight")
     drawing = svg.getvalue()[svg.getvalue().index("<svg") :].replace(INK, "currentColor")
     drawing = re.sub(r"<(metadata|style).*?</\1>", "", drawing, flags=re.S)
     drawing = re.sub(r'( id="|href="#|url\(#)', rf"\1{name}-", " ".join(drawing.split()))
-    caption = escape(" ".join(painter.__doc__.split()))
+    caption = escape(" ".join((painter.__doc__ or "").split()))
     return f'<figure class="drawn">{drawing}<figcaption>{caption}</figcaption></figure>'
 
 
@@ -151,3 +151,9 @@ def kmeans_steps(figure: Figure) -> None:
         _dots(axes, FAITHFUL, one.labels, 7)
         axes.plot(*np.stack([one.before, one.after]).transpose(2, 0, 1), c=INK, lw=1.2)
         _centers(axes, one.after)
+
+
+PAINTERS = {
+    painter.__name__.replace("_", "-"): painter
+    for painter in (climb, window, suppression, bin_seeds, bandwidth, kernels, kmeans_steps)
+}

@@ -1,4 +1,4 @@
-"""What `<!-- generated: name -->` stands for: the function of that name."""
+"""Blocks that list what the suite has, or show what it prints."""
 
 import subprocess
 import sys
@@ -7,7 +7,7 @@ from collections import Counter
 import click
 import evidence
 from clause_pages import anchor
-from markup import fenced, fixture_link, table
+from markup import clause_link, fenced, fixture_link, prose, table
 
 from meanshift_conformance.backends.bundled import NAMES
 from meanshift_conformance.backends.target import Target
@@ -25,17 +25,13 @@ def _title(algorithm: str) -> str:
     return title if title.startswith("k-") else title.capitalize()
 
 
-def _clause_link(id: str) -> str:
-    return f"[{id}](spec/{clauses()[id].page}.md#{id})"
-
-
 def report() -> str:
-    words = ["check", "mistake:strict-window", "--case", "example/ms-*", "--no-cross-check"]
+    words = ["check", "mistake:square-window", "--clause", "MS-WINDOW", "--no-cross-check"]
     command = [sys.executable, "-m", "meanshift_conformance", *words]
     output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-    if "Likely mistake" not in output:
-        raise ValueError(f"the home page's report names no mistake:\n{output}")
-    return fenced(output, title="A real report: the oracle, with one character changed")
+    if "BUG" not in output:
+        raise ValueError(f"the home page's report names no bug:\n{output}")
+    return fenced(output, title="A real report: the oracle, with one mistake put in")
 
 
 def commands() -> str:
@@ -64,8 +60,8 @@ def mistakes() -> str:
     for algorithm in ALGORITHMS:
         rows = [
             [
-                f"`{m.id}`<br>{as_text(m.summary)}",
-                f"{_clause_link(m.clause)}<br>{fixture_link(case, '')}",
+                f"`{m.id}`{{#{m.id}}}<br>{prose(m.summary)}",
+                f"{clause_link(m.clause, '')}<br>{fixture_link(case, '')}",
             ]
             for m, case in evidence.mistakes()
             if m.algorithm == algorithm
@@ -85,7 +81,7 @@ def matrix() -> str:
         header = [
             f"{as_text(b['name'])}<br><small>{as_text(b['version'])}</small>" for b in backends
         ]
-        rows = [[_clause_link(c.id), *(_cell(c, backend) for backend in backends)] for c in own]
+        rows = [[clause_link(c.id, ""), *(_cell(c, backend) for backend in backends)] for c in own]
         if backends:
             blocks += [f"## {_title(algorithm)}", table(["Clause", *header], rows)]
     return "\n\n".join(blocks)
