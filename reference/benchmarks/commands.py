@@ -53,14 +53,14 @@ def others(python: Path, options: Options) -> Iterator[tuple[str, float]]:
         np.save(Path(folder, "blobs.npy"), blobs(rows)[0])
         yield f"`sweep`, {rows:,} rows in 2-D", seconds(python, "sweep blobs.npy --json", folder)
         check = "check sklearn" + " --clause MS-TOL" * options.quick
-        yield f"`{check}`", seconds(python, check, folder)
+        yield f"`{check}`", seconds(python, check, folder, statuses=(0, 1))  # any verdict
 
 
-def seconds(python: Path, arguments: str, folder: str) -> float:
+def seconds(python: Path, arguments: str, folder: str, statuses: tuple[int, ...] = (0,)) -> float:
     """The CPU time of one run, in all its processes. Status 0 means a pass, for a judge."""
     command = [str(python), "-m", "meanshift_conformance", *arguments.split()]
     work = partial(subprocess.run, command, cwd=folder, capture_output=True, text=True)
     done = timed(work, quick=True, clock=time_of_children)
     said = (done.result.stdout + done.result.stderr)[-500:]
-    require(done.result.returncode == 0, f"status 0 from `{arguments}`, which ended:\n{said}")
+    require(done.result.returncode in statuses, f"success from `{arguments}`, which ended:\n{said}")
     return done.seconds
