@@ -62,7 +62,7 @@ markdown_extensions:
   - attr_list
   - md_in_html
   - pymdownx.arithmatex: { generic: true }
-  - pymdownx.highlight: { pygments_lang_class: true }
+  - pymdownx.highlight
   - pymdownx.superfences
   - toc: { permalink: true, toc_depth: 3 }
 

@@ -29,6 +29,7 @@ async function update() {
     box.value = plain;
     box.setSelectionRange(caret, caret);
   }
+  box.dispatchEvent(new KeyboardEvent("keyup")); // the theme misses a paste with the mouse
   const known = await (places ??= loadPlaces());
   const words = new Set(box.value.toLowerCase().match(/[\w./+-]*\w/g));
   matches.replaceChildren(...known.filter(({ id }) => words.has(id.toLowerCase())).map(item));

@@ -39,7 +39,8 @@ def _section(section: re.Match[str]) -> str:
     blocks = [f'### {number}{title} `{id}` {{#{id} data-toc-label="{number}{id}"}}', body]
     if id in clauses():  # the rules on conformance and rounding have no fixtures of their own
         example = example_of(id)
-        blocks += [fenced(_example(example), title=example.id), *figure, _links(clauses()[id])]
+        shown = fenced(_example(example), title=example.id, wraps=False)
+        blocks += [shown, *figure, _links(clauses()[id])]
     return "".join(block.strip("\n") + "\n\n" for block in blocks)
 
 

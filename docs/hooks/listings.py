@@ -39,7 +39,8 @@ def commands() -> str:
     for name in COMMANDS:
         command = main.get_command(top, name)
         assert command
-        blocks += [f"## {name}", fenced(command.get_help(click.Context(command, top, name)))]
+        usage = command.get_help(click.Context(command, top, name))
+        blocks += [f"## {name}", fenced(usage, wraps=False)]
     return "\n\n".join(blocks)
 
 

@@ -7,20 +7,29 @@ from meanshift_conformance.registry.algorithms import clauses
 from meanshift_conformance.reports.markdown import as_text
 
 UNSEARCHED = "---\nsearch:\n  exclude: true\n---\n\n"
+PIECE = re.compile(r"(?P<code>`[^`]+`)|https://(?P<host>[\w.-]+)/[\w./#-]*\w|[^\s`(]+|`")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
-def fenced(text: str, language: str = "text", title: str = "") -> str:
-    return f"````{language}" + f' title="{title}"' * bool(title) + f"\n{text.rstrip()}\n````"
+def fenced(text: str, language: str = "text", title: str = "", wraps: bool = True) -> str:
+    """Plain text wraps to the page's width, unless it is laid out in columns. Code never does."""
+    classes = f".{language}" + " .wraps" * (wraps and language == "text")
+    named = f' title="{title}"' * bool(title)
+    return f"````{{ {classes}{named} }}\n{text.rstrip()}\n````"
 
 
 def prose(text: str) -> str:
-    """One line in which `code` is the only markup."""
-    words = re.findall(r"(`[^`]+`)|([^\s`]+|`)|\s+", text.strip())
-    return "".join(" ".join(code.split()) or as_text(word) or " " for code, word in words)
+    """One line in which `code` is the only markup. An address, which cannot wrap, is a link."""
+
+    def render(piece: re.Match[str]) -> str:
+        if piece["host"]:
+            return f"[{piece['host']}]({piece[0]})"
+        return piece["code"] or as_text(piece[0])
+
+    return PIECE.sub(render, " ".join(text.split()))
 
 
 def clause_link(id: str, root: str) -> str:
