@@ -1,10 +1,10 @@
 """The version of the specification that this oracle implements."""
 
 SPEC_VERSION = "1.1"
-# A minor version adds rules, and changes no result that an earlier one fixed.
+# A minor version adds rules and corrects errors, and changes no saved model's predictions.
 SPEC_VERSIONS = ("1.0", SPEC_VERSION)
 
 
 def follows_from(version: object) -> bool:
-    """Whether what was right under that version is still right."""
+    """Whether a model that was saved under that version can be loaded."""
     return version in SPEC_VERSIONS

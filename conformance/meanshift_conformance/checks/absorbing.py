@@ -4,36 +4,41 @@ from dataclasses import replace
 
 from ..diagnosis.catching import cases_of, runner_of
 from ..diagnosis.choices import probed
+from ..diagnosis.findings import diagnose
 from ..diagnosis.likeness import alike
-from ..diagnosis.limits import ORDINARY, claim_of
+from ..diagnosis.limits import ORDINARY
 from ..diagnosis.models import SMALL, Model
+from ..diagnosis.rejudging import failing
+from ..judging.claiming import claim_needed
 from ..registry.catalogue import Variant
+from ..running.runner import Trial
 from ..running.suite import size
 
 ABSORBED = "ABSORBED"
 
 
 def fate(mistake: Variant) -> str:
-    """The case that catches it under its own choices and the fewest claims, or why none does."""
+    """The case that catches it under its own profile, or why none does."""
     runner = runner_of(mistake)
     own = probed(mistake.algorithm, runner)
+    # Most are caught even with the fewest claims, which spares a whole diagnosis.
     held = replace(runner, profile=replace(own, claims=ORDINARY))
-    model, is_chosen = Model(mistake.algorithm, own), False
-    claims: set[str | None] = set()
+    trials: list[Trial] = []
     cases = cases_of(mistake.algorithm, runner.profile)
     for case in sorted(cases, key=lambda case: mistake.clause not in case.clauses):
-        is_far_off = size(case) > SMALL and mistake.clause not in case.clauses
-        if is_far_off and (claims or is_chosen) and None not in claims:
+        if size(case) > SMALL and mistake.clause not in case.clauses and failing(trials):
             break
-        trial = runner.run(case)
-        if not trial.result.is_failure:
-            continue
-        if held.run(case).result.is_failure:
+        trials.append(runner.run(case))
+        if trials[-1].result.is_failure and held.run(case).result.is_failure:
             return f"caught by {case.id}"
-        if alike(trial, trial.answers, model.visible(trial)):
-            is_chosen = True
-        else:
-            claims.add(claim_of(trial))
-    if None in claims:
-        return ABSORBED
-    return f"declared as {', '.join(sorted(map(str, claims)))}" if claims else "is a choice"
+    own, model = diagnose(trials, runner, always_probe=True).own, Model(mistake.algorithm, own)
+    held, is_declared = replace(runner, profile=own), False
+    for trial in failing(trials):
+        if held.run(trial.case).result.is_failure:
+            return f"caught by {trial.case.id}"
+        if claim_needed(trial.case, own, own.claims):
+            is_declared = True
+        # An option such as "any" allows more than the oracle's own answer.
+        elif not (mistake.defensible or alike(trial, trial.answers, model.visible(trial))):
+            return ABSORBED
+    return "is a stated limit, or a missing check" if is_declared else "is a choice"

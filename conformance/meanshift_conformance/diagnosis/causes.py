@@ -13,10 +13,11 @@ from ..registry.catalogue import variants
 from ..running.runner import Trial
 from ..running.suite import size
 from .likeness import alike
-from .limits import CHECKS, claim_left, claim_of, limit_text, limits_shown
+from .limits import CHECKS, claim_left, claim_of, limit_of, limit_text, limits_shown
 
 LAST_BITS = "The last digits of an answer vary from run to run."
 UNDECLARABLE = " That is no bug, but no profile can declare it: list it as a known failure."
+RANGE_RULES = ("-RANGE", "-TYPES", "-SCALE")
 MAY_FOLLOW = " This may follow from the bug above, so fix that first."
 TELLING_LINE = re.compile(r"^.*(?:panic|error|exception|fault|abort).*(?:(?<=:)\n.*)?", re.I | re.M)
 NOISE = re.compile(r"thread '[^']*' (\(\d+\) )?|(?<!\S)/\S*/(?=[^/\s]+/[^/\s]+)")
@@ -45,7 +46,9 @@ def cause_findings(
     for cause, own in causes.items():
         kind, needs = _kind(cause, own), {claim_of(trial) for trial in own}
         claims = {}
-        if kind in ("limit", "unchecked") and cause.sort in ("claim", "mistake"):
+        # A mistake of another rule may show only in extreme cases, and is still no limit to claim.
+        is_of_range = cause.sort == "mistake" and named[cause.name].clause.endswith(RANGE_RULES)
+        if kind in ("limit", "unchecked") and (cause.sort == "claim" or is_of_range):
             claims = {
                 c: claim_left(c, [t for t in own if claim_of(t) == c], passes) for c in needs if c
             }
@@ -78,7 +81,7 @@ def _cause(trial: Trial, limits: set[str], ordinary_crashes: set[str]) -> Cause:
         return Cause("mistake", result.likely[0])
     if _breaks_a_law(trial):
         return Cause("law", result.broken[0].clause or "")
-    if claim in limits:
+    if claim in limits and limit_of(trial):
         return Cause("claim", claim)
     if trial.case.again and _differ_in_last_bits(trial):
         return Cause("digits", LAST_BITS)
@@ -95,7 +98,7 @@ def _kind(cause: Cause, own: Sequence[Trial]) -> Kind:
         return "unexplained"
     if needs <= set(CHECKS):
         return "unchecked"
-    if None not in needs or all(t.case.again and _differ_in_last_bits(t) for t in own):
+    if all(map(limit_of, own)) or all(t.case.again and _differ_in_last_bits(t) for t in own):
         return "limit"
     if cause.sort == "mistake":
         return "choice" if variants("mistakes")[cause.name].defensible else "bug"

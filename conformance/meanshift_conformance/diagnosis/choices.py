@@ -10,9 +10,10 @@ from meanshift_reference.errors import InvalidParameterError
 
 from ..formats.cases import Json, Precision
 from ..formats.json_text import spell
-from ..formats.verdicts import Finding
+from ..formats.verdicts import Finding, Mistake
 from ..judging.operations import MalformedAnswerError, operations
 from ..registry.algorithms import ALGORITHMS
+from ..registry.catalogue import variants
 from ..running.runner import Runner, Trial
 from ..running.suite import size
 from .models import SMALL, Model
@@ -84,6 +85,19 @@ def refuted_numbers(
             verdicts = (rejudged(t, without, t.precision).result.verdict for t in small)
             found += [step] * ("pass" in verdicts)
     return found
+
+
+def without_echoes(
+    algorithm: str, own: Profile, declared: Profile, mistakes: Sequence[Mistake]
+) -> Profile:
+    """Without the choices that the probes read only because of these mistakes."""
+    if not (mistakes and differing(algorithm, own, declared)):
+        return own
+    named = [variants("mistakes")[mistake.id] for mistake in mistakes]
+    read = probed(algorithm, Model(algorithm, declared, named).runner)
+    unlike = differing(algorithm, own, read)
+    echoes = [step for step in differing(algorithm, own, declared) if step not in unlike]
+    return reverted(algorithm, own, declared, echoes)
 
 
 def choice_findings(

@@ -97,15 +97,16 @@ class _Examination:
         if refuted := choices.refuted_numbers(self.algorithm, own, declared, left):
             own = choices.reverted(self.algorithm, own, declared, refuted)
             self.trials = [rejudged(trial, own, trial.precision) for trial in before]
+        # That bad input is accepted needs no explaining.
+        valid = [t for t in self.trials if not (t.result.is_failure and claim_of(t) in CHECKS)]
+        mistakes = name_mistakes(valid, replace(self.runner, profile=own))
+        own = choices.without_echoes(self.algorithm, own, declared, mistakes)
         pairs = zip(before, self.trials, strict=True)
         explained = [old for old, new in pairs if not new.result.is_failure]
         self.found.findings += choices.choice_findings(self.algorithm, own, declared, explained)
-        self.found.own = self.found.own.with_values(
-            self.algorithm, vars(own.record(self.algorithm))
-        )
-        # That bad input is accepted needs no explaining.
-        valid = [t for t in self.trials if not (t.result.is_failure and claim_of(t) in CHECKS)]
-        return name_mistakes(valid, replace(self.runner, profile=own))
+        values = vars(own.record(self.algorithm))
+        self.found.own = self.found.own.with_values(self.algorithm, values)
+        return mistakes
 
     def narrow_claims(self, claims: dict[str, Any]) -> None:
         for name, value in claims.items():

@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from meanshift_reference.choices.claims import Claims
 from meanshift_reference.choices.record import steps
 
 from ..judging.claiming import claim_needed, extent_of
 from ..running.runner import Trial
+from .rejudging import would_fail
 
 _STEPS = steps(Claims)
 # Every profile claims this much, so it is what "ordinary" means.
@@ -37,6 +40,18 @@ FLOAT32_DIGITS = 9
 def claim_of(trial: Trial) -> str | None:
     """The claim that the case needs, or `None` if it is ordinary."""
     return claim_needed(trial.case, trial.profile, ORDINARY)
+
+
+def limit_of(failure: Trial) -> str | None:
+    """As `claim_of`, but the robust tier counts only if the core tier would allow the answer."""
+    claim = claim_of(failure)
+    if claim != "robust":
+        return claim
+    lenient = structs.replace(failure.case, tier="core", expect=None, overrides={})
+    is_sample = failure.case.random_states is not None
+    return (
+        None if is_sample or would_fail(replace(failure, case=lenient), failure.answers) else claim
+    )
 
 
 def limits_shown(trials: Sequence[Trial]) -> set[str]:

@@ -71,7 +71,7 @@ def finding_line(finding: Finding) -> str:
 def example_text(finding: Finding) -> str:
     """The lines under a finding, if it has an example."""
     result = finding.example
-    return _lines([("case", result.case), *_details(result, "")]) if result else ""
+    return _lines([("case", result.case), *_details(result, "", finding.clause)]) if result else ""
 
 
 def choice_rows(report: Report) -> list[list[str]]:
@@ -114,12 +114,12 @@ def failure_text(result: Result, mistakes: Sequence[Mistake] = ()) -> str:
     likely = " ".join(mistake.summary for mistake in mistakes if mistake.id in result.likely)
     about = f"{first.clause}: " * bool(first.clause) + one_line(first.summary)
     heading = f"{result.verdict.upper()} {result.case}   {about}"
-    return f"{heading}\n{_lines(_details(result, likely))}"
+    return f"{heading}\n{_lines(_details(result, likely, None))}"
 
 
-def _details(result: Result, likely: str) -> list[tuple[str, str]]:
+def _details(result: Result, likely: str, rule: str | None) -> list[tuple[str, str]]:
     first = result.broken[0]
-    clause = clauses().get(first.clause or "")
+    clause = clauses().get(rule or first.clause or "")
     rows = [("input", value_text(result.input or {}, " = "))]
     for found in result.broken:
         cited = f" ({found.clause})" * (found.clause not in (first.clause, None))
