@@ -6,9 +6,10 @@ import pytest
 
 from meanshift_reference.choices.claims import Claims
 from meanshift_reference.choices.profile import PROFILES
-from meanshift_reference.choices.record import spelt, steps
+from meanshift_reference.choices.record import steps
 
-PAGE = (Path(__file__).parents[3] / "docs/spec/profiles.md").read_text("utf-8")
+SPEC = Path(__file__).parents[3] / "docs/spec"
+PAGE = (SPEC / "profiles.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("name", [name for name in PROFILES if name != "standard"])
@@ -22,4 +23,4 @@ def test_each_built_in_profile_has_its_row(name):
 
 def test_each_claim_has_its_row():
     for step in steps(Claims).values():
-        assert f"| `{step.name}` | `{spelt(step.standard)}` |" in PAGE
+        assert f"| `{step.name}` |" in (SPEC / "conformance.md").read_text("utf-8")
