@@ -33,9 +33,14 @@ class KMeans:
         # Every version takes `seed`, but only 1.15 and later take `rng`. A generator is the same
         # stream under either name.
         generator = np.random.default_rng(self.random_state)
-        self.cluster_centers_, self.labels_ = kmeans2(
-            X, start, self.max_iter, minit=method, seed=generator
-        )
+        try:
+            self.cluster_centers_, self.labels_ = kmeans2(
+                X, start, self.max_iter, minit=method, seed=generator
+            )
+        except TypeError as error:
+            if "not supported" in str(error):  # it declines integers, and says so
+                raise NotImplementedError(str(error)) from None
+            raise
         return self
 
     def predict(self, X: NDArray[Any]) -> NDArray[Any]:
