@@ -1,0 +1,1 @@
+"""Build and judge the real libraries, and record what the site says of each."""

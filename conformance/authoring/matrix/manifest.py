@@ -1,0 +1,83 @@
+"""Each folder of conformance/adapters that has a library.toml, and what that file holds."""
+
+import shlex
+import tomllib
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+ADAPTERS = Path(__file__).parents[2] / "adapters"
+
+
+class Snippet(Struct, frozen=True, forbid_unknown_fields=True):
+    """A few lines that show a bug with none of our code.
+
+    `command` runs them, and the file's name goes last unless it holds `{}`, which stands for the
+    name without its ending. They must print `prints`, and fail if and only if `fails` is set.
+    """
+
+    file: str
+    command: str = "python"
+    prints: str = ""
+    fails: bool = False
+
+    @property
+    def words(self) -> list[str]:
+        if "{}" in self.command:
+            return shlex.split(self.command.format(Path(self.file).stem))
+        return [*shlex.split(self.command), self.file]
+
+
+class Cause(Struct, frozen=True, forbid_unknown_fields=True):
+    """What reading the library's source adds to a finding.
+
+    `of` is a claim that the profile gives up, or the opening words of a known failure's reason.
+    With `beyond_cases`, it is the whole summary of a bug that no case reaches. `clauses` are the
+    rules in which the cause lies, which need not be those of the cases that show it.
+    """
+
+    of: str
+    clauses: list[str] = []
+    why: str = ""
+    snippet: Snippet | None = None
+    beyond_cases: bool = False
+
+
+class Library(Struct, frozen=True, forbid_unknown_fields=True):
+    """Commands run in the folder, and paths start there. Our own port has no `package`."""
+
+    id: str
+    name: str
+    version: str
+    language: str
+    judged: str
+    package: str = ""
+    build: list[str] = []
+    backend: str = ""
+    command: str = ""
+    profile: str = ""
+    known_failures: str = ""
+    cause: list[Cause] = []
+
+    @property
+    def folder(self) -> Path:
+        return ADAPTERS / self.id
+
+    @property
+    def results(self) -> Path:
+        return self.folder / "results.json"
+
+    @property
+    def target(self) -> list[str]:
+        """The last words of a command that judges it."""
+        return [self.backend] if self.backend else ["--", *shlex.split(self.command)]
+
+
+def libraries() -> dict[str, Library]:
+    return {
+        path.parent.name: msgspec.convert(
+            {"id": path.parent.name} | tomllib.loads(path.read_text(encoding="utf-8")), Library
+        )
+        for path in sorted(ADAPTERS.glob("*/library.toml"))
+    }

@@ -1,0 +1,180 @@
+"""From a library's reports to its results.json: its choices, its findings and its cells."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, TypeAlias, get_args
+
+import msgspec
+from msgspec import Struct
+
+from meanshift_conformance.diagnosis.limits import limit_text
+from meanshift_conformance.formats.verdicts import Choice, Kind, Report, Result
+from meanshift_conformance.judging.claiming import claim_needed, unclaimed
+from meanshift_conformance.registry.algorithms import clauses
+from meanshift_conformance.reports.wording import counted
+from meanshift_conformance.running.known_failures import KnownFailures
+from meanshift_conformance.running.suite import bundled_cases, size
+
+from . import running
+from .manifest import Cause, Library
+from .running import LibraryError
+
+Cell: TypeAlias = Literal["bug", "limit", "choice", "pass"]  # gravest first; absent: not judged
+CELLS: dict[Kind, Cell] = {
+    "bug": "bug",
+    "limit": "limit",
+    "unchecked": "limit",
+    "choice": "choice",
+}
+# A case past a limit also names the steps that it uses, and those are not at fault.
+AT_A_LIMIT = ("-INPUT", "-PARAMS", "-RANGE", "-PREDICT")
+
+
+class Finding(Struct, frozen=True, omit_defaults=True):
+    """`cause` is the `of` of its cause in the manifest, and `example` a case that shows it."""
+
+    kind: Kind
+    summary: str
+    clauses: list[str]
+    cause: str = ""
+    example: str = ""
+
+
+class Results(Struct, frozen=True, kw_only=True):
+    """`choices` are those that differ from `standard`, and `cells` is its column of the matrix."""
+
+    format: Literal[1] = 1
+    statement: str
+    algorithms: list[str]
+    choices: list[Choice]
+    findings: list[Finding]
+    cells: dict[str, Cell]
+
+
+def read(library: Library) -> Results:
+    try:
+        return msgspec.json.decode(library.results.read_bytes(), type=Results)
+    except (OSError, msgspec.DecodeError) as error:
+        raise LibraryError(f"cannot read its results: {error}") from None
+
+
+def differences(old: Results, new: Results) -> list[str]:
+    """All but the examples, since which case is the first to fail can vary with the processor."""
+
+    def lines(results: Results) -> set[str]:
+        findings = ((one.kind, one.summary, one.clauses, one.cause) for one in results.findings)
+        parts = [results.statement, results.algorithms, *results.choices, *findings]
+        return set(map(str, [*parts, *results.cells.items()]))
+
+    gone, come = lines(old) - lines(new), lines(new) - lines(old)
+    return [f"- {line}" for line in sorted(gone)] + [f"+ {line}" for line in sorted(come)]
+
+
+def measure(library: Library, repin: bool) -> Results:
+    report = running.check(library, repin)
+    if report.backend.version != library.version:
+        raise LibraryError(f"it is version {report.backend.version}, not {library.version}")
+    known = list(_known_findings(library, report))
+    beyond = (Finding("bug", c.of, c.clauses, c.of) for c in library.cause if c.beyond_cases)
+    findings = [*known, *beyond, *_limits(library, report)]
+    findings.sort(key=lambda finding: get_args(Kind).index(finding.kind))
+    _require_explanations(library, findings)
+    choices = [row for row in report.choices if row.clause and row.yours != row.standard]
+    # The report counts only the known failures that showed, and some are intermittent.
+    statement = report.statement.removesuffix(".").partition(", with ")[0]
+    return Results(
+        statement=statement + f", with {counted(len(known), 'known failure')}" * bool(known) + ".",
+        algorithms=list(dict.fromkeys(area.algorithm for area in report.areas)),
+        choices=choices,
+        findings=findings,
+        cells=cells(findings, choices, report.results),
+    )
+
+
+def cells(
+    findings: Sequence[Finding], choices: Sequence[Choice], results: Sequence[Result]
+) -> dict[str, Cell]:
+    found: dict[str, list[Cell]] = defaultdict(list)
+    for finding in findings:
+        for clause in finding.clauses:
+            found[clause].append(CELLS[finding.kind])
+    for choice in choices:
+        found[choice.clause].append("choice")
+    for result in results:
+        for clause in shown_by(result):
+            found[clause].append("pass")
+    return {id: min(found[id], key=get_args(Cell).index) for id in clauses() if found[id]}
+
+
+def shown_by(result: Result) -> set[str]:
+    """A pass says nothing of a clause whose output the library does not return."""
+    unseen = {one.clause for one in result.comparisons if one.verdict != "pass"}
+    return set(result.clauses) - unseen if result.verdict == "pass" else set()
+
+
+def _known_findings(library: Library, report: Report) -> Iterator[Finding]:
+    if not library.known_failures:
+        return
+    essential = {case.id for case in bundled_cases() if case.is_essential}
+    for entry in KnownFailures.read(library.folder / library.known_failures).failure:
+        reason = " ".join(entry.reason.split())
+        cause = next((cause for cause in library.cause if reason.startswith(cause.of)), Cause(""))
+        reported = [finding for finding in report.findings if finding.summary == reason]
+        kinds = [finding.kind for finding in reported] or [entry.kind or "unexplained"]
+        # An essential that fails is no pass, wherever the cause lies.
+        failed = (r for r in report.results if r.reason == reason and r.case in essential)
+        laws = [result.broken[0].clause or result.clauses[0] for result in failed]
+        yield Finding(
+            min(kinds, key=get_args(Kind).index),
+            reason,
+            _in_order([*cause.clauses, *laws]),
+            cause.of,
+            reported[0].cases[0] if reported else "",
+        )
+
+
+def _limits(library: Library, report: Report) -> Iterator[Finding]:
+    """One for each claim that the profile gives up, from the cases that it would have to pass."""
+    profile, ran = running.profile_of(library), {result.case for result in report.results}
+    given_up = {row.name: row for row in report.choices if row.table == "claims"}
+    if not given_up:
+        return
+    cases = {c.id: c for c in bundled_cases() if c.id in ran and unclaimed(c, profile)}
+    failures: dict[str | None, list[Result]] = defaultdict(list)
+    for result in running.check_unclaimed(library, list(cases)).results:
+        if result.broken:
+            failures[claim_needed(cases[result.case], profile, profile.claims)].append(result)
+    for claim in given_up:
+        if not failures[claim]:
+            raise LibraryError(f"its profile gives up {claim}, but no such case fails")
+        is_check = claim.startswith("checks_")
+        broken = [one.clause or "" for result in failures[claim] for one in result.broken]
+        about = [id for result in failures[claim] for id in result.clauses]
+        yield Finding(
+            "unchecked" if is_check else "limit",
+            limit_text(claim, getattr(profile.claims, claim)),
+            _in_order(id for id in (*broken, *about) if id.endswith(AT_A_LIMIT)),
+            claim if any(cause.of == claim for cause in library.cause) else "",
+            min((result.case for result in failures[claim]), key=lambda id: size(cases[id])),
+        )
+
+
+def _require_explanations(library: Library, findings: Sequence[Finding]) -> None:
+    """Nothing is published that has not been traced to the library's source."""
+    snippets = {cause.of for cause in library.cause if cause.snippet}
+    faults = [
+        f"library.toml has a cause of {cause.of!r}, which no finding has"
+        for cause in library.cause
+        if cause.of not in {finding.cause for finding in findings}
+    ]
+    for finding in findings:
+        if finding.kind == "unexplained" or not finding.clauses:
+            faults.append(f"this needs a kind, and a cause with clauses: {finding.summary}")
+        elif finding.kind == "bug" and finding.cause not in snippets:
+            faults.append(f"this bug needs a cause with a snippet: {finding.summary}")
+    if faults:
+        raise LibraryError("\n".join(faults))
+
+
+def _in_order(ids: Iterable[str]) -> list[str]:
+    return sorted(set(ids), key=list(clauses()).index)

@@ -1,0 +1,101 @@
+"""Build a library, judge it with the commands that its maintainer would use, and run its bugs."""
+
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from meanshift_conformance.formats.verdicts import Report
+from meanshift_reference.choices.claims import Claims
+from meanshift_reference.choices.profile import STANDARD, Profile, load_profile
+
+from .manifest import Library
+
+SPEC = ["python", "-m", "meanshift_conformance"]
+FUZZING = ["--seed", "0", "--examples", "60"]
+PATIENCE = 1800  # seconds
+
+
+class LibraryError(Exception):
+    """A library's build, run or record is not as its folder says."""
+
+
+def _run(library: Library, words: Sequence[str]) -> tuple[int, str]:
+    program = sys.executable if words[0] == "python" else words[0]
+    try:
+        done = subprocess.run(
+            [program, *words[1:]],
+            cwd=library.folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            timeout=PATIENCE,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise LibraryError(f"cannot run {words[0]}: {error}") from None
+    return done.returncode, done.stdout
+
+
+def _succeed(library: Library, words: Sequence[str], statuses: Sequence[int] = (0,)) -> None:
+    status, output = _run(library, words)
+    if status not in statuses:
+        raise LibraryError(f"status {status} from {shlex.join(words)[:300]}\n{output}")
+
+
+def build(library: Library) -> None:
+    for command in library.build:
+        _succeed(library, shlex.split(command))
+
+
+def run_snippets(library: Library) -> None:
+    for snippet in (cause.snippet for cause in library.cause if cause.snippet):
+        status, output = _run(library, snippet.words)
+        if snippet.prints not in output or bool(status) != snippet.fails:
+            raise LibraryError(f"{snippet.file} ended with status {status}, and printed\n{output}")
+
+
+def profile_of(library: Library) -> Profile:
+    return load_profile(library.folder / library.profile) if library.profile else STANDARD
+
+
+def _own_files(library: Library) -> list[str]:
+    files = {"--profile": library.profile, "--known-failures": library.known_failures}
+    return [word for option, path in files.items() if path for word in (option, path)]
+
+
+def _check(library: Library, options: Sequence[str], statuses: Sequence[int]) -> Report:
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report.json")
+        words = [*SPEC, "check", "--no-cross-check", "--report", str(report), *options]
+        _succeed(library, [*words, *library.target], statuses)
+        return msgspec.json.decode(report.read_bytes(), type=Report)
+
+
+def check(library: Library, repin: bool) -> Report:
+    """Under its own profile and known failures, where it must end with status 0."""
+    if repin and library.known_failures:
+        writing = [*_own_files(library), "--write-known-failures", library.known_failures]
+        report = _check(library, writing, (0, 1))
+        if report.status == 0:
+            return report
+    return _check(library, _own_files(library), (0,))
+
+
+def check_unclaimed(library: Library, ids: Sequence[str]) -> Report:
+    """The cases that its profile leaves out, under the same choices."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "profile.toml")
+        path.write_text(replace(profile_of(library), claims=Claims()).as_text(), encoding="utf-8")
+        cases = [word for id in ids for word in ("--case", id)]
+        return _check(library, ["--profile", str(path), "--no-known-failures", *cases], (0, 1))
+
+
+def fuzz(library: Library) -> None:
+    _succeed(library, [*SPEC, "fuzz", *FUZZING, *_own_files(library), *library.target])
