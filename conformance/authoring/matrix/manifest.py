@@ -56,7 +56,7 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     build: list[str] = []
     backend: str = ""
     command: str = ""
-    profile: str = ""
+    profile: str = "standard"
     known_failures: str = ""
     cause: list[Cause] = []
 

@@ -12,7 +12,7 @@ import msgspec
 
 from meanshift_conformance.formats.verdicts import Report
 from meanshift_reference.choices.claims import Claims
-from meanshift_reference.choices.profile import STANDARD, Profile, load_profile
+from meanshift_reference.choices.profile import PROFILES, Profile, load_profile
 
 from .manifest import Library
 
@@ -62,7 +62,7 @@ def run_snippets(library: Library) -> None:
 
 
 def profile_of(library: Library) -> Profile:
-    return load_profile(library.folder / library.profile) if library.profile else STANDARD
+    return PROFILES.get(library.profile) or load_profile(library.folder / library.profile)
 
 
 def _own_files(library: Library) -> list[str]:

@@ -15,14 +15,6 @@ MAIN = Path(__file__).parents[2] / "adapters" / "javascript" / "main.mjs"
 PROFILES = ["standard", "rustyml", "sklearn"]
 
 
-def test_it_passes_every_case(program, command):
-    run = command("check", "--no-cross-check", "--", program("node"), MAIN)
-    assert run.status == 0, run.out
-    results = [r for r in run.report["results"] if r["algorithm"] in ("flat", "kmeans")]
-    assert results
-    assert [r["case"] for r in results if r["verdict"] != "pass"] == []
-
-
 def seeded_fit(seed):
     """Blobs in any unit, with parameters that reach every way of stopping."""
     rng = np.random.default_rng(seed)

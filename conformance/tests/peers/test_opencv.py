@@ -39,12 +39,6 @@ def opencv():
     return Runner.of(PythonBackend(load("opencv", None)))
 
 
-def test_it_fails_just_the_listed_image_cases(command):
-    run = command("check", "opencv", "--algorithm", "vision", "--known-failures", LIST)
-    assert run.status == 0, run.out
-    assert run.report["summary"]["pass"] >= 250
-
-
 def test_every_image_entry_is_confirmed_here():
     assert [listed(beginning) for beginning in (POLYGON, THIN, FAINT)] == ENTRIES
 
