@@ -28,6 +28,8 @@ class KMeans:
 
     def fit(self, X: NDArray[Any]) -> Self:
         points = np.asarray(X, np.float32)
+        if len(points) == 1:  # it documents a matrix of one row as a list of points, in channels
+            points = points[None]
         criteria = cv2.TERM_CRITERIA_MAX_ITER, self.max_iter, 0.0
         try:
             if self.random_state is not None:

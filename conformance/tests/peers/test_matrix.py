@@ -1,0 +1,98 @@
+"""What is recorded of the real libraries holds together. The matrix's own command runs them."""
+
+import pytest
+from conformance.authoring.matrix import results, running
+from conformance.authoring.matrix.manifest import Cause, Library, Snippet, libraries
+from msgspec.structs import replace
+
+from meanshift_conformance.formats.verdicts import Comparison, Result
+from meanshift_conformance.running.known_failures import KnownFailures
+from meanshift_conformance.running.suite import bundled_cases
+from meanshift_reference.choices.profile import STANDARD
+
+LIBRARIES = libraries()
+each_library = pytest.mark.parametrize("library", LIBRARIES.values(), ids=list(LIBRARIES))
+
+
+def test_there_are_twelve_real_libraries_in_five_languages():
+    real = [library for library in LIBRARIES.values() if library.package]
+    judged = [results.read(library).algorithms for library in real]
+    assert len(real) >= 12
+    assert len({library.language for library in real}) >= 5
+    assert sum("flat" in algorithms for algorithms in judged) >= 5
+    assert any("kernel" in algorithms for algorithms in judged)
+
+
+@each_library
+def test_a_cell_is_marked_just_where_a_cause_lies(library):
+    found = results.read(library)
+
+    def of(*kinds):
+        return {id for one in found.findings if one.kind in kinds for id in one.clauses}
+
+    def marked(cell):
+        return {id for id in found.cells if found.cells[id] == cell}
+
+    bugs, limits = of("bug"), of("limit", "unchecked")
+    assert marked("bug") == bugs
+    assert marked("limit") == limits - bugs
+    assert marked("choice") == (of("choice") | {c.clause for c in found.choices}) - limits - bugs
+    assert marked("pass")
+
+
+@each_library
+def test_the_results_are_those_of_its_profile_and_its_known_failures(library):
+    found, profile = results.read(library), running.profile_of(library)
+    assert {(row.table, row.name) for row in found.choices} == {
+        (name, step.name)
+        for name in found.algorithms
+        for step in profile.record(name).differences(STANDARD.record(name))
+    }
+    if library.known_failures:
+        entries = KnownFailures.read(library.folder / library.known_failures).failure
+        assert {" ".join(e.reason.split()) for e in entries} <= {f.summary for f in found.findings}
+    assert {one.example for one in found.findings} <= {"", *(case.id for case in bundled_cases())}
+
+
+@pytest.mark.parametrize(
+    ("name", "clause"),
+    [("mlpack", "MS-ITERATIONS"), ("scipy", "KM-ITERATIONS"), ("faiss", "KM-INERTIA")],
+)
+def test_an_output_that_a_library_does_not_return_is_not_judged(name, clause):
+    assert clause in results.read(LIBRARIES["scikit-learn"]).cells
+    assert clause not in results.read(LIBRARIES[name]).cells
+
+
+def test_steps_that_mlpack_does_exactly_pass_though_its_seeds_change_their_cases():
+    cells = results.read(LIBRARIES["mlpack"]).cells
+    assert [cells[id] for id in ("MS-WINDOW", "MS-MOVE", "MS-TOL")] == ["pass"] * 3
+
+
+def test_a_pass_shows_no_clause_whose_output_is_absent():
+    parts = [Comparison("a", "pass"), Comparison("b", "unsupported", "MS-ITERATIONS")]
+    about = {"case": "c", "clauses": ["MS-ITERATIONS", "MS-STOP"], "algorithm": "flat"}
+    assert results.cells([], [], [Result(verdict="pass", comparisons=parts, **about)]) == {
+        "MS-STOP": "pass"
+    }
+
+
+def test_a_changed_cell_is_stale_and_another_example_is_not():
+    old = results.read(LIBRARIES["mlpack"])
+    findings = [replace(one, example="another") for one in old.findings]
+    assert results.differences(old, replace(old, findings=findings)) == []
+    assert results.differences(old, replace(old, cells=old.cells | {"MS-WINDOW": "bug"})) == [
+        "- ('MS-WINDOW', 'pass')",
+        "+ ('MS-WINDOW', 'bug')",
+    ]
+
+
+@pytest.mark.parametrize("mended", ["print(2)", "print(1); raise SystemExit(1)"])
+def test_a_snippet_must_still_show_its_bug(tmp_path, mended):
+    file = tmp_path / "bug.py"
+    cause = Cause("It prints 1.", snippet=Snippet(str(file), prints="1"))
+    library = Library(str(tmp_path), "x", "1", "Python", "", cause=[cause])
+    file.write_text("print(1)")
+    running.run_snippets(library)
+    file.write_text(mended)
+    with pytest.raises(running.LibraryError, match="ended with status"):
+        running.run_snippets(library)
