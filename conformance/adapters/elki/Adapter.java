@@ -1,6 +1,7 @@
 import com.google.gson.JsonObject;
 import elki.clustering.NaiveMeanShiftClustering;
 import elki.data.DoubleVector;
+import elki.data.type.NoSupportedDataTypeException;
 import elki.data.type.TypeUtil;
 import elki.database.StaticArrayDatabase;
 import elki.database.ids.DBIDRange;
@@ -40,7 +41,12 @@ public class Adapter {
     double[][] rows = Wire.table(input, "X");
     var database = new StaticArrayDatabase(new ArrayAdapterDatabaseConnection(rows));
     database.initialize();
-    Relation<DoubleVector> relation = database.getRelation(TypeUtil.NUMBER_VECTOR_FIELD);
+    Relation<DoubleVector> relation;
+    try {
+      relation = database.getRelation(TypeUtil.NUMBER_VECTOR_FIELD);
+    } catch (NoSupportedDataTypeException error) { // its way of refusing a table with no rows
+      throw new AbortException(error.getMessage());
+    }
     double bandwidth = input.get("bandwidth").getAsDouble();
     var found =
         new NaiveMeanShiftClustering<DoubleVector>(EuclideanDistance.STATIC, kernel, bandwidth)
