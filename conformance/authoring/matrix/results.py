@@ -27,7 +27,7 @@ CELLS: dict[Kind, Cell] = {
     "choice": "choice",
 }
 # A case past a limit also names the steps that it uses, and those are not at fault.
-AT_A_LIMIT = ("-INPUT", "-PARAMS", "-RANGE", "-PREDICT")
+AT_A_LIMIT = ("-INPUT", "-PARAMS", "-RANGE", "-SCALE", "-PREDICT")
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
