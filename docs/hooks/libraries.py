@@ -1,6 +1,7 @@
 """Plain Markdown about the real libraries, from each one's library.toml and results.json."""
 
 import json
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,14 +13,14 @@ from markup import fenced, fixture_link, table
 from meanshift_conformance.formats.cases import Json
 from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
 from meanshift_conformance.reports.markdown import as_text
-from meanshift_conformance.reports.wording import counted
+from meanshift_reference.choices.kmeans import NO_LIMIT
 
 ADAPTERS = Path(__file__).parents[2] / "conformance/adapters"
 LANGUAGES = {".py": "python", ".rs": "rust", ".go": "go", ".mjs": "javascript", ".java": "java"}
 # For each kind of finding: its heading, that heading's anchor, and what it means.
 KINDS = {
     "bug": ("Bugs", "bugs", "Each is wrong under any choice, and is shown with none of our code."),
-    "limit": ("Limits", "limits", "These lie past ordinary data, and most users never meet them."),
+    "limit": ("Limits", "limits", "These lie past a range or a precision that most users need."),
     "unchecked": (
         "Unchecked input",
         "unchecked-input",
@@ -130,7 +131,7 @@ def _page(one: Json) -> Iterator[str]:
 
 
 def _finding(one: Json, finding: Json) -> Iterator[str]:
-    cause = next((cause for cause in one["cause"] if cause["of"] == finding["cause"]), {})
+    cause = next((cause for cause in one["cause"] if cause["of"] == finding.get("cause")), {})
     head, _, rest = finding["summary"].partition(". ")
     yield " ".join(f"**{head.removesuffix('.')}.** {rest} {cause.get('why', '')}".split())
     if snippet := cause.get("snippet"):
@@ -144,7 +145,7 @@ def _finding(one: Json, finding: Json) -> Iterator[str]:
     links = ", ".join(_clause(id, "../") for id in finding["clauses"])
     example = finding.get("example")
     shown = f" A case that shows it is {fixture_link(example, '../')}." if example else ""
-    yield f"{counted(len(finding['clauses']), 'Clause').partition(' ')[2]}: {links}.{shown}"
+    yield f"It concerns {links}.{shown}"
 
 
 def _rerun(one: Json) -> Iterator[str]:
@@ -197,6 +198,10 @@ def _step(row: Json, root: str) -> str:
 
 
 def _value(spelt: str) -> str:
+    if spelt == str(NO_LIMIT):
+        return "none found"
+    if re.fullmatch(r"[\d.]{12,}(e.*)?", spelt):
+        return f"{float(spelt):.3g}"
     return as_text(spelt.strip('"'))
 
 

@@ -34,11 +34,13 @@ class Cause(Struct, frozen=True, forbid_unknown_fields=True):
 
     `of` is a claim that the profile gives up, or the opening words of a known failure's reason.
     With `beyond_cases`, it is the whole summary of a bug that no case reaches. `clauses` are the
-    rules in which the cause lies, which need not be those of the cases that show it.
+    rules in which the cause lies, which need not be those of the cases that show it. A refresh lists
+    any new failure that matches `cases` under this cause, and leaves others for a person to trace.
     """
 
     of: str
     clauses: list[str] = []
+    cases: list[str] = []
     why: str = ""
     snippet: Snippet | None = None
     beyond_cases: bool = False
@@ -59,6 +61,9 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     profile: str = "standard"
     known_failures: str = ""
     cause: list[Cause] = []
+
+    def cause_of(self, reason: str) -> Cause:
+        return next((cause for cause in self.cause if reason.startswith(cause.of)), Cause(""))
 
     @property
     def folder(self) -> Path:

@@ -16,7 +16,7 @@ from meanshift_conformance.running.known_failures import KnownFailures
 from meanshift_conformance.running.suite import bundled_cases, size
 
 from . import running
-from .manifest import Cause, Library
+from .manifest import Library
 from .running import LibraryError
 
 Cell: TypeAlias = Literal["bug", "limit", "choice", "pass"]  # gravest first; absent: not judged
@@ -118,7 +118,7 @@ def _known_findings(library: Library, report: Report) -> Iterator[Finding]:
     essential = {case.id for case in bundled_cases() if case.is_essential}
     for entry in KnownFailures.read(library.folder / library.known_failures).failure:
         reason = " ".join(entry.reason.split())
-        cause = next((cause for cause in library.cause if reason.startswith(cause.of)), Cause(""))
+        cause = library.cause_of(reason)
         reported = [finding for finding in report.findings if finding.summary == reason]
         kinds = [finding.kind for finding in reported] or [entry.kind or "unexplained"]
         # An essential that fails is no pass, wherever the cause lies.

@@ -7,9 +7,12 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
+import tomlkit
 
+from meanshift_conformance.files import write_text
 from meanshift_conformance.formats.verdicts import Report
 from meanshift_reference.choices.claims import Claims
 from meanshift_reference.choices.profile import PROFILES, Profile, load_profile
@@ -57,7 +60,9 @@ def build(library: Library) -> None:
 def run_snippets(library: Library) -> None:
     for snippet in (cause.snippet for cause in library.cause if cause.snippet):
         status, output = _run(library, snippet.words)
-        if snippet.prints not in output or bool(status) != snippet.fails:
+        # A library's warnings may stand between the lines.
+        is_shown = all(line in output for line in snippet.prints.splitlines())
+        if not is_shown or bool(status) != snippet.fails:
             raise LibraryError(f"{snippet.file} ended with status {status}, and printed\n{output}")
 
 
@@ -78,9 +83,21 @@ def _check(library: Library, options: Sequence[str], statuses: Sequence[int]) ->
         return msgspec.json.decode(report.read_bytes(), type=Report)
 
 
+def _widen(library: Library) -> None:
+    """Add each cause's patterns to its known failure. Writing the list turns them into ids."""
+    path = library.folder / library.known_failures
+    document = tomlkit.parse(path.read_text(encoding="utf-8"))
+    entries: Any = document.get("failure", [])
+    for entry in entries:
+        if patterns := library.cause_of(entry["reason"]).cases:
+            entry["cases"] = [*entry.pop("cases"), *patterns]
+    write_text(path, tomlkit.dumps(document))
+
+
 def check(library: Library, repin: bool) -> Report:
     """Under its own profile and known failures, where it must end with status 0."""
     if repin and library.known_failures:
+        _widen(library)
         writing = [*_own_files(library), "--write-known-failures", library.known_failures]
         report = _check(library, writing, (0, 1))
         if report.status == 0:
