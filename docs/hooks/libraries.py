@@ -85,7 +85,7 @@ def choices(root: str = "") -> str:
 
 def matrix(root: str = "") -> str:
     blocks = []
-    for algorithm, offering in _by_algorithm():
+    for algorithm, offering in [("essentials", libraries()), *_by_algorithm()]:
         own = [clause.id for clause in clauses().values() if clause.algorithm == algorithm]
         rows = [[_clause(id, root), *(_cell(one, id, root) for one in offering)] for id in own]
         header = ["Clause", *(_link(one, root) for one in offering)]
@@ -206,5 +206,5 @@ def _value(spelt: str) -> str:
 
 
 def _title(algorithm: str) -> str:
-    title = ALGORITHMS[algorithm].title
+    title = ALGORITHMS[algorithm].title if algorithm in ALGORITHMS else algorithm
     return title if title.startswith("k-") else title.capitalize()

@@ -47,7 +47,10 @@ class Cause(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Library(Struct, frozen=True, forbid_unknown_fields=True):
-    """Commands run in the folder, and paths start there. Our own port has no `package`."""
+    """Commands run in the folder, and paths start there. Our own port has no `package`.
+
+    `moot` clauses decide nothing under its choices, so that to pass their cases shows nothing.
+    """
 
     id: str
     name: str
@@ -60,6 +63,7 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     command: str = ""
     profile: str = "standard"
     known_failures: str = ""
+    moot: list[str] = []
     cause: list[Cause] = []
 
     def cause_of(self, reason: str) -> Cause:

@@ -87,12 +87,15 @@ def measure(library: Library, repin: bool) -> Results:
         algorithms=list(dict.fromkeys(area.algorithm for area in report.areas)),
         choices=choices,
         findings=findings,
-        cells=cells(findings, choices, report.results),
+        cells=cells(findings, choices, report.results, library.moot),
     )
 
 
 def cells(
-    findings: Sequence[Finding], choices: Sequence[Choice], results: Sequence[Result]
+    findings: Sequence[Finding],
+    choices: Sequence[Choice],
+    results: Sequence[Result],
+    moot: Sequence[str] = (),
 ) -> dict[str, Cell]:
     found: dict[str, list[Cell]] = defaultdict(list)
     for finding in findings:
@@ -100,16 +103,17 @@ def cells(
             found[clause].append(CELLS[finding.kind])
     for choice in choices:
         found[choice.clause].append("choice")
-    for result in results:
-        for clause in shown_by(result):
-            found[clause].append("pass")
+    for clause in _passed(results) - set(moot):
+        found[clause].append("pass")
     return {id: min(found[id], key=get_args(Cell).index) for id in clauses() if found[id]}
 
 
-def shown_by(result: Result) -> set[str]:
-    """A pass says nothing of a clause whose output the library does not return."""
-    unseen = {one.clause for one in result.comparisons if one.verdict != "pass"}
-    return set(result.clauses) - unseen if result.verdict == "pass" else set()
+def _passed(results: Sequence[Result]) -> set[str]:
+    """No pass says anything of a clause whose output the library does not return."""
+    passes = [result for result in results if result.verdict == "pass"]
+    parts = [part for result in passes for part in result.comparisons]
+    absent = {part.clause for part in parts if part.verdict == "unsupported"}
+    return {clause for result in passes for clause in result.clauses if clause not in absent}
 
 
 def _known_findings(library: Library, report: Report) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """Build a library, judge it with the commands that its maintainer would use, and run its bugs."""
 
+import re
 import shlex
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import tomlkit
 
 from meanshift_conformance.files import write_text
 from meanshift_conformance.formats.verdicts import Report
+from meanshift_conformance.running.suite import matches
 from meanshift_reference.choices.claims import Claims
 from meanshift_reference.choices.profile import PROFILES, Profile, load_profile
 
@@ -83,26 +85,32 @@ def _check(library: Library, options: Sequence[str], statuses: Sequence[int]) ->
         return msgspec.json.decode(report.read_bytes(), type=Report)
 
 
-def _widen(library: Library) -> None:
-    """Add each cause's patterns to its known failure. Writing the list turns them into ids."""
-    path = library.folder / library.known_failures
-    document = tomlkit.parse(path.read_text(encoding="utf-8"))
-    entries: Any = document.get("failure", [])
-    for entry in entries:
-        if patterns := library.cause_of(entry["reason"]).cases:
-            entry["cases"] = [*entry.pop("cases"), *patterns]
-    write_text(path, tomlkit.dumps(document))
-
-
 def check(library: Library, repin: bool) -> Report:
     """Under its own profile and known failures, where it must end with status 0."""
     if repin and library.known_failures:
-        _widen(library)
         writing = [*_own_files(library), "--write-known-failures", library.known_failures]
         report = _check(library, writing, (0, 1))
+        _adopt_new_failures(library)
         if report.status == 0:
             return report
     return _check(library, _own_files(library), (0,))
+
+
+def _adopt_new_failures(library: Library) -> None:
+    """Move each case of an entry that has no cause to the first cause whose `cases` match it."""
+    path = library.folder / library.known_failures
+    document = tomlkit.parse(path.read_text(encoding="utf-8"))
+    entries: Any = document["failure"]
+    for place, new in reversed(list(enumerate(entries))):
+        if library.cause_of(new["reason"]).of:
+            continue
+        for id in list(new["cases"]):
+            homes = (old for old in entries if matches(id, library.cause_of(old["reason"]).cases))
+            if home := next(homes, None):
+                home["cases"][id] = new["cases"].pop(id)
+        if not new["cases"]:
+            del entries[place]
+    write_text(path, re.sub(r"\n+(?=\[)", "\n\n", tomlkit.dumps(document)))
 
 
 def check_unclaimed(library: Library, ids: Sequence[str]) -> Report:
