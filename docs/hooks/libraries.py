@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from markup import fenced, fixture_link, table
+from markup import clause_link, fenced, fixture_link, prose, table
 
 from meanshift_conformance.formats.cases import Json
 from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
@@ -87,7 +87,7 @@ def matrix(root: str = "") -> str:
     blocks = []
     for algorithm, offering in [("essentials", libraries()), *_by_algorithm()]:
         own = [clause.id for clause in clauses().values() if clause.algorithm == algorithm]
-        rows = [[_clause(id, root), *(_cell(one, id, root) for one in offering)] for id in own]
+        rows = [[clause_link(id, root), *(_cell(one, id, root) for one in offering)] for id in own]
         header = ["Clause", *(_link(one, root) for one in offering)]
         blocks += [f"## {_title(algorithm)}", table(header, rows)]
     return "\n\n".join(blocks)
@@ -105,7 +105,7 @@ def differing(clause: str, root: str = "") -> list[str]:
 def _page(one: Json) -> Iterator[str]:
     yield f"# {as_text(one['name'])}"
     source = f", from {as_text(one['package'])}" * bool(one["package"])
-    yield f"Version {as_text(one['version'])}, in {one['language']}{source}. {one['judged']}"
+    yield f"Version {as_text(one['version'])}, in {one['language']}{source}. {prose(one['judged'])}"
     yield f"**{as_text(one['statement'])}**"
     if one["package"]:
         yield (
@@ -133,7 +133,8 @@ def _page(one: Json) -> Iterator[str]:
 def _finding(one: Json, finding: Json) -> Iterator[str]:
     cause = next((cause for cause in one["cause"] if cause["of"] == finding.get("cause")), {})
     head, _, rest = finding["summary"].partition(". ")
-    yield " ".join(f"**{head.removesuffix('.')}.** {rest} {cause.get('why', '')}".split())
+    rest = f"{rest} {cause.get('why', '')}"
+    yield f"**{prose(head.removesuffix('.'))}.** {prose(rest)}".strip()
     if snippet := cause.get("snippet"):
         path = ADAPTERS / one["id"] / snippet["file"]
         yield fenced(path.read_text(encoding="utf-8"), LANGUAGES[path.suffix])
@@ -142,7 +143,7 @@ def _finding(one: Json, finding: Json) -> Iterator[str]:
             yield fenced(snippet["prints"])
         else:
             yield "The process crashes."
-    links = ", ".join(_clause(id, "../") for id in finding["clauses"])
+    links = ", ".join(clause_link(id, "../") for id in finding["clauses"])
     example = finding.get("example")
     shown = f" A case that shows it is {fixture_link(example, '../')}." if example else ""
     yield f"It concerns {links}.{shown}"
@@ -189,12 +190,8 @@ def _link(one: Json, root: str, anchor: str = "") -> str:
     return f"[{as_text(one['name'])}]({root}libraries/{one['id']}.md{'#' * bool(anchor)}{anchor})"
 
 
-def _clause(id: str, root: str, text: str = "") -> str:
-    return f"[{text or id}]({root}spec/{clauses()[id].page}.md#{id})"
-
-
 def _step(row: Json, root: str) -> str:
-    return _clause(row["clause"], root, as_text(row["title"][:1].upper() + row["title"][1:]))
+    return f"{prose(row['title'])} ({clause_link(row['clause'], root)})"
 
 
 def _value(spelt: str) -> str:

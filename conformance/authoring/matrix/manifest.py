@@ -34,8 +34,8 @@ class Cause(Struct, frozen=True, forbid_unknown_fields=True):
 
     `of` is a claim that the profile gives up, or the opening words of a known failure's reason.
     With `beyond_cases`, it is the whole summary of a bug that no case reaches. `clauses` are the
-    rules in which the cause lies, which need not be those of the cases that show it. A refresh lists
-    any new failure that matches `cases` under this cause, and leaves others for a person to trace.
+    rules in which the cause lies, which need not be those of the cases that show it. A refresh
+    lists under this cause any new failure that matches `cases`, and leaves others to be traced.
     """
 
     of: str

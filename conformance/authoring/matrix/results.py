@@ -28,6 +28,14 @@ CELLS: dict[Kind, Cell] = {
 }
 # A case past a limit also names the steps that it uses, and those are not at fault.
 AT_A_LIMIT = ("-INPUT", "-PARAMS", "-RANGE", "-SCALE", "-PREDICT")
+# The clauses that define an optional output, and the area in which that is compared.
+OUTPUTS = {
+    "MS-ITERATIONS": "iterations",
+    "MS-COUNTS": "counts",
+    "KM-ITERATIONS": "iterations",
+    "KM-INERTIA": "inertia",
+    "KS-WARN": "warnings",  # the protocol carries none
+}
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
@@ -110,10 +118,13 @@ def cells(
 
 def _passed(results: Sequence[Result]) -> set[str]:
     """No pass says anything of a clause whose output the library does not return."""
-    passes = [result for result in results if result.verdict == "pass"]
-    parts = [part for result in passes for part in result.comparisons]
-    absent = {part.clause for part in parts if part.verdict == "unsupported"}
-    return {clause for result in passes for clause in result.clauses if clause not in absent}
+    passed, returned = set(), set()
+    for result in results:
+        if result.verdict == "pass":
+            unseen = {part.clause for part in result.comparisons if part.verdict != "pass"}
+            passed |= set(result.clauses) - unseen
+            returned |= {part.area for part in result.comparisons if part.verdict == "pass"}
+    return passed - {clause for clause, area in OUTPUTS.items() if area not in returned}
 
 
 def _known_findings(library: Library, report: Report) -> Iterator[Finding]:

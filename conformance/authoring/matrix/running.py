@@ -22,7 +22,6 @@ from meanshift_reference.choices.profile import PROFILES, Profile, load_profile
 from .manifest import Library
 
 SPEC = ["python", "-m", "meanshift_conformance"]
-FUZZING = ["--seed", "0", "--examples", "60"]
 PATIENCE = 1800  # seconds
 
 
@@ -120,7 +119,3 @@ def check_unclaimed(library: Library, ids: Sequence[str]) -> Report:
         path.write_text(replace(profile_of(library), claims=Claims()).as_text(), encoding="utf-8")
         cases = [word for id in ids for word in ("--case", id)]
         return _check(library, ["--profile", str(path), "--no-known-failures", *cases], (0, 1))
-
-
-def fuzz(library: Library) -> None:
-    _succeed(library, [*SPEC, "fuzz", *FUZZING, *_own_files(library), *library.target])

@@ -69,8 +69,8 @@ def test_steps_that_mlpack_does_exactly_pass_though_its_seeds_change_their_cases
 
 
 def test_a_pass_shows_no_clause_whose_output_is_absent():
-    parts = [Comparison("a", "pass"), Comparison("b", "unsupported", "MS-ITERATIONS")]
-    about = {"case": "c", "clauses": ["MS-ITERATIONS", "MS-STOP"], "algorithm": "flat"}
+    parts = [Comparison("a", "pass"), Comparison("iterations", "unsupported", "MS-TOL")]
+    about = {"case": "c", "clauses": ["MS-TOL", "MS-ITERATIONS", "MS-STOP"], "algorithm": "flat"}
     assert results.cells([], [], [Result(verdict="pass", comparisons=parts, **about)]) == {
         "MS-STOP": "pass"
     }

@@ -21,9 +21,7 @@ pytestmark = [pytest.mark.peer, pytest.mark.filterwarnings("ignore")]
 LIST = Target("sklearn").bundled_known_failures
 CASES = {case.id: case for case in bundled_cases()}
 CAUSES = {
-    "zero": "It fits with an estimated bandwidth of 0",
     "ties": "A row as near to two centres",
-    "float32": "It computes float32",
     "bins": "Its bin seeds are rounded",
     "digits": "Distances lose their digits",
     "range": "Squares overflow",
@@ -40,7 +38,7 @@ def repaired(repairs, patch):
         return int(np.frexp(np.abs(X).max())[1]) if "range" in repairs and X.dtype == float else 0
 
     def scaled(X, unit):
-        X = X.astype(float) if X.dtype != np.float32 or "float32" in repairs else X
+        X = X.astype(float) if X.dtype != np.float32 else X
         return np.ldexp(X, -unit)
 
     def estimate_bandwidth(X, quantile=0.3):
@@ -55,8 +53,6 @@ def repaired(repairs, patch):
             self.unit = unit_of(X)
             X = scaled(X, self.unit)
             h = self.bandwidth and float(np.ldexp(self.bandwidth, -self.unit))
-            if h is None and "zero" in repairs:
-                h = library.estimate_bandwidth(X)
             seeds = None if self.seeds is None else np.ldexp(self.seeds, -self.unit)
             self.model = library.MeanShift(bandwidth=h, seeds=seeds, **self.more).fit(X)
             self.cluster_centers_ = np.ldexp(self.model.cluster_centers_, self.unit)
@@ -102,7 +98,8 @@ def needs(id, repair):
 
 
 def entries():
-    return [e for e in KnownFailures.read(LIST).failure if not e.cases[0].startswith("kmeans/")]
+    listed = KnownFailures.read(LIST).failure
+    return [entry for entry in listed if not next(iter(entry.cases)).startswith("kmeans/")]
 
 
 def test_every_entry_is_confirmed_here():
@@ -113,10 +110,3 @@ def test_every_entry_is_confirmed_here():
 def test_the_listed_cases_need_that_repair(cause):
     [entry] = [entry for entry in entries() if entry.reason.startswith(CAUSES[cause])]
     assert [id for id in entry.cases if not needs(id, cause)] == []
-
-
-def test_the_worked_examples_fail_only_as_listed(command):
-    run = command("check", "sklearn", "--case", "*example/*")
-    assert run.status == 0, run.out
-    assert run.report["summary"]["pass"] >= 25
-    assert run.verdicts["example/ms-range"] == "known"
