@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,7 +21,11 @@ LANGUAGES = {".py": "python", ".rs": "rust", ".go": "go", ".mjs": "javascript", 
 # For each kind of finding: its heading, that heading's anchor, and what it means.
 KINDS = {
     "bug": ("Bugs", "bugs", "Each is wrong under any choice, and is shown with none of our code."),
-    "limit": ("Limits", "limits", "These lie past a range or a precision that most users need."),
+    "limit": (
+        "Limits",
+        "limits",
+        "Most users never reach these. A bound in bold is as far as our cases show it to be right.",
+    ),
     "unchecked": (
         "Unchecked input",
         "unchecked-input",
@@ -73,7 +78,7 @@ def choices(root: str = "") -> str:
             [
                 _step(row, root),
                 _value(row["standard"]),
-                *(_choice_cell(one, row, made[one["id"]]) for one in columns),
+                *(_choice_cell(one, row, made[one["id"]], root) for one in columns),
             ]
             for row in sorted(steps.values(), key=lambda row: [*clauses()].index(row["clause"]))
         ]
@@ -131,7 +136,7 @@ def _page(one: Json) -> Iterator[str]:
 
 
 def _finding(one: Json, finding: Json) -> Iterator[str]:
-    cause = next((cause for cause in one["cause"] if cause["of"] == finding.get("cause")), {})
+    cause: Json = next((cause for cause in one["cause"] if cause["of"] == finding.get("cause")), {})
     head, _, rest = finding["summary"].partition(". ")
     rest = f"{rest} {cause.get('why', '')}"
     yield f"**{prose(head.removesuffix('.'))}.** {prose(rest)}".strip()
@@ -153,12 +158,17 @@ def _rerun(one: Json) -> Iterator[str]:
     files = {"--profile": one.get("profile"), "--known-failures": one.get("known_failures")}
     words = [f"{option} {path}" for option, path in files.items() if path]
     if "command" in one:
-        words.append(f"-- {one['command']}")
+        words.append(f"-- {_quoted(one['command'])}")
     else:  # a bundled backend has its own files
         words = [*words * one["backend"].endswith(".py"), one["backend"]]
-    lines = [f"cd conformance/adapters/{one['id']}", *one.get("build", [])]
+    lines = [f"cd conformance/adapters/{one['id']}", *map(_quoted, one.get("build", []))]
     yield from ("## Run it yourself", "In a clone of this project:")
     yield fenced("\n".join([*lines, " \\\n    ".join(["meanshift-spec check", *words])]), "sh")
+
+
+def _quoted(command: str) -> str:
+    """A manifest's commands run with no shell, so a `*` in them is no pattern."""
+    return shlex.join(shlex.split(command))
 
 
 def _by_algorithm() -> Iterator[tuple[str, Sequence[Json]]]:
@@ -167,9 +177,12 @@ def _by_algorithm() -> Iterator[tuple[str, Sequence[Json]]]:
             yield name, offering
 
 
-def _choice_cell(one: Json, step: Json, made: Json) -> str:
+def _choice_cell(one: Json, step: Json, made: Json, root: str) -> str:
     if step["name"] in made:
         return f"**{_value(made[step['name']]['yours'])}**"
+    for finding in one["findings"]:
+        if finding["kind"] in ("bug", "choice") and step["clause"] in finding["clauses"]:
+            return f"[see its page]({root}libraries/{one['id']}.md#{KINDS[finding['kind']][1]})"
     return "same" if step["clause"] in one["cells"] else "not judged"
 
 
