@@ -28,7 +28,6 @@ extra_javascript: [{ path: assets/search.js, defer: true }]
 hooks: [docs/hooks/build.py]
 exclude_docs: |
   /hooks/
-  /matrix.json
 not_in_nav: | # each clause, and the page on versions, links to these
   /clauses/
   /spec/*.*/
@@ -105,9 +104,23 @@ nav:
       - guides/images.md
       - guides/speed.md
   - Libraries:
-      - matrix.md
       - differences.md
+      - matrix.md
       - guides/translating-bandwidths.md
+      - Each library:
+          - libraries/commons-math.md
+          - libraries/elki.md
+          - libraries/faiss.md
+          - libraries/meanshift-rs.md
+          - libraries/ml-kmeans.md
+          - libraries/mlpack.md
+          - libraries/muesli-kmeans.md
+          - libraries/opencv.md
+          - libraries/rustyml.md
+          - libraries/scikit-learn.md
+          - libraries/scipy.md
+          - libraries/skmeans.md
+          - libraries/javascript.md
   - Reference:
       - reference/commands.md
       - reference/api.md

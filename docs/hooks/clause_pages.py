@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Mapping
 
 import evidence
+import libraries
 from markup import UNSEARCHED, case_anchor, fenced, fixture_link, prose, table
 
 from meanshift_conformance.formats.cases import Case, Expectation, Json
 from meanshift_conformance.registry.algorithms import Clause, clauses
-from meanshift_conformance.reports.markdown import as_text
 from meanshift_conformance.reports.wording import counted, value_text
 from meanshift_conformance.running.suite import example_of
 
@@ -54,7 +54,12 @@ def _links(clause: Clause) -> str:
         f"Since {clause.since}",
         f"Source: {', '.join(evidence.origins()[clause.id])}",
     ]
-    return " · ".join(links) + "\n{.evidence}"
+    return "<br>".join([" · ".join(links), *_differing(clause)]) + "\n{.evidence}"
+
+
+def _differing(clause: Clause) -> list[str]:
+    links = libraries.differing(clause.id, "../")
+    return [f"Libraries that differ: {', '.join(links)}"] if links else []
 
 
 def _oracle_code(clause: Clause) -> list[evidence.Excerpt]:
@@ -101,6 +106,7 @@ def _page(clause: Clause) -> str:
         f"# {clause.id}",
         f"In short, {prose(clause.rule)}.",
         f"[Read the clause](../spec/{clause.page}.md#{clause.id})",
+        *_differing(clause),
         *(["## Oracle code"] if excerpts else []),
         *(fenced(excerpt.source, "python", excerpt.place) for excerpt in excerpts),
     ]
@@ -110,20 +116,8 @@ def _page(clause: Clause) -> str:
         if mistake.clause == clause.id
     ]:
         blocks += ["## Mistakes", table(["Mistake", "What it does", "Caught by"], rows)]
-    for backend in evidence.backends():
-        found = backend["cells"].get(clause.id, {})
-        if found.get("verdict") == "fail":
-            blocks += [
-                f"## {as_text(backend['name'])} fails it {{#{anchor(backend)}}}",
-                f"The smallest case is {fixture_link(found['case'], '../')}.",
-                fenced("\n".join(found["text"])),
-            ]
     rows = [
         [f"{fixture_link(c.id, '../')}{{#{case_anchor(c.id)}}}", c.tier, prose(c.exposes)]
         for c in evidence.fixtures_of(clause.id)
     ]
     return "\n\n".join([*blocks, "## Fixtures", table(["Fixture", "Tier", "Exposes"], rows)])
-
-
-def anchor(backend: Json) -> str:
-    return re.sub(r"\W+", "-", backend["name"].lower())

@@ -1,7 +1,6 @@
 """What stands behind each clause: oracle code, fixtures, mistakes and real backends."""
 
 import ast
-import json
 import re
 import textwrap
 from collections import defaultdict
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from meanshift_conformance.diagnosis.catching import catching_case
-from meanshift_conformance.formats.cases import Case, Json
+from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.registry.algorithms import clauses
 from meanshift_conformance.registry.catalogue import Variant, variants
 from meanshift_conformance.running.suite import bundled_cases, size
@@ -85,9 +84,3 @@ def mistakes() -> list[tuple[Variant, str]]:
     if survivors := [mistake.id for mistake, case in caught if case is None]:
         raise ValueError(f"no fixture catches {', '.join(survivors)}")
     return [(mistake, case) for mistake, case in caught if case]
-
-
-@cache
-def backends() -> list[Json]:
-    """The columns of the conformance matrix."""
-    return list(json.loads((ROOT / "docs/matrix.json").read_text(encoding="utf-8"))["backends"])

@@ -6,17 +6,11 @@ from collections import Counter
 
 import click
 import evidence
-from clause_pages import anchor
 from markup import clause_link, fenced, fixture_link, prose, table
 
-from meanshift_conformance.backends.bundled import NAMES
-from meanshift_conformance.backends.target import Target
 from meanshift_conformance.cli import COMMANDS, main
-from meanshift_conformance.formats.cases import Json
-from meanshift_conformance.registry.algorithms import ALGORITHMS, Clause, clauses
+from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
 from meanshift_conformance.registry.catalogue import variants
-from meanshift_conformance.reports.markdown import as_text
-from meanshift_conformance.running.known_failures import KnownFailures
 from meanshift_conformance.running.suite import algorithm_of, bundled_cases
 
 
@@ -74,38 +68,6 @@ def mistakes() -> str:
     return "\n\n".join(blocks)
 
 
-def matrix() -> str:
-    blocks = []
-    for algorithm in ALGORITHMS:
-        own = [clause for clause in clauses().values() if clause.algorithm == algorithm]
-        backends = [b for b in evidence.backends() if any(c.id in b["cells"] for c in own)]
-        header = [
-            f"{as_text(b['name'])}<br><small>{as_text(b['version'])}</small>" for b in backends
-        ]
-        rows = [[clause_link(c.id, ""), *(_cell(c, backend) for backend in backends)] for c in own]
-        if backends:
-            blocks += [f"## {_title(algorithm)}", table(["Clause", *header], rows)]
-    return "\n\n".join(blocks)
-
-
-def _cell(clause: Clause, backend: Json) -> str:
-    verdict = backend["cells"].get(clause.id, {}).get("verdict")
-    if verdict == "fail":
-        return f"[fails](clauses/{clause.id}.md#{anchor(backend)}){{.fails}}"
-    return '<span class="passes">passes</span>' if verdict else "&ndash;"
-
-
 def fixture() -> str:
     path = evidence.ROOT / "fixtures/flat/window/row-on-the-boundary.json"
     return fenced(path.read_text(encoding="utf-8"), "json")
-
-
-def known_failures() -> str:
-    bundled = [Target(name).bundled_known_failures for name in NAMES]
-    adapters = sorted(evidence.ROOT.glob("conformance/adapters/*/known-failures.toml"))
-    blocks = []
-    for known in (KnownFailures.read(path) for path in (*bundled, *adapters) if path):
-        blocks.append(f"### {as_text(known.backend)} {as_text(known.version)}")
-        reasons = (" ".join(entry.reason.split()).partition(". ") for entry in known.failure)
-        blocks.append("\n".join(f"- **{head.rstrip('.')}.** {rest}" for head, _, rest in reasons))
-    return "\n\n".join(blocks)

@@ -10,6 +10,7 @@ import clause_pages
 import click
 import figures
 import installing
+import libraries
 import listings
 import lookup
 import versions
@@ -21,17 +22,18 @@ from meanshift_conformance.running.suite import bundled_cases
 MARKER = re.compile(r"<!--\s*((?:figure|generated)\b.*?)\s*-->")
 # A page asks for one of these with a line such as <!-- generated: report -->.
 BLOCKS: dict[str, Callable[[], str]] = {
+    "generated: choices": libraries.choices,
+    "generated: citation": versions.citation,
     "generated: clone": installing.clone,
     "generated: commands": listings.commands,
     "generated: downloads": installing.downloads,
     "generated: fixture": listings.fixture,
-    "generated: known-failures": listings.known_failures,
-    "generated: matrix": listings.matrix,
+    "generated: libraries": libraries.overview,
+    "generated: matrix": libraries.matrix,
     "generated: mistakes": listings.mistakes,
+    "generated: new-clauses": versions.new_clauses,
     "generated: report": listings.report,
     "generated: suite-figures": listings.suite_figures,
-    "generated: citation": versions.citation,
-    "generated: new-clauses": versions.new_clauses,
     **{f"figure: {name}": partial(figures.draw, name) for name in figures.PAINTERS},
 }
 
@@ -49,7 +51,8 @@ def generate() -> dict[str, str]:
     check_blocks(written, BLOCKS)
     specification = {path: text for path, text in written.items() if versions.is_current(path)}
     pages = written | clause_pages.annotated(specification) | versions.permanent(specification)
-    pages = {path: filled(text, BLOCKS) for path, text in pages.items()} | clause_pages.pages()
+    pages = {path: filled(text, BLOCKS) for path, text in pages.items()}
+    pages |= clause_pages.pages() | libraries.pages()
     fixtures = {f"fixtures/{case.id}.json": readable(case) for case in bundled_cases()}
     return pages | fixtures | {"assets/ids.json": lookup.index(specification)}
 
