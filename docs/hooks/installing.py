@@ -8,7 +8,7 @@ from markup import fenced, table
 
 HOLDS = {
     ".whl": "The command, the oracle and every fixture",
-    ".zip": "One profile's exported fixtures, for your own test framework",
+    ".zip": "That profile's exported fixtures",
 }
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from markup import clause_link, fenced, fixture_link, prose, table
+from markup import clause_link, fenced, fixture_link, heading_of, prose, table
 
 from meanshift_conformance.formats.cases import Json
 from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
@@ -84,7 +84,7 @@ def choices(root: str = "") -> str:
         ]
         if rows:
             header = ["Step", "`standard`", *(_link(one, root) for one in columns)]
-            blocks += [f"### {_title(algorithm)}", table(header, rows)]
+            blocks += [f"### {heading_of(algorithm)}", table(header, rows)]
     return "\n\n".join(blocks)
 
 
@@ -94,7 +94,7 @@ def matrix(root: str = "") -> str:
         own = [clause.id for clause in clauses().values() if clause.algorithm == algorithm]
         rows = [[clause_link(id, root), *(_cell(one, id, root) for one in offering)] for id in own]
         header = ["Clause", *(_link(one, root) for one in offering)]
-        blocks += [f"## {_title(algorithm)}", table(header, rows)]
+        blocks += [f"## {heading_of(algorithm)}", table(header, rows)]
     return "\n\n".join(blocks)
 
 
@@ -213,8 +213,3 @@ def _value(spelt: str) -> str:
     if re.fullmatch(r"[\d.]{12,}(e.*)?", spelt):
         return f"{float(spelt):.3g}"
     return as_text(spelt.strip('"'))
-
-
-def _title(algorithm: str) -> str:
-    title = ALGORITHMS[algorithm].title if algorithm in ALGORITHMS else algorithm
-    return title if title.startswith("k-") else title.capitalize()

@@ -6,17 +6,12 @@ from collections import Counter
 
 import click
 import evidence
-from markup import clause_link, fenced, fixture_link, prose, table
+from markup import clause_link, fenced, fixture_link, heading_of, prose, table
 
 from meanshift_conformance.cli import COMMANDS, main
 from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
 from meanshift_conformance.registry.catalogue import variants
 from meanshift_conformance.running.suite import algorithm_of, bundled_cases
-
-
-def _title(algorithm: str) -> str:
-    title = ALGORITHMS[algorithm].title
-    return title if title.startswith("k-") else title.capitalize()
 
 
 def report() -> str:
@@ -46,7 +41,7 @@ def suite_figures() -> str:
         Counter(mistake.algorithm for mistake, _ in evidence.mistakes()),
         Counter(variant.algorithm for variant in variants("variants").values()),
     ]
-    rows = [[_title(name), *(str(count[name]) for count in counts)] for name in ALGORITHMS]
+    rows = [[heading_of(name), *(str(count[name]) for count in counts)] for name in ALGORITHMS]
     return table(["", "Clauses", "Fixtures", "Wrong variants", "Caught", "Correct variants"], rows)
 
 
@@ -62,7 +57,7 @@ def mistakes() -> str:
             if m.algorithm == algorithm
         ]
         blocks += [
-            f"## {_title(algorithm)}",
+            f"## {heading_of(algorithm)}",
             table(["Mistake", "Clause, and the case that catches it"], rows),
         ]
     return "\n\n".join(blocks)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from meanshift_conformance.registry.algorithms import clauses
+from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
 from meanshift_conformance.reports.markdown import as_text
 
 UNSEARCHED = "---\nsearch:\n  exclude: true\n---\n\n"
@@ -30,6 +30,11 @@ def prose(text: str) -> str:
         return piece["code"] or as_text(piece[0])
 
     return PIECE.sub(render, " ".join(text.split()))
+
+
+def heading_of(algorithm: str) -> str:
+    title = ALGORITHMS[algorithm].title if algorithm in ALGORITHMS else algorithm
+    return title if title.startswith("k-") else title.capitalize()
 
 
 def clause_link(id: str, root: str) -> str:
