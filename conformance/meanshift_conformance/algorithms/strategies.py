@@ -120,6 +120,6 @@ def _calls(draw: DrawFn, given: Json, may_be_fitted: tuple[int, ...]) -> Json:
     if estimator and draw(st.booleans()):
         if isinstance(given.get("bandwidth"), int | float):
             call["parameters"] = {"bandwidth": 4 * given["bandwidth"]}
-        elif "n_clusters" in given:
+        elif "n_clusters" in given and "init" not in given:  # given centres fix their number
             call["parameters"] = {"n_clusters": 1}
     return call

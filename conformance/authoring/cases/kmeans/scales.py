@@ -64,6 +64,8 @@ def _offsets() -> Iterator[Cases]:
     for name, rows in tables.items():
         options: Json = {"n_clusters": 2, "n_init": 1, "random_state": 1, "robust": True}
         yield any_run(f"range/offset-{name}", "KM-RANGE", exposes, rows, **options)
+    rows = tables["in-70-columns"]
+    yield fit("range/offset-wide-from-given", "KM-RANGE", exposes, rows, rows[::3], robust=True)
 
 
 def _unlike_scales() -> Iterator[Cases]:
