@@ -1,5 +1,5 @@
-"""Backends known by name. Each is a module in scikit-learn's style, with its known failures in
-a TOML file of the same name."""
+"""Backends known by name. Each is a module in scikit-learn's style, and may have its known failures
+in NAME.toml and its profile in NAME.profile.toml."""
 
 # Each name, and how to install what it needs.
 NAMES = {
