@@ -14,6 +14,8 @@ from ..judging.operations import operations
 from ..registry.profiles import stored_name
 from ..running.runner import Runner, Trial
 
+UNJUDGED = {"unsupported", "inconclusive"}
+
 
 class CrossCheck:
     def __init__(self, cases: Sequence[Case], profile: Profile) -> None:
@@ -40,7 +42,7 @@ class CrossCheck:
         tally: Counter[str] = Counter()
         for ours in trials:
             theirs = self.trials.get(ours.case.id)
-            if theirs is None or "unsupported" in (ours.result.verdict, theirs.result.verdict):
+            if theirs is None or UNJUDGED & {ours.result.verdict, theirs.result.verdict}:
                 continue
             right = ours.result.verdict == "pass"
             if not theirs.result.is_failure:

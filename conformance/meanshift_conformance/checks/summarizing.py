@@ -8,6 +8,7 @@ from ..formats.verdicts import Area, Finding, Group, Mistake, Result, Tally, Ver
 from ..judging.refusals import ERRORS
 from ..judging.repeating import DETERMINISM
 from ..registry.algorithms import ALGORITHMS
+from ..reports.wording import profile_text
 from ..running.runner import Trial
 from ..running.suite import size
 
@@ -72,8 +73,9 @@ def conclusion(
     if cut_short:
         return 2, f"Could not judge: {cut_short}"
     if kinds and not kinds & {"bug", "unexplained"}:
+        new = "new " * any(finding.kind == "bug" for finding in findings)
         differ = f"{failures} of {judged} cases judged differ" if failures else "a choice differs"
-        return 1, f"No bug was found. Does not conform to the {profile} profile: {differ}."
+        return 1, f"No {new}bug was found. Does not conform to {profile_text(profile)}: {differ}."
     if failures or kinds:
         return 1, f"Does not conform: {failures} of {judged} cases judged went wrong."
     if stale:

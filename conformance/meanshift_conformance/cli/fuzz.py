@@ -68,7 +68,7 @@ def fuzz(
     from ..checks.fuzzing import Fuzzer
     from ..errors import CannotJudgeError
     from ..judging.operations import operations
-    from ..reports import console
+    from ..reports import console, wording
     from ..running.known_failures import KnownFailures
     from ..running.runner import Runner
 
@@ -86,7 +86,11 @@ def fuzz(
         ]
         if not names:
             raise CannotJudgeError("the backend has no such operation to fuzz")
-        rules = "against the essentials" if essentials else f"in the {runner.profile.name} profile"
+        rules = (
+            "against the essentials"
+            if essentials
+            else f"in {wording.profile_text(runner.profile.name)}"
+        )
         console.say(f"Fuzzing {', '.join(names)} {rules}, with --seed {seed}")
         try:
             with console.progress("Fuzzing", 1) as show:

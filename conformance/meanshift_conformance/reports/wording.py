@@ -3,7 +3,10 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
+
+from meanshift_reference.choices.profile import PROFILES
 
 from ..formats.verdicts import Area, Finding, Mistake, Report, Result, Tally
 from ..registry.algorithms import ALGORITHMS, clauses
@@ -31,19 +34,23 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
+def profile_text(name: str) -> str:
+    """A built-in profile, or a file without its folders."""
+    return f"the {name} profile" if name in PROFILES else f"the profile in {Path(name).name}"
+
+
 def title(report: Report) -> str:
     name = f"{report.backend.name} {report.backend.version}"
     precision = ", at float32" * (report.backend.precision == "float32")
-    return one_line(
-        f"{name} against specification {report.spec}, {report.profile} profile{precision}"
-    )
+    rules = f"specification {report.spec}, under {profile_text(report.profile)}"
+    return one_line(f"{name} against {rules}{precision}")
 
 
 def headline(report: Report) -> str:
     """The findings in a line, such as "1 bug, 3 choices that differ from the standard profile"."""
     new = Counter(finding.kind for finding in report.findings if not finding.known)
     known = sum(finding.known for finding in report.findings)
-    differ = f" that differ{'s' * (new['choice'] == 1)} from the {report.profile} profile"
+    differ = f" that differ{'s' * (new['choice'] == 1)} from {profile_text(report.profile)}"
     parts = [
         (new["bug"], "bug", ""),
         (new["unexplained"], "unexplained difference", ""),
@@ -81,7 +88,7 @@ def choice_rows(report: Report) -> list[list[str]]:
         for row in report.choices
         if row.table != "claims" and row.yours != row.profile
     ]
-    return [["Choice", "yours", report.profile, "rule"], *rows] if rows else []
+    return [["Choice", "yours", Path(report.profile).name, "rule"], *rows] if rows else []
 
 
 def area_name(area: Area) -> str:
