@@ -37,10 +37,14 @@ EXAMPLE = [[0, 10], [1, 10], [20, 30]]
 
 @dataclass(frozen=True)
 class Family:
-    """`usual` finds the groups, `other` something else, and `tables` are given as a table too."""
+    """`usual` finds the groups, `other` something else, and `tables` are given as a table too.
+
+    `refits` is the clause by which a fit owes nothing to an earlier one.
+    """
 
     prefix: str
     operation: str
+    refits: str
     usual: Json
     few: Json
     other: Json
@@ -52,6 +56,7 @@ FAMILIES = {
     "flat": Family(
         "MS",
         "mean_shift",
+        refits="MS-DETERMINISM",
         usual={"bandwidth": 2},
         few={"bandwidth": 2},
         other={"bandwidth": 500},
@@ -61,6 +66,7 @@ FAMILIES = {
     "kernel": Family(
         "KS",
         "kernel_mean_shift",
+        refits="KS-INPUT",
         usual={"bandwidth": 2},
         few={"bandwidth": 2},
         other={"bandwidth": 500},
@@ -70,6 +76,7 @@ FAMILIES = {
     "kmeans": Family(
         "KM",
         "kmeans",
+        refits="KM-DETERMINISM",
         usual={"n_clusters": 3, "random_state": 7},
         few={"n_clusters": 2, "random_state": 7},
         other={"n_clusters": 2, "random_state": 8},
@@ -86,6 +93,9 @@ def cases(algorithm: str) -> Iterator[Case]:
         for name, operation, exposes, given, again in drafts:
             id = folder + (f"{topic}/{name}" if name else f"example/{clause.lower()}")
             yield unanswered(id, operation, clause, exposes, given, profiles, again=again, format=2)
+    for name, operation, exposes, given, again in _refits(family):
+        id = f"{folder}determinism/{name}"
+        yield unanswered(id, operation, family.refits, exposes, given, profiles, again=again)
 
 
 Drafts = Iterator[tuple[str, str, str, Json, Again]]
@@ -142,3 +152,19 @@ def _state(family: Family) -> Drafts:
         yield "no-seed", family.operation, exposes, {"X": ROWS, "n_clusters": 1}, again
     again = Again(adding={"calls_after": [fit([[50, 0], [70, 0], [71, 0]])]})
     yield "", family.operation, exposes, {"X": EXAMPLE} | family.few, again
+    exposes = "The model keeps a view of the caller's table."
+    again = Again(adding={"overwrite_data": True})
+    yield "data-reused", family.operation, exposes, {"X": EXAMPLE[1:]} | family.few, again
+    given = {"X": ROWS, "predict": NEW} | family.usual
+    yield "data-reused-predict", family.operation, exposes, given, again
+
+
+def _refits(family: Family) -> Drafts:
+    """The earlier table has the same shape, end rows and bounds, and yet other clusters."""
+    one_value, swapped = [list(row) for row in ROWS], [list(row) for row in ROWS]
+    one_value[7][1] = ROWS[0][1]
+    swapped[5][1], swapped[7][1] = ROWS[7][1], ROWS[5][1]  # each column keeps its values
+    exposes = "A cache is keyed on a sample or a summary of the data."
+    for name, earlier in ("one-inner-value", one_value), ("inner-values-swapped", swapped):
+        given, again = {"X": ROWS} | family.usual, Again(adding={"fit_first": earlier})
+        yield f"refit-{name}", family.operation, exposes, given, again

@@ -5,7 +5,7 @@ def clauses(prefix: str) -> dict[str, dict[str, str]]:
     """By specification page, for the algorithm whose ids start with `prefix`."""
     rules = {
         "CONTAINERS": "a table gives the same answer in any container or layout, or is refused",
-        "STATE": "what is done with one estimator changes no result of another",
+        "STATE": "an estimator's results outlast other estimators' calls, and reuse of its data",
     }
     return {"calling": {f"{prefix}-{name}": rule for name, rule in rules.items()}}
 

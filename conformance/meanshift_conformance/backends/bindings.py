@@ -22,7 +22,7 @@ from .containers import Unchanged as Unchanged
 from .containers import contained
 
 THREADS_VARIABLE = "MEANSHIFT_SPEC_THREADS"
-CALLS = ("calls_before", "calls_after")
+HABITS = ("dtype", "container", "fit_first", "calls_before", "calls_after", "overwrite_data")
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ def bind_estimator(
         "reload": ["save", "load"],
     }
     offered = [o for o, needs in methods.items() if all(hasattr(callee.target, m) for m in needs)]
-    options = [*callee.names, "dtype", "container", "fit_first", *CALLS, *offered, *per_row]
+    options = [*callee.names, *HABITS, *offered, *per_row]
     return Binding(options, lambda given: _run_estimator(callee, results, per_row, given))
 
 
@@ -196,6 +196,8 @@ def _run_estimator(
         output["labels"] = model.fit_predict(points, **extra)
     else:
         model.fit(points, **extra)
+    if given.get("overwrite_data"):
+        unchanged.overwrite(points)
     _make_calls(callee, models, given, "calls_after")
     if given.get("reload"):
         model = _reloaded(model)

@@ -6,6 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import UnsupportedError
+
+FILLER = 99  # finite, and within every number type, so misreading it raises no alarm
+NOT_ARRAYS = ("lists", "data_frame", "named_data_frame")
+
 
 def contained(table: NDArray[Any], container: str | None) -> Any:
     """The same rows and columns, whatever the memory behind them holds."""
@@ -13,8 +18,7 @@ def contained(table: NDArray[Any], container: str | None) -> Any:
         case "column_major":
             return np.asfortranarray(table)
         case "strided":
-            # What lies between the values is finite, so misreading it raises no alarm.
-            wider = np.full([2 * length for length in table.shape], 99, table.dtype)
+            wider = np.full([2 * length for length in table.shape], FILLER, table.dtype)
             wider[::2, ::2] = table
             return wider[::2, ::2]
         case "reversed":
@@ -38,6 +42,14 @@ def contained(table: NDArray[Any], container: str | None) -> Any:
     return table
 
 
+def is_refusal(error: Exception, container: str) -> bool:
+    """Libraries refuse with types of their own, so this lists what only an accident raises."""
+    if isinstance(error, AttributeError):
+        return container in NOT_ARRAYS  # its message names the type that was given
+    is_from_indexing = type(error).__name__ == "InvalidIndexError"  # pandas's, for frame[:, 0]
+    return not (is_from_indexing or isinstance(error, LookupError | ArithmeticError | NameError))
+
+
 class Unchanged:
     """Tells whether the tables handed to a library still hold the same bytes."""
 
@@ -47,6 +59,14 @@ class Unchanged:
 
     def __bool__(self) -> bool:
         return bool(_content(self.values) == self.before)
+
+    def overwrite(self, table: Any) -> None:
+        """Reuse a table as its owner may. Only the library's own changes count against it."""
+        if not (isinstance(table, np.ndarray) and table.flags.writeable):
+            raise UnsupportedError("only a writable array is overwritten")
+        if self:
+            table.fill(FILLER)
+            self.before = _content(self.values)
 
 
 def _content(value: Any) -> Any:

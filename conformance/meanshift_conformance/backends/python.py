@@ -18,6 +18,7 @@ from ..formats.protocol import PROTOCOL_VERSION, Answer, Hello
 from ..registry.algorithms import ALGORITHMS
 from .base import Backend
 from .bindings import Library
+from .containers import is_refusal
 from .own_options import check_options, unsent
 
 
@@ -50,30 +51,18 @@ class PythonBackend(Backend):
         return self.hello
 
     def ask(self, operation: str, given: Json, timeout: float = 0) -> Answer:
-        answer = self._answer(operation, given)
-        if answer.error and "container" in given:
-            # No library need take every container. Any exception tells its caller so.
-            message = f"it cannot be given {given['container']} data: {answer.message}"
-            return Answer(error="unsupported", message=message)
-        return answer
-
-    def _answer(self, operation: str, given: Json) -> Answer:
         try:
             with warnings.catch_warnings(), np.errstate(all="ignore"):
                 warnings.resetwarnings()  # scikit-learn installs each filter anew at every move
                 warnings.simplefilter("ignore")
                 output = spell(self.bindings[operation].run(given))
             return Answer(msgspec.to_builtins(output))
-        except NotImplementedError as error:
-            return Answer(error="unsupported", message=str(error) or "not implemented")
-        except ValueError as error:
-            code = getattr(error, "code", None)
-            kind = code if code in get_args(RefusalKind) else "refused"
-            message = str(error) + raised_at(error)  # NumPy raises this type for a bug too
-            return Answer(error=kind, message=message)  # type: ignore[arg-type]
         except Exception as error:
-            message = f"{type(error).__name__}: {error}"
-            return Answer(error="internal", message=message, stderr=traceback.format_exc(-3))
+            answer, container = _answer_to(error), given.get("container")
+            if container and is_refusal(error, container):
+                message = f"it cannot be given {container} data: {answer.message}"
+                return Answer(error="unsupported", message=message)
+            return answer
 
     def sibling(self, threads: int | None) -> Backend:
         return self
@@ -86,3 +75,15 @@ class PythonBackend(Backend):
 
     def close(self) -> None:
         pass
+
+
+def _answer_to(error: Exception) -> Answer:
+    if isinstance(error, NotImplementedError):
+        return Answer(error="unsupported", message=str(error) or "not implemented")
+    if isinstance(error, ValueError):
+        code = getattr(error, "code", None)
+        kind = code if code in get_args(RefusalKind) else "refused"
+        message = str(error) + raised_at(error)  # NumPy raises this type for a bug too
+        return Answer(error=kind, message=message)  # type: ignore[arg-type]
+    message = f"{type(error).__name__}: {error}"
+    return Answer(error="internal", message=message, stderr=traceback.format_exc(-3))

@@ -55,6 +55,7 @@ class FitInput(DataInput, frozen=True, kw_only=True):
     `reload`: save the fitted model, load it, and answer from the loaded one.
     `skip_fit`: predict without fitting.
     `calls_before`, `calls_after`: made just before and just after the fit of `X`.
+    `overwrite_data`: fill the table that held `X` with other numbers as soon as the fit returns.
     """
 
     predict: Rows | None = None
@@ -64,6 +65,7 @@ class FitInput(DataInput, frozen=True, kw_only=True):
     skip_fit: bool = False
     calls_before: list[Call] = []
     calls_after: list[Call] = []
+    overwrite_data: bool = False
 
 
 class FitOutput(Message, frozen=True, kw_only=True):

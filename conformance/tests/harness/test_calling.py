@@ -58,3 +58,16 @@ def test_other_last_bits_and_another_numbering_are_the_same_answer():
     verdicts = {result.case: result.verdict for result in results("flat", Sound, "CONTAINERS")}
     assert set(verdicts.values()) == {"pass", "unsupported"}
     assert (verdicts["containers/strided"], verdicts["containers/lists"]) == ("pass", "unsupported")
+
+
+@pytest.mark.parametrize(
+    ("error", "is_failure"), [(KeyError, True), (IndexError, True), (TypeError, False)]
+)
+def test_a_crash_on_a_container_fails_and_a_refusal_does_not(error, is_failure):
+    class Picky(meanshift_reference.MeanShift):
+        def fit(self, X):
+            if not np.asarray(X).flags.c_contiguous:
+                raise error(0)
+            return super().fit(X)
+
+    assert any(r.is_failure for r in results("flat", Picky, "CONTAINERS")) == is_failure

@@ -9,6 +9,7 @@ from meanshift_conformance.running.suite import bundled_cases
 
 # Every library has the first two. The others change how it is called, and not what it computes.
 UNPAIRED = {"bandwidth", "n_clusters", "skip_fit", "container", "calls_before", "calls_after"}
+UNPAIRED |= {"overwrite_data"}
 CLUSTERING = [name for name, operation in operations().items() if "predict" in operation.options]
 
 

@@ -228,7 +228,14 @@ def test_meanshiftr_passes_its_fixtures_under_its_own_choices():
 
 @pytest.mark.parametrize("operation", [one.name for one in ALGORITHM.operations()])
 def test_each_pair_of_options_has_a_case_that_needs_no_other(operation):
-    unpaired = {"bandwidth", "skip_fit", "container", "calls_before", "calls_after"}
+    unpaired = {
+        "bandwidth",
+        "skip_fit",
+        "container",
+        "calls_before",
+        "calls_after",
+        "overwrite_data",
+    }
     options = set(operations()[operation].options) - unpaired
     cases = (case for case in CASES.values() if case.operation == operation and case.expect.output)
     covered = {frozenset(options & case.input.keys()) for case in cases}

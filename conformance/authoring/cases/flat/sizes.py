@@ -23,6 +23,7 @@ def cases() -> Iterator[Case]:
     yield from _many_columns()
     yield from _long_climbs()
     yield from _large_from_rows()
+    yield _predict_among_many()
 
 
 def _crowds(count: int) -> Rows:
@@ -388,3 +389,10 @@ def _large_from_rows() -> Iterator[Case]:
         "Past some size, the fit estimates h from a sample.",
         column(-far - 999, -far, *[0] * 1099, far, far + 1001),
     )
+
+
+def _predict_among_many() -> Case:
+    """It needs no option. Profiles rank equal modes from either end, so both ends are asked for."""
+    exposes = "Predicted labels overflow, or prediction looks among the first centres only."
+    rows, new = column(*range(0, 258 * 5, 5)), column(1286, 1, 1279, 641, 6)
+    return fit("size/predict-258-centres", "MS-PREDICT", exposes, rows, 2, predict=new)

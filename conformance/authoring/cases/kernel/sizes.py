@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.formats.messages import Rows
 
-from ...samples import Stream
+from ...samples import Stream, column
 from .data import blobs
 from .shorthand import STANDARD, density, fit
 
@@ -13,6 +13,14 @@ from .shorthand import STANDARD, density, fit
 def cases() -> Iterator[Case]:
     yield from _past_a_block()
     yield from _larger()
+    yield from _past_a_byte()
+
+
+def _past_a_byte() -> Iterator[Case]:
+    """It needs no option, so the simplest library gets it."""
+    exposes = "The count of equal rows wraps or saturates, which moves a mode or ranks it too low."
+    rows = column(*[40] * 270, *[0] * 300, *[1] * 20)
+    yield fit("size/row-repeated-300-times", "KS-MOVE KS-RANK", exposes, rows, 2, profiles=STANDARD)
 
 
 def _past_a_block() -> Iterator[Case]:

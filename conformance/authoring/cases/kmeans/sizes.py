@@ -18,6 +18,7 @@ def cases() -> Iterator[Cases]:
     yield from _every_column()
     yield from _lopsided()
     yield from _extremes()
+    yield _predict_among_many()
 
 
 def _real_data() -> Iterator[Cases]:
@@ -99,3 +100,10 @@ def _extremes() -> Iterator[Cases]:
     exposes = "Columns after the first 2,048 are left out."
     rows = [[0] * 2052 + row for row in column(0, 1, 20, 22)]
     yield grouped("size/2053-columns", PASSES, exposes, rows, [0, 0, 1, 1])
+
+
+def _predict_among_many() -> Cases:
+    """It needs no `n_init` or `max_iter`. Any row may be numbered last, so all are asked for."""
+    exposes = "Predicted labels overflow, or prediction looks among the first centres only."
+    rows, new = column(*range(0, 774, 3)), column(*range(772, 0, -3))
+    return grouped("size/predict-258-centres", "KM-PREDICT", exposes, rows, range(258), predict=new)
