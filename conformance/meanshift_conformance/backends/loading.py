@@ -7,11 +7,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from meanshift_reference.choices.profile import ProfileLike
+from meanshift_reference.choices.profile import ProfileLike, load_profile
 
 from ..errors import CannotJudgeError, raised_at, suggestion
 from ..registry.algorithms import ALGORITHMS
-from ..registry.catalogue import Kind, Variant, variants
+from ..registry.catalogue import Choosing, Kind, Variant, variants
 from . import bundled
 from .bindings import Library
 
@@ -44,7 +44,11 @@ def variant_library(chosen: Sequence[Variant], profile: ProfileLike) -> Library:
     """The oracle with these variants, all of one algorithm, applied together."""
     if len({variant.algorithm for variant in chosen}) > 1:
         raise CannotJudgeError("variants that are joined by + must be of one algorithm")
-    members = ALGORITHMS[chosen[0].algorithm].overridden([variant.mixin for variant in chosen])
+    algorithm, mixins = chosen[0].algorithm, [variant.mixin for variant in chosen]
+    members = ALGORITHMS[algorithm].overridden(mixins)
+    for mixin in mixins:
+        if issubclass(mixin, Choosing):  # the profile keeps its name, which the hello declares
+            profile = load_profile(profile).with_values(algorithm, mixin.options)
     declared = {
         "__name__": "the oracle with " + " and ".join(variant.id for variant in chosen),
         "SPEC_PRECISION": chosen[0].precision,

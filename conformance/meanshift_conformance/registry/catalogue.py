@@ -3,13 +3,22 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypeVar
+from typing import ClassVar, Literal, TypeAlias, TypeVar
 
 from ..formats.cases import Precision
 from .algorithms import ALGORITHMS
 
 Kind: TypeAlias = Literal["mistakes", "variants"]
 T = TypeVar("T", bound=type)
+
+
+class Choosing:
+    """A variant that makes the choices given as its class's keywords, whatever the profile's."""
+
+    options: ClassVar[dict[str, object]]
+
+    def __init_subclass__(cls, **options: object) -> None:
+        cls.options = options
 
 
 @dataclass(frozen=True)

@@ -10,16 +10,14 @@ from meanshift_reference.climbing import Climbs, Step, Watcher
 from meanshift_reference.fast import neighbors
 from meanshift_reference.flat.rules import Clustering, Modes, Rules
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .hooks import EachMode, chebyshev, direct, first_of_each, manhattan
 
 
 @CATALOGUE.add("strict-suppression", "MS-SUPPRESS", defensible=True)
-class StrictSuppression(Rules):
+class StrictSuppression(Choosing, merge_edge="open"):
     """The suppression test uses < where it needs <=."""
-
-    def suppresses(self, squared: Distances) -> Mask:
-        return squared < self.bandwidth * self.bandwidth
 
 
 @CATALOGUE.add("averaging-suppression", "MS-SUPPRESS", defensible=True)
@@ -54,11 +52,8 @@ class SuppressionByLastKeptOnly(EachMode):
 
 
 @CATALOGUE.add("suppression-within-half", "MS-SUPPRESS", defensible=True)
-class SuppressionWithinHalf(Rules):
+class SuppressionWithinHalf(Choosing, merge_radius=0.5):
     """Modes are merged within h/2, where it should be h."""
-
-    def suppresses(self, squared: Distances) -> Mask:
-        return super().suppresses(4 * squared)
 
 
 @CATALOGUE.add("suppression-within-double", "MS-SUPPRESS", defensible=True)
@@ -129,14 +124,8 @@ class LoneModesDropped(Rules):
 
 
 @CATALOGUE.add("modes-not-ranked", "MS-RANK", defensible=True)
-class ModesNotRanked(Rules):
+class ModesNotRanked(Choosing, merge_keeps="first"):
     """Modes stay in the order of their seeds, as in mlpack, but must be ranked by intensity."""
-
-    def merge_equal(self, modes: Modes) -> Modes:
-        return modes.select(first_of_each(modes.positions))
-
-    def rank(self, modes: Modes) -> Modes:
-        return modes
 
 
 @CATALOGUE.add("modes-sorted-by-coordinates", "MS-RANK", defensible=True)
@@ -156,14 +145,8 @@ class WeakestModeFirst(Rules):
 
 
 @CATALOGUE.add("rank-ties-in-seed-order", "MS-RANK", defensible=True)
-class RankTiesInSeedOrder(Rules):
+class RankTiesInSeedOrder(Choosing, rank_ties="seeds"):
     """Modes of equal intensity keep the order of their seeds, but must go by coordinates."""
-
-    def merge_equal(self, modes: Modes) -> Modes:
-        return modes
-
-    def rank(self, modes: Modes) -> Modes:
-        return modes.select(np.argsort(-modes.intensities, kind="stable"))
 
 
 @CATALOGUE.add("rank-ties-ascending", "MS-RANK", defensible=True)
@@ -258,12 +241,8 @@ class IntensityOfLargestWindow(Rules):
 
 
 @CATALOGUE.add("equal-modes-last-wins", "MS-EQUAL-MODES", defensible=True)
-class EqualModesLastWins(Rules):
+class EqualModesLastWins(Choosing, equal_modes="last"):
     """Equal modes take the last seed's intensity, as in scikit-learn, not the highest."""
-
-    def merge_equal(self, modes: Modes) -> Modes:
-        backwards = modes.select(np.arange(len(modes.positions))[::-1])
-        return backwards.select(first_of_each(backwards.positions))
 
 
 @CATALOGUE.add("equal-modes-first-wins", "MS-EQUAL-MODES", defensible=True)
@@ -275,11 +254,8 @@ class EqualModesFirstWins(Rules):
 
 
 @CATALOGUE.add("equal-modes-highest-wins", "MS-EQUAL-MODES", "sklearn", defensible=True)
-class EqualModesHighestWins(Rules):
+class EqualModesHighestWins(Choosing, equal_modes="highest"):
     """Equal modes take the highest intensity, where this profile takes the last seed's."""
-
-    def merge_equal(self, modes: Modes) -> Modes:
-        return super().merge_equal(modes.select(np.argsort(modes.intensities, kind="stable")))
 
 
 @CATALOGUE.add("equal-modes-added", "MS-EQUAL-MODES", defensible=True)

@@ -9,19 +9,16 @@ from numpy.typing import ArrayLike
 
 from meanshift_reference import MeanShift
 from meanshift_reference.arrays import Distances, Points, as_points
-from meanshift_reference.errors import InvalidInputError
 from meanshift_reference.flat.bandwidth import EstimateRules
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .hooks import direct, first_of_each, kth, manhattan, single
 
 
 @CATALOGUE.add("estimate-without-itself", "BW-ESTIMATE", defensible=True)
-class EstimateWithoutItself(EstimateRules):
+class EstimateWithoutItself(Choosing, counts_itself=False):
     """The estimate takes neighbour k + 1, but a row is its own first neighbour."""
-
-    def kth_distances(self, rows: Points, k: int) -> Distances:
-        return super().kth_distances(rows, min(k + 1, len(rows)))
 
 
 @CATALOGUE.add("estimate-one-neighbour-short", "BW-ESTIMATE")
@@ -182,16 +179,8 @@ class AutoWithOtherQuantile(MeanShift):
 
 
 @CATALOGUE.add("auto-accepts-zero", "MS-AUTO", defensible=True)
-class AutoAcceptsZero(MeanShift):
+class AutoAcceptsZero(Choosing, zero_estimate="used"):
     """The fit goes on with an estimate of 0, as in scikit-learn, where it must refuse."""
-
-    def choose_bandwidth(self, points: Points) -> float:
-        try:
-            return super().choose_bandwidth(points)
-        except InvalidInputError:
-            if self.bandwidth is None:
-                return 0.0
-            raise
 
 
 @CATALOGUE.add("auto-from-seeds", "MS-AUTO")

@@ -11,20 +11,14 @@ from meanshift_reference.climbing import Watcher
 from meanshift_reference.fast import neighbors
 from meanshift_reference.flat.rules import NOISE, Clustering, Rules
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .hooks import EachCenter, manhattan
 
 
 @CATALOGUE.add("label-by-basin", "MS-LABEL", defensible=True)
-class LabelByBasin(Rules):
+class LabelByBasin(Choosing, labels="climb"):
     """A row takes the label of the place where its climb ended, not of its nearest centre."""
-
-    def fit(self, points: Points, watch: Watcher | None = None) -> Clustering:
-        found = super().fit(points, watch)
-        if len(found.climbs.ends) != len(points) or self.seeds is not None:
-            return found
-        labels = np.where(found.labels < 0, NOISE, self.label(found.climbs.ends, found.centers))
-        return replace(found, labels=labels, counts=self.count(labels, found.centers))
 
 
 @CATALOGUE.add("label-by-nearest-seed", "MS-LABEL", defensible=True)
@@ -190,19 +184,13 @@ class CentersAreClusterMeans(Rules):
 
 
 @CATALOGUE.add("predict-without-noise", "MS-PREDICT", defensible=True)
-class PredictWithoutNoise(Rules):
+class PredictWithoutNoise(Choosing, predicts_noise=False):
     """predict never gives -1, as in scikit-learn, but it must follow cluster_all."""
-
-    def predict(self, points: Points, centers: Points) -> Indices:
-        return replace(self, cluster_all=True).label(points, centers)
 
 
 @CATALOGUE.add("predict-with-noise", "MS-PREDICT", "sklearn", defensible=True)
-class PredictWithNoise(Rules):
+class PredictWithNoise(Choosing, predicts_noise=True):
     """predict gives -1 with cluster_all off, but in this profile it never does."""
-
-    def predict(self, points: Points, centers: Points) -> Indices:
-        return self.label(points, centers)
 
 
 @CATALOGUE.add("predict-ties-to-highest", "MS-PREDICT", defensible=True)

@@ -8,6 +8,7 @@ from meanshift_reference.arrays import Indices, Points
 from meanshift_reference.fast import neighbors
 from meanshift_reference.flat.rules import Rules
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .hooks import direct, first_of_each, single
 
@@ -41,11 +42,8 @@ class BinSeedingIgnored(Rules):
 
 
 @CATALOGUE.add("always-bin-seeding", "MS-SEEDS", defensible=True)
-class AlwaysBinSeeding(Rules):
+class AlwaysBinSeeding(Choosing, seeds="bins"):
     """Bin seeds are used even with bin_seeding off."""
-
-    def choose_seeds(self, points: Points) -> Points:
-        return self.bin_seeds(points) if self.seeds is None else self.seeds
 
 
 @CATALOGUE.add("last-seed-skipped", "MS-SEEDS")
@@ -70,31 +68,18 @@ class VisitedRowsNotSeeded(Rules):
 
 
 @CATALOGUE.add("bins-at-lower-corners", "MS-BINS", defensible=True)
-class BinsAtLowerCorners(Rules):
+class BinsAtLowerCorners(Choosing, bin_seed="corner"):
     """Bin seeds are the lower corners of a grid through the origin, as in mlpack."""
-
-    def bin_seeds(self, points: Points) -> Points:
-        cells = np.floor(points / self.bandwidth)
-        corners: Points = np.unique(cells[self.first_rows_of_full_cells(cells)], axis=0)
-        return corners * self.bandwidth
 
 
 @CATALOGUE.add("always-corner-seeds", "MS-SEEDS", defensible=True)
-class AlwaysCornerSeeds(BinsAtLowerCorners):
+class AlwaysCornerSeeds(Choosing, seeds="bins", bin_seed="corner"):
     """The seeds are the lower corners of grid cells, as in mlpack, where every row must be one."""
-
-    def choose_seeds(self, points: Points) -> Points:
-        return self.bin_seeds(points) if self.seeds is None else self.seeds
 
 
 @CATALOGUE.add("bins-at-nearest-grid-points", "MS-BINS", defensible=True)
-class BinsAtNearestGridPoints(Rules):
+class BinsAtNearestGridPoints(Choosing, bin_seed="grid_point"):
     """Bin seeds are the nearest grid points, as in scikit-learn, not each cell's first row."""
-
-    def bin_seeds(self, points: Points) -> Points:
-        cells = np.round(points / self.bandwidth)
-        firsts = self.first_rows_of_full_cells(cells)
-        return points if len(firsts) == len(points) else cells[firsts] * self.bandwidth
 
 
 @CATALOGUE.add("bins-from-the-origin", "MS-BINS", defensible=True)

@@ -10,24 +10,19 @@ from meanshift_reference.climbing import Climbs, Step, Watcher
 from meanshift_reference.errors import InvalidInputError
 from meanshift_reference.flat.rules import Modes, Rules
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .hooks import direct
 
 
 @CATALOGUE.add("absolute-tolerance", "MS-TOL", defensible=True)
-class AbsoluteTolerance(Rules):
+class AbsoluteTolerance(Choosing, tolerance_unit="absolute"):
     """The default tolerance is 0.001, where it should be 0.001 times the bandwidth."""
-
-    def tolerance(self) -> float:
-        return self.tol or 1e-3
 
 
 @CATALOGUE.add("relative-tolerance", "MS-TOL", "rustyml", defensible=True)
-class RelativeTolerance(Rules):
+class RelativeTolerance(Choosing, tolerance_unit="bandwidth"):
     """The default tolerance is 0.001 times the bandwidth, where this profile has 0.001."""
-
-    def tolerance(self) -> float:
-        return self.tol or 1e-3 * self.bandwidth
 
 
 @CATALOGUE.add("given-tol-scaled", "MS-TOL", defensible=True)
@@ -71,19 +66,13 @@ class ToleranceWithFloor(Rules):
 
 
 @CATALOGUE.add("stop-at-the-tolerance", "MS-STOP", defensible=True)
-class StopAtTheTolerance(Rules):
+class StopAtTheTolerance(Choosing, stop_edge="closed"):
     """The stop test uses <= where it needs <."""
-
-    def has_converged(self, shift: Distances) -> Mask:
-        return shift <= self.tolerance()
 
 
 @CATALOGUE.add("strict-stop", "MS-STOP", "sklearn", defensible=True)
-class StrictStop(Rules):
+class StrictStop(Choosing, stop_edge="open"):
     """The stop test uses < where this profile needs <=."""
-
-    def has_converged(self, shift: Distances) -> Mask:
-        return shift < self.tolerance()
 
 
 @CATALOGUE.add("squared-shift", "MS-STOP", defensible=True)
@@ -143,12 +132,8 @@ class ClimbToAFixedPoint(Rules):
 
 
 @CATALOGUE.add("mode-before-last-move", "MS-STOP", defensible=True)
-class ModeBeforeLastMove(Rules):
+class ModeBeforeLastMove(Choosing, makes_last_move=False):
     """The mode is the position before the last move, as in mlpack, but that move must be made."""
-
-    def steps(self, points: Points, seeds: Points) -> Iterator[Step]:
-        for step in super().steps(points, seeds):
-            yield replace(step, ends=np.where(step.converged[:, None], step.starts, step.ends))
 
 
 @CATALOGUE.add("stop-all-seeds-together", "MS-STOP", defensible=True)

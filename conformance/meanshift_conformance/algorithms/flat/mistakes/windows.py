@@ -9,16 +9,14 @@ from meanshift_reference.climbing import Climbs, Watcher
 from meanshift_reference.errors import InvalidInputError
 from meanshift_reference.flat.rules import Modes, Rules
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .hooks import EachWindow, chebyshev, direct, first_of_each, manhattan
 
 
 @CATALOGUE.add("strict-window", "MS-WINDOW", defensible=True)
-class StrictWindow(Rules):
+class StrictWindow(Choosing, window_edge="open"):
     """The window test uses < where it needs <=."""
-
-    def in_window(self, squared: Distances) -> Mask:
-        return squared < self.bandwidth * self.bandwidth
 
 
 @CATALOGUE.add("window-bandwidth-not-squared", "MS-WINDOW")

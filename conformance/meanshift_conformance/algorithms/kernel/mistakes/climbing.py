@@ -10,6 +10,7 @@ from meanshift_reference.arrays import Distances, Mask, Points
 from meanshift_reference.kernel.frame import Frame
 from meanshift_reference.kernel.rules import Rules
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 
 
@@ -72,11 +73,8 @@ class StopsShort(Rules):
 
 
 @CATALOGUE.add("kernel-saddles-kept", "KS-SADDLE", defensible=True)
-class SaddlesKept(Rules):
+class SaddlesKept(Choosing, leaves_saddles=False):
     """A row that sits on a saddle or a minimum is reported as a mode."""
-
-    def higher_probe(self, points: Points, positions: Points) -> tuple[Points, Mask]:
-        return positions, np.zeros(len(positions), bool)
 
 
 @CATALOGUE.add("kernel-axis-probes-only", "KS-SADDLE", defensible=True)

@@ -9,6 +9,7 @@ from meanshift_reference.arrays import Indices, Points
 from meanshift_reference.climbing import Watcher
 from meanshift_reference.kernel.rules import Clustering, Landmarks, Rules
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 
 
@@ -29,19 +30,13 @@ class MergesWithinBandwidth(Rules):
 
 
 @CATALOGUE.add("kernel-keeps-ripples", "KS-MERGE", defensible=True)
-class KeepsRipples(Rules):
+class KeepsRipples(Choosing, merges_ripples=False):
     """Each small summit that a window's edge leaves is a cluster of its own."""
-
-    def merge_radius(self) -> float:
-        return 2.0**-7
 
 
 @CATALOGUE.add("kernel-splits-plateaus", "KS-PLATEAU", defensible=True)
-class SplitsPlateaus(Rules):
+class SplitsPlateaus(Choosing, joins_plateaus=False):
     """Each summit on a level top is a cluster of its own."""
-
-    def join_plateaus(self, points: Points, kept: Points) -> Indices:
-        return np.arange(len(kept))
 
 
 @CATALOGUE.add("kernel-always-nearest", "KS-BASIN", defensible=True)

@@ -1,25 +1,20 @@
 """Mistakes in assigning, updating and stopping."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
-from meanshift_reference import KMeans
 from meanshift_reference.arrays import Distances, Indices, Points
-from meanshift_reference.choices.kmeans import KMeansChoices
 from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Pass, Rules
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 
 
 @CATALOGUE.add("kmeans-tie-to-highest", "KM-ASSIGN", defensible=True)
-class TieToHighest(KMeans):
+class TieToHighest(Choosing, tie="highest"):
     """A row that is equally near to two centres goes to the higher number."""
-
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), tie="highest")
 
 
 @CATALOGUE.add("kmeans-manhattan", "KM-ASSIGN")
@@ -63,11 +58,8 @@ class RepeatsCountOnce(Rules):
 
 
 @CATALOGUE.add("kmeans-empty-stays", "KM-EMPTY", defensible=True)
-class EmptyStays(KMeans):
+class EmptyStays(Choosing, empty="stays"):
     """A centre with no rows stays where it is."""
-
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), empty="stays")
 
 
 @CATALOGUE.add("kmeans-empty-to-origin", "KM-EMPTY")
@@ -98,19 +90,13 @@ class FarthestTieToLast(Rules):
 
 
 @CATALOGUE.add("kmeans-empties-share-a-row", "KM-EMPTY", defensible=True)
-class EmptiesShareARow(KMeans):
+class EmptiesShareARow(Choosing, empty="same-farthest"):
     """Several empty clusters all take the same row, as in the rustyml profile."""
-
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), empty="same-farthest")
 
 
 @CATALOGUE.add("kmeans-taken-row-leaves", "KM-EMPTY", defensible=True)
-class TakenRowLeaves(KMeans):
+class TakenRowLeaves(Choosing, empty="farthest-leaves"):
     """The row that an empty cluster takes leaves its old mean, as in the sklearn profile."""
-
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), empty="farthest-leaves")
 
 
 @CATALOGUE.add("kmeans-emptied-copies-a-sum", "KM-EMPTY", "sklearn")
@@ -148,11 +134,8 @@ class ShiftNotSquared(Rules):
 
 
 @CATALOGUE.add("kmeans-largest-shift", "KM-STOP", defensible=True)
-class LargestShift(KMeans):
+class LargestShift(Choosing, shift="largest"):
     """The shift is that of the centre which moved most, and not the sum over all."""
-
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), shift="largest")
 
 
 @CATALOGUE.add("kmeans-reseeding-is-no-shift", "KM-STOP", defensible=True)
@@ -172,11 +155,8 @@ class TolIgnored(Rules):
 
 
 @CATALOGUE.add("kmeans-absolute-tol", "KM-TOL", defensible=True)
-class AbsoluteTol(KMeans):
+class AbsoluteTol(Choosing, tolerance="squared-distance"):
     """tol is not scaled by the data's variance."""
-
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), tolerance="squared-distance")
 
 
 @CATALOGUE.add("kmeans-sample-variance", "KM-TOL", defensible=True)

@@ -4,21 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from meanshift_reference import KMeans
 from meanshift_reference.arrays import Indices, Points
-from meanshift_reference.choices.kmeans import KMeansChoices
 from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Pass, Rules, Run
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 
 
 @CATALOGUE.add("kmeans-stale-labels", "KM-FINISH", defensible=True)
-class StaleLabels(KMeans):
+class StaleLabels(Choosing, labels="last-pass"):
     """The labels are those of the last pass, with no assignment to the final centres."""
-
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), labels="last-pass")
 
 
 @CATALOGUE.add("kmeans-stale-labels-after-stop", "KM-FINISH", "sklearn", defensible=True)
@@ -35,19 +31,13 @@ class StaleLabelsAfterStop(Rules):
 
 
 @CATALOGUE.add("kmeans-last-update-discarded", "KM-FINISH", defensible=True)
-class LastUpdateDiscarded(KMeans):
+class LastUpdateDiscarded(Choosing, last_update="discarded"):
     """The update that meets the stop rule is discarded, as in the rustyml profile."""
-
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), last_update="discarded")
 
 
 @CATALOGUE.add("kmeans-last-update-kept", "KM-FINISH", "rustyml", defensible=True)
-class LastUpdateKept(KMeans):
+class LastUpdateKept(Choosing, last_update="kept"):
     """The update that meets the stop rule is kept, where this profile discards it."""
-
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), last_update="kept")
 
 
 @CATALOGUE.add("kmeans-stale-inertia", "KM-INERTIA", defensible=True)

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from meanshift_reference import KMeans
 from meanshift_reference.arrays import Distances, Points
-from meanshift_reference.choices.kmeans import KMeansChoices
 from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Rules, Run
 from meanshift_reference.splitmix import WORD, SplitMix64
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 
 
@@ -55,13 +54,10 @@ class LastRowNeverFirst(OwnStream):
 
 
 @CATALOGUE.add("kmeans-uniform-seeding", "KM-SEEDING", defensible=True)
-class UniformSeeding(KMeans):
+class UniformSeeding(Choosing, seeding="uniform"):
     """The centres are distinct rows drawn with equal chances, and not by k-means++."""
 
     SPEC_STREAM = None
-
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), seeding="uniform")
 
 
 @CATALOGUE.add("kmeans-weights-not-squared", "KM-SEEDING")
@@ -116,23 +112,17 @@ class WeightsFromLastCenter(OwnStream):
 
 
 @CATALOGUE.add("kmeans-greedy-seeding", "KM-SEEDING", defensible=True)
-class GreedySeeding(KMeans):
+class GreedySeeding(Choosing, seeding="greedy"):
     """Each centre is the best of several draws, as in the sklearn profile."""
 
     SPEC_STREAM = None
 
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), seeding="greedy")
-
 
 @CATALOGUE.add("kmeans-plain-seeding", "KM-SEEDING", "sklearn", defensible=True)
-class PlainSeeding(KMeans):
+class PlainSeeding(Choosing, seeding="k-means++"):
     """Each centre comes from a single draw, where this profile takes the best of several."""
 
     SPEC_STREAM = None
-
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), seeding="k-means++")
 
 
 @CATALOGUE.add("kmeans-unmixed-restart-seeds", "KM-STREAMS")

@@ -1,6 +1,5 @@
 """Mistakes with sample weights."""
 
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -8,11 +7,11 @@ from numpy.typing import ArrayLike
 
 from meanshift_reference import KMeans
 from meanshift_reference.arrays import Distances, Indices, Points
-from meanshift_reference.choices.kmeans import KMeansChoices
 from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Rules
 from meanshift_reference.splitmix import SplitMix64
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .seeding import OwnStream
 
@@ -97,8 +96,5 @@ class InertiaIgnoresWeights(Rules):
 
 
 @CATALOGUE.add("kmeans-weights-only-in-sums", "KM-WEIGHTS")
-class WeightsOnlyInSums(KMeans):
+class WeightsOnlyInSums(Choosing, sample_weight="sums-only"):
     """The tolerance and empty clusters ignore sample weights, as in the sklearn profile."""
-
-    def choices(self) -> KMeansChoices:
-        return replace(super().choices(), sample_weight="sums-only")
