@@ -19,6 +19,10 @@ class Undecided(Exception):
     """Two correct implementations could disagree."""
 
 
+class LeftOpen(Undecided):
+    """The profile does not say, or a random or private choice decides it."""
+
+
 class Refusal(Exception):
     def __init__(self, kind: RefusalKind) -> None:
         super().__init__(kind)
@@ -40,7 +44,12 @@ def mean_roundoff(terms: int, u: Real) -> Real:
     return 2 * (terms + 3) * u
 
 
-def refuse_unless(allowed: bool, kind: RefusalKind) -> None:
+def decided(holds: object, step: str) -> None:
+    if not holds:
+        raise Undecided(step)
+
+
+def refuse_unless(allowed: bool, kind: RefusalKind = "invalid_parameter") -> None:
     if not allowed:
         raise Refusal(kind)
 

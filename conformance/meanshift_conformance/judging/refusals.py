@@ -1,10 +1,6 @@
 """Verdicts on whether an input was rightly refused, and the tests that every algorithm shares."""
 
-from collections.abc import Callable
-
 import numpy as np
-
-from meanshift_reference.errors import InvalidParameterError
 
 from ..formats.messages import Rows
 from ..formats.verdicts import Comparison
@@ -29,11 +25,3 @@ def is_table(rows: Rows, data: Rows) -> bool:
     """Whether the rows are finite, not empty, and as wide as the data."""
     widths = set(map(len, rows))
     return bool(data and data[0] and widths == {len(data[0])} and np.isfinite(rows).all())
-
-
-def has_bad_parameter(construct: Callable[[], object]) -> bool:
-    try:
-        construct()
-    except InvalidParameterError:
-        return True
-    return False

@@ -56,9 +56,9 @@ class Flat(Algorithm["FlatChoices"]):
         return CATALOGUE
 
     def expect(self, case: Case, choices: FlatChoices) -> Expectation | None:
-        from .exact.expecting import expectation_of
+        from .exact.expecting import expect
 
-        return expectation_of(case, choices)
+        return expect(case, choices)
 
     def probe(self, backend: Questioner) -> dict[str, Any]:
         from .probing import probe

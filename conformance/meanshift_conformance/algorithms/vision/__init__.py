@@ -44,13 +44,12 @@ class Vision(Algorithm["VisionChoices"]):
 
     def expect(self, case: Case, choices: VisionChoices) -> Expectation | None:
         from ...exact.admitting import Undecided
-        from .exact.base import LeftOpen
         from .exact.expecting import expectation
 
         operation = next(one for one in self.operations() if one.name == case.operation)
         try:
             return expectation(case.operation, operation.read_input(case.input), choices)[0]
-        except (Undecided, LeftOpen):
+        except Undecided:
             return None
 
     def mistakes(self) -> Catalogue:

@@ -23,14 +23,14 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from ...exact.admitting import Refusal, Undecided
+from ...exact.admitting import LeftOpen, Refusal, Undecided
 from ...formats.verdicts import Comparison, Verdict
 from ...judging import comparing
 from ...judging.comparing import ITERATIONS, compare_value
 from ...judging.operations import Operation, Question
 from ...judging.refusals import ERRORS, must_answer, must_refuse
 from . import messages as m
-from .exact.base import LeftOpen, Setting, Solution
+from .exact.base import Setting, Solution
 from .exact.expecting import SOLVERS
 
 Input = TypeVar("Input", bound=m.ImageInput)

@@ -9,7 +9,7 @@ from meanshift_reference.arrays import LARGEST_LENGTH, Indices, Points
 
 from ...errors import CannotJudgeError
 from ...formats.cases import Json, Precision
-from ...judging.rounding import Amount, Arithmetic
+from ...judging.rounding import Amount, Arithmetic, mean_roundoff
 from ...reports.wording import counted
 from ..exploring.preparing import Preparation
 from ..tables.columns import EARLIER_LABELS
@@ -41,7 +41,7 @@ class Submission:
         points, scale = preparation.forward(self.points), np.array(preparation.scale)
         sizes = np.abs(self.points).max(axis=0) / scale + np.abs(points).max(axis=0)
         # Each program rounds the mean and the deviation in its own way.
-        blur = 2 * (len(points) + 3) * Arithmetic(self.precision).u * sizes
+        blur = mean_roundoff(len(points), Arithmetic(self.precision).u) * sizes
         seeds = {k: preparation.forward(v) for k, v in self.options.items() if k in TABLES}
         as_read = replace(self, points=points, blur=blur, options=self.options | seeds)
         converted = replace(

@@ -14,7 +14,7 @@ from .solve import Solution, Solver
 MOST_WORK = 10_000  # distinct rows times the table's values; the time goes with it
 
 
-def expectation_of(case: Case, choices: FlatChoices) -> Expectation | None:
+def expect(case: Case, choices: FlatChoices) -> Expectation | None:
     """`None` if the choices leave the case open. The dearest go to the rounding-aware judge."""
     given: MeanShiftInput | EstimateInput
     if case.operation == "mean_shift":

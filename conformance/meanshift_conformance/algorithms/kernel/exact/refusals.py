@@ -11,10 +11,6 @@ from .kernels import POWERS
 from .numbers import Array, widened
 
 
-def require(valid: bool) -> None:
-    refuse_unless(valid, "invalid_parameter")
-
-
 def is_length(value: float | None) -> bool:
     return value is None or 0 < value < math.inf
 
@@ -25,18 +21,19 @@ def checked_rows(rows: Rows, columns: int | None = None) -> Array:
 
 
 def check_parameters(given: KernelFitInput | DensityInput, choices: KernelChoices) -> None:
-    require(given.kernel in POWERS and is_length(given.cutoff) and is_length(given.max_neighbors))
-    require(choices.takes_biweight or given.kernel != "biweight")
-    require(choices.takes_adaptive or not given.adaptive)
-    require(choices.takes_cutoff or given.cutoff is None)
+    refuse_unless(given.kernel in POWERS)
+    refuse_unless(is_length(given.cutoff) and is_length(given.max_neighbors))
+    refuse_unless(choices.takes_biweight or given.kernel != "biweight")
+    refuse_unless(choices.takes_adaptive or not given.adaptive)
+    refuse_unless(choices.takes_cutoff or given.cutoff is None)
     if isinstance(given, KernelFitInput):
-        require(is_length(given.max_iter) and is_length(given.tol))
-        require(given.labeling in (None, "basin", "nearest"))
+        refuse_unless(is_length(given.max_iter) and is_length(given.tol))
+        refuse_unless(given.labeling in (None, "basin", "nearest"))
 
 
 def checked_bandwidths(bandwidth: float | list[float], columns: int) -> Array:
     """KS-BANDWIDTH."""
     each = bandwidth if isinstance(bandwidth, list) else [bandwidth] * columns
-    require(bool(each) and all(map(is_length, each)))
+    refuse_unless(bool(each) and all(map(is_length, each)))
     refuse_unless(len(each) == columns, "dimension_mismatch")
     return widened(each)

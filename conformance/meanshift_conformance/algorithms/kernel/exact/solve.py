@@ -10,7 +10,7 @@ import numpy as np
 
 from meanshift_reference.choices.kernel import KernelChoices
 
-from ....exact.admitting import Refusal, Undecided, round_up
+from ....exact.admitting import Refusal, Undecided, refuse_unless, round_up
 from ....formats.cases import Json
 from ....formats.messages import Rows
 from ..messages import DensityInput, HierarchyInput, KernelFitInput, SelectInput
@@ -31,7 +31,7 @@ from .numbers import (
     numbered,
     widened,
 )
-from .refusals import check_parameters, checked_bandwidths, checked_rows, is_length, require
+from .refusals import check_parameters, checked_bandwidths, checked_rows, is_length
 from .snapping import has_grid_start
 
 UNDERFLOW = {"float64": 1e-300, "float32": 1e-32}
@@ -109,7 +109,7 @@ def fit(given: KernelFitInput, choices: KernelChoices, numbers: Reckoning) -> So
     output, tolerance = solution.output, solution.tolerance
     new = [] if given.predict is None else [checked_rows(given.predict, len(rows[0]))]
     if given.bandwidth is None:
-        require((given.rule or "gradient") in RULES)
+        refuse_unless((given.rule or "gradient") in RULES)
         kernel = Shape.named(given.kernel, choices, numbers)
         bandwidths, share = select(rows, given.rule or "gradient", kernel)
         if given.standardize:
@@ -182,7 +182,7 @@ def _sum_bounds(density: Density, at: Position) -> tuple[Real, Real]:
 
 def bandwidth(given: SelectInput, choices: KernelChoices, numbers: Reckoning) -> Solution:
     """Alone, the rules are specified for the standard kernels only."""
-    require(given.rule in RULES and given.kernel in POWERS)
+    refuse_unless(given.rule in RULES and given.kernel in POWERS)
     kernel = Shape.named(given.kernel, STANDARD, numbers)
     if Shape.named(given.kernel, choices, numbers).per_sigma(1) != kernel.per_sigma(1):
         numbers.doubt("the profile gives this kernel's bandwidth another meaning")
@@ -192,8 +192,8 @@ def bandwidth(given: SelectInput, choices: KernelChoices, numbers: Reckoning) ->
 
 def hierarchy(given: HierarchyInput, choices: KernelChoices, numbers: Reckoning) -> Solution:
     """KS-HIERARCHY, which is specified for the standard choices only."""
-    require(given.kernel in POWERS and bool(given.bandwidths))
-    require(
+    refuse_unless(given.kernel in POWERS and bool(given.bandwidths))
+    refuse_unless(
         all(map(is_length, given.bandwidths)) and all(a < b for a, b in pairwise(given.bandwidths))
     )
     rows, whole = checked_rows(given.X), Solution()

@@ -5,7 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from .bounds import DecisionMargins, require
+from ....exact.admitting import decided
+from .bounds import DecisionMargins
 from .table import Center
 
 
@@ -25,7 +26,7 @@ def nearest(
         rivals = [centers[number] for number in exact]
         copies = len({center.origin for center in rivals}) == 1
         is_tie = len(set(exact.values())) == 1 and bounds.are_exact(rivals)
-        require(copies or is_tie or not strictly, f"the nearest centre of row {row}")
+        decided(copies or is_tie or not strictly, f"the nearest centre of row {row}")
     return labels
 
 

@@ -7,19 +7,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from ....exact.admitting import Arithmetic, Undecided, grain, mean_roundoff
+from ....exact.admitting import Arithmetic, grain, mean_roundoff
 from .table import Center, Floats, Table
 
 RECENT_CENTERS = 1024
-
-
-class LeftOpen(Undecided):
-    """A random or private choice decides it."""
-
-
-def require(decided: bool | np.bool_, what: str) -> None:
-    if not decided:
-        raise Undecided(what)
 
 
 class DecisionMargins:

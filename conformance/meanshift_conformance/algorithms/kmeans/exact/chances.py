@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import Literal, TypeAlias
 
+from ....exact.admitting import LeftOpen, decided
 from .assigning import inertia
-from .bounds import LeftOpen, require
 from .passes import Passes
 from .seeding import Weights, draws_per_center
 from .table import Center, Point
@@ -49,7 +49,7 @@ class Sample:
             return one
         if self.inertias == {0} and self.bounds.short and max(self.copies.values()) <= 2:
             return one  # all runs tie exactly, so the first is kept
-        require(runs is not None and self.key == "inertia", "the best run")
+        decided(runs is not None and self.key == "inertia", "the best run")
         best, left = {}, Fraction(1)
         for value in sorted(self.inertias):
             best[value] = left ** (runs or 1) - (left - one[value]) ** (runs or 1)
@@ -68,7 +68,7 @@ class Sample:
         ranked = sorted(after, key=lambda row: after[row].total)
         for a, b in pairwise(ranked):
             harmless = draws == 1 or later[a] == later[b]
-            require(harmless or after[a].surely_differs(after[b]), "the best draw")
+            decided(harmless or after[a].surely_differs(after[b]), "the best draw")
 
         # The best draw is of the best rank that any draw has, and the earliest of that rank.
         parts, left = [], Fraction(1)
@@ -88,7 +88,7 @@ class Sample:
             return {r: n - left[Center.at(self.table.rows[r])] for r, n in self.copies.items()}
         if seeding == "uniform-with-repeats":
             return self.copies
-        require(self.bounds.short or weights.error < BLUR * weights.total, "the chances of a draw")
+        decided(self.bounds.short or weights.error < BLUR * weights.total, "the chances of a draw")
         return {
             row: copies * (weights.squares[row] if weights.total else 1)
             for row, copies in self.copies.items()
@@ -103,7 +103,7 @@ class Sample:
             points: Sequence[Point] = [self.table.point(center) for center in end.centers]
             ordered = tuple(points if self.key == "centers" else sorted(points))
             found.add(value if self.key == "inertia" else ordered)
-        require(len(found) == 1, "which rows the empty clusters take")
+        decided(len(found) == 1, "which rows the empty clusters take")
         return found.pop()
 
 

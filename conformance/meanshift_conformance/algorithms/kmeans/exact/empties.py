@@ -10,8 +10,9 @@ import numpy as np
 
 from meanshift_reference.choices.kmeans import KMeansChoices
 
+from ....exact.admitting import LeftOpen, decided
 from ..messages import KMeansInput
-from .bounds import DecisionMargins, LeftOpen, require
+from .bounds import DecisionMargins
 from .openness import has_open_empties
 from .table import Center, Floats
 
@@ -80,7 +81,7 @@ class Empties:
             errors[number] = self.bounds.squares(centers[number])[1][rows].mean() + summing
         donor = max(widths, key=widths.__getitem__)
         for other in widths.keys() - {donor}:
-            require(widths[donor] - widths[other] > errors[donor] + errors[other], "the widest")
+            decided(widths[donor] - widths[other] > errors[donor] + errors[other], "the widest")
         return self.ranked(dict.fromkeys(donors[donor], self.mean(donor, donors[donor])), 1)[:1]
 
     def mean(self, number: int, kept: list[int]) -> Center:
@@ -94,28 +95,28 @@ class Empties:
     def are_all_on(self, own: dict[int, Center]) -> bool:
         """Whether each of these rows lies on its centre."""
         if not any(self.bounds.table.square(center, row) for row, center in own.items()):
-            require(self.bounds.are_exact(own.values()), "whether every distance is 0")
+            decided(self.bounds.are_exact(own.values()), "whether every distance is 0")
             return True
         squares, errors = self.squares(own)
-        require((squares > errors).any(), "whether every distance is 0")
+        decided((squares > errors).any(), "whether every distance is 0")
         return False
 
     def squares(self, own: dict[int, Center]) -> Floats:
         both = {center: np.array(self.bounds.squares(center)) for center in set(own.values())}
         return np.array([both[center][:, row] for row, center in own.items()]).T
 
-    def ranked(self, own: dict[int, Center], decided: int) -> list[int]:
-        """The rows, the farthest from its centre first. The first few places must be decided."""
+    def ranked(self, own: dict[int, Center], places: int) -> list[int]:
+        """The rows, the farthest from its centre first. The first `places` must be decided."""
         table, rows = self.bounds.table, list(own)
         exact = {row: table.square(center, row) for row, center in own.items()}
         order, (squares, errors) = sorted(rows, key=lambda row: -exact[row]), self.squares(own)
-        for row in order[:decided]:
+        for row in order[:places]:
             at = rows.index(row)
             for near in np.flatnonzero(abs(squares - squares[at]) <= errors + errors[at]):
                 other = rows[near]
                 equal = (table.rows[row] == table.rows[other]).all()
                 tie = exact[row] == exact[other] and self.bounds.are_exact([own[row], own[other]])
-                require(equal or tie, f"which of rows {row} and {other} is farther")
+                decided(equal or tie, f"which of rows {row} and {other} is farther")
         return order
 
     def in_any_order(self, order: list[int], own: dict[int, Center], count: int) -> list[list[int]]:
@@ -126,5 +127,5 @@ class Empties:
         tied = itertools.combinations([r for r in order if exact[r] == cut], count - len(sure))
         every = (way for rest in tied for way in itertools.permutations([*sure, *rest]))
         ways = [list(way) for way in itertools.islice(every, MOST_ORDERS + 1)]
-        require(len(ways) <= MOST_ORDERS, "which rows the empty clusters take")
+        decided(len(ways) <= MOST_ORDERS, "which rows the empty clusters take")
         return list({(*table.rows[way].flat, *table.masses[way]): way for way in ways}.values())

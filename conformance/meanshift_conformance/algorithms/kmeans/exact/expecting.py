@@ -13,10 +13,17 @@ import numpy as np
 
 from meanshift_reference.choices.kmeans import KMeansChoices
 
-from ....exact.admitting import Arithmetic, Refusal, Undecided, out_of_range, written_bound
+from ....exact.admitting import (
+    Arithmetic,
+    LeftOpen,
+    Refusal,
+    Undecided,
+    decided,
+    out_of_range,
+    written_bound,
+)
 from ....formats.cases import Case, Expectation, Json, Precision, Tier
 from ..messages import KMeansInput
-from .bounds import LeftOpen, require
 from .chances import Key
 from .openness import has_open_rows, has_portable_start
 from .solve import Result, Solver, check_fit
@@ -79,7 +86,7 @@ def expectation(solver: Solver, solve: Solve, choices: KMeansChoices, tier: Tier
         if tolerance["float64"] and list(map(_shape, narrow)) == list(map(_shape, right)):
             tolerance["float32"] = _tolerance(right, narrow)
     if choices.keeps_float32 and given.dtype == "float32" and tolerance["float64"]:  # KM-TYPES
-        require("float32" in tolerance, "the answer in float32")
+        decided("float32" in tolerance, "the answer in float32")
         tolerance["float64"] = tolerance["float32"]
     output = {"outcomes": outputs} if "probability" in outputs[0] else outputs[0]
     if may_refuse(given):
@@ -119,7 +126,7 @@ def _tolerance(right: Sequence[Result], computed: Sequence[Result]) -> Json:
             for a, b in pairs
         )
     for a, b in combinations(right, 2):
-        require(not _may_be_confused(a, b, tolerance), "which outcome an answer is")
+        decided(not _may_be_confused(a, b, tolerance), "which outcome an answer is")
     return tolerance
 
 

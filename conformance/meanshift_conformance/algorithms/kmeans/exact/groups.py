@@ -8,8 +8,8 @@ from itertools import combinations
 
 import numpy as np
 
+from ....exact.admitting import LeftOpen, decided
 from .assigning import inertia, members_of
-from .bounds import LeftOpen, require
 from .openness import has_open_empties
 from .passes import Passes
 from .seeding import draws_per_center
@@ -27,7 +27,7 @@ def group_means(passes: Passes, labels: Sequence[int]) -> list[Center]:
     spreads = [table.squares(mean)[rows] for mean, rows in zip(means, groups, strict=True)]
     radius = math.sqrt(max(spread.max() for spread in spreads))
     spare = given.n_clusters - len(groups)
-    require(spare == 0 or (spare > 0 and radius == 0), "the number of groups")
+    decided(spare == 0 or (spare > 0 and radius == 0), "the number of groups")
     if has_open_empties(given, choices, spare):
         raise LeftOpen("where an empty cluster goes")
     if spare:  # rounding decides which clusters are empty, and which rows they take
@@ -36,18 +36,18 @@ def group_means(passes: Passes, labels: Sequence[int]) -> list[Center]:
         choices.copies_k_rows or choices.seeding == "uniform"
     )
     if given.n_clusters > 1 and not is_every_row and not _any_start_finds(passes, groups):
-        require(choices.seeding in ("k-means++", "greedy"), "a start may miss a group")
-        require(not table.is_weighted, "a start may miss a light group")
+        decided(choices.seeding in ("k-means++", "greedy"), "a start may miss a group")
+        decided(not table.is_weighted, "a start may miss a light group")
         if len(groups) > 1:
             _require_likely(passes, groups, means, spreads)
     if choices.last_update == "discarded":  # it must not stop before the means are kept
-        require(choices.seeding != "own", "the start may be kept")
+        decided(choices.seeding != "own", "the start may be kept")
         if radius > 0:
             least = [spread.min() for spread in spreads]
             first_shift = math.fsum(least) if choices.shift == "summed" else max(least)
             limit = passes.tolerance + passes.tolerance_error
             error = passes.bounds.square_error(np.array(first_shift), table.count) * len(groups)
-            require(first_shift - float(error) > limit, "the first update may be discarded")
+            decided(first_shift - float(error) > limit, "the first update may be discarded")
     return means
 
 
@@ -66,18 +66,18 @@ def _require_likely(
     blur = float(bounds.square_error(np.array(4 * radius * radius), table.count))
     apart = gap * gap - float(bounds.square_error(np.array(gap * gap), table.count))
     # From one row of each group, every pass gives each row to its own group.
-    require(gap > 0 and apart > 4 * radius * radius + blur, "the groups are too near")
+    decided(gap > 0 and apart > 4 * radius * radius + blur, "the groups are too near")
 
     # A start misses only if a draw takes a row of a group that has a centre already.
     covered = math.fsum(math.fsum(s) + len(s) * s.max() for s in spreads)
     covered += table.count * blur * (radius > 0 or not bounds.short)
     draws = (len(groups) - 1) * draws_per_center(passes.choices, given.n_clusters)
     miss, runs = draws * covered / (min(map(len, groups)) * apart), given.n_init or 1
-    require(min(miss, 1) ** runs <= MISS, "a fit may miss a group")
+    decided(min(miss, 1) ** runs <= MISS, "a fit may miss a group")
 
     # A cluster with rows of two groups would alone have a larger inertia.
     value, error = inertia(bounds, means)
-    require(value + 2 * error < apart / 2, "the groups may not be the optimum")
+    decided(value + 2 * error < apart / 2, "the groups may not be the optimum")
 
 
 def _any_start_finds(passes: Passes, groups: list[list[int]]) -> bool:

@@ -7,10 +7,10 @@ from fractions import Fraction
 
 from meanshift_reference.choices.kmeans import KMeansChoices
 
-from ....exact.admitting import Undecided, is_power_of_two
+from ....exact.admitting import Undecided, decided, is_power_of_two
 from ..messages import KMeansInput
 from .assigning import members_of, nearest
-from .bounds import DecisionMargins, require
+from .bounds import DecisionMargins
 from .empties import Empties
 from .table import Center, squared_distance
 
@@ -118,7 +118,7 @@ class Passes:
             return moved
         if table.is_weighted:
             first, second = sorted(sizes)[:-3:-1]
-            require(first > second * (1 + Fraction(1, 1000)), "the heaviest cluster")
+            decided(first > second * (1 + Fraction(1, 1000)), "the heaviest cluster")
         largest = moved[sizes.index(max(sizes))]
         return [center if size else largest for center, size in zip(moved, sizes, strict=True)]
 
@@ -143,7 +143,7 @@ class Passes:
                 return shift <= self.tolerance
             error = 0
         margin = abs(shift - self.tolerance) - self.tolerance_error
-        require(margin > error, "whether the run stops")
+        decided(margin > error, "whether the run stops")
         return shift <= self.tolerance
 
     def is_exact_tolerance(self) -> bool:

@@ -9,10 +9,11 @@ import numpy as np
 
 from meanshift_reference.choices.kmeans import KMeansChoices
 
+from ....exact.admitting import decided
 from ....exact.stream import PortableStream
 from ..messages import KMeansInput
 from .assigning import inertia
-from .bounds import DecisionMargins, require
+from .bounds import DecisionMargins
 from .passes import End, Passes
 from .table import Center, Integers
 
@@ -48,7 +49,7 @@ class Weights:
     def draw(self, stream: PortableStream) -> int:
         """KM-DRAW."""
         if self.total == 0:
-            require(self.bounds.short, "whether every weight is 0")
+            decided(self.bounds.short, "whether every weight is 0")
             return stream.below(len(self.values))
         return _drawn(self.values, self.error, stream)
 
@@ -61,7 +62,7 @@ def _drawn(values: Sequence[int], error: Fraction, stream: PortableStream) -> in
     sums = [0, *accumulate(values)]
     target = Fraction(stream.uniform()) * sums[-1]
     row = next(row for row, reached in enumerate(sums[1:]) if reached > target)
-    require(
+    decided(
         min(target - sums[row], sums[row + 1] - target) > 3 * error, "the row that a draw takes"
     )
     return row
@@ -79,7 +80,7 @@ def portable_start(passes: Passes, stream: PortableStream) -> Sequence[Center]:
         candidates = [weights.then(row) for row in rows]
         weights = min(candidates, key=lambda candidate: candidate.total)
         for other in candidates:
-            require(
+            decided(
                 other.chosen == weights.chosen or weights.surely_differs(other), "the best draw"
             )
     return weights.chosen
@@ -99,7 +100,7 @@ def best_run(passes: Passes) -> End:
     for end, value, error in measured:
         same = {center.origin for center in end.centers} == origins
         exact = bounds.are_exact([*end.centers, *best.centers])
-        require(same or exact or value - least > error + its_error, "the best run")
+        decided(same or exact or value - least > error + its_error, "the best run")
     return best
 
 

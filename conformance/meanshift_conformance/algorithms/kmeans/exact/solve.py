@@ -13,6 +13,7 @@ from ....exact.admitting import (
     Arithmetic,
     Undecided,
     check_rows,
+    decided,
     is_finite,
     out_of_range,
     refuse_unless,
@@ -21,7 +22,7 @@ from ....formats.cases import Json
 from ....formats.messages import Rows
 from ..messages import KMeansInput
 from .assigning import inertia, nearest
-from .bounds import DecisionMargins, require
+from .bounds import DecisionMargins
 from .chances import Key, Sample
 from .groups import group_means
 from .passes import End, Passes
@@ -79,7 +80,7 @@ class Solver:
             weights = given.sample_weight
             if narrow:
                 weights = weights and _in_float32([weights])[0]
-                require(not out_of_range(rows + init + predict, 0, FLOAT32_RANGE), "the range")
+                decided(not out_of_range(rows + init + predict, 0, FLOAT32_RANGE), "the range")
                 init = _in_float32(init)
             if narrow or given.dtype == "float32":  # KM-TYPES
                 rows, predict = _in_float32(rows), _in_float32(predict)

@@ -10,13 +10,9 @@ from typing import Any, NamedTuple
 
 from meanshift_reference.choices.vision import VisionChoices
 
-from ....exact.admitting import Refusal, Undecided
+from ....exact.admitting import LeftOpen, Refusal, Undecided, decided
 from ....formats.cases import Json, Precision, RefusalKind, Tier
 from ..messages import Pixels
-
-
-class LeftOpen(Exception):
-    """The profile does not say what this input does."""
 
 
 class Solution(NamedTuple):
@@ -57,16 +53,6 @@ class Setting:
 
     def require_finite(self, numbers: Iterable[float], kind: RefusalKind) -> None:
         self.refuse_or_leave_open(not all(map(math.isfinite, numbers)), kind)
-
-
-def require(holds: bool, kind: RefusalKind = "invalid_parameter") -> None:
-    if not holds:
-        raise Refusal(kind)
-
-
-def decided(holds: bool, step: str) -> None:
-    if not holds:
-        raise Undecided(step)
 
 
 def roundings(value: Fraction, bound: float, *, exact: bool = False) -> range:

@@ -22,7 +22,7 @@ SOLVERS: dict[str, Callable[[Any, Setting], Solution]] = {
 
 
 def expectation(operation: str, given: Any, choices: VisionChoices) -> tuple[Expectation, Tier]:
-    """Raises `Undecided` unless it is decided in float64, or `LeftOpen`."""
+    """Raises `Undecided` unless it is decided in float64."""
     solve, setting = SOLVERS[operation], Setting(choices)
     try:
         right = solve(given, setting)

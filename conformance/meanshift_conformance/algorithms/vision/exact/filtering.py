@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from ....exact.admitting import is_power_of_two, round_up
+from ....exact.admitting import decided, is_power_of_two, mean_roundoff, refuse_unless, round_up
 from ..messages import FilterInput, JointInput, Pixels
-from .base import Setting, Solution, decided, levels, plain, require, single
+from .base import Setting, Solution, levels, plain, single
 
 Point = tuple[int, ...]
 
@@ -38,7 +38,8 @@ class Space:
 
     def error(self, count: int) -> float:
         """The norm of the bound on a mean. `blur` is that of a converted colour."""
-        return 2 * (count + 3) * self.setting.u * self.norm + self.blur * math.sqrt(self.columns)
+        summing = mean_roundoff(count, self.setting.u) * self.norm
+        return summing + self.blur * math.sqrt(self.columns)
 
     def bound(self, square: float, error: float) -> float:
         """The bound on a squared distance, in the `core` tier."""
@@ -140,10 +141,10 @@ def _sums(points: Sequence[Point]) -> Point:
 def check_standard(given: JointInput) -> None:
     """IM-PARAMS, and what IM-INPUT asks of every image."""
     sizes = given.spatial_bandwidth, given.range_bandwidth, given.eps
-    require(all(size is None or 0 < size < math.inf for size in sizes))
-    require(given.max_iter is None or given.max_iter >= 1)
-    require(bool(levels(given.image)), "empty_input")
-    require(all(map(math.isfinite, levels(given.image))), "non_finite")
+    refuse_unless(all(size is None or 0 < size < math.inf for size in sizes))
+    refuse_unless(given.max_iter is None or given.max_iter >= 1)
+    refuse_unless(bool(levels(given.image)), "empty_input")
+    refuse_unless(all(map(math.isfinite, levels(given.image))), "non_finite")
 
 
 def filter_image(given: FilterInput, setting: Setting) -> Solution:
@@ -167,7 +168,7 @@ def filter_image(given: FilterInput, setting: Setting) -> Solution:
         for row in modes
     ]
     most = max(mode.k for row in modes for mode in row)
-    bounds = [round_up(2 * (most + 3) * setting.u * largest) for largest in joint.color.largest]
+    bounds = [round_up(mean_roundoff(most, setting.u) * largest) for largest in joint.color.largest]
     if not open_pixels:
         return Solution({"image": image}, {"image": bounds})
     unbounded = [math.inf] * len(bounds)
@@ -183,7 +184,7 @@ def _in_integers(given: FilterInput, setting: Setting) -> Pixels:
     h_s, h_r, image = given.spatial_bandwidth, given.range_bandwidth, given.image
     setting.require_finite([h_s, h_r, eps], "invalid_parameter")
     setting.refuse_or_leave_open(not levels(image), "empty_input")
-    require(given.dtype == "uint8" and len(image[0][0]) == 3, "invalid_input")
+    refuse_unless(given.dtype == "uint8" and len(image[0][0]) == 3, "invalid_input")
     h_s, reach, eps = single(max(h_s, 1)), round(Fraction(h_r) ** 2), max(eps, 0)
     decided(reach == round(h_r * h_r), "the square of the range bandwidth")
     moves = 5 if given.max_iter is None else min(max(given.max_iter, 1), 100)

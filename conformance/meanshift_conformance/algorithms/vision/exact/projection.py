@@ -5,9 +5,9 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from ....exact.admitting import is_power_of_two, round_up
+from ....exact.admitting import decided, is_power_of_two, refuse_unless, round_up
 from ..messages import ProjectInput
-from .base import Setting, Solution, decided, levels, plain, require, single
+from .base import Setting, Solution, levels, plain, single
 
 
 def back_project(given: ProjectInput, setting: Setting) -> Solution:
@@ -40,10 +40,10 @@ def _check(given: ProjectInput, setting: Setting) -> tuple[list[int], list[float
         entries = [entry for inner in entries for entry in inner]
     ends = [end for pair in given.ranges for end in pair]
     setting.require_finite([given.scale, *entries, *ends], "invalid_parameter")
-    require(bool(entries) and all(single(low) < single(high) for low, high in given.ranges))
+    refuse_unless(bool(entries) and all(single(low) < single(high) for low, high in given.ranges))
     setting.refuse_or_leave_open(not levels(given.image), "empty_input")
     setting.require_finite(levels(given.image), "non_finite")
-    require(len(shape) == len(given.ranges) == len(given.image[0][0]), "dimension_mismatch")
+    refuse_unless(len(shape) == len(given.ranges) == len(given.image[0][0]), "dimension_mismatch")
     return shape, [single(entry) for entry in entries]
 
 

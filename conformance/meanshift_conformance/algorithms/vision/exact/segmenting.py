@@ -6,9 +6,9 @@ from typing import Any
 
 from mpmath import mp
 
-from ....exact.admitting import round_up
+from ....exact.admitting import decided, refuse_unless, round_up
 from ..messages import SegmentInput
-from .base import Setting, Solution, decided, plain, require
+from .base import Setting, Solution, plain
 from .filtering import Joint, Mean, Point, Space, check_standard
 
 UNIT = 2**80
@@ -132,9 +132,9 @@ class Segmenter:
 
 
 def segment_image(given: SegmentInput, setting: Setting) -> Solution:
-    require(given.min_size >= 1)
+    refuse_unless(given.min_size >= 1)
     check_standard(given)
-    require(len(given.image[0][0]) in (1, 3), "invalid_input")
+    refuse_unless(len(given.image[0][0]) in (1, 3), "invalid_input")
     segmenter = Segmenter(given, setting)
     regions = segmenter.merge(segmenter.group(), given.min_size)
     labels = [[0] * len(row) for row in given.image]

@@ -6,9 +6,9 @@ from decimal import Context, Decimal, localcontext
 from math import ceil, floor
 from typing import NamedTuple
 
-from ....exact.admitting import round_up
+from ....exact.admitting import decided, mean_roundoff, refuse_unless, round_up
 from ..messages import Pixels, TargetInput
-from .base import Setting, Solution, decided, levels, plain, require
+from .base import Setting, Solution, levels, plain
 
 ZERO, HALF, TENTH = Decimal(0), Decimal("0.5"), Decimal("0.1")
 MARGIN = Decimal("0.001")
@@ -48,11 +48,11 @@ class Tracker:
         self.width, self.height = len(given.frames[0][0]), len(given.frames[0])
         self.start_error = 8 * self.u * max(self.width, self.height)
         x, y, w, h = map(Decimal, given.box)
-        require(w > 0 and h > 0)  # TR-MODEL
-        require(x >= 0 and y >= 0 and x + w <= self.width and y + h <= self.height)
+        refuse_unless(w > 0 and h > 0)  # TR-MODEL
+        refuse_unless(x >= 0 and y >= 0 and x + w <= self.width and y + h <= self.height)
         self.first = Box(x + w / 2, y + h / 2, w, h, self.start_error, self.u)
         self.model = self.histogram(given.frames[0], self.first)
-        require(bool(self.model))
+        refuse_unless(bool(self.model))
 
     def histogram(self, frame: Pixels, box: Box) -> dict[tuple[int, ...], Bin]:
         """TR-ELLIPSE and TR-HISTOGRAM."""
@@ -99,7 +99,7 @@ class Tracker:
             )
             center.append(mean)
             errors.append(sum(pulls, ZERO) / total * (1 + 2 * FIRST_ORDER))
-        summing = 2 * (count + 3) * self.u * max(self.width, self.height)
+        summing = mean_roundoff(count, self.u) * max(self.width, self.height)
         return box._replace(x=center[0], y=center[1], error=max(errors) + summing)
 
     def climb(self, frame: Pixels, box: Box) -> Climb:
@@ -152,13 +152,13 @@ def _near(middle: Decimal, size: Decimal, side: int) -> range:
 def _check(given: TargetInput, setting: Setting) -> None:
     """TR-PARAMS and TR-INPUT."""
     setting.require_finite([*given.box, given.eps, given.min_similarity], "invalid_parameter")
-    require(1 <= given.bins <= 64 and given.max_iter >= 1 and given.eps > 0)
-    require(0 <= given.min_similarity <= 1)
-    require(bool(given.frames), "empty_input")
+    refuse_unless(1 <= given.bins <= 64 and given.max_iter >= 1 and given.eps > 0)
+    refuse_unless(0 <= given.min_similarity <= 1)
+    refuse_unless(bool(given.frames), "empty_input")
     setting.refuse_or_leave_open(not all(map(levels, given.frames)), "empty_input")
     shapes = {(len(frame), len(frame[0]), len(frame[0][0])) for frame in given.frames}
-    require(len(shapes) == 1, "dimension_mismatch")
-    require(shapes.pop()[2] in (1, 3), "invalid_input")
+    refuse_unless(len(shapes) == 1, "dimension_mismatch")
+    refuse_unless(shapes.pop()[2] in (1, 3), "invalid_input")
 
 
 def track_target(given: TargetInput, setting: Setting) -> Solution:

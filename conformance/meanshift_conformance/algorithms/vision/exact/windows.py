@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from mpmath import mp
 
-from ....exact.admitting import is_power_of_two, round_up
+from ....exact.admitting import decided, is_power_of_two, refuse_unless, round_up
 from ..messages import WindowInput
-from .base import Setting, Solution, decided, plain, require, rounded, roundings, single
+from .base import Setting, Solution, plain, rounded, roundings, single
 
 Window = tuple[int, int, int, int]
 LEAST_MASS = Fraction(1, 2**52)
@@ -28,8 +28,10 @@ class Moments(NamedTuple):
 class Tracker:
     def __init__(self, given: WindowInput, setting: Setting) -> None:
         setting.require_finite([given.eps], "invalid_parameter")
-        require(min(given.window[2:]) >= 1)
-        require(setting.choices.bad_input == "clamped" or (given.max_iter >= 1 and given.eps >= 0))
+        refuse_unless(min(given.window[2:]) >= 1)
+        refuse_unless(
+            setting.choices.bad_input == "clamped" or (given.max_iter >= 1 and given.eps >= 0)
+        )
         values = [value for row in given.probability for value in row]
         setting.refuse_or_leave_open(not values, "empty_input")
         setting.require_finite(values, "non_finite")
