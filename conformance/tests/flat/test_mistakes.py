@@ -105,6 +105,13 @@ def test_mistakes_are_named(ids, backend):
     assert {mistake.id for mistake in mistakes} == {*ids}
 
 
+def test_a_few_cases_do_not_name_a_mistake_that_others_rule_out():
+    wrong = runner("rank-ties-in-seed-order")
+    examples = [case for case in cases_of("flat", "standard") if case.id.startswith("example/")]
+    [mistake] = name_mistakes([*map(wrong.run, examples)], wrong)
+    assert (mistake.clause, mistake.id != "modes-not-ranked") == ("MS-RANK", True)
+
+
 class Midrange(Rules):
     """In no catalogue, and like several mistakes on some inputs."""
 

@@ -138,7 +138,7 @@ def test_a_failure_shows_its_input_and_a_command_that_reruns_it(command, mylib):
 
 
 def test_the_cross_check_says_when_scikit_learn_is_the_one_that_departs(command):
-    run = command("check", "reference", "--case", "example/ms-auto")
+    run = command("check", "reference", "--case", "reported/bw-far-from-origin")
     assert (run.status, run.report["results"][0]["sklearn"]) == (0, "departs")
     assert "scikit-learn is the one that departs on 1" in run.out
 
@@ -245,9 +245,3 @@ def test_refusing_every_request_with_no_bandwidth_gets_a_hint(command, mylib):
     run = command("check", name, "--no-cross-check", "--case", "auto/*")
     assert "Hint: it answers no request that lacks a `bandwidth`" in run.out
     assert "(mylib.py, line" in run.out
-
-
-def test_a_few_cases_do_not_name_a_mistake_that_others_rule_out(command):
-    run = command("check", "mistake:rank-ties-in-seed-order", *EXAMPLES)
-    assert [mistake["id"] for mistake in run.report["mistakes"]] != ["modes-not-ranked"]
-    assert [mistake["clause"] for mistake in run.report["mistakes"]] == ["MS-RANK"]

@@ -22,10 +22,12 @@ from meanshift_conformance.running.suite import (
     algorithm_of,
     bundled_cases,
     read_cases,
+    size,
 )
 from meanshift_reference.choices.profile import PROFILES
 
 DOCS = Path(__file__).parents[3] / "docs"
+LARGE = 5000
 
 
 def test_the_pages_and_the_reports_have_the_same_clauses():
@@ -112,17 +114,28 @@ def test_small_fixtures_match_the_published_schema():
 def test_the_documented_exchange_matches_the_protocol_schema():
     lines = re.findall(r"^[<>] (\{.*)$", (DOCS / "reference/protocol.md").read_text(), re.M)
     assert len(lines) >= 8
+    schema = schemas()["protocol.schema.json"]
+    jsonschema.Draft202012Validator.check_schema(schema)
     for line in lines:
-        jsonschema.validate(json.loads(line), schemas()["protocol.schema.json"])
+        jsonschema.Draft202012Validator(schema).validate(json.loads(line))
+
+
+def is_about(case, profile):
+    """Whether the profile has an answer of its own to it. `standard` has the shared ones."""
+    is_first = case.profiles[0] == profile
+    return is_first or (profile in case.profiles and profile in case.overrides)
 
 
 @pytest.mark.parametrize("profile", PROFILES)
-def test_the_oracle_passes_every_fixture_and_refuses_with_the_stated_kind(profile):
+def test_the_oracle_passes_the_fixtures_and_refuses_with_the_stated_kind(profile):
+    # .ci/run puts every case to it under every profile, the dearest ones too.
     runner = Runner.of(PythonBackend(load("reference", profile)))
-    cases = [case for case in bundled_cases() if profile in case.profiles]
-    assert cases
+    cases = [case for case in bundled_cases() if is_about(case, profile)]
+    assert len(cases) > 30
     for case in cases:
-        trial, expectation = runner.run(case), case.expectation(profile)
-        assert trial.result.verdict == "pass", trial.result
-        if expectation and expectation.refusal == "required":
-            assert trial.answers[0].error == expectation.error, case.id
+        expectation = case.expectation(profile)
+        must_refuse = expectation and expectation.refusal == "required"
+        if must_refuse or size(case) < LARGE:
+            trial = runner.run(case)
+            assert trial.result.verdict == "pass", trial.result
+            assert not must_refuse or trial.answers[0].error == expectation.error, case.id

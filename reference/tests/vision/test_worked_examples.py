@@ -112,7 +112,7 @@ GREY, WINDOW = row(0, 0, 9, 9, 0), (0, 0, 2, 1)
         (track_window, (GREY, 3), "positive width"),
         (track_window, (GREY, WINDOW, 0), "max_iter"),
         (track_window, (GREY, WINDOW, 1, -1), "eps"),
-        (track_window, (GREY, WINDOW, 1, 1, "rustyml"), "profile"),
+        (track_window, (GREY, WINDOW, 1, 1, "open-cv"), "profile"),
         (camshift, ([[1, -1]], WINDOW), "negative"),
         (camshift, ([[1, math.nan]], WINDOW), "NaN"),
         (camshift, (np.ones((2, 2, 3)), WINDOW), "1 channel"),
