@@ -2,18 +2,25 @@
 
 The libraries were written by a model that had not seen the cases. Each sound one mixes the choices
 in its own way, and each wrong one has one bug, which its docstring names.
+
+With --ports, hold three ports of the specification to all the fixtures, and see each edit in
+bugs.json caught. An edit marked `missed` is known to pass, and is reported as such.
 """
 
+import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 
+from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.formats.verdicts import Result
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import Selection, bundled_cases, size
+from meanshift_conformance.running.suite import Selection, bundled_cases, in_profile, size
 
 LIBRARIES = Path(__file__).parents[1] / "tests/libraries"
 FEWEST_JUDGED = 100
@@ -30,11 +37,55 @@ def first_failure(library: Path) -> tuple[Result | None, int]:
     return None, passed
 
 
+def runner_of(source: str) -> Runner:
+    members: dict[str, Any] = {"__name__": "port"}
+    exec(source, members)
+    return Runner.of(PythonBackend(Library(members)))
+
+
+def judge_port(port: Path) -> Iterator[tuple[bool, str]]:
+    """For the port and then each of its bugs: whether it was judged as recorded, and how."""
+    source, cases = port.read_text(), sorted(in_profile(bundled_cases(), "standard"), key=size)
+    runner = runner_of(source)
+    trials = [runner.run(case) for case in cases if not runner.lacks(case)]
+    passed = [one.case for one in trials if one.result.verdict == "pass"]
+    failed = [one.case.id for one in trials if one.result.is_failure]
+    is_sound = not failed and len(passed) >= FEWEST_JUDGED
+    yield is_sound, f"{port.stem} passes {len(passed)} and fails {failed or 'none'}"
+    for bug in json.loads(port.with_name("bugs.json").read_text()):
+        if bug["port"] != port.name:
+            continue
+        if bug.get("missed"):
+            yield True, f"{bug['name']} is a known miss"
+            continue
+        runner = runner_of(source.replace(bug["old"], bug["new"]))
+        # The recorded case goes first, then those of the clauses that the description names.
+        likely = sorted(passed, key=lambda case: not any(c in bug["bug"] for c in case.clauses))
+        likely.sort(key=lambda case: case.id != bug.get("case"))
+        caught = next((case.id for case in likely if runner.run(case).result.is_failure), None)
+        yield bool(caught), f"{bug['name']} fails {caught or 'nothing'}"
+
+
+def try_ports(pattern: str) -> bool:
+    verdicts = []
+    for port in sorted(LIBRARIES.glob(f"ports/{pattern}.py")):
+        for is_right, found in judge_port(port):
+            verdicts.append(is_right)
+            click.echo(f"{'' if is_right else 'MISJUDGED '}{found}")
+    if not verdicts:
+        raise click.UsageError(f"no port is named {pattern}")
+    return all(verdicts)
+
+
 @click.command()
+@click.option("--ports", is_flag=True, help="Judge the ports and their bugs instead.")
 @click.argument("pattern", default="*")
-def trial(pattern: str) -> None:
+def trial(pattern: str, ports: bool) -> None:
     """Exit with 1 if a sound library is accused or a wrong one missed. PATTERN picks by name."""
-    libraries = sorted(LIBRARIES.glob(f"*/{pattern}.py"))
+    if ports:
+        sys.exit(0 if try_ports(pattern) else 1)
+    found_files = sorted(LIBRARIES.glob(f"*/{pattern}.py"))
+    libraries = [file for file in found_files if file.parent.name != "ports"]
     if not libraries:
         raise click.UsageError(f"no library is named {pattern}")
     right: dict[str, list[bool]] = {"sound": [], "wrong": []}
