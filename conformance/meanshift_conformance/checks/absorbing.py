@@ -7,11 +7,11 @@ from ..diagnosis.choices import probed
 from ..diagnosis.findings import diagnose
 from ..diagnosis.likeness import alike
 from ..diagnosis.limits import ORDINARY
-from ..diagnosis.models import SMALL, Model
-from ..diagnosis.rejudging import failing
-from ..judging.claiming import claim_needed
+from ..diagnosis.models import Model
+from ..diagnosis.rejudging import failing, rejudged
+from ..judging.claiming import claim_needed, unclaimed
 from ..registry.catalogue import Variant
-from ..running.runner import Trial
+from ..running.runner import SMALL, Trial
 from ..running.suite import size
 
 ABSORBED = "ABSORBED"
@@ -32,10 +32,14 @@ def fate(mistake: Variant) -> str:
         if trials[-1].result.is_failure and held.run(case).result.is_failure:
             return f"caught by {case.id}"
     own, model = diagnose(trials, runner, always_probe=True).own, Model(mistake.algorithm, own)
-    held, is_declared = replace(runner, profile=own), False
-    for trial in failing(trials):
-        if held.run(trial.case).result.is_failure:
+    is_declared = False
+    for trial in trials:
+        if (
+            not unclaimed(trial.case, own)
+            and rejudged(trial, own, trial.precision).result.is_failure
+        ):
             return f"caught by {trial.case.id}"
+    for trial in failing(trials):
         if claim_needed(trial.case, own, own.claims):
             is_declared = True
         # An option such as "any" allows more than the oracle's own answer.

@@ -28,7 +28,9 @@ from . import statement, summarizing
 from .cross_check import CrossCheck
 
 Progress = Callable[[Sequence[Case]], Iterable[Case]]
+Announce = Callable[[str], None]
 FEW_CASES = 300  # quicker to run than another process is to start
+FEW_FAILURES = 50  # diagnosed in a moment
 MOST_JOBS = 4
 UNPINNED = (
     "The known failures do not all say how each case fails, so one failure could hide another."
@@ -51,7 +53,7 @@ class Check:
     jobs: int | None = None
     trials: list[Trial] = field(default_factory=list, init=False)  # of the last run
 
-    def run(self, progress: Progress = iter) -> Report:
+    def run(self, progress: Progress = iter, announce: Announce = lambda text: None) -> Report:
         selected, known = self.selection.apply(self.cases), self.known_failures()
         trials: list[Trial] = []
         notes: list[str] = []
@@ -59,7 +61,7 @@ class Check:
         with ExitStack() as stack:
             backend = stack.enter_context(self.target.open())
             runner = Runner.of(backend, self.target.profile, self.target.precision, self.timeout)
-            diagnosis = Diagnosis(runner.profile)
+            runner.hangs.announce, diagnosis = announce, Diagnosis(runner.profile)
             hello = structs.replace(backend.start(), precision=runner.precision)
             cases = in_profile(selected, runner.profile)
             if not cases:
@@ -75,6 +77,8 @@ class Check:
                 with closing(run_in_lanes(runner, cases, self._jobs(cases))) as finished:
                     for _, trial in zip(progress(cases), finished, strict=True):
                         trials.append(self.annotated(trial, excusing))
+                if sum(trial.result.is_failure for trial in trials) > FEW_FAILURES:
+                    announce("Every case has run. Finding the causes of the failures.")
                 peer = second.conclude(trials) if second else []
                 # A number in a profile file can change by less than any case shows.
                 is_own = runner.profile.name not in PROFILES and self.is_whole

@@ -116,7 +116,7 @@ def check(
             always_probe=write_profile is not None,
             jobs=jobs,
         )
-        report = run.run(console.track)
+        report = run.run(console.track, lambda text: console.say(text, stderr=True))
     except BaseException as error:  # an earlier run's report must not pass for this one's
         write_reports(unstarted(target, str(error) or "interrupted."))
         raise

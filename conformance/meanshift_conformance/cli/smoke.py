@@ -30,7 +30,8 @@ def smoke(target: "Target", timeout: float) -> None:
     with target.open() as backend:
         runner = Runner.of(backend, target.profile, target.precision, timeout)
         hello = backend.start()
-        about = f"{hello.name} {hello.version}, {runner.profile.name} profile, {runner.precision}"
+        name = f"{hello.name} {hello.version}".strip()
+        about = f"{name}, {runner.profile.name} profile, {runner.precision}"
         say(f"Handshake: {one_line(about)}", "green")
         first = [
             example_of(op.main_clause, runner.profile.name)

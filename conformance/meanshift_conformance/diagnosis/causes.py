@@ -162,4 +162,4 @@ def _crash(trial: Trial) -> str:
 
 
 def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:].removesuffix(".") + "."
+    return text[:1].upper() + text[1:].rstrip(".: ") + "."

@@ -14,12 +14,13 @@ from ..formats.verdicts import Finding, Mistake
 from ..judging.operations import MalformedAnswerError, operations
 from ..registry.algorithms import ALGORITHMS
 from ..registry.catalogue import variants
-from ..running.runner import Runner, Trial
+from ..running.runner import SMALL, Runner, Trial
 from ..running.suite import size
-from .models import SMALL, Model
+from .models import Model
 from .rejudging import failing, rejudged
 
-MOST_FAULTS = 3  # crashes or hangs, after which no more is asked
+MOST_FAULTS = 30  # crashes, after which no more is asked
+HANG = 10  # a hang counts as this many
 
 
 @dataclass
@@ -40,8 +41,11 @@ class Interview:
         kind = operations()[operation]
         if self.faults >= MOST_FAULTS or not self.offers(operation, *given.keys() & kind.options):
             return None
-        answer = self.runner.backend.ask(operation, spell(given), self.runner.timeout)
-        self.faults += answer.error == "internal"
+        runner = self.runner
+        has_hung = runner.hangs.counts[operation] > 0
+        wait = min(runner.timeout, runner.hangs.short_wait()) if has_hung else runner.timeout
+        answer = runner.backend.ask(operation, spell(given), wait)
+        self.faults += HANG if answer.timed_out else answer.error == "internal"
         if answer.output is None:
             return None
         try:

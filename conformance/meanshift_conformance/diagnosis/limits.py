@@ -34,6 +34,7 @@ MEASURES = {
     "largest_offset": (attrgetter("offset"), 1),
 }
 CONTRAST = 3  # past a limit, cases fail at least this many times as often as ordinary ones
+FEW, MOSTLY = 0.02, 0.6  # and if more than a few ordinary ones fail, most of them fail
 FLOAT32_DIGITS = 9
 
 
@@ -62,10 +63,8 @@ def limits_shown(trials: Sequence[Trial]) -> set[str]:
             is_open = trial.result.is_failure and not trial.result.likely
             judged.setdefault(claim_of(trial), []).append(is_open)
     usual = float(np.mean(judged.pop(None, [False])))
-    return {
-        *CHECKS,
-        *(claim for claim, of in judged.items() if claim and np.mean(of) >= CONTRAST * usual),
-    }
+    least = max(CONTRAST * usual, MOSTLY * (usual > FEW))
+    return {*CHECKS, *(claim for claim, of in judged.items() if claim and np.mean(of) >= least)}
 
 
 def claim_left(claim: str, failures: Sequence[Trial], passes: Sequence[Trial]) -> Any:
@@ -91,7 +90,7 @@ def limit_text(claim: str, value: Any) -> str:
         "checks_parameters": "Some bad parameters are not refused.",
         "smallest_length": f"It can be wrong when lengths are below {value:g}.",
         "largest_value": f"It can be wrong when values are above {value:g}.",
-        "largest_offset": f"It loses digits beyond {value:g} bandwidths, or gaps, from the origin.",
+        "largest_offset": f"It loses digits beyond {value:g} lengths from the origin.",
         "robust": "Its distances lose digits that direct differences keep (the robust tier).",
     }[claim]
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from ..formats.verdicts import Mistake
 from ..registry.algorithms import ALGORITHMS
 from ..registry.catalogue import Variant
-from ..running.runner import Runner, Trial
+from ..running.runner import SMALL, Runner, Trial
 from ..running.suite import size
 from .catching import cases_of
 from .likeness import alike
-from .models import SMALL, Model
+from .models import Model
 from .rejudging import would_fail
 
 WITNESSES = 4  # failures that the catalogue is tried on, for each algorithm

@@ -15,7 +15,6 @@ from ..registry.profiles import stored_name
 from ..running.runner import Runner, Trial
 from .likeness import alike
 
-SMALL = 2000  # a case of this size or less is quick to put to many models
 MOST_ITERATIONS = 1000
 
 

@@ -1,9 +1,12 @@
 """What a run remembers of a backend's time-outs."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 PATIENCE = 3  # cases that hang twice, before the backend is asked for its simplest answer
+SHORT_WAIT = 5.0  # seconds
+SLOWDOWN = 30  # a short wait is at least this many times the slowest answer to a small case
 GIVEN_UP = "not run, since the backend always hangs"
 
 
@@ -12,6 +15,12 @@ class Hangs:
     slow: list[str] = field(default_factory=list)  # cases that timed out only once
     counts: Counter[str] = field(default_factory=Counter)  # by operation
     abandoned: list[str] = field(default_factory=list)  # operations
+    slowest: float = 0  # seconds, of the small cases that were answered
+    announce: Callable[[str], None] = lambda text: None
+
+    def short_wait(self) -> float:
+        """For a small case, where a hang is likely and a whole time-out would add up to hours."""
+        return max(SHORT_WAIT, SLOWDOWN * self.slowest)
 
     def is_suspect(self, operation: str) -> bool:
         """Count a case that hung twice, and tell whether to see if anything is answered."""

@@ -21,6 +21,8 @@ from .suite import algorithm_of, bundled_cases, size
 
 TIMEOUT = 60.0
 REPEATS = 3
+SMALL = 2000  # a case of this size or less takes any sound backend a moment
+FIXES_THE_START = ("init", "random_state", "global_seed", "stream")
 THREAD_COUNTS = (1, 4)
 
 
@@ -92,6 +94,7 @@ class Runner:
         answers = self.answers(case)
         if not answers[-1].timed_out:
             return answers
+        self.hangs.announce(f"{case.id} timed out, and is tried once more.")
         answers = self.answers(case)
         if not answers[-1].timed_out:
             self.hangs.slow.append(case.id)
@@ -112,15 +115,37 @@ class Runner:
     def answers(self, case: Case) -> list[Answer]:
         if excuse := self._excuse(case):
             return [Answer(error="unsupported", message=excuse)]
-        answers, spent = [], 0.0
-        for backend, given in self._requests(case):
+        answers, spent, timeout = [], 0.0, self._timeout(case)
+        for number, (backend, given) in enumerate(self._requests(case)):
             backend.start()  # starting up is not the case's time
             started = time.monotonic()
-            answers.append(backend.ask(case.operation, given, self.timeout - spent))
+            answers.append(
+                backend.ask(case.operation, self._seeded(case, given, number), timeout - spent)
+            )
             spent += time.monotonic() - started
             if answers[-1].error:
                 break
+        if size(case) <= SMALL and not case.again and not answers[-1].error:
+            self.hangs.slowest = max(self.hangs.slowest, spent)
         return answers
+
+    def _timeout(self, case: Case) -> float:
+        """Many libraries loop on bad input, and one that has hung is likely to hang again."""
+        is_bad = case.expect is not None and case.expect.refusal == "required"
+        is_likely = is_bad or self.hangs.counts[case.operation] > 0
+        is_short = is_likely and size(case) <= SMALL and not case.again
+        return min(self.timeout, self.hangs.short_wait()) if is_short else self.timeout
+
+    def _seeded(self, case: Case, given: Json, number: int) -> Json:
+        """A case that needs no seed gets one if the backend takes it, so that runs are alike."""
+        is_free = case.again is None and not given.keys() & FIXES_THE_START
+        # With one cluster chance plays no part, so there the path with no seed is still tried.
+        if is_free and given.get("n_clusters", 1) != 1 and self._takes_a_seed(case):
+            return given | {"random_state": random_state(number)}
+        return given
+
+    def _takes_a_seed(self, case: Case) -> bool:
+        return "random_state" in self.backend.start().operations[case.operation]
 
     def _excuse(self, case: Case) -> str | None:
         """Why the backend is not asked, if it is not."""

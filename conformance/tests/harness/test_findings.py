@@ -161,3 +161,27 @@ def test_a_saved_model_needs_no_profile_file(tmp_path):
     MeanShift(1, cluster_all=False, profile=path).fit([[0], [0.5]]).save(tmp_path / "model.json")
     path.unlink()
     assert MeanShift.load(tmp_path / "model.json").predict([[9]]).tolist() == [0]
+
+
+def test_a_loop_on_bad_input_is_a_missing_check_and_is_not_waited_for(
+    command, library, monkeypatch
+):
+    monkeypatch.setattr("meanshift_conformance.running.hangs.SHORT_WAIT", 0.3)
+    name = library(before="while not h > 0: pass")
+    run = command("check", name, *QUICK, "--case", "example/ms-params", "--timeout", 3600)
+    assert kinds(run) == ["unchecked"]
+    assert "example/ms-params timed out" in run.err
+
+
+def test_a_library_that_takes_a_seed_is_given_one_where_chance_matters(command, tmp_path):
+    (tmp_path / "seeded.py").write_text(
+        "import meanshift_reference\n"
+        "class KMeans(meanshift_reference.KMeans):\n"
+        "    def fit(self, X):\n"
+        "        assert self.random_state is not None\n"
+        "        return super().fit(X)\n"
+    )
+    run = command("check", "seeded.py", "--no-cross-check", "--case", "essentials/kmeans/answer/*")
+    asked = [result["input"] for result in run.report["results"] if "input" in result]
+    assert {given["n_clusters"] for given in asked} == {1}
+    assert "pass" in run.verdicts.values()
