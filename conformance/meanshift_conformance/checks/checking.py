@@ -81,7 +81,7 @@ class Check:
                     announce("Every case has run. Finding the causes of the failures.")
                 peer = second.conclude(trials) if second else []
                 # A number in a profile file can change by less than any case shows.
-                is_own = runner.profile.name not in PROFILES and self.is_whole
+                is_own = runner.profile.name not in PROFILES and len(cases) > 1
                 diagnosis = diagnose(trials, runner, self.always_probe or is_own)
                 _repeat_alone(diagnosis.findings, trials, runner)
                 notes += [*self._advice(trials, diagnosis, runner.profile), *peer]

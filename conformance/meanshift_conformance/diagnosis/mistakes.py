@@ -22,7 +22,7 @@ MOST_MATCHES = 8  # suspects that go further, of those that give the witness's a
 SAMPLE_SIZE = 3000  # the total size of the other failures that they are then tried on
 LAW_SAMPLE = 5  # failures of one essential law that a mistake is tried on
 ALIBIS = 150  # fixtures that the best is tried on, in case it fails one that the backend passes
-MOST_QUESTIONS = 10  # of those, how many are put to the backend if the run did not have them
+MOST_QUESTIONS = 30  # of those, how many are put to the backend if the run did not have them
 LEAST_SUPPORT = 3 / 4  # of the failures where a suspect shows, it gives this share exactly
 LEAST_COVER = 1 / 2  # and this share of the failures that were written for its clause
 
