@@ -6,6 +6,7 @@ import os
 import tempfile
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from .containers import contained
 
 THREADS_VARIABLE = "MEANSHIFT_SPEC_THREADS"
 HABITS = ("dtype", "container", "fit_first", "calls_before", "calls_after", "overwrite_data")
+_class_signature = cache(inspect.signature)
 
 
 @dataclass(frozen=True)
@@ -84,13 +86,18 @@ def parameters_of(target: Callable[..., Any]) -> tuple[dict[str, inspect.Paramet
         chain = [base for base in target.__mro__[:-1] if "__init__" in vars(base)] or chain
     for link in chain:
         try:
-            found = inspect.signature(link).parameters
+            found = _signature(link).parameters
         except ValueError:  # compiled code may have no signature
             break
         named = dict(found) | named
         if all(parameter.kind != parameter.VAR_KEYWORD for parameter in found.values()):
             return named, False
     return named, True
+
+
+def _signature(target: Callable[..., Any]) -> inspect.Signature:
+    """A diagnosis makes hundreds of subclasses of one class, and binds each."""
+    return _class_signature(target) if isinstance(target, type) else inspect.signature(target)
 
 
 def as_array(rows: list[Any], dtype: str | None = None, columns: int = 1) -> NDArray[Any]:

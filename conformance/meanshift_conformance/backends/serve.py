@@ -28,6 +28,7 @@ def serve(name: str, options: Sequence[str]) -> None:
         replies.flush()
 
     greeting = msgspec.json.decode(requests.readline(), type=Greeting)
+    gc.disable()  # the collector need not keep visiting all that is imported
     try:
         library = load(name, greeting.profile or os.environ.get(PROFILE_VARIABLE))
         backend = PythonBackend(replace(library, options=read_options(options)))
@@ -38,7 +39,8 @@ def serve(name: str, options: Sequence[str]) -> None:
             )
     except CannotJudgeError as error:
         return send(Reply(0, error="internal", message=str(error)))
-    gc.freeze()  # the collector need not keep visiting all that was imported
+    gc.freeze()
+    gc.enable()
     send(backend.hello)
     for line in requests:
         request = msgspec.json.decode(line, type=Request)

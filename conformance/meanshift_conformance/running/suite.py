@@ -1,8 +1,9 @@
 """Read fixtures, and choose among them."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
+from fnmatch import fnmatchcase, translate
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -102,11 +103,12 @@ class Selection:
     def apply(self, cases: Sequence[Case]) -> list[Case]:
         _check_known("case", self.ids, [case.id for case in cases])
         _check_known("clause", self.clauses, list(clauses()))
+        is_id, is_clause = _matcher(self.ids), _matcher(self.clauses)
         return [
             case
             for case in cases
-            if (not self.ids or matches(case.id, self.ids))
-            and (not self.clauses or any(matches(c, self.clauses) for c in case.clauses))
+            if is_id(case.id)
+            and any(map(is_clause, case.clauses))
             and self.tier in (None, case.tier)
             and (not self.algorithms or algorithm_of(case) in self.algorithms)
             and (case.is_essential or not self.essentials)
@@ -117,7 +119,12 @@ def matches(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
+def _matcher(patterns: Sequence[str]) -> Callable[[str], object]:
+    """With no pattern, every name matches."""
+    return re.compile("|".join(map(translate, patterns))).match
+
+
 def _check_known(kind: str, patterns: Sequence[str], names: list[str]) -> None:
     for pattern in patterns:
-        if not any(fnmatchcase(name, pattern) for name in names):
+        if not any(map(_matcher([pattern]), names)):
             raise CannotJudgeError(f"there is no {kind} {pattern!r}{suggestion(pattern, names)}")
