@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from meanshift_conformance.algorithms.flat.variants import Float32
 from meanshift_conformance.diagnosis.choices import Interview
 from meanshift_conformance.formats.verdicts import verdict_of
 from meanshift_conformance.judging.answers import judge
-from meanshift_conformance.running.suite import FIXTURES, read_cases, size
+from meanshift_conformance.running.suite import algorithm_of, bundled_cases, size
 from meanshift_reference import MeanShift
 from meanshift_reference.choices.flat import FlatChoices
 from meanshift_reference.choices.profile import Profile
@@ -54,7 +55,8 @@ MIXES = {"elki": ELKI, "mlpack": MLPACK} | {f"mix-{seed}": mix(seed) for seed in
 
 @cache
 def fixtures(most):
-    cases = (c for c in read_cases([FIXTURES / "flat"]) if c.expect and not c.random_states)
+    flat = (c for c in bundled_cases() if algorithm_of(c) == "flat")
+    cases = (c for c in flat if c.expect and not c.random_states)
     return sorted((c for c in cases if size(c) < most or "beside-a-pile" in c.id), key=size)
 
 
@@ -129,10 +131,11 @@ def test_a_bug_is_not_taken_for_a_choice(mixin, step):
     assert step not in probed(FlatChoices(), mixins=[mixin])
 
 
-@pytest.mark.parametrize("name", ["elki", "mlpack", "mix-2"])
-def test_a_library_passes_under_its_own_choices_by_both_judges(name):
+# The matrix puts every case to the two real libraries, under these choices.
+@pytest.mark.parametrize(("name", "every"), [("elki", 3), ("mlpack", 3), ("mix-2", 1)])
+def test_a_library_passes_under_its_own_choices_by_both_judges(name, every):
     own = runner(MIXES[name])
-    trials = [own.run(case) for case in fixtures(130)]
+    trials = [own.run(case) for case in fixtures(130)[::every]]
     assert [trial.case.id for trial in trials if trial.result.is_failure] == []
     assert sum(trial.result.verdict == "pass" for trial in trials) > 0.75 * len(trials)
     rejudged = [
@@ -146,8 +149,8 @@ def test_a_library_passes_under_its_own_choices_by_both_judges(name):
 @pytest.mark.parametrize("name", ["elki", "mlpack"])
 def test_a_library_with_only_a_bandwidth_has_a_hundred_exact_cases(name):
     plain = (case for case in fixtures(500) if case.input.keys() == {"X", "bandwidth"})
-    expected = [ALGORITHM.expect(case, MIXES[name]) for case in plain]
-    assert sum(bool(one and one.output) for one in expected) >= 100
+    expected = (ALGORITHM.expect(case, MIXES[name]) for case in plain)
+    assert len([*islice((one for one in expected if one and one.output), 100)]) == 100
 
 
 @pytest.mark.parametrize("choices", [FlatChoices(), MIXES["mix-2"]])

@@ -217,9 +217,9 @@ def test_grouping_positions_changes_no_window():
 
 def test_no_correct_variant_is_accused():
     measured = Measurement()
-    measured.run(list(CATALOGUE.values()), examples=90, seed=1)
+    measured.run(list(CATALOGUE.values()), examples=27, seed=1)  # `prove generated` draws more
     assert not measured.accusations
-    assert [tally["pass"] for tally in measured.tallies.values()] == [90] * len(CATALOGUE)
+    assert [tally["pass"] for tally in measured.tallies.values()] == [27] * len(CATALOGUE)
 
 
 def test_the_variants_really_round_differently():

@@ -23,7 +23,13 @@ HELLO = {"id": 0, "protocol": 1, "spec": "1.1", "name": "mock", "version": "1"}
 
 
 @pytest.fixture
-def mock(tmp_path):
+def no_suspects(monkeypatch):
+    """Skip the search of the catalogue, which is most of the time of a small failing run."""
+    monkeypatch.setattr("meanshift_conformance.diagnosis.findings.name_mistakes", lambda *_: [])
+
+
+@pytest.fixture
+def mock(tmp_path, no_suspects):
     """The words that run a small adapter, which starts in a few milliseconds."""
 
     def write(body="pass", **hello):

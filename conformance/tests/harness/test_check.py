@@ -109,6 +109,7 @@ def test_a_bad_answer_gets_a_verdict(command, mylib, after, verdict):
         ("len(vars(self).setdefault('fits', []).append(1) or self.fits)", "refit-same-rows"),
     ],
 )
+@pytest.mark.usefixtures("no_suspects")
 def test_each_kind_of_nondeterminism_is_caught(command, mylib, salt, case):
     name = mylib(f"self.cluster_centers_ += 1e-9 * {salt}")
     run = command("check", name, "--no-cross-check", "--case", f"determinism/{case}")
@@ -128,6 +129,7 @@ def test_another_numbering_breaks_only_the_ranking_and_is_said_once(command, myl
     ]
 
 
+@pytest.mark.usefixtures("no_suspects")
 def test_a_failure_shows_its_input_and_a_command_that_reruns_it(command, mylib):
     run = command("check", mylib("self.cluster_centers_ += 1"), "--case", BOUNDARY)
     for text in "MS-WINDOW", "X = [[0], [1]]", "centers [[0.5]]", "centers [[1.5]]":
@@ -150,6 +152,7 @@ def test_a_better_profile_is_suggested_only_if_none_was_given(command, mylib):
     assert "--profile sklearn" not in command("check", name, *cases, "--profile", "standard").out
 
 
+@pytest.mark.usefixtures("no_suspects")
 def test_float32_is_judged_at_its_declared_precision(command, mylib):
     after = "self.cluster_centers_ = self.cluster_centers_.astype('float32')"
     case = ["--no-cross-check", "--case", "example/ms-bins"]
@@ -177,6 +180,7 @@ def test_bad_usage_gets_one_line(command, arguments, message):
     assert message in run.err
 
 
+@pytest.mark.usefixtures("no_suspects")
 def test_known_failures_are_written_held_and_kept_honest(command, mylib, tmp_path):
     path, case = tmp_path / "known.toml", ["--no-cross-check", "--case", BOUNDARY]
     checked = ["check", mylib("self.n_iter_ += 5"), *case, "--known-failures", path]
@@ -197,7 +201,8 @@ def test_known_failures_are_written_held_and_kept_honest(command, mylib, tmp_pat
     assert (run.status, run.report["stale"]) == (1, ["window/gone matches no case"])
 
 
-def test_the_pytest_integration_shards(mylib, tmp_path):
+def test_the_pytest_integration_shards(mylib, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     mylib("self.labels_ += len(X) == 2")
     fixtures = [
         f"{resources.files('meanshift_fixtures')}/flat/example/ms-{name}.json"
@@ -207,7 +212,7 @@ def test_the_pytest_integration_shards(mylib, tmp_path):
         "from meanshift_conformance.testing import conformance_tests\n"
         f"test_conformance = conformance_tests('mylib', fixtures={fixtures})\n"
     )
-    words = [sys.executable, "-m", "pytest", "-q", "-n", "2"]
+    words = [sys.executable, "-m", "pytest", "-q", "-p", "xdist", "-n", "2"]
     out = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True).stdout
     assert "1 failed, 1 passed" in out
     assert "FAIL example/ms-window   MS-LABEL" in out
@@ -240,6 +245,7 @@ def test_a_backend_that_would_be_misjudged_is_refused(
     assert message in run.err
 
 
+@pytest.mark.usefixtures("no_suspects")
 def test_refusing_every_request_with_no_bandwidth_gets_a_hint(command, mylib):
     name = mylib("if self.bandwidth is None: raise ValueError('none')")
     run = command("check", name, "--no-cross-check", "--case", "auto/*")

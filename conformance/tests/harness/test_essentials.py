@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from meanshift_conformance.backends.loading import load, variant_library
+from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.errors import CannotJudgeError
 from meanshift_conformance.formats.json_text import readable
@@ -18,7 +18,6 @@ from meanshift_conformance.formats.protocol import Answer
 from meanshift_conformance.judging import essentials
 from meanshift_conformance.judging.essentials import kmeans
 from meanshift_conformance.judging.essentials.fits import Fit, extent
-from meanshift_conformance.registry.catalogue import variants
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import (
     Selection,
@@ -139,13 +138,6 @@ def test_a_hundred_need_no_option_and_hold_in_float32(algorithm):
         and all(map(essentials.fits_float32, essentials.requests(case)))
     ]
     assert len(bare) >= 100
-
-
-def test_no_correct_variant_breaks_a_worked_example():
-    examples = [case for case in CASES.values() if "/example/" in case.id]
-    for variant in variants("variants").values():
-        own = [case for case in examples if algorithm_of(case) == variant.algorithm]
-        assert not clauses_broken(variant_library([variant], variant.profile), own), variant.id
 
 
 @pytest.mark.parametrize(

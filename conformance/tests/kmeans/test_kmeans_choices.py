@@ -16,7 +16,7 @@ from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.judging.answers import LEFT_OPEN
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import FIXTURES, read_cases
+from meanshift_conformance.running.suite import bundled_cases, size
 from meanshift_reference.choices.kmeans import PROFILES, KMeansChoices
 from meanshift_reference.choices.profile import Profile
 from meanshift_reference.choices.record import spelt, steps
@@ -85,13 +85,14 @@ def misread(choices, found):
 
 @cache
 def fixtures():
-    return read_cases([FIXTURES / "kmeans"])
+    """Smallest first."""
+    cases = (c for c in bundled_cases() if c.operation == "kmeans" and not c.is_essential)
+    return sorted(cases, key=size)
 
 
 @cache
 def small_fixtures():
-    cases = [c for c in fixtures() if len(c.input["X"]) < 30 and not (c.again or c.random_states)]
-    return sorted(cases, key=lambda case: len(str(case.input)))
+    return [c for c in fixtures() if len(c.input["X"]) < 30 and not (c.again or c.random_states)]
 
 
 @pytest.mark.parametrize("choices", [*PROFILES.values(), *map(mix, range(6))])
@@ -174,7 +175,7 @@ def flips(choices):
 def is_caught(choices, name, value):
     runner, clause = oracle(replace(choices, **{name: value}), choices), STEPS[name].clause
     cases = [case for case in fixtures() if not case.again]
-    likeliest = sorted(cases, key=lambda c: (clause not in c.clauses, len(str(c.input))))
+    likeliest = sorted(cases, key=lambda c: clause not in c.clauses)
     if name == "rows_per_center":
         likeliest = [case for case in likeliest if len(case.input["X"]) > value]
     return any(runner.run(case).result.is_failure for case in likeliest)
