@@ -62,11 +62,11 @@ class Operation(ABC, Generic[Input, Output]):
         """Judge the answers to one input under many random states."""
         yield Comparison(self.area, "inconclusive", summary="this operation has no sample judge")
 
+    @abstractmethod
     def judge_within_rounding(
         self, question: Question[Input], output: Output | None
     ) -> Iterable[Comparison]:
         """Judge an answer, or a refusal (`None`), for which there is no expected value."""
-        yield Comparison(self.area, "inconclusive", summary="not decided at this precision")
 
     def is_quick_in_sklearn(self, given: Input, expected: Json) -> bool:
         """Whether the case is worth putting to live scikit-learn."""

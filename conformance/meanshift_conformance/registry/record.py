@@ -92,9 +92,9 @@ class Algorithm(ABC, Generic[C]):
     def variants(self) -> Catalogue:
         """Correct variants with other arithmetic."""
 
+    @abstractmethod
     def expect(self, case: Case, choices: C) -> Expectation | None:
         """A fixture's right answer under any choices, or `None` if they leave it open."""
-        return None
 
     def probe(self, backend: Questioner) -> dict[str, Any]:
         """The choices that a backend's answers to small questions show, by name."""

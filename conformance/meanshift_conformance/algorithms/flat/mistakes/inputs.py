@@ -12,6 +12,7 @@ from meanshift_reference.errors import InvalidInputError, InvalidParameterError
 from meanshift_reference.flat.bandwidth import EstimateRules
 from meanshift_reference.flat.rules import Rules
 
+from ....registry.catalogue import Choosing
 from .catalogue import CATALOGUE
 
 
@@ -114,38 +115,23 @@ class SeedsOfOtherWidthAccepted(MeanShift):
 
 
 @CATALOGUE.add("default-max-iter-too-low", "MS-PARAMS", defensible=True)
-class DefaultMaxIterTooLow(Rules):
+class DefaultMaxIterTooLow(Choosing, max_iter=100):
     """The default max_iter is 100, where it should be 300."""
-
-    def moves_allowed(self) -> int:
-        return super().moves_allowed() // (3 if self.max_iter is None else 1)
 
 
 @CATALOGUE.add("default-max-iter-too-high", "MS-PARAMS", defensible=True)
-class DefaultMaxIterTooHigh(Rules):
+class DefaultMaxIterTooHigh(Choosing, max_iter=1000):
     """The default max_iter is 1000, as in mlpack, where it should be 300."""
-
-    def moves_allowed(self) -> int:
-        return super().moves_allowed() + 700 * (self.max_iter is None)
 
 
 @CATALOGUE.add("quantile-ends-accepted", "BW-PARAMS", defensible=True)
-class QuantileEndsAccepted(EstimateRules):
+class QuantileEndsAccepted(Choosing, quantile_ends=True):
     """A quantile of 0 or 1 is accepted, as in scikit-learn, but it must be refused."""
-
-    def check_quantile(self) -> None:
-        if self.quantile not in (0, 1):
-            super().check_quantile()
 
 
 @CATALOGUE.add("quantile-ends-refused", "BW-PARAMS", "sklearn", defensible=True)
-class QuantileEndsRefused(EstimateRules):
+class QuantileEndsRefused(Choosing, quantile_ends=False):
     """A quantile of 0 or 1 is refused, but this profile accepts both."""
-
-    def check_quantile(self) -> None:
-        if self.quantile in (0, 1):
-            raise InvalidParameterError("quantile must be above 0 and below 1")
-        super().check_quantile()
 
 
 @CATALOGUE.add("nan-quantile-accepted", "BW-PARAMS")

@@ -42,19 +42,13 @@ class GivenTolIgnored(Rules):
 
 
 @CATALOGUE.add("default-tolerance-too-small", "MS-TOL", defensible=True)
-class DefaultToleranceTooSmall(Rules):
+class DefaultToleranceTooSmall(Choosing, tolerance=1e-4):
     """The default tolerance is too small: its factor is 0.001."""
-
-    def tolerance(self) -> float:
-        return self.tol or super().tolerance() / 10
 
 
 @CATALOGUE.add("default-tolerance-too-large", "MS-TOL", defensible=True)
-class DefaultToleranceTooLarge(Rules):
+class DefaultToleranceTooLarge(Choosing, tolerance=1e-2):
     """The default tolerance is too large: its factor is 0.001."""
-
-    def tolerance(self) -> float:
-        return self.tol or super().tolerance() * 10
 
 
 @CATALOGUE.add("tolerance-with-floor", "MS-TOL")
