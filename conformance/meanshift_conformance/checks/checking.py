@@ -150,6 +150,8 @@ class Check:
     def _advice(self, trials: list[Trial], found: Diagnosis, profile: Profile) -> Iterator[str]:
         yield from hints.narrower_run(trials)
         yield from hints.adapter_slips(trials)
+        if statement.passes_essentials(trials):
+            yield from hints.another_algorithm(found.findings)
         if self.target.profile is None:
             yield from hints.better_profile(found.own, profile, _offered(trials))
         if found.own != profile and not self.always_probe:

@@ -7,11 +7,13 @@ import msgspec
 
 from meanshift_reference.choices.profile import PROFILES, Profile
 
+from ..formats.verdicts import Finding
 from ..judging.operations import operations
 from ..running.runner import Trial
 
 NON_FINITE = re.compile(rb'"(NaN|-?Infinity)"')
 FEWEST = 3  # cases, before they count as a pattern
+MANY = 20
 
 
 def adapter_slips(trials: Sequence[Trial]) -> Iterator[str]:
@@ -57,3 +59,13 @@ def better_profile(own: Profile, declared: Profile, algorithms: set[str]) -> Ite
     best = min(PROFILES.values(), key=distance)
     if 2 * distance(best) < distance(declared):
         yield f"The {best.name} profile fits better. Try --profile {best.name}."
+
+
+def another_algorithm(findings: Sequence[Finding]) -> Iterator[str]:
+    """For a backend that passes the essentials."""
+    if any(f.kind == "unexplained" and not f.known and len(f.cases) >= MANY for f in findings):
+        yield (
+            "It passes the essentials, so the unexplained differences may be a choice that no"
+            " profile has, such as averaging modes, or another algorithm, such as blurring mean"
+            " shift or Hartigan and Wong's k-means. If so, hold it to --essentials alone."
+        )
