@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Answers meanshift-spec's protocol with ELKI's NaiveMeanShiftClustering. */
 public class Adapter {
@@ -71,7 +72,8 @@ public class Adapter {
         Map.of(
             "mean_shift", List.of("bandwidth"),
             "kernel_mean_shift", List.of("bandwidth", "kernel"));
-    var hello = Map.of("name", "ELKI", "version", "0.8.0", "operations", operations);
+    var hello =
+        Map.of("name", "ELKI", "version", "0.8.0", "operations", new TreeMap<>(operations));
     Wire.serve(hello, Adapter::fit, AbortException.class);
   }
 }

@@ -34,8 +34,9 @@ OUTPUTS = {
     "MS-COUNTS": "counts",
     "KM-ITERATIONS": "iterations",
     "KM-INERTIA": "inertia",
-    "KS-WARN": "warnings",  # the protocol carries none
+    "ES-INERTIA": "inertia",
 }
+NEVER_SEEN = {"KS-WARN"}  # the protocol carries no warnings
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
@@ -118,13 +119,13 @@ def cells(
 
 def _passed(results: Sequence[Result]) -> set[str]:
     """No pass says anything of a clause whose output the library does not return."""
-    passed, returned = set(), set()
+    passed, absent = set(), set()
     for result in results:
         if result.verdict == "pass":
             unseen = {part.clause for part in result.comparisons if part.verdict != "pass"}
             passed |= set(result.clauses) - unseen
-            returned |= {part.area for part in result.comparisons if part.verdict == "pass"}
-    return passed - {clause for clause, area in OUTPUTS.items() if area not in returned}
+            absent |= {part.area for part in result.comparisons if part.verdict == "unsupported"}
+    return passed - NEVER_SEEN - {clause for clause, area in OUTPUTS.items() if area in absent}
 
 
 def _known_findings(library: Library, report: Report) -> Iterator[Finding]:

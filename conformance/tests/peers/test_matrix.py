@@ -56,7 +56,12 @@ def test_the_results_are_those_of_its_profile_and_its_known_failures(library):
 
 @pytest.mark.parametrize(
     ("name", "clause"),
-    [("mlpack", "MS-ITERATIONS"), ("scipy", "KM-ITERATIONS"), ("faiss", "KM-INERTIA")],
+    [
+        ("mlpack", "MS-ITERATIONS"),
+        ("scipy", "KM-ITERATIONS"),
+        ("faiss", "KM-INERTIA"),
+        ("opencv", "KM-ITERATIONS"),
+    ],
 )
 def test_an_output_that_a_library_does_not_return_is_not_judged(name, clause):
     assert clause in results.read(LIBRARIES["scikit-learn"]).cells
