@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 PATIENCE = 3  # cases that hang twice, before the backend is asked for its simplest answer
+LOOPS = "not run, since the backend hangs on such bad input"
 SHORT_WAIT = 5.0  # seconds
 SLOWDOWN = 30  # a short wait is at least this many times the slowest answer to a small case
 GIVEN_UP = "not run, since the backend always hangs"
@@ -15,6 +16,7 @@ class Hangs:
     slow: list[str] = field(default_factory=list)  # cases that timed out only once
     counts: Counter[str] = field(default_factory=Counter)  # by operation
     abandoned: list[str] = field(default_factory=list)  # operations
+    loops: set[tuple[str, str]] = field(default_factory=set)  # operation, and kind of bad input
     slowest: float = 0  # seconds, of the small cases that were answered
     announce: Callable[[str], None] = lambda text: None
 

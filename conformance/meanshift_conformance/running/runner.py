@@ -13,9 +13,10 @@ from ..formats.verdicts import Comparison, Result, verdict_of
 from ..judging import essentials
 from ..judging.answers import judge
 from ..judging.claiming import unclaimed
+from ..judging.expecting import has_no_answer
 from ..judging.operations import operations
 from .greeting import check_names, is_newer, profile_of
-from .hangs import GIVEN_UP, Hangs
+from .hangs import GIVEN_UP, LOOPS, Hangs
 from .pins import how_it_fails
 from .suite import algorithm_of, bundled_cases, size
 
@@ -66,10 +67,12 @@ class Runner:
 
     def run(self, case: Case) -> Trial:
         precision, started = self.precision_of(case.operation), time.monotonic()
-        if case.operation in self.hangs.abandoned and not self._excuse(case):
-            answers = [Answer(error="unsupported", message=GIVEN_UP)]
+        why = GIVEN_UP * (case.operation in self.hangs.abandoned)
+        why = why or LOOPS * ((case.operation, _badness(case)) in self.hangs.loops)
+        if why and not self._excuse(case):
+            answers = [Answer(error="unsupported", message=why)]
             area = operations()[case.operation].area
-            comparisons = [Comparison(area, "inconclusive", summary=GIVEN_UP)]
+            comparisons = [Comparison(area, "inconclusive", summary=why)]
         else:
             answers = self._patient_answers(case)
             comparisons = judge(case, answers, self.profile, precision)
@@ -98,6 +101,8 @@ class Runner:
         answers = self.answers(case)
         if not answers[-1].timed_out:
             self.hangs.slow.append(case.id)
+        elif _badness(case):
+            self.hangs.loops.add((case.operation, _badness(case)))
         elif self.hangs.is_suspect(case.operation) and self._always_hangs(case.operation):
             self.hangs.abandoned.append(case.operation)
         return answers
@@ -131,9 +136,8 @@ class Runner:
 
     def _timeout(self, case: Case) -> float:
         """Many libraries loop on bad input, and one that has hung is likely to hang again."""
-        is_bad = case.expect is not None and case.expect.refusal == "required"
-        is_likely = is_bad or self.hangs.counts[case.operation] > 0
-        is_short = is_likely and size(case) <= SMALL and not case.again
+        has_hung = self.hangs.counts[case.operation] > 0
+        is_short = _badness(case) or (has_hung and size(case) <= SMALL and not case.again)
         return min(self.timeout, self.hangs.short_wait()) if is_short else self.timeout
 
     def _seeded(self, case: Case, given: Json, number: int) -> Json:
@@ -182,3 +186,10 @@ class Runner:
             later = [self.backend.sibling(threads) for threads in counts]
         again = case.input | case.again.adding
         return [(self.backend, case.input), *((backend, again) for backend in later)]
+
+
+def _badness(case: Case) -> str:
+    """The kind of refusal that malformed input calls for, or nothing for any other."""
+    expect = case.expect
+    is_bad = expect and expect.refusal == "required" and not has_no_answer(expect)
+    return (expect.error or "") if expect and is_bad else ""

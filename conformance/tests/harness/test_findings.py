@@ -168,8 +168,11 @@ def test_a_loop_on_bad_input_is_a_missing_check_and_is_not_waited_for(
 ):
     monkeypatch.setattr("meanshift_conformance.running.hangs.SHORT_WAIT", 0.3)
     name = library(before="while not h > 0: pass")
-    run = command("check", name, *QUICK, "--case", "example/ms-params", "--timeout", 3600)
+    run = command(
+        "check", name, *QUICK, "--case=example/ms-params", "--case=params/*", "--timeout=3600"
+    )
     assert kinds(run) == ["unchecked"]
+    assert run.report["summary"]["error"] == 1
     assert "example/ms-params timed out" in run.err
 
 
