@@ -55,10 +55,16 @@ class Callee:
     target: Callable[..., Any]
     names: list[str]
     fixed: Json
+    positional: int = 0  # how many of its first parameters are passed by position
 
     @classmethod
     def of(
-        cls, target: Callable[..., Any], wanted: Collection[str], library: Library, algorithm: str
+        cls,
+        target: Callable[..., Any],
+        wanted: Collection[str],
+        library: Library,
+        algorithm: str,
+        positional: int = 0,
     ) -> "Callee":
         named, takes_any = parameters_of(target)
         fixed: Json = {}
@@ -69,7 +75,7 @@ class Callee:
             fixed["n_jobs"] = int(os.environ[THREADS_VARIABLE])
         names = [name for name in wanted if takes_any or name in named]
         fixed |= {key: value for key, value in library.options.items() if takes_any or key in named}
-        library.callees.append(callee := cls(target, names, fixed))
+        library.callees.append(callee := cls(target, names, fixed, positional))
         return callee
 
     def arguments(self, given: Json) -> Json:

@@ -44,9 +44,10 @@ def unsent(library: Library) -> list[str]:
     for target in dict.fromkeys(callee.target for callee in library.callees):
         sent = {name for c in library.callees if c.target is target for name in c.names}
         sent |= {*library.options, *SET_BY_THE_RUNNER}
+        first = max(c.positional for c in library.callees if c.target is target)
         found += [
             f"{getattr(target, '__name__', type(target).__name__)}.{name}"
-            for name, parameter in parameters_of(target)[0].items()
+            for name, parameter in list(parameters_of(target)[0].items())[first:]
             if name not in sent and parameter.default is not parameter.empty
         ]
     return found

@@ -1,7 +1,7 @@
 """A whole run of `check`: from a target and its cases to a report."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,7 +12,6 @@ from meanshift_reference.choices.profile import PROFILES, Profile
 from meanshift_reference.version import SPEC_VERSION
 
 from ..backends.target import Target
-from ..diagnosis import hints
 from ..diagnosis.findings import Diagnosis, diagnose
 from ..errors import CannotJudgeError
 from ..formats.cases import Case
@@ -24,7 +23,7 @@ from ..running.lanes import run_in_lanes
 from ..running.listing import update_list
 from ..running.runner import TIMEOUT, Runner, Trial
 from ..running.suite import Selection, bundled_cases, in_profile
-from . import statement, summarizing
+from . import advice, statement, summarizing
 from .cross_check import CrossCheck
 
 Progress = Callable[[Sequence[Case]], Iterable[Case]]
@@ -84,13 +83,18 @@ class Check:
                 is_own = runner.profile.name not in PROFILES and len(cases) > 1
                 diagnosis = diagnose(trials, runner, self.always_probe or is_own)
                 _repeat_alone(diagnosis.findings, trials, runner)
-                notes += [*self._advice(trials, diagnosis, runner.profile), *peer]
+                notes += [
+                    *advice.next_steps(
+                        trials, diagnosis, runner.profile, self.target, self.always_probe
+                    ),
+                    *peer,
+                ]
             except KeyboardInterrupt:
                 cut_short = f"interrupted after {len(trials)} of {len(cases)} cases."
             except CannotJudgeError as error:
                 cut_short = f"stopped after {len(trials)} of {len(cases)} cases: {error}"
         self.trials = trials
-        notes = [*runner.hangs.notes(), *notes, *self._options_notes(hello)]
+        notes = [*runner.hangs.notes(), *notes, *advice.about_options(self.target, hello)]
         return self._report(hello, runner.profile, known, trials, diagnosis, notes, cut_short)
 
     def _jobs(self, cases: Sequence[Case]) -> int:
@@ -134,31 +138,11 @@ class Check:
         coverage = {self.chosen: coverage_of(self.trials, report.backend)}
         update_list(path, report, list(ids), coverage)
 
-    def _options_notes(self, hello: Hello) -> Iterator[str]:
-        if self.target.options:
-            yield f"Judged with {', '.join(self.target.options)}."
-        if hello.unsent:
-            how = " Set one with --option NAME=VALUE." * isinstance(self.target.backend, str)
-            yield f"Never sent, and so judged only at the default: {', '.join(hello.unsent)}.{how}"
-
     @property
     def is_whole(self) -> bool:
         """Whether it runs every bundled case of its algorithms, or every essential."""
         chosen = self.selection
         return self.cases is bundled_cases() and not (chosen.ids or chosen.clauses or chosen.tier)
-
-    def _advice(self, trials: list[Trial], found: Diagnosis, profile: Profile) -> Iterator[str]:
-        yield from hints.narrower_run(trials)
-        yield from hints.adapter_slips(trials)
-        if statement.passes_essentials(trials):
-            yield from hints.another_algorithm(found.findings)
-        if self.target.profile is None:
-            yield from hints.better_profile(found.own, profile, _offered(trials))
-        if found.own != profile and not self.always_probe:
-            yield (
-                "To be held to your own choices and limits, add --write-profile FILE once, and"
-                " from then on --profile FILE."
-            )
 
     def known_failures(self) -> KnownFailures:
         bundled = self.target.bundled_known_failures
@@ -203,7 +187,7 @@ class Check:
         status, conclusion = summarizing.conclusion(
             summary, findings, stale, cut_short, profile.name
         )
-        choices = statement.choices_of(diagnosis.own, profile, _offered(trials))
+        choices = statement.choices_of(diagnosis.own, profile, advice.offered(trials))
         may_state = self.is_whole and status != 2
         return Report(
             spec=SPEC_VERSION,
@@ -257,7 +241,3 @@ def _repeat_alone(findings: Sequence[Finding], trials: Sequence[Trial], runner: 
             again = runner.run(first.case).result
             if again.is_failure or again.verdict == "pass":
                 example.alone = first.result.alone = "fails" if again.is_failure else "passes"
-
-
-def _offered(trials: Sequence[Trial]) -> set[str]:
-    return {trial.result.algorithm for trial in trials if trial.result.verdict != "unsupported"}

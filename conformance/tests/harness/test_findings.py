@@ -188,3 +188,8 @@ def test_a_library_that_takes_a_seed_is_given_one_where_chance_matters(command, 
     asked = [result["input"] for result in run.report["results"] if "input" in result]
     assert {given["n_clusters"] for given in asked} == {1}
     assert "pass" in run.verdicts.values()
+
+
+def test_a_parameter_that_is_passed_by_position_is_not_called_unsent(command):
+    run = command("check", "reference", "--no-cross-check", "--case", "example/ms-move")
+    assert not [name for name in run.report["backend"]["unsent"] if name.endswith("_bandwidth")]

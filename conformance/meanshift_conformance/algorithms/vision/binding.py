@@ -70,13 +70,15 @@ def role_of(estimator: type) -> str | None:
 
 def bind(library: Library) -> dict[str, Binding]:
     return {
-        name: _bind(Callee.of(library.members[name], each.keywords, library, "vision"), each)
+        name: _bind(library.members[name], library, each)
         for name, each in SIGNATURES.items()
         if callable(library.members.get(name))
     }
 
 
-def _bind(callee: Callee, signature: Signature) -> Binding:
+def _bind(function: Callable[..., Any], library: Library, signature: Signature) -> Binding:
+    callee = Callee.of(function, signature.keywords, library, "vision", len(signature.positional))
+
     def run(given: Json) -> Json:
         values = [_argument(name, given) for name in signature.positional]
         unchanged = Unchanged(*values, *(values[0] if "frames" in given else ()))

@@ -1,0 +1,40 @@
+"""The notes of a run of `check`: what to try next, and what was not tried."""
+
+from collections.abc import Iterator, Sequence
+
+from meanshift_reference.choices.profile import Profile
+
+from ..backends.target import Target
+from ..diagnosis import hints
+from ..diagnosis.findings import Diagnosis
+from ..formats.protocol import Hello
+from ..running.runner import Trial
+from . import statement
+
+
+def next_steps(
+    trials: list[Trial], found: Diagnosis, profile: Profile, target: Target, writes_profile: bool
+) -> Iterator[str]:
+    yield from hints.narrower_run(trials)
+    yield from hints.adapter_slips(trials)
+    if statement.passes_essentials(trials):
+        yield from hints.another_algorithm(found.findings)
+    if target.profile is None:
+        yield from hints.better_profile(found.own, profile, offered(trials))
+    if found.own != profile and not writes_profile:
+        yield (
+            "To be held to your own choices and limits, add --write-profile FILE once, and"
+            " from then on --profile FILE."
+        )
+
+
+def about_options(target: Target, hello: Hello) -> Iterator[str]:
+    if target.options:
+        yield f"Judged with {', '.join(target.options)}."
+    if hello.unsent:
+        how = " Set one with --option NAME=VALUE." * isinstance(target.backend, str)
+        yield f"Never sent, and so judged only at the default: {', '.join(hello.unsent)}.{how}"
+
+
+def offered(trials: Sequence[Trial]) -> set[str]:
+    return {trial.result.algorithm for trial in trials if trial.result.verdict != "unsupported"}
