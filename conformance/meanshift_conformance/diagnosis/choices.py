@@ -10,6 +10,7 @@ from meanshift_reference.errors import InvalidParameterError
 
 from ..formats.cases import Json, Precision
 from ..formats.json_text import spell
+from ..formats.protocol import Answer
 from ..formats.verdicts import Finding, Mistake
 from ..judging.operations import MalformedAnswerError, operations
 from ..registry.algorithms import ALGORITHMS
@@ -37,19 +38,26 @@ class Interview:
     def precision_of(self, operation: str) -> Precision:
         return self.runner.precision_of(operation)
 
-    def ask(self, operation: str, **given: Any) -> Json | None:
+    def _reply(self, operation: str, given: Json) -> Answer:
         kind = operations()[operation]
         if self.faults >= MOST_FAULTS or not self.offers(operation, *given.keys() & kind.options):
-            return None
+            return Answer(error="unsupported")
         runner = self.runner
         has_hung = runner.hangs.counts[operation] > 0
         wait = min(runner.timeout, runner.hangs.short_wait()) if has_hung else runner.timeout
         answer = runner.backend.ask(operation, spell(given), wait)
         self.faults += HANG if answer.timed_out else answer.error == "internal"
+        return answer
+
+    def supports(self, operation: str, **given: Any) -> bool:
+        return self._reply(operation, given).error != "unsupported"
+
+    def ask(self, operation: str, **given: Any) -> Json | None:
+        answer = self._reply(operation, given)
         if answer.output is None:
             return None
         try:
-            output = kind.read_output(answer.output)
+            output = operations()[operation].read_output(answer.output)
         except MalformedAnswerError:
             return None
         values = {name: getattr(output, name) for name in output.__struct_fields__}

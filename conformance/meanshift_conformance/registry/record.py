@@ -61,6 +61,9 @@ class Questioner(Protocol):
     def ask(self, operation: str, **given: Any) -> Json | None:
         """The output, or `None` if the input was refused, unsupported, or crashed it."""
 
+    def supports(self, operation: str, **given: Any) -> bool:
+        """Whether the input was asked, and drew any reply but `unsupported`."""
+
 
 class Algorithm(ABC, Generic[C]):
     name: str

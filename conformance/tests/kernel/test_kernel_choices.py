@@ -53,6 +53,9 @@ class Asked:
     def precision_of(self, operation):
         return self.precision
 
+    def supports(self, operation, **given):
+        return self.backend.ask(operation, given).error != "unsupported"
+
     def ask(self, operation, **given):
         assert given.keys() <= {"X", *self.options}
         output = self.backend.ask(operation, given).output
@@ -68,6 +71,7 @@ def mix(seed):
     drawn = {
         name: draw.choice(step.options or NUMBERS[name])
         for name, step in steps(KernelChoices).items()
+        if name not in ("ties", "takes_bandwidth_per_column")  # libraries test these, below
     }
     drawn["seeds"] = draw.choice(["rows", "rows", "rows", "grid"])
     if drawn["numbering"] == "any":  # the oracle then ranks
@@ -173,7 +177,7 @@ def flips():
     others = {name: [*step.options, *NUMBERS.get(name, ())] for name, step in STEPS.items()}
     for name, values in others.items():
         for value in dict.fromkeys(values[:1] + values[-1:] if name in NUMBERS else values):
-            # Only a library's own numbering or stop test can be what these two describe.
+            # Only a library's own order or stop test can be what these describe.
             if value != STEPS[name].standard and value != "any":
                 yield name, value
 
@@ -205,7 +209,8 @@ def test_a_bug_is_no_choice():
     found = ALGORITHM.probe(Asked(PLAIN, [ConstantMergeRadius]))
     assert "merge_radius" not in found
     assert found["centers"] == "end_point"
-    assert ALGORITHM.probe(Asked(PLAIN, [mistakes.climbing.BandwidthIsVariance])) == {}
+    found = ALGORITHM.probe(Asked(PLAIN, [mistakes.climbing.BandwidthIsVariance]))
+    assert found == {"takes_bandwidth_per_column": True}
 
 
 def test_a_stop_test_and_an_order_of_its_own_are_declared_as_such():

@@ -12,6 +12,9 @@ class KernelChoices(Choices):
     takes_biweight: bool = choice(True, "KS-PARAMS", "the biweight kernel is accepted")
     takes_adaptive: bool = choice(True, "KS-PARAMS", "adaptive bandwidths are accepted")
     takes_cutoff: bool = choice(True, "KS-PARAMS", "a cut-off is accepted")
+    takes_bandwidth_per_column: bool = choice(
+        True, "KS-BANDWIDTH", "a bandwidth for each column is accepted"
+    )
     sigmas: float = choice(
         1.0, "KS-KERNEL", "the Gaussian's bandwidth, in sigmas", least=0.4, most=5
     )
@@ -38,6 +41,9 @@ class KernelChoices(Choices):
     joins_plateaus: bool = choice(True, "KS-PLATEAU", "a level top is one mode")
     numbering: Literal["rank", "found", "newest", "any"] = choice(
         "rank", "KS-RANK", "the order of the centres"
+    )
+    ties: Literal["first_seed", "any"] = choice(
+        "first_seed", "KS-RANK", "which of two equally high tops ranks first"
     )
     labels: Literal["basin", "nearest", "nearest_seed"] = choice(
         "basin", "KS-BASIN", "what a row's label follows"

@@ -208,6 +208,9 @@ class KernelMeanShift(Estimator):
             if getattr(self, name) and not taken:
                 profile = load_profile(self.profile).name
                 raise InvalidParameterError(f"the {profile} profile has no {name}")
+        if np.asarray(self.bandwidth).ndim and not choices.takes_bandwidth_per_column:
+            profile = load_profile(self.profile).name
+            raise InvalidParameterError(f"the {profile} profile has no bandwidth for each column")
 
     def _warn_of_mode_count(self, modes: int, rows: int) -> None:
         """KS-WARN."""

@@ -33,7 +33,7 @@ def fits(draw: DrawFn, options: Collection[str], profile: Profile, precision: Pr
     given = {"X": draw(tables(grid))} | draw(_kernel(options, profile))
     given |= draw(some_of(options, choices))
     if "bandwidth" in options and draw(st.integers(0, 9)) < 8:
-        return given | {"bandwidth": draw(_bandwidths(grid, given))}
+        return given | {"bandwidth": draw(_bandwidths(grid, given, profile))}
     return given | draw(some_of(options, {"rule": st.sampled_from(QUICK_RULES)}))
 
 
@@ -45,7 +45,7 @@ def densities(
     grid = draw(grids(precision).filter(lambda g: precision == "float64" or 1e-4 < g.unit < 1e4))
     given = {"X": draw(tables(grid)), "at": draw(grid.points())} | draw(_kernel(options, profile))
     given |= draw(some_of(options, _density_choices(profile)))
-    return given | {"bandwidth": draw(_bandwidths(grid, given))}
+    return given | {"bandwidth": draw(_bandwidths(grid, given, profile))}
 
 
 @st.composite
@@ -91,8 +91,10 @@ def _lengths(grid: Grid, given: Json) -> SearchStrategy[float]:
     return st.builds(lambda a, b: a * b, grid.lengths(3), st.sampled_from(STRETCHES))
 
 
-def _bandwidths(grid: Grid, given: Json) -> SearchStrategy[float | list[float]]:
+def _bandwidths(grid: Grid, given: Json, profile: Profile) -> SearchStrategy[float | list[float]]:
     lengths = _lengths(grid, given)
+    if not profile.kernel.takes_bandwidth_per_column:
+        return lengths
     return lengths | st.lists(lengths, min_size=grid.columns, max_size=grid.columns)
 
 

@@ -36,6 +36,7 @@ def rank(density: Density, tops: Sequence[Top]) -> tuple[list[Top], list[list[To
     for higher, lower in pairwise(by_height):
         drop = higher.height - lower.height
         clear = density.numbers.is_clear(drop - TIE, higher.height_bound + lower.height_bound)
+        clear = clear and (drop > TIE or density.choices.ties == "first_seed")
         runs += [[]] if drop > TIE else []
         stretches += [[]] if drop > TIE and clear else []
         unclear |= set() if clear else {len(stretches) - 1}

@@ -26,6 +26,7 @@ def check_parameters(given: KernelFitInput | DensityInput, choices: KernelChoice
     refuse_unless(choices.takes_biweight or given.kernel != "biweight")
     refuse_unless(choices.takes_adaptive or not given.adaptive)
     refuse_unless(choices.takes_cutoff or given.cutoff is None)
+    refuse_unless(choices.takes_bandwidth_per_column or not isinstance(given.bandwidth, list))
     if isinstance(given, KernelFitInput):
         refuse_unless(is_length(given.max_iter) and is_length(given.tol))
         refuse_unless(given.labeling in (None, "basin", "nearest"))

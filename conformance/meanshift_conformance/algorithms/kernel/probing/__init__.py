@@ -22,6 +22,7 @@ STEPS = (
     merging.read_merging,
     results.read_labels,
     merging.read_merging,  # labels can now tell `first` from `snap`
+    merging.read_ties,
     kernels.read_flat_edge,
 )
 
@@ -30,10 +31,12 @@ def probe(backend: Questioner) -> dict[str, Any]:
     if not backend.offers("kernel_mean_shift", "bandwidth"):
         return {}
     survey = Survey(backend)
+    with suppress(Unreadable):
+        kernels.read_bandwidth_per_column(survey)
     try:
         kernels.read_gaussian(survey)
     except Unreadable:  # every other question is measured in its sigma
-        return {}
+        return survey.found
     for step in STEPS:
         with suppress(Unreadable):
             step(survey)

@@ -58,6 +58,17 @@ def read_parameters(survey: Survey) -> None:
             survey.note(**{name: survey.backend.ask("kernel_mean_shift", **given) is not None})
 
 
+def read_bandwidth_per_column(survey: Survey) -> None:
+    """A backend that calls a list unsupported is not judged on one, and needs no choice."""
+    rows = [[0.0, 0.0], [0.0, 0.0], [0.25, 0.0], [0.0, 0.25], [0.25, 0.5]]
+    survey.ask(rows)  # so that only the list can be at fault
+    given: dict[str, Any] = {"X": rows, "bandwidth": [1.0, 2.0]}
+    if survey.backend.ask("kernel_mean_shift", **given) is not None:
+        survey.note(takes_bandwidth_per_column=True)
+    elif survey.backend.supports("kernel_mean_shift", **given):
+        survey.note(takes_bandwidth_per_column=False)
+
+
 def read_flat_kernels(survey: Survey) -> None:
     if not survey.offers("kernel"):
         return

@@ -161,3 +161,19 @@ def read_merging(survey: Survey) -> None:
     if survey.offers("max_neighbors"):
         answers.append(survey.ask([0, 0.1, 0.4, 0.4], max_neighbors=2))
     survey.pick("merging", answers)
+
+
+def read_ties(survey: Survey) -> None:
+    """The first seed's top is lower than another by less than a tie, but more than rounding."""
+    choices, spread = survey.choices, 1e-5 * survey.sigma
+    if survey.u > 1e-10:
+        return
+    if choices.numbering == "rank":
+        middle = 6 * max(survey.sigma, 1)
+        seen = survey.ask([0, 2 * spread, 2 * middle, 2 * middle])
+    elif choices.merging == "strongest" and choices.seeds == "rows" and survey.merged:
+        middle, rows = 0, enumerate(survey.merged[-1])
+        seen = survey.ask([[x, spread * (-1) ** i * (x < 0)] for i, x in rows])
+    else:
+        return
+    survey.note(ties="first_seed" if seen.centers[0] < middle else "any")

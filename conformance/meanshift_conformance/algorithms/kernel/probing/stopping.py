@@ -1,6 +1,7 @@
 """Where climbs end, from two equal piles whose path is known move by move."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,8 @@ SPANS = (0.97, 0.91, 0.83, 0.74, 0.6, 0.45)  # shares of the widest that has a s
 SLOWEST = 0.998
 LONGEST_PATH = 8000
 SMALL_UNIT = 1 / 32
+UNEVEN = (0.21, 0, 0.08, 0.66, 0.57, 0.43)
+LEEWAY = 1.2  # on a tolerance that was read
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,27 @@ def _goes_to_summit(survey: Survey) -> bool | None:
     return None
 
 
+def _holds_elsewhere(survey: Survey) -> bool:
+    """Whether the centre of an uneven hill is where the test that was read ends a row's climb.
+
+    A slow climb far away shows seeds that stop together, and puts a grid's nodes off the rows.
+    """
+    sigma, tolerance = survey.sigma, survey.choices.tolerance
+    widest = 2 * min(sigma, 0.49 * survey.choices.gaussian_cutoff)
+    hill, far = widest * np.array(UNEVEN), -16.37 * max(sigma, 1)
+    seen = survey.ask([*hill, *[far, far - SPANS[0] * widest] * 2])
+    center, noise = seen.nearest(0), 16 * survey.u * abs(far)
+    for place in hill:
+        length = math.inf
+        while length > max(tolerance / LEEWAY, noise):
+            weights = np.exp(-(((hill - place) / sigma) ** 2) / 2)
+            start, place = place, weights @ hill / weights.sum()
+            length = abs(place - start)
+            if length <= tolerance * LEEWAY + noise and abs(place - center) <= 2 * noise:
+                return True
+    return False
+
+
 def read_stopping(survey: Survey) -> None:
     approaches = [_approach(survey, share, h) for h in (1, SMALL_UNIT) for share in SPANS]
     summit = _goes_to_summit(survey)
@@ -106,11 +130,16 @@ def read_stopping(survey: Survey) -> None:
         summit = True
     if summit is not None:
         survey.note(centers="summit" if summit else "end_point")
-    try:
+    with suppress(Unreadable):
         _read_test(survey, approaches, not summit)
         survey.note(centers="summit" if summit else "end_point")
-    except Unreadable:
-        if not summit:
-            longest = max(one.length(one.nearest_move) + one.noise for one in approaches)
-            accuracy = 10.0 ** math.ceil(math.log10(1.5 * longest))
-            survey.note(centers="end_point", accuracy=accuracy)
+        if summit or survey.choices.seeds == "grid" or _holds_elsewhere(survey):
+            return
+        tolerance, unit = survey.found.pop("tolerance"), survey.found.pop("tolerance_unit")
+        if unit == "bandwidth":
+            survey.note(accuracy=tolerance)
+            return
+    if not summit:
+        longest = max(one.length(one.nearest_move) + one.noise for one in approaches)
+        accuracy = 10.0 ** math.ceil(math.log10(1.5 * longest))
+        survey.note(centers="end_point", accuracy=accuracy)
