@@ -4,7 +4,7 @@ The libraries were written by a model that had not seen the cases. Each sound on
 in its own way, and each wrong one has one bug, which its docstring names.
 
 With --ports, hold three ports of the specification to all the fixtures, and see each edit in
-bugs.json caught. An edit marked `missed` is known to pass, and is reported as such.
+bugs.json caught.
 """
 
 import json
@@ -54,9 +54,6 @@ def judge_port(port: Path) -> Iterator[tuple[bool, str]]:
     yield is_sound, f"{port.stem} passes {len(passed)} and fails {failed or 'none'}"
     for bug in json.loads(port.with_name("bugs.json").read_text()):
         if bug["port"] != port.name:
-            continue
-        if bug.get("missed"):
-            yield True, f"{bug['name']} is a known miss"
             continue
         runner = runner_of(source.replace(bug["old"], bug["new"]))
         # The recorded case goes first, then those of the clauses that the description names.

@@ -43,7 +43,7 @@ EXAMPLES = 500
     help="With core, what the norm identity can lose is allowed for (robust).",
 )
 @click.option("--essentials", is_flag=True, help="Search only the laws that every choice keeps.")
-@click.option("--known-failures", type=FILE, help="Accept the mistakes that this file lists.")
+@click.option("--known-failures", type=FILE, help="Accept the failures that this file lists.")
 def fuzz(
     target: "Target",
     timeout: float,

@@ -232,6 +232,9 @@ def _uses(case: Writer) -> Iterator[Case]:
         rows = groups([3, 6, 2, 4], columns, 0)
         yield case("PREDICT", f"own-rows-{columns}d", exposes, fit(rows, predict=shuffled(rows)))
     yield case("PREDICT", "many-rows", exposes, fit(TWO, predict=shuffled(TWO * 70)))
+    rows = groups([2] * 270, 3, 270)
+    limited = "A predict that looks among the first centres only."
+    yield case("PREDICT", "many-270", limited, fit(rows, predict=shuffled(rows)))
     yield case("PREDICT", "other-unit", exposes, fit(THREE, predict=THREE[::-1]), unit=64)
     if case.operation == "mean_shift":
         rows = [[12, 12], [12, 12], [-20, 0], [-20, 0]]
