@@ -33,10 +33,12 @@ export class MeanShift {
     checks.checkRange(X.concat(p.seeds ?? []));
 
     const h = p.bandwidth ?? estimateBandwidth(X); // MS-AUTO
-    if (h === 0) throw new checks.Refusal("invalid_input", "the estimated bandwidth is 0");
-    checks.checkMagnitude(h);
+    if (h === 0 && p.profile !== "sklearn") {
+      throw new checks.Refusal("invalid_input", "the estimated bandwidth is 0");
+    }
+    if (h > 0) checks.checkMagnitude(h);
 
-    const seeds = p.seeds ?? (p.bin_seeding ? binSeeds(X, h, p) : X); // MS-SEEDS
+    const seeds = p.seeds ?? (p.bin_seeding && h > 0 ? binSeeds(X, h, p) : X); // MS-SEEDS
     const modes = seeds.map((seed) => climb(seed, X, h, p)).filter((mode) => mode.moves > 0);
     // MS-NO-MODE
     if (modes.length === 0) throw new checks.Refusal("invalid_input", "no seed yields a mode");

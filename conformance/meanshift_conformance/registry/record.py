@@ -70,6 +70,8 @@ class Algorithm(ABC, Generic[C]):
     title: str
     clauses: Mapping[str, Mapping[str, str]]  # each rule in a line, by specification page
     since: Mapping[str, str] = {}  # the version of each clause that is newer than 1.0
+    # For each clause whose rule 1.1 corrected, the profiles in which its answers changed.
+    corrected: Mapping[str, Sequence[str]] = {}
     stored_profiles: Sequence[str]  # those whose expected values the fixtures hold
 
     @abstractmethod

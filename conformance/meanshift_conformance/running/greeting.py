@@ -7,7 +7,8 @@ from meanshift_reference.version import SPEC_VERSIONS
 from ..errors import CannotJudgeError, suggestion
 from ..formats.protocol import Hello
 from ..judging.operations import operations
-from ..registry.algorithms import clauses
+from ..registry.algorithms import ALGORITHMS, clauses
+from ..registry.profiles import stored_name
 
 
 def check_names(hello: Hello) -> None:
@@ -33,7 +34,19 @@ def profile_of(hello: Hello, given: ProfileLike | None) -> Profile:
 
 def is_newer(clause: str | None, hello: Hello) -> bool:
     """Whether the clause came after the version of the specification that the backend declares."""
-    declared = ".".join([*hello.spec.split("."), "0"][:2])
+    declared = _declared(hello)
     if declared not in SPEC_VERSIONS or clause not in clauses():
         return False
     return SPEC_VERSIONS.index(clauses()[clause].since) > SPEC_VERSIONS.index(declared)
+
+
+def was_corrected(clause: str, hello: Hello, profile: Profile) -> bool:
+    """Whether the backend declares the first version, in which this rule gave other answers."""
+    algorithm = ALGORITHMS.get(clauses()[clause].algorithm)
+    if algorithm is None or _declared(hello) != SPEC_VERSIONS[0]:
+        return False
+    return stored_name(algorithm.name, profile) in algorithm.corrected.get(clause, ())
+
+
+def _declared(hello: Hello) -> str:
+    return ".".join([*hello.spec.split("."), "0"][:2])

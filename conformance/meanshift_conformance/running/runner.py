@@ -15,7 +15,7 @@ from ..judging.answers import judge
 from ..judging.claiming import unclaimed
 from ..judging.expecting import has_no_answer
 from ..judging.operations import operations
-from .greeting import check_names, is_newer, profile_of
+from .greeting import check_names, is_newer, profile_of, was_corrected
 from .hangs import GIVEN_UP, LOOPS, Hangs
 from .pins import how_it_fails
 from .suite import algorithm_of, bundled_cases, size
@@ -159,6 +159,8 @@ class Runner:
         newer = [clause for clause in case.clauses if is_newer(clause, hello)]
         if newer and not case.is_essential:
             return f"it declares specification {hello.spec}, which has no {newer[0]}"
+        if was_corrected(case.clauses[0], hello, load_profile(self.profile)):
+            return f"it declares specification {hello.spec}, after which {case.clauses[0]} changed"
         return unclaimed(case, load_profile(self.profile))
 
     def lacks(self, case: Case) -> str | None:

@@ -249,3 +249,19 @@ def test_the_protocol_page_has_a_sample_of_each_operation_that_the_oracle_bears_
             stated, got = ([float(number) for number in each] for each in numbers)
             assert stated == pytest.approx(got, abs=1e-2), request
     assert shown == set(operations())
+
+
+@pytest.mark.parametrize(("spec", "verdict"), [("1.0", "unsupported"), ("1.1", "fail")])
+def test_a_port_of_the_first_version_is_not_held_to_a_corrected_rule(
+    command, tmp_path, spec, verdict
+):
+    (tmp_path / "port.py").write_text(
+        "import meanshift_reference\n"
+        f"SPEC_VERSION = {spec!r}\n"
+        "class MeanShift(meanshift_reference.MeanShift):\n"
+        "    def __init__(self, bandwidth=None):\n"
+        "        super().__init__(bandwidth)\n"
+    )
+    words = "check", "port.py", "--no-cross-check", "--case", "example/ms-auto"
+    assert command(*words, "--profile", "sklearn").verdicts == {"example/ms-auto": verdict}
+    assert command(*words).verdicts == {"example/ms-auto": "pass"}

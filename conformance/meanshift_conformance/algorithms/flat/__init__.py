@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...registry.record import Algorithm, Binder, Questioner, Strategies, Verifier
 from .. import calling
-from .clauses import CLAUSES, PROFILES, TITLE
+from .clauses import CLAUSES, CORRECTED, PROFILES, TITLE
 
 if TYPE_CHECKING:
     from meanshift_reference.choices.flat import FlatChoices
@@ -23,6 +23,7 @@ class Flat(Algorithm["FlatChoices"]):
     title = TITLE
     clauses = CLAUSES | calling.clauses("MS")
     since = calling.since("MS")
+    corrected = CORRECTED
     stored_profiles = PROFILES
 
     def binder(self) -> Binder:

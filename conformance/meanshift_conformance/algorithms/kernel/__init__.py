@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...registry.record import Algorithm, Binder, Questioner, Strategies, Verifier
 from .. import calling
-from .clauses import CLAUSES, PROFILES, TITLE
+from .clauses import CLAUSES, CORRECTED, PROFILES, TITLE
 
 if TYPE_CHECKING:
     from meanshift_reference.choices.kernel import KernelChoices
@@ -23,6 +23,7 @@ class Kernel(Algorithm["KernelChoices"]):
     title = TITLE
     clauses = CLAUSES | calling.clauses("KS")
     since = calling.since("KS")
+    corrected = CORRECTED
     stored_profiles = PROFILES
 
     def binder(self) -> Binder:

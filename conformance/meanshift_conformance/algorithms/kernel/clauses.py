@@ -2,6 +2,7 @@
 
 TITLE = "kernel mean shift"
 PROFILES = ("standard", "accord")
+CORRECTED = {"KS-LIMIT": ("accord",), "BR-SELF-COVERAGE": PROFILES}
 CLAUSES = {
     "kernels": {
         "KS-PARAMS": "a parameter outside its range is refused, and one inside it is accepted",
