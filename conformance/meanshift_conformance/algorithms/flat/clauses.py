@@ -9,7 +9,7 @@ CLAUSES = {
         "MS-INPUT": "empty and non-finite data are refused, and one row is enough",
         "MS-TYPES": "integer and float32 data are computed in float64",
         "MS-RANGE": "the rules hold in any unit and at any distance from the origin",
-        "MS-AUTO": "without a bandwidth, the default estimate is used, and one of 0 is the profile's choice",
+        "MS-AUTO": "with no bandwidth the default estimate is used; standard refuses one of 0",
         "MS-SEEDS": "the seeds are the given ones, else the bin seeds, else every row",
         "MS-BINS": "each occupied grid cell of side h gives one seed",
         "MS-BIN-FREQ": "a cell with fewer than min_bin_freq rows gives no seed",
