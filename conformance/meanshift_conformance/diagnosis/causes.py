@@ -24,7 +24,7 @@ NOISE = re.compile(r"thread '[^']*' (\(\d+\) )?|(?<!\S)/\S*/(?=[^/\s]+/[^/\s]+)"
 
 
 class Cause(NamedTuple):
-    """`sort` says what `name` is: a reason, a mistake, a crash, a law, a claim or a symptom."""
+    """`sort` says what `name` is: a reason, mistake, crash, law, claim, digits or symptom."""
 
     sort: str
     name: str
@@ -143,14 +143,9 @@ def _crash_text(trial: Trial) -> str:
     found, answer = trial.result.broken[0], trial.answers[-1]
     line = TELLING_LINE.search(answer.stderr) if "Traceback" not in answer.stderr else None
     detail = NOISE.sub("", line[0] if line else answer.message or str(found.got or ""))
-    was_raised = found.summary == Answer().cause
-    text = (
-        detail
-        if was_raised and detail
-        else f"{found.summary}: {detail}"
-        if detail
-        else found.summary
-    )
+    # That an error was raised goes without saying, once its message is there.
+    how = "" if detail and found.summary == Answer().cause else found.summary
+    text = ": ".join(filter(None, [how, detail]))
     return " ".join(text[:300].split())
 
 

@@ -36,6 +36,7 @@ MEASURES = {
 CONTRAST = 3  # past a limit, cases fail at least this many times as often as ordinary ones
 FEW, MOSTLY = 0.02, 0.6  # and if more than a few ordinary ones fail, most of them fail
 FLOAT32_DIGITS = 9
+ROUND_DIGITS = 5
 
 
 def claim_of(trial: Trial) -> str | None:
@@ -105,7 +106,8 @@ def has_float32_digits(trials: Sequence[Trial]) -> bool:
         for value in _floats((trial.answers[0].output or {}).get(name))
     ]
     with np.errstate(over="ignore"):
-        return bool(values) and all(
+        # Round numbers alone would show nothing.
+        return any(float(f"{x:.{ROUND_DIGITS}g}") != x for x in values) and all(
             float(np.float32(x)) == x or float(f"{x:.{FLOAT32_DIGITS}g}") == x for x in values
         )
 
