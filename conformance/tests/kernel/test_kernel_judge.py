@@ -218,3 +218,16 @@ def test_a_lone_estimator_has_its_rules_judged(factor, expected):
         ({"rule": "plug-in"}, "unsupported"),
     ):
         assert verdict(library, "kernel_mean_shift", {"X": column(0, 1, 9)} | more) == right
+
+
+@pytest.mark.parametrize(("origin", "right"), [(1800, "pass"), (100_000, "inconclusive")])
+def test_a_wide_bound_passes_only_an_answer_that_is_near(origin, right):
+    # Two piles, half a bandwidth apart, have one mode, in the middle.
+    given = {"X": column(*[origin] * 20, *[origin + 0.5] * 20), "bandwidth": 1}
+
+    def verdict(center):
+        output = {"centers": [[origin + center]], "labels": [0] * 40}
+        return assert_conforms("kernel_mean_shift", given, output, precision="float32")
+
+    assert verdict(0.25) == right
+    assert verdict(0.375) == "inconclusive"

@@ -87,8 +87,8 @@ class Tops:
         if not top.at.exact:
             self.numbers.decide(ON_EDGE, last.slack, top.at.error)
         rounding = 2 * (self.slope - self.may_stop) / max(abs(1 - top.gain), 1 - FLAT_TOP)
-        if rounding > LOOSEST:
-            raise Undecided(TOO_WIDE)
+        if rounding > LOOSEST:  # the centre's own bound is never wider than that
+            self.numbers.doubt(TOO_WIDE)
         if self.loose and top.at.error >= LOOSEST:
             raise Undecided("the declared accuracy leaves a centre too loose to judge")
         if top.is_flat and (self.numbers.judging or self.numbers.precision == "float32"):
