@@ -47,6 +47,8 @@ def command(tmp_path, monkeypatch):
     def run(subcommand, *arguments):
         report = tmp_path / "report.json"
         report.unlink(missing_ok=True)
+        # Python takes a module that is rewritten at one size in one second for the old one.
+        shutil.rmtree(tmp_path / "__pycache__", ignore_errors=True)
         options = ["--report", report] if subcommand == "check" else []
         words = [str(word) for word in (subcommand, *options, *arguments)]
         done = CliRunner().invoke(main, words, catch_exceptions=False)
