@@ -12,6 +12,7 @@ from .checks.checking import Check
 from .errors import CannotJudgeError
 from .formats.cases import Case, Precision, Tier
 from .reports.wording import failure_text
+from .running import chance
 from .running.coverage import coverage_of, is_telling, unjudged
 from .running.known_failures import KnownFailures
 from .running.runner import TIMEOUT, Runner, Trial
@@ -67,6 +68,7 @@ def conformance_tests(
     def trial_of(case: Case) -> Trial:
         if case.id not in trials:
             trials[case.id] = check.annotated(runner.run(case), excusing)
+            chance.excuse(trials[case.id], excusing, runner)
         return trials[case.id]
 
     def told(operation: str) -> bool:

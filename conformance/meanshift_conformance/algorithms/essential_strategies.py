@@ -11,8 +11,6 @@ from ..formats.messages import Rows
 from ..judging.essentials.plan import NEAR, moved
 from .strategies import habits, some_of
 
-# Each operation, and the one option without which it cannot be held to the laws.
-NEEDS = {"mean_shift": "bandwidth", "kernel_mean_shift": "bandwidth", "kmeans": "n_clusters"}
 # The simplest choice comes first, and a repeated one is drawn more often.
 COLUMNS = (1, 1, 2, 2, 3, 5, 9, 20)
 UNITS = (*[1] * 6, 4, 0.5, 1000, 65536, 0.001, 2**-16)

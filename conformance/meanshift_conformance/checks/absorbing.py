@@ -11,8 +11,8 @@ from ..diagnosis.models import Model
 from ..diagnosis.rejudging import failing, rejudged
 from ..judging.claiming import claim_needed, unclaimed
 from ..registry.catalogue import Variant
-from ..running.runner import SMALL, Trial
-from ..running.suite import size
+from ..running.runner import Trial
+from ..running.suite import is_small
 
 ABSORBED = "ABSORBED"
 
@@ -26,7 +26,7 @@ def fate(mistake: Variant) -> str:
     trials: list[Trial] = []
     cases = cases_of(mistake.algorithm, runner.profile)
     for case in sorted(cases, key=lambda case: mistake.clause not in case.clauses):
-        if size(case) > SMALL and mistake.clause not in case.clauses and failing(trials):
+        if not is_small(case) and mistake.clause not in case.clauses and failing(trials):
             break
         trials.append(runner.run(case))
         if trials[-1].result.is_failure and held.run(case).result.is_failure:

@@ -17,6 +17,7 @@ from ..errors import CannotJudgeError
 from ..formats.cases import Case
 from ..formats.protocol import PROTOCOL_VERSION, Hello
 from ..formats.verdicts import Finding, Report
+from ..running import chance
 from ..running.coverage import coverage_of, has_answer_judged, is_telling, unjudged
 from ..running.known_failures import KnownFailures
 from ..running.lanes import run_in_lanes
@@ -76,13 +77,16 @@ class Check:
                 with closing(run_in_lanes(runner, cases, self._jobs(cases))) as finished:
                     for _, trial in zip(progress(cases), finished, strict=True):
                         trials.append(self.annotated(trial, excusing))
+                for trial in trials:  # now that no lane is using the backend
+                    chance.excuse(trial, excusing, runner)
                 if sum(trial.result.is_failure for trial in trials) > FEW_FAILURES:
                     announce("Every case has run. Finding the causes of the failures.")
                 peer = second.conclude(trials) if second else []
                 # A number in a profile file can change by less than any case shows.
                 is_own = runner.profile.name not in PROFILES and len(cases) > 1
                 diagnosis = diagnose(trials, runner, self.always_probe or is_own)
-                _repeat_alone(diagnosis.findings, trials, runner)
+                for finding in diagnosis.findings:
+                    _repeat(finding, trials, runner)
                 notes += [
                     *advice.next_steps(
                         trials, diagnosis, runner.profile, self.target, self.always_probe
@@ -229,15 +233,18 @@ def unstarted(target: Target, why: str) -> Report:
     )
 
 
-def _repeat_alone(findings: Sequence[Finding], trials: Sequence[Trial], runner: Runner) -> None:
-    """Find out whether each failure that is shown needs the cases that came before it."""
-    by_id = {trial.case.id: trial for trial in trials}
-    for example in (finding.example for finding in findings if not finding.known):
-        first = by_id.get(example.case) if example else None
-        if not (example and first and first.result.is_failure) or first is trials[0]:
-            continue
-        if first.result.how != "hangs":  # a hang has had its second try
-            runner.backend.rest()
-            again = runner.run(first.case).result
-            if again.is_failure or again.verdict == "pass":
-                example.alone = first.result.alone = "fails" if again.is_failure else "passes"
+def _repeat(finding: Finding, trials: Sequence[Trial], runner: Runner) -> None:
+    """Find out whether a failure that is shown needs the cases that came before it, or chance."""
+    example, ids = finding.example, set(finding.cases)
+    own = [trial for trial in trials if trial.case.id in ids and trial.result.is_failure]
+    first = next((trial for trial in own if example and trial.case.id == example.case), None)
+    if not (example and first):
+        return
+    if first is not trials[0] and first.result.how != "hangs":  # a hang has had its second try
+        runner.backend.rest()
+        again = runner.run(first.case).result
+        if again.is_failure or again.verdict == "pass":
+            example.alone = first.result.alone = "fails" if again.is_failure else "passes"
+    if chance.may_wander(own, runner):
+        for result in example, *(trial.result for trial in own):
+            result.by_chance = True

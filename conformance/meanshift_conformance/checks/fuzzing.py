@@ -24,6 +24,8 @@ from ..judging.operations import operations
 from ..properties import generated_case, inputs
 from ..registry.algorithms import ALGORITHMS
 from ..registry.catalogue import variants
+from ..registry.essentials import NEEDS
+from ..running import chance
 from ..running.coverage import is_telling, unjudged
 from ..running.known_failures import KnownFailures
 from ..running.runner import Runner, Trial
@@ -80,8 +82,7 @@ class Fuzzer:
     def fuzzable(self) -> list[str]:
         offered = self.runner.backend.start().operations
         if self.essentials:
-            needs = essential_strategies.NEEDS
-            return [name for name in needs if needs[name] in offered.get(name, ())]
+            return [name for name in NEEDS if NEEDS[name] in offered.get(name, ())]
         return [name for one in ALGORITHMS.values() for name in one.strategies() if name in offered]
 
     def unjudged(self) -> str:
@@ -161,7 +162,7 @@ class Fuzzer:
     def ask(self, case: Case, trials: dict[str, Trial]) -> Trial:
         if case.id not in trials:
             trials[case.id] = trial = self.without_idle_habits(self.runner.run(case))
-            self.known.excuse(trial.result)
+            chance.excuse(trial, self.known, self.runner)
             if trial.result.verdict == "fail" and (reason := next(self.reasons(trial), None)):
                 trial.result.verdict, trial.result.reason = "known", reason
         return trials[case.id]

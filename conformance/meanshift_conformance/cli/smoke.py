@@ -54,4 +54,4 @@ def smoke(target: "Target", timeout: float) -> None:
         say("Output:    " + json.dumps(trial.answers[0].output))
     if trial.result.is_failure:
         sys.exit(1)
-    say(f"The adapter works. Next: {target.command_line('check')}", "bold green")
+    say(f"The adapter works. Next: {target.command_line('check', '--essentials')}", "bold green")

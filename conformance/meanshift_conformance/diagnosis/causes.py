@@ -1,17 +1,17 @@
 """Sort the failures that no choice explains by cause: one cause, one finding."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..formats.protocol import Answer
 from ..formats.verdicts import Finding, Kind, Mistake
-from ..judging.expecting import has_no_answer
+from ..judging.essentials import law_broken
 from ..registry.algorithms import clauses
 from ..registry.catalogue import variants
+from ..registry.essentials import NEEDS
 from ..running.runner import Trial
 from ..running.suite import size
+from .crashes import crash_of, crash_text, crashes_on_valid_input, ordinary_crashes, without_numbers
 from .likeness import alike
 from .limits import CHECKS, claim_left, claim_of, limit_of, limit_text, limits_shown
 
@@ -19,12 +19,14 @@ LAST_BITS = "The last digits of an answer vary from run to run."
 UNDECLARABLE = " That is no bug, but no profile can declare it: list it as a known failure."
 RANGE_RULES = ("-RANGE", "-TYPES", "-SCALE")
 MAY_FOLLOW = " This may follow from the bug above, so fix that first."
-TELLING_LINE = re.compile(r"^.*(?:panic|error|exception|fault|abort).*(?:(?<=:)\n.*)?", re.I | re.M)
-NOISE = re.compile(r"thread '[^']*' (\(\d+\) )?|(?<!\S)/\S*/(?=[^/\s]+/[^/\s]+)")
+NO_DEFAULT = (
+    "It answers no request that lacks `{}`. If it has no default for that, reply `unsupported` to"
+    " such requests. If it has one, this is a bug."
+)
 
 
 class Cause(NamedTuple):
-    """`sort` says what `name` is: a reason, mistake, crash, law, claim, digits or symptom."""
+    """`sort` is one of reason, crash, default, mistake, law, claim, digits and symptom."""
 
     sort: str
     name: str
@@ -35,11 +37,7 @@ def cause_findings(
 ) -> Iterator[tuple[Finding, dict[str, Any]]]:
     """Each finding of one algorithm's trials, with the claims that would leave its cases out."""
     broken = sorted((trial for trial in trials if trial.result.broken), key=_clearest_first)
-    limits = limits_shown(trials) if broken else set()
-    ordinary_crashes = {_crash(t) for t in broken if _crashes_on_valid_input(t)}
-    causes: dict[Cause, list[Trial]] = {}
-    for trial in broken:
-        causes.setdefault(_cause(trial, limits, ordinary_crashes), []).append(trial)
+    causes = _causes(broken, trials)
     passes = [t for t in trials if t.result.verdict == "pass" and t.answers[0].output]
     breaks_a_law = any(_breaks_a_law(t) and t.result.is_failure for t in broken)
     named = {mistake.id: mistake for mistake in mistakes}
@@ -60,8 +58,8 @@ def cause_findings(
         elif cause.sort == "claim":
             summary = " ".join(limit_text(*claim) for claim in sorted(claims.items()))
         elif cause.sort == "crash":
-            summary = _sentence(f"it fails on valid input: {_crash_text(own[0])}")
-        elif cause.sort in ("reason", "digits"):
+            summary = _sentence(f"it fails on valid input: {crash_text(own[0])}")
+        elif cause.sort in ("reason", "default", "digits"):
             summary = cause.name
         summary += MAY_FOLLOW * (cause.sort == "symptom" and breaks_a_law)
         cases = [trial.case.id for trial in own]
@@ -69,12 +67,57 @@ def cause_findings(
         yield Finding(kind, first.algorithm, clause, summary, cases, known, first), claims
 
 
-def _cause(trial: Trial, limits: set[str], ordinary_crashes: set[str]) -> Cause:
+def _causes(broken: Sequence[Trial], trials: Sequence[Trial]) -> dict[Cause, list[Trial]]:
+    if not broken:
+        return {}
+    bare = _unanswered_for_want_of_a_default(trials)
+    crashed, limits = ordinary_crashes(trials, bare), limits_shown(trials)
+    found = [(trial, _cause(trial, limits, crashed, bare)) for trial in broken]
+    laws = {_sign(t): cause for t, cause in found if cause.sort != "reason" and t.case.is_essential}
+    # The laws are loose, so one exact case that breaks a law speaks for those that fail alike.
+    echoes = {
+        _symptom(trial): laws[sign]
+        for trial, cause in found
+        if laws and cause.sort == "symptom" and (sign := _sign(trial)) and sign in laws
+    }
+    causes: dict[Cause, list[Trial]] = {}
+    for trial, cause in found:
+        home = echoes.get(_symptom(trial), cause) if cause.sort == "symptom" else cause
+        causes.setdefault(home, []).append(trial)
+    return causes
+
+
+def _symptom(trial: Trial) -> tuple[str | None, str, str]:
+    first = trial.result.broken[0]
+    return first.clause, first.summary, without_numbers(trial.answers[-1].message)
+
+
+def _unanswered_for_want_of_a_default(trials: Sequence[Trial]) -> set[str]:
+    """The cases with no bandwidth or `n_clusters`, if it answers none of them."""
+    bare = [t for t in trials if NEEDS.get(t.case.operation, "") not in ("", *t.case.input)]
+    is_answered = any(trial.answers[0].output for trial in bare)
+    return set() if is_answered else {trial.case.id for trial in bare}
+
+
+def _sign(trial: Trial) -> str | None:
+    """What an exact case shares with an essential of one cause: a refusal's words, or a law."""
+    answer = trial.answers[-1]
+    if answer.refused:
+        return without_numbers(answer.message)
+    if trial.case.is_essential:
+        return trial.result.broken[0].clause
+    is_plain = answer.output and claim_of(trial) is None
+    return law_broken(trial.case, answer.output or {}) if is_plain else None
+
+
+def _cause(trial: Trial, limits: set[str], crashed: set[str], bare: set[str]) -> Cause:
     result, claim = trial.result, claim_of(trial)
     if result.verdict == "known":
         return Cause("reason", result.reason)
-    if _crash(trial) in ordinary_crashes:
-        return Cause("crash", _crash(trial))
+    if trial.case.id in crashed:
+        return Cause("crash", crash_of(trial))
+    if trial.case.id in bare:
+        return Cause("default", NO_DEFAULT.format(NEEDS[trial.case.operation]))
     if claim in CHECKS:
         return Cause("claim", "checks")
     if result.likely:
@@ -90,7 +133,9 @@ def _cause(trial: Trial, limits: set[str], ordinary_crashes: set[str]) -> Cause:
 
 def _kind(cause: Cause, own: Sequence[Trial]) -> Kind:
     needs = {claim_of(trial) for trial in own}
-    if any(_breaks_a_law(t) or _crashes_on_valid_input(t) for t in own):
+    if cause.sort == "default":
+        return "unexplained"
+    if any(_breaks_a_law(t) or crashes_on_valid_input(t) for t in own):
         return "bug"
     if stated := own[0].result.kind:
         return stated
@@ -98,15 +143,15 @@ def _kind(cause: Cause, own: Sequence[Trial]) -> Kind:
         return "unexplained"
     if needs <= set(CHECKS):
         return "unchecked"
+    mistake = variants("mistakes")[cause.name] if cause.sort == "mistake" else None
+    # It is the same choice whichever cases show it, be they all extreme.
+    if mistake and mistake.defensible and not mistake.clause.endswith(RANGE_RULES):
+        return "choice"
     if all(map(limit_of, own)) or all(t.case.again and _differ_in_last_bits(t) for t in own):
         return "limit"
-    if cause.sort == "mistake":
-        return "choice" if variants("mistakes")[cause.name].defensible else "bug"
+    if mistake:
+        return "choice" if mistake.defensible else "bug"
     return "unexplained"
-
-
-def _crashes_on_valid_input(trial: Trial) -> bool:
-    return bool(_crash(trial)) and (claim_of(trial) is None or has_no_answer(trial.case.expect))
 
 
 def _breaks_a_law(trial: Trial) -> bool:
@@ -136,24 +181,6 @@ def _differ_in_last_bits(trial: Trial) -> bool:
     first, *later = trial.answers
     changed = any((a.output or {}).get("input_unchanged") is False for a in trial.answers)
     return not changed and all(alike(trial, [first], [answer]) for answer in later)
-
-
-def _crash_text(trial: Trial) -> str:
-    """The message that says most, without the folders and thread numbers of one machine."""
-    found, answer = trial.result.broken[0], trial.answers[-1]
-    line = TELLING_LINE.search(answer.stderr) if "Traceback" not in answer.stderr else None
-    detail = NOISE.sub("", line[0] if line else answer.message or str(found.got or ""))
-    # That an error was raised goes without saying, once its message is there.
-    how = "" if detail and found.summary == Answer().cause else found.summary
-    text = ": ".join(filter(None, [how, detail]))
-    return " ".join(text[:300].split())
-
-
-def _crash(trial: Trial) -> str:
-    """The same text for the same crash, whatever numbers its message holds; else nothing."""
-    if trial.result.broken[0].verdict != "error":
-        return ""
-    return re.sub(r"[-+.\d]+", "", _crash_text(trial))
 
 
 def _sentence(text: str) -> str:

@@ -15,13 +15,20 @@ from ..formats.verdicts import Finding, Mistake
 from ..judging.operations import MalformedAnswerError, operations
 from ..registry.algorithms import ALGORITHMS
 from ..registry.catalogue import variants
-from ..running.runner import SMALL, Runner, Trial
-from ..running.suite import size
+from ..running.runner import Runner, Trial
+from ..running.suite import is_small, size
 from .models import Model
 from .rejudging import failing, rejudged
 
 MOST_FAULTS = 30  # crashes, after which no more is asked
 HANG = 10  # a hang counts as this many
+# A step of an algorithm is one clause, but for these, which are part of another's step.
+PART_OF = {
+    "MS-BINS": "MS-SEEDS",
+    "MS-AUTO": "BW-ESTIMATE",
+    "BW-K": "BW-ESTIMATE",
+    "BW-PARAMS": "BW-ESTIMATE",
+}
 
 
 @dataclass
@@ -42,10 +49,8 @@ class Interview:
         kind = operations()[operation]
         if self.faults >= MOST_FAULTS or not self.offers(operation, *given.keys() & kind.options):
             return Answer(error="unsupported")
-        runner = self.runner
-        has_hung = runner.hangs.counts[operation] > 0
-        wait = min(runner.timeout, runner.hangs.short_wait()) if has_hung else runner.timeout
-        answer = runner.backend.ask(operation, spell(given), wait)
+        wait = self.runner.hangs.wait_for_small(operation, self.runner.timeout)
+        answer = self.runner.backend.ask(operation, spell(given), wait)
         self.faults += HANG if answer.timed_out else answer.error == "internal"
         return answer
 
@@ -89,7 +94,7 @@ def refuted_numbers(
     algorithm: str, own: Profile, declared: Profile, left: Sequence[Trial]
 ) -> list[Step]:
     """The numbers that a case contradicts: it is `left` failing, and passes with the profile's."""
-    small = [t for t in left if size(t.case) <= SMALL and not t.case.is_essential]
+    small = [t for t in left if is_small(t.case) and not t.case.is_essential]
     found = []
     for step in differing(algorithm, own, declared):
         if not step.options:
@@ -115,26 +120,28 @@ def without_echoes(
 def choice_findings(
     algorithm: str, own: Profile, declared: Profile, explained: Sequence[Trial]
 ) -> list[Finding]:
-    """One for each choice. A case counts under the first one that changes its answer."""
-    steps, model = differing(algorithm, own, declared), Model(algorithm, own)
+    """One for each step that differs. A case counts under the first that changes its answer."""
+    steps: dict[str, list[Step]] = {}
+    for one in differing(algorithm, own, declared):
+        steps.setdefault(PART_OF.get(one.clause, one.clause), []).append(one)
     if not steps:
         return []
-    without = {s.name: Model(algorithm, reverted(algorithm, own, declared, [s])) for s in steps}
-    cases: dict[str, list[str]] = {step.name: [] for step in steps}
+    model = Model(algorithm, own)
+    without = {s: Model(algorithm, reverted(algorithm, own, declared, steps[s])) for s in steps}
+    cases: dict[str, list[str]] = {step: [] for step in steps}
     for trial in sorted(failing(explained), key=lambda trial: size(trial.case)):
-        blamed = {found.clause for found in trial.result.broken}
-        likeliest = sorted(steps, key=lambda step: step.clause not in blamed)
+        blamed = {PART_OF.get(found.clause or "", found.clause) for found in trial.result.broken}
+        likeliest = sorted(steps, key=lambda step: step not in blamed)
         telling = (
-            step
-            for step in likeliest
-            if size(trial.case) <= SMALL and model.differs(without[step.name], trial)
+            s for s in likeliest if is_small(trial.case) and model.differs(without[s], trial)
         )
-        cases[next(telling, likeliest[0]).name].append(trial.case.id)
-    findings = []
-    for step in steps:
-        yours, theirs = (spelt(getattr(p.record(algorithm), step.name)) for p in (own, declared))
-        summary = (
-            f"{step.title[:1].upper()}{step.title[1:]}: {yours}, where the profile has {theirs}."
-        )
-        findings.append(Finding("choice", algorithm, step.clause, summary, cases[step.name]))
-    return findings
+        cases[next(telling, likeliest[0])].append(trial.case.id)
+
+    def sentence(one: Step) -> str:
+        yours, theirs = (spelt(getattr(p.record(algorithm), one.name)) for p in (own, declared))
+        return f"{one.title[:1].upper()}{one.title[1:]}: {yours}, where the profile has {theirs}."
+
+    return [
+        Finding("choice", algorithm, made[0].clause, " ".join(map(sentence, made)), cases[step])
+        for step, made in steps.items()
+    ]

@@ -8,7 +8,6 @@ import msgspec
 from meanshift_reference.choices.profile import PROFILES, Profile
 
 from ..formats.verdicts import Finding
-from ..judging.operations import operations
 from ..running.runner import Trial
 
 NON_FINITE = re.compile(rb'"(NaN|-?Infinity)"')
@@ -17,19 +16,6 @@ MANY = 20
 
 
 def adapter_slips(trials: Sequence[Trial]) -> Iterator[str]:
-    bare = [
-        trial
-        for trial in trials
-        if "bandwidth" in operations()[trial.case.operation].options
-        and "bandwidth" not in trial.case.input
-    ]
-    if sum(trial.result.is_failure for trial in bare) >= FEWEST and all(
-        trial.answers[0].output is None for trial in bare
-    ):
-        yield (
-            "Hint: it answers no request that lacks a `bandwidth`. If it cannot choose one itself,"
-            " reply to those with the error `unsupported`."
-        )
     spelt = [
         trial.result.verdict
         for trial in trials
@@ -40,7 +26,8 @@ def adapter_slips(trials: Sequence[Trial]) -> Iterator[str]:
     if len(spelt) >= FEWEST and set(spelt) == {"error"} and crashes < 2 * len(spelt):
         yield (
             'Hint: every request with "NaN", "Infinity" or "-Infinity" ends in an error. The'
-            " protocol sends those numbers as strings, and such input must be refused."
+            " protocol sends those numbers as strings. If the adapter does read them, then it is"
+            " the library that lacks a check."
         )
 
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from ..formats.verdicts import Mistake
 from ..registry.algorithms import ALGORITHMS
 from ..registry.catalogue import Variant
-from ..running.runner import SMALL, Runner, Trial
-from ..running.suite import size
+from ..running.runner import Runner, Trial
+from ..running.suite import is_small, size
 from .catching import cases_of
 from .likeness import alike
 from .models import Model
@@ -119,9 +119,7 @@ class Inquiry:
     def has_alibi(self, model: Model) -> bool:
         """Whether the backend passes a fixture that the model fails."""
         clause, questions = model.mistakes[-1].clause, 0
-        small = itertools.takewhile(
-            lambda case: size(case) <= SMALL, cases_of(self.algorithm, self.runner.profile)
-        )
+        small = itertools.takewhile(is_small, cases_of(self.algorithm, self.runner.profile))
         offered = [
             c for c in small if c.expect and not c.random_states and not self.runner.lacks(c)
         ]

@@ -59,6 +59,7 @@ class Result(Struct, kw_only=True, omit_defaults=True):
     seconds: float = 0
     how: str = ""  # the failure, as a known-failures file pins it
     alone: Literal["fails", "passes"] | None = None  # when it was repeated in a new process
+    by_chance: bool = False  # its fault comes and goes with an unseeded start
 
     @property
     def broken(self) -> list[Comparison]:

@@ -1,6 +1,8 @@
 """The laws that hold whatever a library chose, each in a line, the most basic first."""
 
 NAME = "essentials"
+# Each operation, and the one option without which it cannot be held to the laws.
+NEEDS = {"mean_shift": "bandwidth", "kernel_mean_shift": "bandwidth", "kmeans": "n_clusters"}
 LAWS = {
     "ES-ANSWER": "valid input gets an answer, with no crash, hang or refusal",
     "ES-SHAPE": "the centres are finite, and each row has a label that names one",

@@ -14,6 +14,10 @@ from ..registry.algorithms import ALGORITHMS, clauses
 VALUE_WIDTH = 200
 STDERR_LINES = 4  # from each end: a panic's message comes first, and a traceback's last
 PASSES_ALONE = "it passes in a new process, so the fault depends on an earlier case or on chance"
+BY_CHANCE = (
+    "the start is drawn with no seed, so this fault may meet other cases on another run;"
+    " --write-known-failures allows for that"
+)
 SKLEARN = {
     "conforms": "scikit-learn gives the expected answer",
     "departs": "scikit-learn departs from the fixture too, in another way",
@@ -50,6 +54,9 @@ def headline(report: Report) -> str:
     """The findings in a line, such as "1 bug, 3 choices that differ from the standard profile"."""
     new = Counter(finding.kind for finding in report.findings if not finding.known)
     known = sum(finding.known for finding in report.findings)
+    # One finding may hold several choices, each of which is a row of the table.
+    undeclarable = sum(f.kind == "choice" and not f.known for f in report.findings if f.example)
+    new["choice"] = len(choice_rows(report)[1:]) + undeclarable
     differ = f" that differ{'s' * (new['choice'] == 1)} from {profile_text(report.profile)}"
     parts = [
         (new["bug"], "bug", ""),
@@ -143,7 +150,8 @@ def _details(result: Result, likely: str, rule: str | None) -> list[tuple[str, s
         ("peer", SKLEARN.get(result.sklearn or "", "")),
         ("rule", f"{clause.id}: {clause.rule} ({clause.anchor})" if clause else ""),
         ("rerun", result.rerun),
-        ("alone", PASSES_ALONE * (result.alone == "passes")),
+        ("alone", PASSES_ALONE * (result.alone == "passes" and not result.by_chance)),
+        ("chance", BY_CHANCE * result.by_chance),
     ]
     return rows
 

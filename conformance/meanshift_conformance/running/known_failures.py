@@ -30,14 +30,15 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     """`cases` are ids, which may hold `*`. As a table, it pins how each one fails.
 
     With `clauses`, a case that breaks some other clause is a new failure. `mistakes` are the wrong
-    variants whose failures `fuzz` counts as known. An `intermittent` case may also pass.
+    variants whose failures `fuzz` counts as known. An `intermittent` case may also pass,
+    and with "anywhere" the fault may also meet a case that is not listed, by chance.
     """
 
     reason: Annotated[str, Meta(pattern=r"\S")]
     cases: list[str] | dict[str, str]
     clauses: list[str] = []
     mistakes: list[str] = []
-    intermittent: bool = False
+    intermittent: bool | Literal["anywhere"] = False
     kind: Kind | None = None
 
     def __post_init__(self) -> None:
@@ -47,6 +48,8 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
 
     def covers(self, result: Result, to_the_letter: bool = True) -> bool:
         """If not `to_the_letter`, one wrong answer is as good as another."""
+        if result.by_chance and self.may_reach(result):
+            return True
         patterns = self.patterns_of(result.case)
         broken = {comparison.clause for comparison in result.broken}
         if isinstance(self.cases, list):
@@ -57,6 +60,16 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
             own = own if to_the_letter and not self.intermittent else [*map(pins.kind_of, own)]
             is_listed = any(pins.allows(pin, result.how) for pin in own)
         return is_listed and (not self.clauses or broken <= {*self.clauses})
+
+    def may_reach(self, result: Result) -> bool:
+        """Whether it fails as this fault does, where that comes anywhere by chance."""
+        if self.intermittent != "anywhere" or isinstance(self.cases, list):
+            return False
+        kind, broken = pins.kind_of(result.how), {found.clause for found in result.broken}
+        kinds = {pins.kind_of(one) for pin in self.cases.values() for one in pins.alternatives(pin)}
+        # With no answer to judge, the clause is only that of the case.
+        is_alike = kind in pins.UNANSWERED or not self.clauses or broken <= {*self.clauses}
+        return kind in kinds and is_alike
 
     def patterns_of(self, id: str) -> list[str]:
         """The id itself first, if it is listed."""
@@ -106,7 +119,7 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True):
 
     def for_any_version(self) -> "KnownFailures":
         """For a library that the user may have in another version, with other wrong answers."""
-        entries = [structs.replace(entry, intermittent=True) for entry in self.failure]
+        entries = [structs.replace(e, intermittent=e.intermittent or True) for e in self.failure]
         return structs.replace(self, failure=entries, coverage={})
 
     def excuse(self, result: Result) -> None:

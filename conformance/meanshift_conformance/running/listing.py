@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import tomlkit
@@ -61,10 +61,12 @@ def _kept(entry: KnownFailure, results: Mapping[str, Result], ids: Sequence[str]
     cases: dict[str, str] = {}
     lingers = any(r.broken and entry.covers(r, to_the_letter=False) for r in results.values())
     for id in ids:
+        result = results.get(id)
         if not (patterns := entry.patterns_of(id)):
+            if result and result.broken and entry.covers(result):  # met by chance
+                cases[id] = pins.kind_of(result.how)
             continue
         old = entry.pin_of(patterns[0])
-        result = results.get(id)
         if result is None:
             cases[id] = old
         elif result.broken and entry.covers(result, to_the_letter=False):
@@ -109,9 +111,13 @@ def _new_entries(report: Report, entries: Sequence[KnownFailure]) -> Iterator[Kn
             clauses = sorted({c.clause for result in own for c in result.broken if c.clause})
             mistakes = sorted({mistake for result in own for mistake in result.likely})
             cases = {result.case: result.how for result in own}
-            if by_chance := any(result.alone == "passes" for result in own):
+            entry = KnownFailure(reason, cases, clauses, mistakes, kind=kind)
+            by_chance = any(result.by_chance for result in own)
+            if by_chance or any(result.alone == "passes" for result in own):
                 cases = {id: pins.kind_of(how) for id, how in cases.items()}
-            yield KnownFailure(reason, cases, clauses, mistakes, by_chance, kind)
+                reach: Literal["anywhere", True] = "anywhere" if by_chance else True
+                entry = structs.replace(entry, cases=cases, intermittent=reach)
+            yield entry
 
 
 def _offered(coverage: Mapping[str, Covered], hello: Hello) -> dict[str, Covered]:

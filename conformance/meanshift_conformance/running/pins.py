@@ -16,7 +16,8 @@ from ..judging.operations import operations
 from ..judging.refusals import ERRORS
 
 FAULTS = ("crashes", "hangs", "raises", "malformed")  # these leave no answer to judge
-KINDS = (*FAULTS, "refuses", "accepts", "not finite", "wrong")
+UNANSWERED = (*FAULTS, "refuses")
+KINDS = (*UNANSWERED, "accepts", "not finite", "wrong")
 ANY = "any"
 BY_CHANCE = "wrong: by chance"  # such a case may pass on another run
 COUNTED = ("labels", "predicted", "counts")
@@ -37,7 +38,7 @@ def how_it_fails(case: Case, answers: Sequence[Answer], broken: Sequence[Compari
     output = last.output or {}
     if not all(np.isfinite(_numbers(value)).all() for value in output.values()):
         return "not finite"
-    if _draws_an_unseeded_start(case):
+    if draws_an_unseeded_start(case):
         return BY_CHANCE
     # Outside the core tier, rounding may decide the values.
     is_steady = case.tier == "core" and not (case.again or case.random_states)
@@ -70,7 +71,7 @@ def _last_place(number: str) -> Decimal:
     return Decimal(1).scaleb(int(Decimal(number).as_tuple().exponent))
 
 
-def _draws_an_unseeded_start(case: Case) -> bool:
+def draws_an_unseeded_start(case: Case) -> bool:
     is_fixed = case.random_states or case.input.keys() & {"init", "random_state", "global_seed"}
     return "init" in operations()[case.operation].options and not is_fixed
 

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field
 from itertools import islice
 
-from meanshift_reference.choices.profile import Profile, ProfileLike, load_profile
+from meanshift_reference.choices.profile import Profile, ProfileLike
 
 from ..backends.base import Backend
 from ..formats.cases import Case, Json, Precision, random_state
@@ -13,16 +13,14 @@ from ..formats.verdicts import Comparison, Result, verdict_of
 from ..judging import essentials
 from ..judging.answers import judge
 from ..judging.claiming import unclaimed
-from ..judging.expecting import has_no_answer
 from ..judging.operations import operations
 from .greeting import check_names, is_newer, profile_of, was_corrected
-from .hangs import GIVEN_UP, LOOPS, Hangs
-from .pins import how_it_fails
+from .hangs import Hangs
+from .pins import draws_an_unseeded_start, how_it_fails
 from .suite import algorithm_of, bundled_cases, size
 
 TIMEOUT = 60.0
 REPEATS = 3
-SMALL = 2000  # a case of this size or less takes any sound backend a moment
 FIXES_THE_START = ("init", "random_state", "global_seed", "stream")
 THREAD_COUNTS = (1, 4)
 
@@ -67,9 +65,7 @@ class Runner:
 
     def run(self, case: Case) -> Trial:
         precision, started = self.precision_of(case.operation), time.monotonic()
-        why = GIVEN_UP * (case.operation in self.hangs.abandoned)
-        why = why or LOOPS * ((case.operation, _badness(case)) in self.hangs.loops)
-        if why and not self._excuse(case):
+        if (why := self.hangs.why_not(case)) and not self._excuse(case):
             answers = [Answer(error="unsupported", message=why)]
             area = operations()[case.operation].area
             comparisons = [Comparison(area, "inconclusive", summary=why)]
@@ -99,16 +95,13 @@ class Runner:
             return answers
         self.hangs.announce(f"{case.id} timed out, and is tried once more.")
         answers = self.answers(case)
-        if not answers[-1].timed_out:
+        if answers[-1].timed_out:
+            self.hangs.hung_twice(case, self._always_hangs)
+        else:
             self.hangs.slow.append(case.id)
-        elif _badness(case):
-            self.hangs.loops.add((case.operation, _badness(case)))
-        elif self.hangs.is_suspect(case.operation) and self._always_hangs(case.operation):
-            self.hangs.abandoned.append(case.operation)
         return answers
 
     def _always_hangs(self, operation: str) -> bool:
-        """Hanging on some inputs is a failure like any other, and the rest are still judged."""
         simplest = (
             case
             for case in sorted(bundled_cases(), key=size)
@@ -120,7 +113,7 @@ class Runner:
     def answers(self, case: Case) -> list[Answer]:
         if excuse := self._excuse(case):
             return [Answer(error="unsupported", message=excuse)]
-        answers, spent, timeout = [], 0.0, self._timeout(case)
+        answers, spent, timeout = [], 0.0, self.hangs.wait(case, self.timeout)
         for number, (backend, given) in enumerate(self._requests(case)):
             backend.start()  # starting up is not the case's time
             started = time.monotonic()
@@ -130,15 +123,13 @@ class Runner:
             spent += time.monotonic() - started
             if answers[-1].error:
                 break
-        if size(case) <= SMALL and not case.again and not answers[-1].error:
-            self.hangs.slowest = max(self.hangs.slowest, spent)
+        if not answers[-1].error:
+            self.hangs.answered(case, spent)
         return answers
 
-    def _timeout(self, case: Case) -> float:
-        """Many libraries loop on bad input, and one that has hung is likely to hang again."""
-        has_hung = self.hangs.counts[case.operation] > 0
-        is_short = _badness(case) or (has_hung and size(case) <= SMALL and not case.again)
-        return min(self.timeout, self.hangs.short_wait()) if is_short else self.timeout
+    def leaves_to_chance(self, case: Case) -> bool:
+        """Whether the backend is left to draw its own start, with no seed."""
+        return draws_an_unseeded_start(case) and not self._takes_a_seed(case)
 
     def _seeded(self, case: Case, given: Json, number: int) -> Json:
         """A case that needs no seed gets one if the backend takes it, so that runs are alike."""
@@ -159,9 +150,9 @@ class Runner:
         newer = [clause for clause in case.clauses if is_newer(clause, hello)]
         if newer and not case.is_essential:
             return f"it declares specification {hello.spec}, which has no {newer[0]}"
-        if was_corrected(case.clauses[0], hello, load_profile(self.profile)):
+        if was_corrected(case.clauses[0], hello, self.profile):
             return f"it declares specification {hello.spec}, after which {case.clauses[0]} changed"
-        return unclaimed(case, load_profile(self.profile))
+        return unclaimed(case, self.profile)
 
     def lacks(self, case: Case) -> str | None:
         """The operation or the first option that the case needs and the backend does not have."""
@@ -188,10 +179,3 @@ class Runner:
             later = [self.backend.sibling(threads) for threads in counts]
         again = case.input | case.again.adding
         return [(self.backend, case.input), *((backend, again) for backend in later)]
-
-
-def _badness(case: Case) -> str:
-    """The kind of refusal that malformed input calls for, or nothing for any other."""
-    expect = case.expect
-    is_bad = expect and expect.refusal == "required" and not has_no_answer(expect)
-    return (expect.error or "") if expect and is_bad else ""

@@ -90,6 +90,11 @@ def size(case: Case) -> int:
     return len(msgspec.json.encode(case.input)) * runs
 
 
+def is_small(case: Case) -> bool:
+    """Whether it takes any sound backend a moment."""
+    return size(case) <= 2000
+
+
 @dataclass(frozen=True)
 class Selection:
     """Cases must match every field that is given. Ids may hold `*`."""

@@ -246,8 +246,9 @@ def test_a_backend_that_would_be_misjudged_is_refused(
 
 
 @pytest.mark.usefixtures("no_suspects")
-def test_refusing_every_request_with_no_bandwidth_gets_a_hint(command, mylib):
+def test_refusing_every_request_with_no_bandwidth_is_not_called_a_bug(command, mylib):
     name = mylib("if self.bandwidth is None: raise ValueError('none')")
     run = command("check", name, "--no-cross-check", "--case", "auto/*")
-    assert "Hint: it answers no request that lacks a `bandwidth`" in run.out
+    assert [finding["kind"] for finding in run.report["findings"]] == ["unexplained"]
+    assert "It answers no request that lacks `bandwidth`" in run.out
     assert "(mylib.py, line" in run.out

@@ -89,6 +89,22 @@ def test_one_crash_is_one_bug_with_an_ordinary_input_in_every_report(command, li
         assert "KeyError: 'no row" in text
 
 
+def test_a_rare_crash_does_not_take_in_the_bad_input_that_shares_its_message(command, library):
+    name = library(before="if not h > 0 or X.tolist() == [[0], [0], [3]]: raise KeyError('no')")
+    run = command("check", name, *QUICK, "--case=example/*", "--write-profile", "own.toml")
+    found = {finding["kind"]: finding["cases"] for finding in run.report["findings"]}
+    assert "example/ms-move" in found["bug"]
+    assert "example/ms-params" in found["unchecked"]
+
+
+def test_the_choices_of_one_step_are_one_finding(command, library):
+    name = library(radius="np.nextafter(h / 2, 0)")
+    run = command("check", name, *SOME)
+    (merging,) = (one for one in run.report["findings"] if one["clause"] == "MS-SUPPRESS")
+    assert all(value in merging["summary"] for value in ("0.5", '"open"'))
+    assert "4 choices that differ" in run.out
+
+
 def test_undeclared_float32_is_called_precision_and_said_first(command, tmp_path):
     (tmp_path / "narrow.py").write_text(
         "import meanshift_reference\n"
@@ -166,7 +182,8 @@ def test_a_saved_model_needs_no_profile_file(tmp_path):
 def test_a_loop_on_bad_input_is_a_missing_check_and_is_not_waited_for(
     command, library, monkeypatch
 ):
-    monkeypatch.setattr("meanshift_conformance.running.hangs.SHORT_WAIT", 0.3)
+    monkeypatch.setattr("meanshift_conformance.running.hangs.SHORT_WAIT", 1)
+    monkeypatch.setattr("meanshift_conformance.running.hangs.SHORT_SHARE", 0)
     name = library(before="while not h > 0: pass")
     run = command(
         "check", name, *QUICK, "--case=example/ms-params", "--case=params/*", "--timeout=3600"

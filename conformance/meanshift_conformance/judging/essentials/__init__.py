@@ -10,13 +10,13 @@ from ...errors import IN_NUMPY
 from ...formats.cases import Case, Json, Laws, Precision
 from ...formats.protocol import Answer
 from ...formats.verdicts import Comparison
-from ...registry.essentials import LAWS, NAME
+from ...registry.essentials import LAWS, NAME, NEEDS
 from ..operations import MalformedAnswerError, operations
 from . import estimates, kmeans, mean_shift
 from .fits import NOISE, BrokenLawError, Fit, distances, extent
 from .plan import NEAR, PLAIN, Step, requests, runs, steps
 
-__all__ = ["fits_float32", "judge", "requests", "telling_input"]
+__all__ = ["fits_float32", "judge", "law_broken", "requests", "telling_input"]
 
 # How far from the origin float32 can be held to the laws, in bandwidths or else in extents.
 BANDWIDTHS_IN_FLOAT32, EXTENTS_IN_FLOAT32 = 256, 64
@@ -38,6 +38,15 @@ def judge(case: Case, answers: Sequence[Answer], precision: Precision) -> list[C
 def telling_input(case: Case, answers: Sequence[Answer], precision: Precision) -> Json:
     """The request that shows a failure, which may be plainer than the case's own."""
     return _verdict(case, answers, precision)[1]
+
+
+def law_broken(case: Case, output: Json) -> str | None:
+    """The law that an answer to any plain, valid request breaks, if it breaks one."""
+    given = case.input
+    if NEEDS.get(case.operation) not in given or given.keys() - PLAIN:
+        return None
+    law = _broken(case, Step(given), [given], [output], output)
+    return law.clause if law else None
 
 
 def _verdict(

@@ -1,0 +1,63 @@
+"""A k-means with no seed fails other cases on each run, and can still have a steady CI."""
+
+import tomllib
+
+import pytest
+
+pytestmark = pytest.mark.usefixtures("no_suspects")
+CASES = (
+    "--no-cross-check",
+    "--case=essentials/kmeans/mean/?-groups-*",
+    "--case=kmeans/mean/one-of-?-*",
+)
+LIBRARY = """
+import random
+import meanshift_reference
+
+chance = random.Random({stream})
+
+class KMeans:
+    def __init__(self, n_clusters):
+        self.n_clusters = n_clusters
+
+    def fit(self, X):
+        fit = meanshift_reference.KMeans(self.n_clusters, random_state=0).fit(X)
+        self.cluster_centers_, self.labels_ = fit.cluster_centers_, fit.labels_
+        if {when}:
+            {fault}
+        return self
+"""
+REFUSES = "raise ValueError(f'cluster {len(X)} is empty')"
+STRAYS = "self.cluster_centers_ = self.cluster_centers_ + 1000"
+
+
+@pytest.fixture
+def library(tmp_path, monkeypatch):
+    # Finding out the seeding takes hundreds of fits, and is not what is tested here.
+    monkeypatch.setattr("meanshift_conformance.diagnosis.choices.probed", lambda _, r: r.profile)
+
+    def write(fault, stream, when="chance.random() < 0.15"):
+        source = LIBRARY.format(fault=fault, stream=stream, when=when)
+        (tmp_path / "mylib.py").write_text(source)
+        return "mylib.py"
+
+    return write
+
+
+@pytest.mark.parametrize("fault", [REFUSES, STRAYS], ids=["refuses", "strays"])
+def test_a_fault_by_chance_is_one_bug_that_is_listed_once(command, library, tmp_path, fault):
+    first = command("check", library(fault, 1), *CASES, "--write-known-failures", "known.toml")
+    (finding,) = first.report["findings"]
+    assert finding["kind"] == "bug"
+    assert {id.partition("/")[0] for id in finding["cases"]} == {"essentials", "kmeans"}
+    (entry,) = tomllib.loads((tmp_path / "known.toml").read_text())["failure"]
+    assert entry["intermittent"] == "anywhere"
+
+    held = *CASES, "--known-failures", "known.toml"
+    later = command("check", library(fault, 2), *held)
+    assert later.status == 0
+    assert {id for id, verdict in later.verdicts.items() if verdict == "known"} - {*entry["cases"]}
+
+    # Neither a fault that always comes, nor another fault by chance, is the one that was listed.
+    assert command("check", library(fault, 2, when="len(X) < 10"), *held).status == 1
+    assert command("check", library("raise KeyError", 2), *held).status == 1
