@@ -23,6 +23,8 @@ def judge(library: Library, check: bool) -> bool:
             write_text(library.results, readable(found))
         elif stale := results.differences(results.read(library), found):
             raise running.LibraryError("\n".join([f"{library.results.name} is stale", *stale]))
+        if library.fuzzed:
+            running.fuzz(library)
     except running.LibraryError as error:
         click.echo(f"FAILED {library.id}: {error}")
         return False

@@ -50,6 +50,8 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     """Commands run in the folder, and paths start there. Our own port has no `package`.
 
     `moot` clauses decide nothing under its choices, so that to pass their cases shows nothing.
+    `fuzz` cannot know a listed bug that no catalogued mistake describes, so a library in which it
+    meets such a bug is not `fuzzed`.
     """
 
     id: str
@@ -64,6 +66,7 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     profile: str = "standard"
     known_failures: str = ""
     moot: list[str] = []
+    fuzzed: bool = True
     cause: list[Cause] = []
 
     def cause_of(self, reason: str) -> Cause:

@@ -23,6 +23,7 @@ from .manifest import Library
 
 SPEC = ["python", "-m", "meanshift_conformance"]
 PATIENCE = 1800  # seconds
+EXAMPLES = 200
 
 
 class LibraryError(Exception):
@@ -93,6 +94,13 @@ def check(library: Library, repin: bool) -> Report:
         if report.status == 0:
             return report
     return _check(library, _own_files(library), (0,))
+
+
+def fuzz(library: Library) -> None:
+    """Under its own profile and known failures, where it must find nothing new."""
+    with tempfile.TemporaryDirectory() as folder:
+        search = ["fuzz", "--seed", "0", "--examples", str(EXAMPLES), "--out", folder]
+        _succeed(library, [*SPEC, *search, *_own_files(library), *library.target])
 
 
 def _adopt_new_failures(library: Library) -> None:
