@@ -10,10 +10,14 @@ bugs.json caught.
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import click
+import numpy as np
 
 from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.loading import load
@@ -26,6 +30,15 @@ LIBRARIES = Path(__file__).parents[1] / "tests/libraries"
 FEWEST_JUDGED = 100
 
 
+@contextmanager
+def fixed_chance() -> Iterator[None]:
+    """Some libraries take no seed, and every run must be the same."""
+    fresh, seeds = np.random.default_rng, count()
+    with patch("numpy.random.default_rng", lambda s=None: fresh(next(seeds) if s is None else s)):
+        yield
+
+
+@fixed_chance()
 def first_failure(library: Path) -> tuple[Result | None, int]:
     """The smallest essential that the library fails, and how many it passed before that."""
     runner, passed = Runner.of(PythonBackend(load(str(library), None))), 0
