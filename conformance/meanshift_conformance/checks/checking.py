@@ -245,6 +245,6 @@ def _repeat(finding: Finding, trials: Sequence[Trial], runner: Runner) -> None:
         again = runner.run(first.case).result
         if again.is_failure or again.verdict == "pass":
             example.alone = first.result.alone = "fails" if again.is_failure else "passes"
-    if chance.may_wander(own, runner):
+    if chance.comes_and_goes(own, runner):
         for result in example, *(trial.result for trial in own):
             result.by_chance = True

@@ -9,9 +9,10 @@ from ..judging.essentials import law_broken
 from ..registry.algorithms import clauses
 from ..registry.catalogue import variants
 from ..registry.essentials import NEEDS
+from ..running.pins import words_of
 from ..running.runner import Trial
 from ..running.suite import size
-from .crashes import crash_of, crash_text, crashes_on_valid_input, ordinary_crashes, without_numbers
+from .crashes import crash_of, crash_text, crashes_on_valid_input, ordinary_crashes
 from .likeness import alike
 from .limits import CHECKS, claim_left, claim_of, limit_of, limit_text, limits_shown
 
@@ -89,7 +90,7 @@ def _causes(broken: Sequence[Trial], trials: Sequence[Trial]) -> dict[Cause, lis
 
 def _symptom(trial: Trial) -> tuple[str | None, str, str]:
     first = trial.result.broken[0]
-    return first.clause, first.summary, without_numbers(trial.answers[-1].message)
+    return first.clause, first.summary, words_of(trial.result.message)
 
 
 def _unanswered_for_want_of_a_default(trials: Sequence[Trial]) -> set[str]:
@@ -103,7 +104,7 @@ def _sign(trial: Trial) -> str | None:
     """What an exact case shares with an essential of one cause: a refusal's words, or a law."""
     answer = trial.answers[-1]
     if answer.refused:
-        return without_numbers(answer.message)
+        return words_of(answer.message)
     if trial.case.is_essential:
         return trial.result.broken[0].clause
     is_plain = answer.output and claim_of(trial) is None

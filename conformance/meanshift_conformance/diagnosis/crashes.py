@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 
 from ..formats.protocol import Answer
 from ..judging.expecting import has_no_answer
+from ..running.pins import words_of
 from ..running.runner import Trial
 from .limits import CHECKS, claim_of
 
@@ -24,14 +25,10 @@ def crash_text(trial: Trial) -> str:
     return " ".join(text[:300].split())
 
 
-def without_numbers(message: str) -> str:
-    return re.sub(r"[-+.\d]+", "", message)
-
-
 def crash_of(trial: Trial) -> str:
     """The same text for the same crash, or nothing if there was none."""
     is_crash = trial.result.broken and trial.result.broken[0].verdict == "error"
-    return without_numbers(crash_text(trial)) if is_crash else ""
+    return words_of(crash_text(trial)) if is_crash else ""
 
 
 def crashes_on_valid_input(trial: Trial) -> bool:

@@ -54,6 +54,7 @@ class Result(Struct, kw_only=True, omit_defaults=True):
     sklearn: Literal["conforms", "departs", "departs-alike"] | None = None
     input: Json | None = None
     exposes: str = ""
+    message: str = ""  # of a refusal or an error
     stderr: str = ""
     rerun: str = ""
     seconds: float = 0

@@ -4,25 +4,17 @@ from collections.abc import Sequence
 from itertools import cycle, islice
 
 from .known_failures import KnownFailures
-from .pins import BY_CHANCE, kind_of
 from .runner import Runner, Trial
 
-TRIES = 50
+TRIES, ROUNDS = 50, 3  # at least, in all and of each case
 
 
-def may_wander(failures: Sequence[Trial], runner: Runner) -> bool:
-    """Whether their fault may meet other cases on another run. Any wrong answer may."""
-    is_wrong = any(t.result.how == BY_CHANCE and runner.leaves_to_chance(t.case) for t in failures)
-    return is_wrong or _comes_and_goes(failures, runner)
-
-
-def _comes_and_goes(failures: Sequence[Trial], runner: Runner) -> bool:
-    """Ask their cases again in turn, until one does not fail as it did."""
+def comes_and_goes(failures: Sequence[Trial], runner: Runner) -> bool:
+    """Ask their cases again in turn, until one passes."""
     drawn = [t for t in failures if runner.leaves_to_chance(t.case) and t.result.how != "hangs"]
-    for trial in islice(cycle(drawn), TRIES):
-        if kind_of(runner.run(trial.case).result.how) != kind_of(trial.result.how):
-            return True
-    return False
+    is_dear = any(trial.result.how == "crashes" for trial in drawn)  # each needs a new process
+    again = islice(cycle(drawn), TRIES if is_dear else max(TRIES, ROUNDS * len(drawn)))
+    return any(runner.run(trial.case).result.verdict == "pass" for trial in again)
 
 
 def excuse(trial: Trial, known: KnownFailures, runner: Runner) -> None:
@@ -30,5 +22,5 @@ def excuse(trial: Trial, known: KnownFailures, runner: Runner) -> None:
     result = trial.result
     known.excuse(result)
     if result.is_failure and any(entry.may_reach(result) for entry in known.failure):
-        result.by_chance = _comes_and_goes([trial], runner)
+        result.by_chance = comes_and_goes([trial], runner)
         known.excuse(result)

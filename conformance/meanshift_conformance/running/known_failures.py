@@ -31,7 +31,8 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
 
     With `clauses`, a case that breaks some other clause is a new failure. `mistakes` are the wrong
     variants whose failures `fuzz` counts as known. An `intermittent` case may also pass,
-    and with "anywhere" the fault may also meet a case that is not listed, by chance.
+    and with "anywhere" the fault may also meet a case that is not listed, by chance. With
+    `messages`, a refusal or an error must have the words of one of them.
     """
 
     reason: Annotated[str, Meta(pattern=r"\S")]
@@ -40,6 +41,7 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     mistakes: list[str] = []
     intermittent: bool | Literal["anywhere"] = False
     kind: Kind | None = None
+    messages: list[str] = []
 
     def __post_init__(self) -> None:
         for pin in self.cases.values() if isinstance(self.cases, dict) else ():
@@ -59,7 +61,12 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
             own = [one for pattern in patterns for one in pins.alternatives(self.cases[pattern])]
             own = own if to_the_letter and not self.intermittent else [*map(pins.kind_of, own)]
             is_listed = any(pins.allows(pin, result.how) for pin in own)
-        return is_listed and (not self.clauses or broken <= {*self.clauses})
+        return is_listed and self._says(result) and (not self.clauses or broken <= {*self.clauses})
+
+    def _says(self, result: Result) -> bool:
+        words = pins.words_of(result.message)
+        is_asked = self.messages and pins.kind_of(result.how) in pins.UNANSWERED
+        return not is_asked or any(pins.words_of(message) in words for message in self.messages)
 
     def may_reach(self, result: Result) -> bool:
         """Whether it fails as this fault does, where that comes anywhere by chance."""
@@ -69,7 +76,7 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         kinds = {pins.kind_of(one) for pin in self.cases.values() for one in pins.alternatives(pin)}
         # With no answer to judge, the clause is only that of the case.
         is_alike = kind in pins.UNANSWERED or not self.clauses or broken <= {*self.clauses}
-        return kind in kinds and is_alike
+        return kind in kinds and is_alike and self._says(result)
 
     def patterns_of(self, id: str) -> list[str]:
         """The id itself first, if it is listed."""

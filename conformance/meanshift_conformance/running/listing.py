@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 import tomlkit
@@ -115,8 +115,10 @@ def _new_entries(report: Report, entries: Sequence[KnownFailure]) -> Iterator[Kn
             by_chance = any(result.by_chance for result in own)
             if by_chance or any(result.alone == "passes" for result in own):
                 cases = {id: pins.kind_of(how) for id, how in cases.items()}
-                reach: Literal["anywhere", True] = "anywhere" if by_chance else True
-                entry = structs.replace(entry, cases=cases, intermittent=reach)
+                entry = structs.replace(entry, cases=cases, intermittent=True)
+            if by_chance:
+                said = {pins.words_of(r.message): r.message for r in own if r.message}
+                entry = structs.replace(entry, intermittent="anywhere", messages=[*said.values()])
             yield entry
 
 

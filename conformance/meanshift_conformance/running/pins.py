@@ -50,6 +50,11 @@ def kind_of(how: str) -> str:
     return how.partition(":")[0].strip()
 
 
+def words_of(message: str) -> str:
+    """What stays the same from one input to the next."""
+    return " ".join(re.findall(r"[^\W\d]+", message))
+
+
 def alternatives(pin: str) -> list[str]:
     return [one.strip() for one in pin.split("|")]
 

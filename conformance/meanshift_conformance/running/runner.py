@@ -85,6 +85,7 @@ class Runner:
             if case.is_essential:
                 result.input = essentials.telling_input(case, answers, precision)
             result.exposes, result.stderr = case.exposes, answers[-1].stderr
+            result.message = answers[-1].message
             result.how = how_it_fails(case, answers, result.broken)
         return Trial(case, answers, result, self.profile, precision)
 

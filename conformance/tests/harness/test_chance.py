@@ -1,6 +1,7 @@
 """A k-means with no seed fails other cases on each run, and can still have a steady CI."""
 
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -60,4 +61,14 @@ def test_a_fault_by_chance_is_one_bug_that_is_listed_once(command, library, tmp_
 
     # Neither a fault that always comes, nor another fault by chance, is the one that was listed.
     assert command("check", library(fault, 2, when="len(X) < 10"), *held).status == 1
-    assert command("check", library("raise KeyError", 2), *held).status == 1
+    assert command("check", library("raise ValueError('no memory')", 2), *held).status == 1
+
+
+def test_a_fault_that_always_comes_is_listed_strictly(command, library):
+    name = library(STRAYS, 1, when="self.n_clusters == 1")
+    command("check", name, *CASES, "--write-known-failures", "known.toml")
+    assert "intermittent" not in Path("known.toml").read_text()
+    command(
+        "check", library(STRAYS, 1, when="False"), *CASES, "--write-known-failures", "known.toml"
+    )
+    assert "failure" not in tomllib.loads(Path("known.toml").read_text())
