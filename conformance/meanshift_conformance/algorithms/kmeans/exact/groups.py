@@ -41,7 +41,7 @@ def group_means(passes: Passes, labels: Sequence[int]) -> list[Center]:
         if len(groups) > 1:
             _require_likely(passes, groups, means, spreads)
     if choices.last_update == "discarded":  # it must not stop before the means are kept
-        decided(choices.seeding != "own", "the start may be kept")
+        decided(choices.seeding != "own" or choices.tolerance == "none", "the start may be kept")
         if radius > 0:
             least = [spread.min() for spread in spreads]
             first_shift = math.fsum(least) if choices.shift == "summed" else max(least)

@@ -12,13 +12,14 @@ from .subject import Subject
 # Each relies on what the earlier ones have found.
 READINGS = (
     assigning.given_centers,
+    seeding.kind_of_start,
     assigning.number_types,
     assigning.rows_used,
     assigning.copied_rows,
     assigning.tie,
     stopping.zero_tol,
-    limits.start_of_the_count,
     stopping.tolerance,
+    limits.start_of_the_count,
     limits.pass_count,
     limits.default_limit,
     assigning.labels,

@@ -1,13 +1,15 @@
 """Given centres, number types, the rows that are used, ties and labels."""
 
 from bisect import bisect_left
+from itertools import takewhile
 
 import numpy as np
 
-from .subject import NEAR, Fit, Found, Subject, are_near, column
+from meanshift_reference.choices.kmeans import NO_LIMIT
+
+from .subject import Found, Subject, are_near, column
 
 MOST_ROWS = 2048
-TIE_SEEDS = 64
 
 
 def given_centers(subject: Subject) -> Found:
@@ -62,30 +64,20 @@ def copied_rows(subject: Subject) -> Found:
 def tie(subject: Subject) -> Found:
     """The apex of a tall triangle stays with the corner of the base that wins it first."""
     base = np.array([[-3.0, 0], [3, 0]])
-    rows, winners = np.vstack([base, base, base, [0, 7]]), set()
-    for seed in range(1 if subject.offers("init") else TIE_SEEDS):
-        fit = subject.fit(rows, 2, seed, init=base)
-        if fit and fit.labels[0] != fit.labels[1]:
-            winners.add(int(fit.labels[-1]))
-    # Only from the base's corners is that a tie, so a start that is not among the rows gives both.
+    fits = subject.fits(np.vstack([base, base, base, [0, 7]]), base)
+    winners = {int(fit.labels[-1]) for fit in fits if fit and fit.labels[0] != fit.labels[1]}
+    if len(winners) != 1:  # the starts were not the corners; but equal rows tie from any start
+        fits = takewhile(bool, subject.fits(np.zeros((5, 2)), base))
+        winners = {int(np.median(fit.labels)) for fit in fits if fit}
     return {"tie": ("lowest", "highest")[winners.pop()]} if len(winners) == 1 else {}
 
 
 def labels(subject: Subject) -> Found:
-    """In a run that was cut short, either the labels fit the centres, or the centres the labels."""
-    seen = {(_are_nearest(fit), _are_means(fit)) for fit in subject.cut_short}
-    if (False, False) in seen or seen <= {(True, True)}:
-        return {}
-    return {"labels": "last-pass" if (False, True) in seen else "final"}
-
-
-def _are_nearest(fit: Fit) -> bool:
-    distances = np.linalg.norm(fit.rows[:, None] - fit.centers, axis=2)
-    own = distances[np.arange(len(fit.rows)), fit.labels]
-    return bool((own <= distances.min(axis=1) * (1 + NEAR / 10)).all())
-
-
-def _are_means(fit: Fit) -> bool:
-    unit = np.median(np.abs(fit.rows[:, 0]))
-    means = [fit.rows[fit.labels == center].mean(axis=0) for center in np.unique(fit.labels)]
-    return are_near(means / unit, fit.centers[np.unique(fit.labels)] / unit)
+    """In a run that was cut short, the labels of the last pass are a pass behind the centres."""
+    seen, found = subject.labels_behind, subject.found
+    if found.get("last_update") != "kept":  # then they may be behind only in a run that ran out
+        ran_out = (
+            "limit_counts_start" in found or found.get("default_max_iter", NO_LIMIT) < NO_LIMIT
+        )
+        seen = seen - {0} if 1 in seen or not ran_out else seen
+    return {"labels": ("final", "last-pass")[min(seen)]} if seen in ({0}, {1}) else {}

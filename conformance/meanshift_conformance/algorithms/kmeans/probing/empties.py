@@ -1,8 +1,8 @@
 """Empty clusters, and two choices that show mostly through them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import compress, islice, product
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,6 @@ import numpy as np
 from meanshift_reference.arrays import Points
 
 from .subject import SMALL_TOL, Fit, Found, Subject, are_near, column
-from .walks import FIVE
 
 FAR_ROWS = ("farthest", "same-farthest", "farthest-leaves")
 RULES = (*FAR_ROWS, "from-largest", "from-widest", "stays")
@@ -32,7 +31,13 @@ def _trial(rows: Iterable[float], init: Iterable[float], **options: Any) -> Tria
 THREE_DONORS = [99, 100, 100, 101, 102, 104, 190, 208, 211, 299, 300, 301, 302, 317]
 ONE_EMPTY = _trial(THREE_DONORS, [100, 200, 300, 900], max_iter=1)
 TWO_EMPTY = _trial(THREE_DONORS, [100, 200, 300, 900, 950], max_iter=1)
-REPEATED = column([0, 0, 8, 8, 8, 8, 0])
+# Without `init`, only the rows and the number of centres count. The first two have more centres
+# than places, so that any start leaves some empty; in the third, only a start that repeats a place.
+CROWDED = (
+    _trial([50, 58, 58, 58, 58, 50, 50], [0] * 4, max_iter=1),
+    _trial([58, 50, 50, 58, 50, 58], [0] * 4, max_iter=1),
+    _trial([50, 50, 50, 50, 50, 50, 58, 61, 61], [0] * 2, max_iter=1),
+)
 # Under each rule and tie, one of these moves an empty cluster in a pass that changes no label.
 # The first only shows that the move of an empty cluster counts in the shift.
 JUMPS = (
@@ -44,16 +49,16 @@ JUMPS = (
     _trial([0, 44, 8, 0, 44], [37, 71, 13, 55], max_iter=20),
     _trial([44, 8, 44, 20], [-15, 13, 71], max_iter=20),
 )
+# A row of mass 0 in the far list, and in the variance.
 WEIGHED = (
     _trial([0, 1, 3, 7, 40], [2, 99], max_iter=1, sample_weight=[1, 2, 1, 1, 0]),
-    _trial([*FIVE, 900], [0, 3], tol=0.01, max_iter=20, sample_weight=[1, 1, 1, 1, 1, 0]),
-    _trial([0, 1, 3], [0, 3], max_iter=1, sample_weight=[0, 0, 1]),
+    _trial([0, 2, 3, 10, 13, 900], [0, 3], tol=0.01, max_iter=20, sample_weight=[1, 1, 1, 1, 1, 0]),
 )
 
 
 def empty_cluster(subject: Subject) -> Found:
     if not subject.offers("init"):
-        return _from_repeated_rows(subject)
+        return _without_init(subject)
     trial, seeds = ONE_EMPTY, range(SEEDS)
     fits = [subject.fit(trial.rows, 4, seed, init=trial.init, **trial.options) for seed in seeds]
     centers = np.array([fit.centers[:, 0] for fit in fits if fit])
@@ -69,34 +74,57 @@ def empty_cluster(subject: Subject) -> Found:
 
 
 def unchanged_labels(subject: Subject) -> Found:
-    if not (subject.found.get("empty") in FAR_ROWS and subject.offers("init")):
+    """If no shift stops a run, only these trials show what becomes of the last update."""
+    if subject.found.get("empty") not in FAR_ROWS or "tolerance" not in subject.found:
         return {}
-    if "stops_on_labels" in subject.found:  # and nothing else stops it, so this is still unread
-        return _read(subject, "last_update", ["kept", "discarded"], JUMPS)
-    return _read(subject, "stops_on_labels", [False, True], JUMPS)
+    unread = {"stops_on_labels": [False, True]}
+    if subject.choices.tolerance == "none":
+        unread["last_update"] = ["kept", "discarded"]
+    changes = [dict(zip(unread, values, strict=True)) for values in product(*unread.values())]
+    return _shared(_possible(subject, changes, JUMPS))
 
 
 def sample_weights(subject: Subject) -> Found:
-    if not subject.offers("sample_weight", "init"):
+    if not subject.offers("sample_weight"):
         return {}
-    is_known = subject.found.get("empty") in FAR_ROWS
-    return _read(subject, "sample_weight", ["repeats", "sums-only"], WEIGHED[not is_known :])
+    knows = subject.found.get("empty") in FAR_ROWS, "tolerance" in subject.found
+    changes = [{"sample_weight": option} for option in ("repeats", "sums-only")]
+    if len(possible := _possible(subject, changes, list(compress(WEIGHED, knows)))) < 2:
+        return _shared(possible)
+    # Only `repeats` refuses fewer rows of any mass than clusters.
+    return changes[subject.fit(column([0, 1, 3]), 2, sample_weight=[0, 0, 1]) is not None]
 
 
 def _read(subject: Subject, step: str, options: Sequence[Any], trials: Sequence[Trial]) -> Found:
-    """The one option under which the oracle gives the library's answers."""
+    return _shared(_possible(subject, [{step: option} for option in options], trials))
+
+
+def _shared(changes: Sequence[Found]) -> Found:
+    pairs = (pair for change in changes for pair in change.items())
+    return dict(pair for pair in pairs if all(pair in change.items() for change in changes))
+
+
+def _possible(subject: Subject, changes: list[Found], trials: Sequence[Trial]) -> list[Found]:
+    """The changes under which the oracle gives the library's answers."""
     for trial in trials:
-        fit = subject.fit(trial.rows, len(trial.init), init=trial.init, **trial.options)
-        options = [
-            option
-            for option in options
-            if _agree(
-                fit, subject.foreseen({step: option}, trial.rows, trial.init, **trial.options)
-            )
-        ]
-        if len(options) < 2:
+        fits = subject.fits(trial.rows, trial.init, **trial.options)
+        distinct = {fit and (fit.n_iter, *np.sort(fit.centers, None)): fit for fit in fits}
+        changes = [one for one in changes if _explains(subject, one, trial, distinct.values())]
+        if len(changes) < 2:
             break
-    return {step: options[0]} if len(options) == 1 else {}
+    return changes
+
+
+def _explains(subject: Subject, change: Found, trial: Trial, fits: Collection[Fit | None]) -> bool:
+    """Without `init`, each answer must come from some start among the rows."""
+    places, starts = np.unique(trial.rows), [trial.init]
+    if not subject.offers("init"):
+        starts = list(map(column, product(places, repeat=len(trial.init))))
+    ends = [subject.foreseen(change, trial.rows, start, **trial.options) for start in starts]
+    agree = np.array([[_agree(fit, end) for fit in fits] for end in ends])
+    # On two piles, every seeding often takes both. So those starts' ends must all have been seen.
+    common = [len(places) == len(np.unique(start)) == 2 for start in starts]
+    return bool(agree.any(axis=0).all() and agree[common].any(axis=1).all())
 
 
 def _agree(fit: Fit | None, foreseen: Fit | None) -> bool:
@@ -106,20 +134,16 @@ def _agree(fit: Fit | None, foreseen: Fit | None) -> bool:
     return in_time and are_near(np.sort(fit.centers, axis=0), np.sort(foreseen.centers, axis=0))
 
 
-def _from_repeated_rows(subject: Subject) -> Found:
-    """Three centres among two distinct rows leave one empty, whatever the start."""
-    options = {"max_iter": 1, "tol": SMALL_TOL}
-    fits = [subject.fit(REPEATED, 3, seed, **options) for seed in range(3 * SEEDS)]
-
-    def outcome(fit: Fit | None) -> object:
-        return fit and (*fit.centers[:, 0].round(3), *fit.labels)
-
-    def is_possible(rule: str) -> bool:
-        starts = map(column, product([0, 8], repeat=3))
-        ends = (subject.foreseen({"empty": rule}, REPEATED, start, **options) for start in starts)
-        return set(map(outcome, fits)) <= set(map(outcome, ends))
-
-    possible = list(filter(is_possible, RULES))
-    if not possible or RULES[0] in possible:
+def _without_init(subject: Subject) -> Found:
+    """A rule that cannot be told from another is left open, as `own`."""
+    trial = CROWDED[0]
+    fits = list(islice(subject.fits(trial.rows, trial.init, **trial.options), SEEDS))
+    centers = np.array([fit.centers for fit in fits if fit])
+    off_rows = np.abs(centers[..., None] / trial.rows[:, 0] - 1).min(axis=-1)
+    if len(centers) == SEEDS and (off_rows > 1e-5).any(axis=1).all() and off_rows.max() < 0.01:
+        return {"empty": "split"}
+    if not subject.is_steered:
+        return {"empty": "own"}
+    if len(centers) < SEEDS or off_rows.max() > 0.1:  # outside the data
         return {}
-    return {"empty": possible[0] if len(possible) == 1 else "own"}
+    return _read(subject, "empty", RULES, CROWDED) or {"empty": "own"}

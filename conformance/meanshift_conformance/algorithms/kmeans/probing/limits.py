@@ -1,104 +1,87 @@
 """The limit on passes, and how they are counted."""
 
-import numpy as np
+import math
+from collections.abc import Iterator
 
 from meanshift_reference.arrays import Points
 from meanshift_reference.choices.kmeans import NO_LIMIT
 
-from .subject import SMALL_TOL, Found, Subject, are_near, column
-from .walks import FIVE, FIVE_STATES, SEEDS, UNEVEN
+from .ladders import Ladder
+from .subject import SMALL_TOL, Found, Subject, column
 
-LADDERS = (40, 400, 1100)  # passes; a limit above the last is taken for none
-PILE = 50
+RUNGS = (40, 400, 1100)  # a limit above the last is taken for none
+RUNGS_WITHOUT_INIT = (28, 104)
+MOST_VALUES = 40_000
+LARGE_UNIT = 2.0**30  # in which each move is far above an absolute tolerance
 
 
 def start_of_the_count(subject: Subject) -> Found:
     """If the start counts as a pass, then `max_iter` = 1 and 2 both give one update."""
-    if not subject.offers("max_iter") or not (
-        subject.offers("init") or subject.offers("random_state")
-    ):
+    if not subject.offers("max_iter"):
         return {}
-    rows, start = column(FIVE), column(FIVE_STATES[0])
-    if not subject.offers("init"):
-        rows, start = column(UNEVEN), column(UNEVEN[:3])
-    for seed in range(1 if subject.offers("init") else SEEDS):
-        options = {"init": start, "tol": SMALL_TOL}
-        fits = [subject.fit(rows, len(start), seed, max_iter=n, **options) for n in (1, 2, 3)]
-        subject.cut_short += filter(None, fits)
-        one, two, three = (fit.centers if fit else np.zeros(0) for fit in fits)
-        if not (are_near(one, two) and are_near(two, three)):
-            return {"limit_counts_start": are_near(one, two)}
-    return {}
+    ladder = Ladder(subject, 3, 60, 10)
+    made = [_passes(ladder, max_iter=limit) for limit in (1, 2, 3)]
+    return {"limit_counts_start": made[1] == 1} if made in ([1, 1, 2], [1, 2, 3]) else {}
 
 
 def pass_count(subject: Subject) -> Found:
-    """Two passes move the centres, and a third finds that they have settled."""
-    rows, start, end = column(FIVE), column(FIVE_STATES[0]), column(FIVE_STATES[-1])
-    if not subject.offers("init"):  # one cluster: a pass moves it, and a second finds it settled
-        start, end = start[:1], end[:1]
-    fit = subject.fit(rows, len(start), init=start, tol=SMALL_TOL, max_iter=20)
-    if fit is None or fit.n_iter is None:
+    """With one cluster, the second pass changes no label, and moves nothing.
+
+    If the start is already the mean, the first moves nothing either.
+    """
+
+    def n_iter(rows: Points, start: Points, limit: int = 20) -> int | None:
+        fit = subject.fit(rows, 1, init=start, tol=SMALL_TOL, max_iter=limit)
+        return fit.n_iter if fit else None
+
+    rows, has_none = column([-LARGE_UNIT, LARGE_UNIT]), subject.choices.tolerance == "none"
+    counts = n_iter(rows, rows[:1]), n_iter(rows * subject.offers("init"), column([0]))
+    if subject.offers("max_iter") and counts != (0, 0) and n_iter(rows, rows[:1], 1) != 1:
         return {}
-    uncounted = len(start) + 1 - fit.n_iter
-    if uncounted not in (0, 1):
+    if counts in ((2, 1), (1, 0), (0, 0)):
+        by_shift = {"tolerance": "squared-distance", "default_tol": 0.0} if has_none else {}
+        return by_shift | {"counts_stopping_pass": counts == (2, 1)}
+    # Where the ladders showed no stop rule, this shows that a shift of 0 stops no run.
+    has_none |= not (subject.is_steered or subject.offers("tol")) and (counts[1] or 0) > 1
+    if not has_none or counts[0] != counts[1]:
         return {}
-    cut = subject.fit(rows, len(start), init=start, tol=SMALL_TOL, max_iter=1)
-    if subject.offers("max_iter") and (cut is None or cut.n_iter != 1):
-        return {}
-    found: Found = {"counts_stopping_pass": not uncounted}
-    if subject.choices.tolerance == "none" and (settled := subject.fit(rows, 2, init=end)):
-        # From settled centres, a shift of 0 stops the first pass; unchanged labels, the second.
-        by_shift = {"tolerance": "squared-distance", "default_tol": 0.0}
-        found |= by_shift if settled.n_iter == 1 - uncounted else {"stops_on_labels": True}
-    return found
+    by_labels = {"stops_on_labels": True, "counts_stopping_pass": counts == (2, 2)}
+    return {"tolerance": "none"} | (by_labels if counts[0] in (1, 2) else {})
 
 
 def default_limit(subject: Subject) -> Found:
-    """On a ladder each pass moves one row to the first cluster, so its centre counts the passes."""
-    choices = subject.choices
-    if not subject.offers("init") or not (subject.offers("tol") or "tolerance" in subject.found):
+    """A limit that a larger `max_iter` does not lift is no default."""
+    choices, lifted = subject.choices, subject.offers("max_iter")
+    if not (subject.offers("tol") or "tolerance" in subject.found):
         return {}
-    for steps in LADDERS:
-        rows, means = _ladder(steps)
-        # Steps that are far above an absolute tolerance. A relative one may leave no room.
-        rows, means = (table * 2.0**30 for table in (rows, means))
-        moves = np.square(np.diff(means, axis=0))
-        may_stop = choices.tolerance == "relative" and not subject.offers("tol")
-        if may_stop and moves.max(axis=1).min() < 2 * choices.default_tol * rows.var():
+    if choices.tolerance == "none" and not choices.stops_on_labels:
+        fit = subject.fit(column([0, 1]), 1)
+        if fit and fit.n_iter:  # it makes every pass
+            return {"default_max_iter": fit.n_iter + choices.limit_counts_start}
+    for ladder in _ladders(subject):
+        if (passes := _passes(ladder)) is None:
             return {}
-        if 0 < 2 * choices.rows_per_center < len(rows):
-            return {}
-        passes = _passes_made(subject, rows, means)
-        if passes is None:
-            return {}
-        if passes < steps:
+        if passes < ladder.last:
             limit = passes + choices.limit_counts_start
-            more = _passes_made(subject, rows, means, max_iter=limit + 1)
-            # A limit that a larger max_iter does not lift is no default.
-            is_default = more == passes + subject.offers("max_iter")
+            is_default = _passes(ladder, max_iter=limit + 1) == passes + lifted
             return {"default_max_iter": limit} if is_default else {}
-    return {"default_max_iter": NO_LIMIT}
+    return {"default_max_iter": NO_LIMIT} if subject.offers("init") else {}
 
 
-def _passes_made(subject: Subject, rows: Points, means: Points, **options: int) -> int | None:
-    fit = subject.fit(rows, 2, init=means[0][:, None], tol=SMALL_TOL, **options)
-    if fit is None:
+def _ladders(subject: Subject) -> Iterator[Ladder]:
+    if subject.offers("init"):
+        return (Ladder(subject, rungs, 50, 0) for rungs in RUNGS)
+    return (Ladder(subject, rungs, 3 * rungs, 2 * rungs + 2) for rungs in RUNGS_WITHOUT_INIT)
+
+
+def _passes(ladder: Ladder, **options: int) -> int | None:
+    """`None` also if a sample of the rows, or the tolerance, would spoil the count."""
+    subject, rows, columns = ladder.subject, len(ladder.values), 1
+    choices = subject.choices
+    if choices.tolerance == "relative" and not subject.offers("tol"):
+        # Constant columns lower the mean variance, until no pass meets the tolerance.
+        tolerance = choices.default_tol * float(ladder.values.var())
+        columns = max(1, math.ceil(1.1 * tolerance / min(ladder.shifts(choices.shift))))
+    if 0 < 2 * choices.rows_per_center < rows or rows * columns > MOST_VALUES:
         return None
-    gaps = np.abs(means - fit.centers[:, 0]).sum(axis=1)
-    passes, step = int(gaps.argmin()), np.abs(np.diff(means, axis=0)).sum(axis=1).min()
-    subject.cut_short += [fit] * (len(rows) < 200)
-    return passes if passes and gaps[passes] < step / 4 else None
-
-
-def _ladder(steps: int) -> tuple[Points, Points]:
-    """Rows that sum to 0, and the two centres at the start and after each pass."""
-    count, rows = steps + 2 * PILE, [-1.0] * PILE
-    total, means, earlier = sum(rows), [], None
-    for size in range(PILE, PILE + steps + 1):
-        means.append((total / size, -total / (count - size)))
-        cut = sum(means[-1]) / 2
-        if size < PILE + steps:
-            # The next row lies between this cut and the one before it.
-            rows.append(cut - 0.001 if earlier is None else (earlier + cut) / 2)
-            total, earlier = total + rows[-1], cut
-    return column(rows + [-total / PILE] * PILE), np.array(means)
+    return ladder.passes(LARGE_UNIT, columns, **options)

@@ -6,13 +6,16 @@ from collections.abc import Callable, Hashable, Mapping
 from itertools import permutations, product
 from typing import TypeAlias, TypeVar
 
+import numpy as np
+
 from .subject import SMALL_TOL, Fit, Found, Subject, are_near, column
 
 T = TypeVar("T")
 Chances: TypeAlias = Mapping[Hashable, float]
 
+SIMPLEX = np.diag(100.0 + np.arange(16))
 CLOUD = column([*range(63), 10_000])
-CLOUD_SEEDS = 64
+SEEDS = 64
 # From the pile at 0, a draw takes the small pile at 1 or the lone row. In the first table the pile
 # weighs more, and so is also the better draw; in the second, the lone row.
 PILES = ((10, -3.0), (9, -3.1))
@@ -24,14 +27,29 @@ ODDS = 1e4  # at which the likeliest option is taken
 MISFIT = (24, 2.2)  # and for each outcome: a G-test that a right option fails about once in 10^6
 
 
+def kind_of_start(subject: Subject) -> Found:
+    """Whether it starts from rows, and takes the second by its distance or with equal chances.
+
+    From two corners of a simplex, the farther one stays alone, and the best of several runs leaves
+    one of the farthest. Under k-means++ a lone far row is drawn second, and so has the label 1.
+    """
+    corners = (subject.fit(SIMPLEX, 2, seed) for seed in range(SEEDS))
+    sides = [np.flatnonzero(fit.labels != fit.labels[0]) for fit in corners if fit]
+    is_parted = sum(1 < len(side) < len(SIMPLEX) - 1 for side in sides) >= SEEDS / 4
+    is_best = sum(len(side) == 1 and side[0] >= len(SIMPLEX) - 2 for side in sides) > SEEDS / 2
+    fits = [subject.fit(CLOUD, 2, seed, tol=SMALL_TOL) for seed in range(SEEDS)]
+    is_spread = sum(fit is not None and fit.labels[-1] == 0 for fit in fits) <= SEEDS // 5
+    if is_parted or (is_best and not is_spread):
+        subject.start = "private"
+    elif None not in fits:
+        subject.start = "by distance" if is_spread else "equal chances"
+    return {"seeding": "own"} if subject.start == "private" else {}
+
+
 def seeding(subject: Subject) -> Found:
-    """Under k-means++ a lone far row is drawn second; with equal chances, it ends with either."""
-    fits = [subject.fit(CLOUD, 2, seed, tol=SMALL_TOL) for seed in range(CLOUD_SEEDS)]
-    if None in fits:
-        return {}
-    if sum(fit is not None and fit.labels[-1] == 0 for fit in fits) <= CLOUD_SEEDS // 5:
+    if subject.start == "by distance":
         return _by_distance(subject)
-    return _with_equal_chances(subject)
+    return _with_equal_chances(subject) if subject.start == "equal chances" else {}
 
 
 def _by_distance(subject: Subject) -> Found:
@@ -45,8 +63,10 @@ def _by_distance(subject: Subject) -> Found:
         return {"seeding": "k-means++"}
     if draws == 3:  # 2 + ln k, unless there are as many for two clusters
         two_or_three = {count: _draw_chances()[count] for count in (2, 3)}
-        if _likeliest(two_or_three, lambda seed: _second_center(subject, 2, seed), Counter()) != 3:
-            draws = 0
+        for_two = _likeliest(two_or_three, lambda seed: _second_center(subject, 2, seed), Counter())
+        if for_two is None:  # as with restarts that cannot be turned off
+            return {"seeding": "greedy"}
+        draws = 3 if for_two == 3 else 0
     return {"seeding": "greedy", "greedy_draws": draws}
 
 

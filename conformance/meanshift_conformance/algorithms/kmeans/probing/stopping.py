@@ -1,16 +1,21 @@
 """The stop rule: what the tolerance is, what it is compared with, and its default."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import product
+from typing import Any, TypeAlias
 
-from .subject import Found, Subject, column
-from .walks import FIVE, Walk, walks
+from .ladders import Ladder
+from .subject import SMALL_TOL, Found, Subject, are_near, column
+
+Ends: TypeAlias = Iterable[int]
 
 KINDS = ("relative", "squared-distance", "distance")
 MEASURES = ("summed", "largest")
-UPDATES = ("kept", "discarded")
+PASSES = 24
+TINY = 1e-13
+RARE = 1 / 24
 MARGIN = 1.002
 RESOLUTION = 1.0001
 TOLS = {"relative": (1e-20, 0.02), "squared-distance": (1e-24, 1e9), "distance": (1e-12, 1e9)}
@@ -18,95 +23,119 @@ TOLS = {"relative": (1e-20, 0.02), "squared-distance": (1e-24, 1e9), "distance":
 
 @dataclass(frozen=True)
 class Rule:
-    """One reading of the stop rule, to be tried on walks."""
+    """One reading of the stop rule. It is tried on a ladder's second pass.
+
+    That moves the centres less than the first, and alike from any start that leads to it.
+    """
 
     tolerance: str
     shift: str
     last_update: str
 
-    @property
-    def last_state(self) -> int:
-        """Of a walk that the pass in question ends."""
-        return int(self.last_update == "kept")
+    def with_tol(self, ladder: Ladder, factor: float) -> Ends:
+        """The runs with this multiple of the critical tol, at which the pass just stops a run."""
+        return ladder.ends(max_iter=PASSES, tol=self._critical_tol(ladder) * factor)
 
-    def critical_tol(self, walk: Walk) -> float:
-        shift = walk.shift(self.shift)
+    def by_default(self, ladder: Ladder, tol: float) -> Ends:
+        """The runs with the default tol, when the ladder is stretched until `tol` is critical."""
         if self.tolerance == "relative":
-            return shift / walk.variance
+            columns, reach = ladder.shape_for(ladder.shifts(self.shift)[1] / tol)
+            return ladder.ends(1, columns, reach, max_iter=PASSES)
+        ratio = tol / self._critical_tol(ladder)
+        unit = ratio if self.tolerance == "distance" else math.sqrt(ratio)
+        return ladder.ends(unit, max_iter=PASSES)
+
+    def _critical_tol(self, ladder: Ladder) -> float:
+        shift = ladder.shifts(self.shift)[1]
+        if self.tolerance == "relative":
+            return shift / (float(ladder.values.var()) / 2)
         return math.sqrt(shift) if self.tolerance == "distance" else shift
 
-    def end_by_default(self, walk: Walk, tol: float) -> int:
-        """The walk is stretched until this is its critical tol, and run with the default."""
-        if self.tolerance == "relative":
-            return walk.end(reach=walk.reach_for(walk.shift(self.shift) / tol))
-        ratio = tol / self.critical_tol(walk)
-        return walk.end(unit=ratio if self.tolerance == "distance" else math.sqrt(ratio))
+    @property
+    def _stopped_at(self) -> int:
+        return 1 + (self.last_update == "kept")
 
-    def explains_tol(self, walk: Walk) -> bool:
-        tol = self.critical_tol(walk)
-        return walk.end(tol=tol * MARGIN) == self.last_state < walk.end(tol=tol / MARGIN)
+    def goes_on(self, ends: Ends) -> bool:
+        """Whether some run gets past the pass, and none is stopped by it or sooner."""
+        seen = False
+        for state in ends:
+            if 0 <= state <= self._stopped_at:
+                return False
+            seen |= state > 0
+        return seen
 
-    def explains_default(self, walk: Walk, tol: float) -> bool:
-        stopped = self.end_by_default(walk, tol / MARGIN)
-        return stopped == self.last_state < self.end_by_default(walk, tol * MARGIN)
+    def divides(self, stopped: Ends, unstopped: Ends) -> bool:
+        """The pass must stop runs so often that it would have been seen to stop the others."""
+        states = list(stopped)
+        return states.count(self._stopped_at) >= RARE * len(states) and self.goes_on(unstopped)
 
-    def default_tol(self, walk: Walk) -> float | None:
-        """0 if even the least shift that is tried does not stop a run."""
-        if self.tolerance == "relative" and walk.seed is not None:
-            return None  # more rows would change the start
+    def default_tol(self, ladder: Ladder, other: Ladder) -> float | None:
+        """0 if even the least shift that is tried does not stop a run. `other` must agree."""
 
         def stops(tol: float) -> bool:
-            return self.end_by_default(walk, tol) <= self.last_state
+            return not self.goes_on(self.by_default(ladder, tol))
 
         low, high = TOLS[self.tolerance]
         if not stops(low):
-            return 0.0
-        found = None if stops(high) else _threshold(stops, low, high)
-        return found if found and self.explains_default(walk, found) else None
+            return 0.0 if ladder.subject.is_steered else None
+        if stops(high):
+            return None
+        tol = _threshold(stops, low, high)
+        around = (self.by_default(other, tol * factor) for factor in (1 / MARGIN, MARGIN))
+        return tol if self.divides(*around) else None
 
 
 def zero_tol(subject: Subject) -> Found:
-    if not subject.offers("tol") or subject.fit(column(FIVE), 2, tol=0.001) is None:
+    rows = column([0, 2, 3, 10, 13])
+    if not subject.offers("tol") or subject.fit(rows, 2, tol=0.001) is None:
         return {}
-    return {"allows_zero_tol": subject.fit(column(FIVE), 2, tol=0.0, max_iter=9) is not None}
+    return {"allows_zero_tol": subject.fit(rows, 2, tol=0.0, max_iter=9) is not None}
 
 
 def tolerance(subject: Subject) -> Found:
-    tried = list(islice(walks(subject), 2 if subject.offers("init") else 6))
-    if len(tried) < 2:
-        return {}
-    return _with_tol(tried) if subject.offers("tol") else _without_tol(tried)
+    """The two ladders differ in the ratio of the summed shift to the largest."""
+    ladder, other = (Ladder(subject, 2, 40, ballast) for ballast in (6, 10))
+    found = (_with_tol if subject.offers("tol") else _without_tol)(ladder, other)
+    if found or subject.is_steered:
+        return found
+
+    def is_mean(unit: float, tol: float) -> bool:
+        fit = subject.fit(column([0, 0, 0, 4 * unit]), 1, tol=tol)
+        return fit is None or are_near(fit.centers / unit, [[1]])
+
+    # Whatever stops a run, a lone centre that is not the mean shows a discarded update.
+    return {"last_update": "discarded"} if is_mean(1e3, SMALL_TOL) > is_mean(TINY, 1e3) else {}
 
 
-def _with_tol(tried: list[Walk]) -> Found:
+def _with_tol(ladder: Ladder, other: Ladder) -> Found:
     """The `tol` at which one pass begins to stop the run tells the formula."""
-    for walk, rule in product(tried, [Rule(*one) for one in product(KINDS, MEASURES, UPDATES)]):
-        if walk.shift("summed") > walk.shift("largest") and rule.explains_tol(walk):
-            default = rule.default_tol(tried[-1] if walk.seed is None else walk)
+    update = _last_update(_earliest_end(ladder, tol=1e3))
+    for rule in (Rule(kind, measure, update) for kind, measure in product(KINDS, MEASURES)):
+        if rule.divides(rule.with_tol(ladder, MARGIN), rule.with_tol(ladder, 1 / MARGIN)):
+            default = rule.default_tol(ladder, other)
             return vars(rule) | ({} if default is None else {"default_tol": default})
     return {}
 
 
-def _without_tol(tried: list[Walk]) -> Found:
+def _without_tol(ladder: Ladder, other: Ladder) -> Found:
     """A tiny unit meets an absolute tolerance, and far rows widen a relative one."""
-    walk = tried[-1]
-    is_absolute = walk.end(unit=1e-12) < walk.end(unit=1e3)
-    if walk.seed is None:
-        is_relative = 0 <= walk.end(unit=1e3, reach=1e11) < len(walk.states) - 1
-        if not (is_absolute or is_relative):
-            return {"tolerance": "none"} if walk.end() == len(walk.states) - 1 else {}
-    elif not is_absolute:
-        return {}
-    kind = "squared-distance" if is_absolute else "relative"
-    for update, measure in product(UPDATES, MEASURES):
-        rule = Rule(kind, measure, update)
-        for first in reversed(tried):
-            if tol := rule.default_tol(first):
-                others = (walk for walk in tried if walk is not first)
-                if any(rule.explains_default(other, tol) for other in others):
-                    return vars(rule) | {"default_tol": tol}
-                break
+    tiny, widened = _earliest_end(ladder, unit=TINY), _earliest_end(ladder, unit=1e6, reach=1e9)
+    if tiny == widened == ladder.last and ladder.subject.is_steered:
+        return {"tolerance": "none"}
+    kind, end = ("relative", widened) if widened in (0, 1) else ("squared-distance", tiny)
+    for rule in (Rule(kind, measure, _last_update(end)) for measure in MEASURES):
+        if tol := rule.default_tol(ladder, other):
+            return vars(rule) | {"default_tol": tol}
     return {}
+
+
+def _earliest_end(ladder: Ladder, **how: Any) -> int:
+    return min(set(ladder.ends(max_iter=PASSES, **how)) - {-1}, default=-1)
+
+
+def _last_update(end: int) -> str:
+    """From the state at which the first pass stops a run."""
+    return "kept" if end == 1 else "discarded"
 
 
 def _threshold(is_below: Callable[[float], bool], low: float, high: float) -> float:

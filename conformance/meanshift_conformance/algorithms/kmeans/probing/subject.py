@@ -1,9 +1,9 @@
 """A library under questioning, and what is known of it so far."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +19,7 @@ from ....registry.record import Questioner
 Found: TypeAlias = dict[str, Any]
 SMALL_TOL = 1e-12  # with which no tolerance ends a run early
 NEAR = 1e-4  # wide enough for float32
+TRIES = 96  # a start that comes up one time in ten is missed about once in 25,000
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,16 @@ class Subject:
         self.backend = backend
         self.found: Found = {}
         self.ignores: set[str] = set()
-        self.cut_short: list[Fit] = []  # runs that may have ended with labels still changing
+        self.start: Literal["by distance", "equal chances", "private"] | None = None
+        self.labels_behind: set[int] = set()  # by how many passes, in runs that were cut short
 
     def offers(self, *options: str) -> bool:
         return self.backend.offers("kmeans", *options) and self.ignores.isdisjoint(options)
+
+    @property
+    def is_steered(self) -> bool:
+        """Whether its runs can be made to start, always or often, from chosen rows."""
+        return self.offers("init") or self.start != "private"
 
     @property
     def choices(self) -> KMeansChoices:
@@ -67,6 +74,11 @@ class Subject:
         if has_shape and np.isfinite(centers).all() and set(labels) <= set(range(clusters)):
             return Fit(rows, centers, labels, output.get("n_iter"))
         return None
+
+    def fits(self, rows: Points, start: Points, **options: Any) -> Iterator[Fit | None]:
+        """The run from `start`; or without `init`, many runs, of which some may start there."""
+        for seed in range(1 if self.offers("init") else TRIES):
+            yield self.fit(rows, len(start), seed, init=start, **options)
 
     def foreseen(self, change: Found, rows: Points, init: Points, **options: Any) -> Fit | None:
         """The oracle's run from `init`, under the choices found so far and this change."""

@@ -19,6 +19,7 @@ INERTIA = "inertia"
 ARITHMETIC = ("KM-RANGE", "KM-TYPES")
 REFILLING = ("farthest", "same-farthest", "farthest-leaves", "from-largest")  # always, with rows
 RESEEDED = "a centre may have been reseeded"
+UNSEEN = "a private rule can hide how a run ends, and another sound way would give this"
 SPLIT_REACH = 0.01  # how far a split may move a centre, as a share of the largest value
 NEXT_MOVE = 3  # the most that a pass after a sound stop is taken to move, in roots of the tolerance
 
@@ -57,6 +58,17 @@ class Invariants:
         if self.given.predict is not None:
             yield self.nearest_predicted()
 
+    @property
+    def has_private_start(self) -> bool:
+        """Then the probes may have left the stop rule, the limit and the labels unread."""
+        return self.choices.seeding == "own" and self.bounds.init is None
+
+    @property
+    def may_never_settle(self) -> bool:
+        """An empty cluster that goes by chance can keep a run going to a limit that is unread."""
+        is_empty = len(set(self.output.labels)) < len(self.centers)
+        return is_empty and self.choices.empty in ("split", "own") and self.bounds.init is None
+
     @cached_property
     def squared(self) -> Range:
         return self.squared_from(self.bounds.rows)
@@ -72,7 +84,7 @@ class Invariants:
         error = bounds.mean_error(len(rows)) + bounds.printed
         error = error + SPLIT_REACH * bounds.shared.magnitudes * (choices.empty == "split")
         outside = (self.centers < rows.min(0) - error) | (self.centers > rows.max(0) + error)
-        if may_stay and choices.seeding == "own" and bounds.init is None:
+        if may_stay and self.has_private_start:
             outside[:] = False  # only the stop rule can tell
         if not outside.any():
             return Comparison(CENTERS, "pass")
@@ -85,11 +97,16 @@ class Invariants:
         choices, clause = self.choices, self.question.blame("KM-FINISH", "KM-ASSIGN", *ARITHMETIC)
         nearest = self.nearest("labels", self.output.labels, self.squared, clause)
         is_named = 0 <= min(self.output.labels) <= max(self.output.labels) < len(self.centers)
-        if choices.labels == "final" or not is_named or has_open_rows(self.given, choices):
-            is_open = is_named and choices.labels == "last-pass" and nearest.is_broken
+        if not is_named or (choices.labels == "final" and not nearest.is_broken):
+            return nearest
+        if has_open_rows(self.given, choices):
+            is_open = choices.labels == "last-pass" and nearest.is_broken
             return Comparison(LABELS, "inconclusive", summary=RESEEDED) if is_open else nearest
         used, moves, errors = self.next_update()
         wrong = used[(np.abs(moves) > errors).any(axis=1)]
+        if choices.labels == "final":
+            is_open = self.may_never_settle or (self.has_private_start and len(wrong) == 0)
+            return Comparison(LABELS, "inconclusive", summary=UNSEEN) if is_open else nearest
         if len(wrong) == 0 or (choices.last_update == "discarded" and not nearest.is_broken):
             return Comparison(LABELS, "pass")
         robbed = len(used) < len(self.centers) and choices.empty in (
@@ -164,6 +181,8 @@ class Invariants:
             least = limit
         if least <= n_iter <= limit:
             return Comparison(ITERATIONS, "pass")
+        if n_iter > limit and self.given.max_iter is None and self.may_never_settle:
+            return Comparison(ITERATIONS, "inconclusive", summary=UNSEEN)
         clause = "KM-LIMIT" if n_iter > 0 else "KM-ITERATIONS"
         summary = f"n_iter is not from {least} to {limit}"
         return Comparison(ITERATIONS, "fail", clause, summary, got={"n_iter": n_iter})
@@ -188,6 +207,8 @@ class Invariants:
             choices.empty in ("split", "own") and len(set(self.labels)) < len(self.centers)
         ):
             return Comparison(CENTERS, "inconclusive", summary=RESEEDED)
+        if self.has_private_start:
+            return Comparison(CENTERS, "inconclusive", summary=UNSEEN)
         clause = self.question.blame("KM-STOP", "KM-UPDATE", "KM-TOL", "KM-FINISH", *ARITHMETIC)
         summary = "a centre is farther from its rows' mean than the stop rule allows"
         return self.bad_centre(clause, summary, center)
