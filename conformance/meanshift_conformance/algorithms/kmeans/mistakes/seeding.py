@@ -53,6 +53,14 @@ class LastRowNeverFirst(OwnStream):
         return stream.below(len(data.points) - 1)
 
 
+@CATALOGUE.add("kmeans-first-row-even", "KM-SEEDING")
+class FirstRowEven(OwnStream):
+    """The first centre's row is an even random number modulo the count, so half may never be it."""
+
+    def first_row(self, data: Data, stream: SplitMix64) -> int:
+        return 2 * stream.below(len(data.points)) % len(data.points)
+
+
 @CATALOGUE.add("kmeans-uniform-seeding", "KM-SEEDING", defensible=True)
 class UniformSeeding(Choosing, seeding="uniform"):
     """The centres are distinct rows drawn with equal chances, and not by k-means++."""

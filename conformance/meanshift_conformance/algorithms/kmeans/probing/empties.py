@@ -77,7 +77,7 @@ def unchanged_labels(subject: Subject) -> Found:
     """If no shift stops a run, only these trials show what becomes of the last update."""
     if subject.found.get("empty") not in FAR_ROWS or "tolerance" not in subject.found:
         return {}
-    unread = {"stops_on_labels": [False, True]}
+    unread: dict[str, list[Any]] = {"stops_on_labels": [False, True]}
     if subject.choices.tolerance == "none":
         unread["last_update"] = ["kept", "discarded"]
     changes = [dict(zip(unread, values, strict=True)) for values in product(*unread.values())]

@@ -13,7 +13,7 @@ from .subject import SMALL_TOL, Fit, Found, Subject, are_near, column
 T = TypeVar("T")
 Chances: TypeAlias = Mapping[Hashable, float]
 
-SIMPLEX = np.diag(100.0 + np.arange(16))
+SIMPLEX = np.eye(16) * column(range(100, 116))
 CLOUD = column([*range(63), 10_000])
 SEEDS = 64
 # From the pile at 0, a draw takes the small pile at 1 or the lone row. In the first table the pile
