@@ -20,8 +20,8 @@ from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.diagnosis.choices import Interview
 from meanshift_conformance.formats.cases import Case
-from meanshift_conformance.running.runner import SMALL, Runner
-from meanshift_conformance.running.suite import bundled_cases, size
+from meanshift_conformance.running.runner import Runner
+from meanshift_conformance.running.suite import bundled_cases, is_small, size
 from meanshift_reference.choices.kmeans import KMeansChoices
 from meanshift_reference.choices.profile import Profile
 from meanshift_reference.choices.record import steps
@@ -186,7 +186,7 @@ def show_readings(seeds):
     for seed in seeds:
         mix = Mix.drawn(seed)
         misread, unread = mix.compare(found := mix.probed())
-        accused = mix.accusations(found, [case for case in fixtures() if size(case) <= SMALL], 60)
+        accused = mix.accusations(found, filter(is_small, fixtures()), 60)
         outcome = "misread" if misread else "partly unread" if unread else "right"
         outcome += ", accused" * bool(accused)
         counts["no init" if "init" in mix.hidden else "init", outcome] += 1

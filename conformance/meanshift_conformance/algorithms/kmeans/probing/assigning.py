@@ -38,7 +38,9 @@ def rows_used(subject: Subject) -> Found:
 
     def drops_rows(count: int, clusters: int = 1) -> bool:
         # Signs alternate, so that sums stay small and exact, and leaving out any row shows.
-        rows = column((count + row) * (-1) ** row for row in range(count))
+        # No row is near a mean, where an early stop could leave a centre.
+        sizes = (count * (1 + 2 * row // count) + row for row in range(count))
+        rows = column(size * (-1) ** row for row, size in enumerate(sizes))
         fit = subject.fit(rows, clusters, init=rows[:clusters], tol=1e-12)
         if fit is None or len(set(fit.labels)) < clusters:
             return False

@@ -110,7 +110,7 @@ def _possible(subject: Subject, changes: list[Found], trials: Sequence[Trial]) -
         fits = subject.fits(trial.rows, trial.init, **trial.options)
         distinct = {fit and (fit.n_iter, *np.sort(fit.centers, None)): fit for fit in fits}
         changes = [one for one in changes if _explains(subject, one, trial, distinct.values())]
-        if len(changes) < 2:
+        if len(changes) < 2 and subject.offers("init"):
             break
     return changes
 
@@ -120,6 +120,8 @@ def _explains(subject: Subject, change: Found, trial: Trial, fits: Collection[Fi
     places, starts = np.unique(trial.rows), [trial.init]
     if not subject.offers("init"):
         starts = list(map(column, product(places, repeat=len(trial.init))))
+        if subject.start == "by distance":  # no place is taken twice while another is free
+            starts = [s for s in starts if len(np.unique(s)) == min(len(s), len(places))]
     ends = [subject.foreseen(change, trial.rows, start, **trial.options) for start in starts]
     agree = np.array([[_agree(fit, end) for fit in fits] for end in ends])
     # On two piles, every seeding often takes both. So those starts' ends must all have been seen.
