@@ -1,23 +1,35 @@
 """Under any mix of choices, the oracle, the exact code, the judge and the probes agree."""
 
+import random
 import re
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conformance.tests.flat.mixes import STEPS, Bare, mix, options, runner
+from conformance.tests.flat.mixes import (
+    STEPS,
+    Bare,
+    backend_of,
+    effective,
+    faults,
+    fixtures,
+    is_caught,
+    mix,
+    other,
+    probed,
+    runner,
+)
 from msgspec import structs
 
 from meanshift_conformance.algorithms.flat import ALGORITHM
 from meanshift_conformance.algorithms.flat.mistakes import CATALOGUE
 from meanshift_conformance.algorithms.flat.variants import Float32
-from meanshift_conformance.diagnosis.choices import Interview
+from meanshift_conformance.backends.python import PythonBackend
+from meanshift_conformance.diagnosis.findings import diagnose
 from meanshift_conformance.formats.verdicts import verdict_of
 from meanshift_conformance.judging.answers import judge
-from meanshift_conformance.running.suite import algorithm_of, bundled_cases, size
 from meanshift_reference import MeanShift
 from meanshift_reference.choices.flat import FlatChoices
 from meanshift_reference.choices.profile import Profile
@@ -28,15 +40,16 @@ from meanshift_reference.flat.rules import Rules
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
-# As their sources have it. ELKI's merge radius, 1e-9, is finer than can be measured.
+# As their sources have it.
 ELKI = FlatChoices(
     lone_row="noise",
+    lone_reach="next_float32",
     window_edge="open",
     joins_early=True,
     tolerance=1e-10,
     max_iter=1000,
     merge_keeps="first",
-    merge_radius=1e-6,
+    merge_radius=1e-9,
     labels="climb",
 )
 MLPACK = FlatChoices(
@@ -51,57 +64,48 @@ MLPACK = FlatChoices(
     counts_itself=False,
 )
 MIXES = {"elki": ELKI, "mlpack": MLPACK} | {f"mix-{seed}": mix(seed) for seed in range(2, 9, 2)}
+FAR_OPTIONS = {"tolerance": 1e-10, "max_iter": 100, "merge_radius": 0.5, "quantile": 0.2}
+# Mixes in which one choice shows only to a question that is built for the others.
+HARD = {
+    "elki": ELKI,
+    "mlpack": MLPACK,
+    "corners": replace(MLPACK, merge_radius=0.1, joins_early=True, max_iter=77),
+    "grid": FlatChoices(seeds="bins", bin_seed="grid_point", merge_radius=0.7, numbering="any"),
+    "limit": FlatChoices(makes_last_move=False, equal_modes="last", max_iter=40),
+    "dropped": FlatChoices(labels="climb", at_limit="dropped", label_ties="any", max_iter=40),
+    "no-window": FlatChoices(lone_row="noise", window_edge="open", zero_estimate="used"),
+}
 
 
-@cache
-def fixtures(most):
-    flat = (c for c in bundled_cases() if algorithm_of(c) == "flat")
-    cases = (c for c in flat if c.expect and not c.random_states)
-    return sorted((c for c in cases if size(c) < most or "beside-a-pile" in c.id), key=size)
+@pytest.mark.parametrize("seed", range(8))
+def test_a_random_mix_is_inferred_and_passes_under_what_was_inferred(seed):
+    assert faults(mix(seed), backend_of(seed), fixtures(130)[seed::16]) == []
 
 
-def probed(choices, **options):
-    return ALGORITHM.probe(Interview(runner(choices, **options)))
+@pytest.mark.parametrize("name", HARD)
+def test_centres_and_labels_alone_show_the_choices(name):
+    assert faults(HARD[name], Bare, []) == []
 
 
-def hidden(choices):
-    """The steps that these choices leave with no effect, or none that floats can show."""
-    any_order, first = choices.numbering == "any", choices.merge_keeps == "first"
-    hides = {
-        "lone_row": choices.seeds == "bins",
-        "labels": choices.seeds == "bins",
-        "zero_estimate": choices.window_edge == "open",
-        "rank_ties": first,
-        "equal_modes": first or any_order or choices.joins_early,
-        "label_ties": any_order or choices.labels == "climb",
-        "merge_edge": choices.merge_radius not in (1, 0.5),
-    }
-    return {name for name, is_hidden in hides.items() if is_hidden}
-
-
-def allows(choices, name):
-    """Whether the choice takes in what the other option does."""
-    return getattr(choices, name) == "any" or (name == "keeps_float32" and choices.keeps_float32)
-
-
-@pytest.mark.parametrize("name", MIXES)
-def test_each_choice_is_inferred(name):
-    choices = MIXES[name]
-    found = probed(choices)
+def test_float32_centres_show_the_choices():
+    choices = replace(MLPACK, tolerance=2.5e-5, tolerance_unit="absolute", merge_radius=0.3)
+    choices = replace(choices, max_iter=300)
+    found = probed(choices, backend=Bare, mixins=[Float32], precision="float32")
     assert found == {step: getattr(choices, step) for step in found}
-    assert STEPS.keys() - found.keys() <= hidden(choices)
+    assert {"tolerance", "makes_last_move", "merge_radius", "max_iter", "quantile"} <= found.keys()
 
 
-@pytest.mark.parametrize("narrow", [{}, {"mixins": [Float32], "precision": "float32"}])
-def test_centres_and_labels_alone_show_the_choices(narrow):
-    choices = replace(MIXES["mix-4"], tolerance=2.5e-5, tolerance_unit="absolute")
-    found = probed(choices, backend=Bare, **narrow)
-    assert found == {step: getattr(choices, step) for step in found}
-    assert {"tolerance", "makes_last_move", "merge_radius", "labels", "quantile"} <= found.keys()
+@pytest.mark.parametrize("seed", [2, 3])
+def test_a_flip_of_any_choice_in_a_random_mix_is_caught(seed):
+    choices, backend, draw = mix(seed), backend_of(seed), random.Random(seed)
+    names = effective(choices, backend)
+    assert [name for name in names if not is_caught(choices, backend, name, draw)] == []
 
 
-def test_given_seeds_show_a_small_radius_where_grid_seeds_cannot():
-    assert probed(replace(MLPACK, merge_radius=0.1))["merge_radius"] == 0.1
+def test_a_library_that_changed_nothing_is_not_caught():
+    own = runner(mix(3), backend=backend_of(3))
+    trials = [own.run(case) for case in fixtures(130)[::16]]
+    assert diagnose(trials, own, always_probe=True).findings == []
 
 
 class ConstantRadius(Rules):
@@ -153,16 +157,28 @@ def test_a_library_with_only_a_bandwidth_has_a_hundred_exact_cases(name):
     assert len([*islice((one for one in expected if one and one.output), 100)]) == 100
 
 
-@pytest.mark.parametrize("choices", [FlatChoices(), MIXES["mix-2"]])
-def test_a_change_of_any_choice_fails_a_fixture(choices):
-    def is_caught(name):
-        other = next(value for value in options(name) if value != getattr(choices, name))
-        changed = runner(replace(choices, **{name: other}), declared=choices)
+def test_a_departure_from_any_standard_choice_fails_a_fixture():
+    def fails_one(name):
+        standard = FlatChoices()
+        value = FAR_OPTIONS.get(name) or other(standard, name, random.Random(0))
+        changed = runner(replace(standard, **{name: value}), declared=standard)
         cases = sorted(fixtures(400), key=lambda case: STEPS[name].clause not in case.clauses)
         return any(changed.run(case).result.is_failure for case in cases)
 
-    shown = [name for name in STEPS if name not in hidden(choices) and not allows(choices, name)]
-    assert [name for name in shown if not is_caught(name)] == []
+    assert [name for name in effective(FlatChoices(), PythonBackend) if not fails_one(name)] == []
+
+
+@pytest.mark.parametrize("h", [1, 0.3, 2 - 2**-26, 7e30])
+def test_a_lone_row_is_sought_as_far_as_the_next_float32(h):
+    reach = float(np.nextafter(np.float32(h), np.float32(np.inf)))
+    case = next(case for case in fixtures(130) if case.input.keys() == {"X", "bandwidth"})
+    for share, label in (1 - 4e-8, 1), (1 + 4e-8, -1):
+        given = {"X": [[0], [0], [reach * share]], "bandwidth": h}
+        asked = structs.replace(case, input=given, tier="robust", expect=None)
+        assert ALGORITHM.expect(asked, ELKI).output["labels"] == [0, 0, label]
+        assert runner(ELKI).run(asked).result.verdict == "pass"
+        plain = runner(replace(ELKI, lone_reach="bandwidth"), declared=ELKI).run(asked)
+        assert plain.result.is_failure == (label == 1)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,9 @@ class FlatChoices(Choices):
 
     seeds: Literal["rows", "bins"] = choice("rows", "MS-SEEDS", "the default seeds")
     lone_row: Literal["cluster", "noise"] = choice("cluster", "MS-SEEDS", "a lone row")
+    lone_reach: Literal["bandwidth", "next_float32"] = choice(
+        "bandwidth", "MS-SEEDS", "how far a lone row's neighbour is sought"
+    )
     bin_seed: Literal["first_row", "grid_point", "corner"] = choice(
         "first_row", "MS-BINS", "a cell's seed"
     )

@@ -1,5 +1,6 @@
 """Flat-kernel mean shift, one method a clause. `choices` holds what a profile chooses."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -142,10 +143,14 @@ class Rules(Geometry, Climber):
         return climbs
 
     def is_lone(self, rows: Points) -> Mask:
-        """MS-SEEDS: no other row lies at a distance of at most the bandwidth."""
+        """MS-SEEDS: no other row lies at a distance of at most the bandwidth, or just above it."""
         if len(rows) == 1:
             return np.array([True])
-        return self.kth_squared(rows, 2) > self.bandwidth * self.bandwidth
+        reach = self.bandwidth
+        if self.choices.lone_reach == "next_float32":
+            digits, exponent = math.frexp(reach)
+            reach = math.ldexp(np.nextafter(np.float32(digits), np.float32(2)), exponent)
+        return self.kth_squared(rows, 2) > reach * reach
 
     def join(self, points: Points, seeds: Points, climbs: Climbs) -> None:
         """MS-MOVE: a move that ends within half its length of an earlier mode ends the climb."""

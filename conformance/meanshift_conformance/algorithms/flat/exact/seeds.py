@@ -49,10 +49,12 @@ def _cell_indices(
     return {x: math.floor((x - first_edge) / h.value) for x in values}
 
 
-def lone_rows(data: Table, h: Length, margins: Margins) -> set[Point]:
-    """MS-SEEDS: the rows with no other at a distance of at most h."""
+def lone_rows(data: Table, h: Length, reach: str, margins: Margins) -> set[Point]:
+    """MS-SEEDS: the rows with no other within reach."""
     if len(data.rows) == 1:
         return set(data.rows)
+    if reach == "next_float32":
+        h = _next_float32(h)
     gaps = {row: data.kth_square(row, 2) for row in set(data.rows)}
     for square in set(gaps.values()):
         if square == h.value**2:
@@ -60,3 +62,12 @@ def lone_rows(data: Table, h: Length, margins: Margins) -> set[Point]:
         else:
             margins.require_margin("lone row", square, margins.mean_error(1), h)
     return {row for row, square in gaps.items() if square > h.value**2}
+
+
+def _next_float32(h: Length) -> Length:
+    """Its square may be rounded to float32 too, and an inexact h may round to either side."""
+    unit = Fraction(2) ** (math.frexp(h.value)[1] - 24)
+    steps = round(h.value / unit)
+    value = (steps + 1 + (steps == 2**24)) * unit
+    error = decimal(value) / 2**25 + (h.error and h.error + 2 * decimal(unit))
+    return Length(value, error, literal=False)

@@ -75,7 +75,8 @@ class Solver:
         seeds, others, seed_error = self._seeds(given, data, h, choices, arithmetic)
         margins = Margins(arithmetic, self.extent(data, others))
         from_rows = given.seeds is None and not given.bin_seeding and choices.seeds == "rows"
-        lone = lone_rows(data, h, margins) if from_rows and choices.lone_row == "noise" else set()
+        has_noise = from_rows and choices.lone_row == "noise"
+        lone = lone_rows(data, h, choices.lone_reach, margins) if has_noise else set()
         if lone.issuperset(data.rows):
             return _only_noise(given)
 

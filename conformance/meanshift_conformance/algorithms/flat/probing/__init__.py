@@ -3,13 +3,12 @@
 from typing import Any
 
 from ....registry.record import Questioner
-from . import climbing, estimate, labelling, merging, seeding
+from . import climbing, equal_modes, estimate, labelling, limiting, merging, seeding
 from .inquiry import Inquiry
 
 # Each needs only the answers to those before it.
 PROBES = (
     estimate.neighbor,
-    estimate.zero,
     seeding.seeds,
     seeding.lone_row,
     climbing.window_edge,
@@ -17,16 +16,17 @@ PROBES = (
     climbing.stop_edge,
     climbing.number_type,
     merging.radius,
+    climbing.joining,
     merging.order,
     labelling.labels,
     climbing.counting,
-    climbing.joining,
     merging.numbering,
+    limiting.limit,
+    limiting.default_limit,
+    equal_modes.equal_modes,
     labelling.ties,
     labelling.noise_in_predict,
-    climbing.limit,
-    merging.equal_modes,
-    climbing.default_limit,
+    estimate.zero,
     estimate.quantile_ends,
 )
 

@@ -1,19 +1,12 @@
-"""Probes of the window, the stop and the limit on moves."""
+"""Probes of the window, the move and the stop."""
 
 import math
 from functools import partial
 
-import numpy as np
-
-from meanshift_reference.arrays import Points
 from meanshift_reference.choices.flat import FlatChoices
 from meanshift_reference.choices.record import steps
-from meanshift_reference.fast.flat import FastRules
 
-from ....formats.cases import Json
-from .inquiry import CLOSE, TINY_UNIT, Fit, Inquiry, column, same_labels, same_n_iter
-
-TRAIL_H = 10000.37
+from .inquiry import TINY_UNIT, Fit, Inquiry, column, same_n_iter
 
 
 def window_edge(inquiry: Inquiry) -> None:
@@ -22,8 +15,6 @@ def window_edge(inquiry: Inquiry) -> None:
     places = set(got.centers.round(4).ravel().tolist()) if got else set()
     if places == {0.5} or (places and places <= {0, 1}):
         inquiry.found["window_edge"] = "closed" if places == {0.5} else "open"
-    if inquiry.choices.window_edge == "open":
-        inquiry.found.pop("zero_estimate", None)  # with h = 0 there is no mode either way
 
 
 def _short_move(inquiry: Inquiry, length: float, h: float, **options: float) -> Fit | None:
@@ -72,12 +63,17 @@ def _read_last_move(inquiry: Inquiry, got: Fit, length: float) -> None:
 
 
 def stop_edge(inquiry: Inquiry) -> None:
-    """Only a given tolerance can equal a move exactly."""
-    tol = 2.0**-6
-    stops = partial(_stops, inquiry, 1, tol=tol)
-    if inquiry.turns_at(stops, tol) and (on_it := stops(tol)) is not None:
+    """A move of exactly a given tolerance, or else of the default if every bit of it is known."""
+    tol = 2.0**-6 if inquiry.offers("tol") else inquiry.choices.tolerance
+    options = {"tol": tol} if inquiry.offers("tol") else {}
+
+    def stops(length: float) -> bool | None:
+        return _stops(inquiry, 1, length, **options)
+
+    step = 8 * inquiry.resolution * tol if options else math.ulp(tol)
+    if stops(tol - step) and stops(tol + step) is False and (on_it := stops(tol)) is not None:
         inquiry.found["stop_edge"] = "closed" if on_it else "open"
-    if got := _short_move(inquiry, tol / 2, 1, tol=tol):
+    if options and (got := _short_move(inquiry, tol / 2, 1, **options)):
         _read_last_move(inquiry, got, tol / 2)
 
 
@@ -94,77 +90,12 @@ def counting(inquiry: Inquiry) -> None:
 
 
 def joining(inquiry: Inquiry) -> None:
-    """A row lands near the first mode. If it climbs on, it stays there, or sees a pile."""
-    rows = [*[[0.0, 0.0]] * 4, [-0.9, 0], [0.9, 0]]
-    questions = [{"X": rows + [[-0.18, 0.99]] * pile, "bandwidth": 1} for pile in (0, 2, 40)]
-    questions.append(questions[2] | {"seeds": [[0, 0], [-0.9, 0]]})
-    inquiry.rule_out(
-        ["joins_early"], questions, lambda *fits: same_n_iter(*fits) and same_labels(*fits)
-    )
+    """A seed lands near the first mode. If it climbs on, it alone gets between two pairs of piles.
 
-
-def _trail(moves: int) -> list[list[float]]:
-    """Rows laid so that each move from 0 brings just one more into reach."""
-    rows, position = np.zeros(1), 0.0
-    for _ in range(moves):
-        rows = np.append(rows, math.floor(position + TRAIL_H) - 1)
-        position = rows[np.abs(rows - position) <= TRAIL_H].mean()
-    return column(*rows.tolist())
-
-
-def limit(inquiry: Inquiry) -> None:
-    """Beside a trail lie a pile that stops after one move, and a pair that stops after two."""
-    rows = [[x + 7] for (x,) in _trail(6)]  # so that no row is at h from a grid point
-    rows += column(*(TRAIL_H * at for at in (-8, -8, -15.9, -15.7)))
-    questions = [{"X": rows, "bandwidth": TRAIL_H, "max_iter": moves} for moves in (1, 2, 3)]
-    inquiry.rule_out(["extra_move", "at_limit"], questions, same_n_iter)
-
-
-def default_limit(inquiry: Inquiry) -> None:
-    """Follow a long trail. A limit that it does not reach is given as the next power of ten."""
-    alone = inquiry.offers("seeds")
-    far = [-8 * TRAIL_H]  # its mode spares the fit from having none
-    given: Json = {"X": [*_trail(1100 if alone else 310), far, far], "bandwidth": TRAIL_H}
-    given |= {"seeds": [[0], far]} if alone else {}
-    if not (got := inquiry.fit(**given)):
-        return
-    moves = _moves_allowed(inquiry, given, got)
-    extra = inquiry.found.get("extra_move", moves % 10 == 1)
-    if not steps(FlatChoices)["max_iter"].allows(moves - extra):
-        return
-    values = {"max_iter": moves - extra, "extra_move": extra}
-    fates = [inquiry.found["at_limit"]] if "at_limit" in inquiry.found else ["counts", "dropped"]
-    fitting = [
-        fate
-        for fate in fates
-        if inquiry.explains(values | {"at_limit": fate}, given, got, same_n_iter)
-    ]
-    # The answer shows the limit only if another one would have changed it.
-    other = {"max_iter": 300 if moves - extra > 310 else 1000}
-    if fitting and not inquiry.explains(other, given, got, same_n_iter):
-        inquiry.found |= values if extra else {"max_iter": moves}
-        inquiry.found |= {"at_limit": fitting[0]} if len(fitting) == 1 else {}
-
-
-def _moves_allowed(inquiry: Inquiry, given: Json, got: Fit) -> int:
-    rules = FastRules(TRAIL_H, max_iter=10_000, choices=inquiry.choices)
-    path: list[Points] = [
-        step.ends[0] for step in rules.steps(np.array(given["X"]), np.zeros((1, 1)))
-    ]
-    beyond: int = 10 ** len(str(len(path))) + inquiry.choices.extra_move
-    if isinstance(n_iter := got.output.get("n_iter"), int):
-        moves = n_iter + (not inquiry.choices.counts_last_move)
-        return moves if moves < len(path) - inquiry.choices.joins_early else beyond
-    near = CLOSE * TRAIL_H
-    if ends := [move for move, end in enumerate(path[:-2], 1) if got.has_center(end, near)]:
-        return ends[0]
-    if got.has_center(path[-1], near) or "seeds" not in given:
-        return beyond
-    # The seed was dropped, so find how far along its path it must start in order to finish.
-    enough, too_many = 1, len(path)
-    while too_many - enough > 1:
-        moves = (enough + too_many) // 2
-        later = inquiry.fit(**given | {"seeds": [path[-moves - 1].tolist(), given["seeds"][1]]})
-        finishes = later and later.has_center(path[-1], near)
-        enough, too_many = (moves, too_many) if finishes else (enough, moves)
-    return enough
+    The last column keeps the piles out of every corner's sight, and the row that gives the corner
+    at 1 out of that seed's.
+    """
+    rows = [*([0, x / 16, 0, 0] for x in (1, 1, 1, 1, -13.5, 15.5)), [0, 1.9, 0, 0.9]]
+    for out, copies in (0.8, 8), (1.375, 24):
+        rows += [[out, 0.25, side * 0.58, -1 / 64] for side in (1, -1)] * copies
+    inquiry.rule_out(["joins_early", "merge_keeps"], [{"X": rows, "bandwidth": 1}])

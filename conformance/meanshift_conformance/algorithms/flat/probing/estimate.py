@@ -61,16 +61,19 @@ def _shown_place(inquiry: Inquiry, count: int) -> int | None:
 
 
 def zero(inquiry: Inquiry) -> None:
-    """Repeated rows give an estimate of 0, with which each pile is a cluster."""
+    """Piles give an estimate of 0, and so does one row. Used, it may still leave no mode."""
     quantile = inquiry.found.get("quantile")
     if quantile is None or not inquiry.offers():
         return
-    piles = [0, 0.5] if quantile < 0.49 else [0]
-    got = inquiry.fit(X=column(*piles * 50))
-    if got is None:
-        inquiry.found["zero_estimate"] = "refused"
-    elif sorted(got.centers.ravel()) == piles:
-        inquiry.found["zero_estimate"] = "used"
+    options = {"tol": 1} if inquiry.offers("tol") else {}  # with h = 0 the default may be 0 too
+    for rows in ([0, 0.5] if quantile < 0.49 else [0]) * 50, [0]:
+        given = {"X": column(*rows), **options}
+        if if_used := inquiry.expected({"zero_estimate": "used"}, given):
+            if (got := inquiry.fit(**given)) is None:
+                inquiry.found["zero_estimate"] = "refused"
+            elif sorted(got.centers.ravel()) == sorted(if_used.centers.ravel()):
+                inquiry.found["zero_estimate"] = "used"
+            return
 
 
 def quantile_ends(inquiry: Inquiry) -> None:

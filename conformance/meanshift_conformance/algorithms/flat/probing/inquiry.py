@@ -56,6 +56,11 @@ def column(*values: float) -> list[list[float]]:
     return [[value] for value in values]
 
 
+def power_of_two(most: float) -> float:
+    """The largest that is no more than this."""
+    return math.ldexp(0.5, math.frexp(most)[1])
+
+
 @dataclass
 class Inquiry:
     backend: Questioner
@@ -68,6 +73,10 @@ class Inquiry:
     @property
     def is_float32(self) -> bool:
         return self.offers() and self.backend.precision_of("mean_shift") == "float32"
+
+    @property
+    def seeds_on_grid(self) -> bool:
+        return self.choices.seeds == "bins" and self.choices.bin_seed != "first_row"
 
     @property
     def resolution(self) -> float:
@@ -86,11 +95,17 @@ class Inquiry:
             centers, labels = np.array(output["centers"], float), np.array(output["labels"], int)
         except (KeyError, TypeError, ValueError, OverflowError):
             return None
-        is_whole = centers.shape[1:] == (len(given["X"][0]),) and len(labels) == len(given["X"])
+        width = len(given["X"][0])
+        centers = centers if len(centers) else centers.reshape(0, width)
+        is_whole = centers.shape[1:] == (width,) and len(labels) == len(given["X"])
         return Fit(centers, labels, output) if is_whole else None
 
     def rule_out(
-        self, names: Sequence[str], questions: Sequence[Json], view: View | None = None
+        self,
+        names: Sequence[str],
+        questions: Sequence[Json],
+        view: View | None = None,
+        close: float = CLOSE,
     ) -> None:
         """Keep the options under which the oracle gives the backend's centres, and agrees in
         `view`. A step is read if one of its options is left."""
@@ -98,21 +113,28 @@ class Inquiry:
         left = [dict(zip(names, values, strict=True)) for values in options]
         for given in questions:
             if left and (got := self.fit(**given)):
-                left = [values for values in left if self.explains(values, given, got, view)]
+                left = [one for one in left if self.explains(one, given, got, view, close)]
         for name in names:
             if len({values[name] for values in left}) == 1:
                 self.found[name] = left[0][name]
 
-    def explains(self, values: Json, given: Json, got: Fit, view: View | None = None) -> bool:
+    def expected(self, values: Json, given: Json) -> Fit | None:
+        """The oracle's answer under the choices found so far and these, unless it refuses."""
         model = MeanShift(profile=Profile(flat=replace(self.choices, **values)))
         model.set_params(**{name: value for name, value in given.items() if name != "X"})
         try:
             with warnings.catch_warnings(action="ignore"):
                 model.fit(given["X"])
         except InvalidInputError:
+            return None
+        return Fit(model.cluster_centers_, model.labels_, {"n_iter": model.n_iter_})
+
+    def explains(
+        self, values: Json, given: Json, got: Fit, view: View | None = None, close: float = CLOSE
+    ) -> bool:
+        if (expected := self.expected(values, given)) is None:
             return False
-        expected = Fit(model.cluster_centers_, model.labels_, {"n_iter": model.n_iter_})
-        numbers = match_centers(got.centers, expected.centers, CLOSE * model.bandwidth_)
+        numbers = match_centers(got.centers, expected.centers, close * given["bandwidth"])
         return numbers is not None and (view is None or view(got, expected, numbers))
 
     def bisect(self, is_below: Test, low: float, high: float) -> float | None:

@@ -1,8 +1,12 @@
 """Probes of the labels."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from ....formats.cases import Json
 from .inquiry import Inquiry, column, same_labels
+from .limiting import LENGTHS, trail
 
 MOTIFS = 33  # their centres are more than a search tree holds in one leaf
 
@@ -20,17 +24,31 @@ def labels(inquiry: Inquiry) -> None:
     inquiry.rule_out(["labels"], [{"X": bridged(0, 1, -1.125), "bandwidth": 1}], same_labels)
 
 
-def ties(inquiry: Inquiry) -> None:
-    """Rows that lie exactly between two centres, with the stronger on either side."""
+def _tied_rows(inquiry: Inquiry) -> Iterator[tuple[Json, str, int | None]]:
+    """Questions, each with an output whose first so many labels go to the nearest centre."""
     choices = inquiry.choices
-    if choices.numbering == "any" or choices.labels == "climb":
-        return
-    lowest = []
     for side in 1, -1:
         rows = [row for at in range(MOTIFS) for row in bridged(8 * at + side / 4, side, -1.25)]
-        if got := inquiry.fit(X=rows, bandwidth=1):
-            for gaps, label in zip(np.abs(rows - got.centers.T), got.labels, strict=True):
-                tied = np.flatnonzero(gaps == gaps.min())
+        given = {"X": rows, "bandwidth": 1}
+        ways: list[Json] = [{"predict": rows}, {"seeds": rows}, {"bin_seeding": True}]
+        if choices.labels == "nearest":
+            yield given, "labels", None
+        elif way := next((way for way in ways if inquiry.offers(*way)), None):
+            yield given | way, "predicted" if "predict" in way else "labels", None
+        elif choices.at_limit == "dropped" and choices.max_iter < LENGTHS[-1] and side == 1:
+            yield trail(inquiry, choices.max_iter + 2)[0], "labels", 1
+
+
+def ties(inquiry: Inquiry) -> None:
+    """Rows that lie exactly between two centres, with the stronger on either side."""
+    if inquiry.choices.numbering == "any":
+        return
+    lowest = []
+    for given, name, count in _tied_rows(inquiry):
+        if got := inquiry.fit(**given):
+            for row, label in zip(given["X"][:count], got.output.get(name, ()), strict=False):
+                gaps = ((got.centers - row) ** 2).sum(axis=1)
+                tied = np.flatnonzero(gaps == gaps.min(initial=np.inf))
                 lowest += [label == tied[0]] if len(tied) > 1 and label in tied else []
     if lowest:
         inquiry.found["label_ties"] = "lowest" if all(lowest) else "any"

@@ -1,6 +1,6 @@
 """Probes of where the climbs start."""
 
-from .inquiry import Inquiry, column
+from .inquiry import Fit, Inquiry, column
 
 
 def seeds(inquiry: Inquiry) -> None:
@@ -12,8 +12,12 @@ def seeds(inquiry: Inquiry) -> None:
 
 
 def lone_row(inquiry: Inquiry) -> None:
-    inquiry.rule_out(
-        ["lone_row"],
-        [{"X": column(0, 0, 8), "bandwidth": 1}],
-        lambda got, expected, _: (got.labels[2] < 0) == (expected.labels[2] < 0),
-    )
+    """The last row lies far from a pile, then just past any float32 near h, then just past h."""
+    far, *near = ({"X": column(0, 0, gap), "bandwidth": 1} for gap in (8, 1 + 2**-21, 1 + 2**-30))
+    inquiry.rule_out(["lone_row"], [far], _same_noise)
+    if inquiry.choices.lone_row == "noise" and not inquiry.is_float32:
+        inquiry.rule_out(["lone_reach"], near, _same_noise)
+
+
+def _same_noise(got: Fit, expected: Fit, numbers: list[int]) -> bool:
+    return bool(((got.labels < 0) == (expected.labels < 0)).all())

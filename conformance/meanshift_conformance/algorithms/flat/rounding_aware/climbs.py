@@ -123,11 +123,12 @@ class BranchingClimber:
         rows = np.empty(groups.max() + 1, np.intp)
         rows[groups[: len(gaps)]] = np.arange(len(gaps))
         gaps = gaps[rows[groups[len(gaps) :]]]
-        near, far = setting.bounds.sides(gaps, setting.h, 2 * front.places.e)
+        near, far = setting.bounds.sides(gaps, setting.lone_reach, 2 * front.places.e)
         if (near & far).any():
             self.doubt = "a row's nearest lies at h from it, within rounding"
         if not self.branching:
-            near, far = gaps <= setting.h.value**2, gaps > setting.h.value**2
+            far = gaps > setting.lone_reach.value**2
+            near = ~far
         self.ends.append((front.select(far), 0, 0))
         return front.select(near)
 

@@ -89,6 +89,16 @@ class Setting:
         return self.from_rows and self.choices.lone_row == "noise"
 
     @property
+    def lone_reach(self) -> Length:
+        """MS-SEEDS. A float32 may be squared as one, and an inexact h may round to either side."""
+        if self.choices.lone_reach == "bandwidth":
+            return self.h
+        fraction, exponent = np.frexp(self.h.value)
+        rounded = np.float32(fraction)
+        value = float(np.ldexp(float(rounded + np.spacing(rounded)), exponent))
+        return Length(value, value * 2**-25 + (self.h.error and self.h.error + value * 2**-22))
+
+    @property
     def any_order(self) -> bool:
         return self.allowance.any_order or self.choices.numbering == "any"
 
