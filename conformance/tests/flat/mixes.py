@@ -102,7 +102,8 @@ def fixtures(most):
 
 def effective(c, backend):
     """The choices that can change an answer of this backend. docs/spec/flat.md says why."""
-    bare, rows, dropped = backend is not PythonBackend, c.seeds == "rows", c.at_limit == "dropped"
+    bare, dropped = backend is not PythonBackend, c.at_limit == "dropped"
+    rows = c.seeds == "rows" or not bare  # whether they can be their own seeds
     has_noise, first = rows and c.lone_row == "noise", c.merge_keeps == "first"
     is_relative = bare and c.tolerance_unit == "bandwidth"  # no input can widen the tolerance
     stops_at_mode = not c.makes_last_move or (is_relative and c.tolerance < 1e-8)

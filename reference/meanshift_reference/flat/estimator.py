@@ -47,7 +47,8 @@ class MeanShift(Estimator):
         max_iter: The most moves that a seed may make. `None` means the profile's, which is
             300 in every built-in one.
         tol: A seed stops after a shorter move. `None` means a thousandth of the bandwidth.
-        bin_seeding: Start from one row in each grid cell, and not from every row.
+        bin_seeding: Start from one row in each grid cell, and not from every row. `None`
+            means the profile's, which is off in every built-in one.
         min_bin_freq: The fewest rows that a cell needs to give a seed.
         cluster_all: If off, rows beyond the bandwidth of every centre get the label -1.
         seeds: Start from these points.
@@ -73,7 +74,7 @@ class MeanShift(Estimator):
         bandwidth: float | None = None,
         max_iter: int | None = None,
         tol: float | None = None,
-        bin_seeding: bool = False,
+        bin_seeding: bool | None = None,
         min_bin_freq: int = 1,
         cluster_all: bool = True,
         seeds: ArrayLike | None = None,
@@ -143,7 +144,8 @@ class MeanShift(Estimator):
         if self.max_iter is not None:
             parameters.check_integer("max_iter", self.max_iter, least_max_iter)
         parameters.check_integer("min_bin_freq", self.min_bin_freq, 1)
-        parameters.check_flag("bin_seeding", self.bin_seeding)
+        if self.bin_seeding is not None:
+            parameters.check_flag("bin_seeding", self.bin_seeding)
         parameters.check_flag("cluster_all", self.cluster_all)
 
     def choose_bandwidth(self, points: Points) -> float:

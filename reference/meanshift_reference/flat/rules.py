@@ -42,7 +42,7 @@ class Rules(Geometry, Climber):
     bandwidth: float
     max_iter: int | None = None
     tol: float | None = None
-    bin_seeding: bool = False
+    bin_seeding: bool | None = None
     min_bin_freq: int = 1
     cluster_all: bool = True
     seeds: Points | None = None
@@ -60,7 +60,8 @@ class Rules(Geometry, Climber):
 
     @property
     def rows_are_seeds(self) -> bool:
-        return self.seeds is None and not self.bin_seeding and self.choices.seeds == "rows"
+        binned = self.choices.seeds == "bins" if self.bin_seeding is None else self.bin_seeding
+        return self.seeds is None and not binned
 
     @property
     def has_lone_noise(self) -> bool:

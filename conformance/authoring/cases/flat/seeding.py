@@ -28,6 +28,14 @@ def _seeds() -> Iterator[Case]:
         bin_seeding=True,
     )
     yield fit(
+        "seeds/bins-turned-off",
+        "MS-SEEDS",
+        "Bin seeds are used though `bin_seeding` is given as off.",
+        [[0] * 6, [0.4375] * 6] * 2,  # one cell of any grid, and two windows
+        1,
+        bin_seeding=False,
+    )
+    yield fit(
         "seeds/ignore-min-bin-freq",
         "MS-SEEDS MS-BIN-FREQ",
         "`min_bin_freq` filters given seeds.",

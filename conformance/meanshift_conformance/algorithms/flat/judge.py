@@ -93,7 +93,7 @@ def _compare_labels(
     expected, ours = question.expected[name], comparing.renumbered(got, numbers)
     wrong = [row for row in range(len(rows)) if ours[row] != expected[row]]
     given, choices = question.input, question.profile.flat
-    from_rows = given.seeds is None and not given.bin_seeding and choices.seeds == "rows"
+    from_rows = given.from_rows(choices.seeds)
     by_distance = name == "predicted" or choices.labels == "nearest" or not from_rows
     is_free = numbers != sorted(numbers) or "any" in (choices.numbering, choices.label_ties)
     if is_free and by_distance:

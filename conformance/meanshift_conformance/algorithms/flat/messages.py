@@ -12,10 +12,15 @@ class MeanShiftInput(FitInput, frozen=True, kw_only=True):
     bandwidth: float | None = None
     max_iter: int | None = None
     tol: float | None = None
-    bin_seeding: bool = False
+    bin_seeding: bool | None = None
     min_bin_freq: int = 1
     cluster_all: bool = True
     seeds: Rows | None = None
+
+    def from_rows(self, default: Literal["rows", "bins"]) -> bool:
+        """MS-SEEDS: whether each row is its own seed, under a profile with these default seeds."""
+        binned = default == "bins" if self.bin_seeding is None else self.bin_seeding
+        return self.seeds is None and not binned
 
 
 class MeanShiftOutput(FitOutput, frozen=True, kw_only=True):

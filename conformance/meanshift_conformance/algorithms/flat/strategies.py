@@ -29,7 +29,7 @@ def fits(draw: DrawFn, options: Collection[str], profile: Profile, precision: Pr
     choices = {
         "max_iter": st.integers(0 if profile.flat.extra_move else 1, 4),
         "tol": grid.lengths(2).map(lambda length: length / 2),
-        "bin_seeding": st.just(True),
+        "bin_seeding": st.just(profile.flat.seeds == "rows"),
         "min_bin_freq": st.integers(1, 3),
         "cluster_all": st.just(False),
         "seeds": grid.points(),

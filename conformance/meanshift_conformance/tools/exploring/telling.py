@@ -21,7 +21,7 @@ class Teller:
 
     def summary(self, source: str) -> None:
         rules, fit = self.rules, self.fit
-        kind = "from bins" if rules.bin_seeding else "one for each row"
+        kind = "one for each row" if rules.rows_are_seeds else "from bins"
         say(f"Bandwidth: {rules.bandwidth:.6g} ({source}); tolerance {rules.tolerance():.6g}")
         say(
             f"Fit: {counted(len(fit.seeds), 'seed')} ({kind if rules.seeds is None else 'given'}),"

@@ -74,7 +74,7 @@ class Solver:
             return _without_a_window(given, data, choices)
         seeds, others, seed_error = self._seeds(given, data, h, choices, arithmetic)
         margins = Margins(arithmetic, self.extent(data, others))
-        from_rows = given.seeds is None and not given.bin_seeding and choices.seeds == "rows"
+        from_rows = given.from_rows(choices.seeds)
         has_noise = from_rows and choices.lone_row == "noise"
         lone = lone_rows(data, h, choices.lone_reach, margins) if has_noise else set()
         if lone.issuperset(data.rows):
@@ -138,7 +138,7 @@ class Solver:
         if given.seeds is not None:
             seeds = _as_given(given.seeds, arithmetic.precision)
             return seeds, tuple(seeds), Decimal(0)
-        if not given.bin_seeding and choices.seeds == "rows":
+        if given.from_rows(choices.seeds):
             return list(data.rows), (), Decimal(0)
         margins = Margins(arithmetic, self.extent(data, ()))
         seeds = bin_seeds(data, h, given.min_bin_freq, choices.bin_seed, margins)

@@ -41,9 +41,13 @@ class BinSeedingIgnored(Rules):
         return points
 
 
-@CATALOGUE.add("always-bin-seeding", "MS-SEEDS", defensible=True)
-class AlwaysBinSeeding(Choosing, seeds="bins"):
+@CATALOGUE.add("always-bin-seeding", "MS-SEEDS")
+class AlwaysBinSeeding(Rules):
     """Bin seeds are used even with bin_seeding off."""
+
+    @property
+    def rows_are_seeds(self) -> bool:
+        return False
 
 
 @CATALOGUE.add("last-seed-skipped", "MS-SEEDS")

@@ -66,6 +66,7 @@ def zero(inquiry: Inquiry) -> None:
     if quantile is None or not inquiry.offers():
         return
     options = {"tol": 1} if inquiry.offers("tol") else {}  # with h = 0 the default may be 0 too
+    options |= inquiry.from_rows if inquiry.offers("bin_seeding") else {}
     for rows in ([0, 0.5] if quantile < 0.49 else [0]) * 50, [0]:
         given = {"X": column(*rows), **options}
         if if_used := inquiry.expected({"zero_estimate": "used"}, given):

@@ -75,6 +75,11 @@ class Inquiry:
         return self.offers() and self.backend.precision_of("mean_shift") == "float32"
 
     @property
+    def from_rows(self) -> Json:
+        """The option that makes each row its own seed, where one is needed."""
+        return {"bin_seeding": False} if self.choices.seeds == "bins" else {}
+
+    @property
     def seeds_on_grid(self) -> bool:
         return self.choices.seeds == "bins" and self.choices.bin_seed != "first_row"
 

@@ -21,7 +21,8 @@ def bridged(start: float, side: int, rival: float) -> list[list[float]]:
 
 
 def labels(inquiry: Inquiry) -> None:
-    inquiry.rule_out(["labels"], [{"X": bridged(0, 1, -1.125), "bandwidth": 1}], same_labels)
+    given = {"X": bridged(0, 1, -1.125), "bandwidth": 1} | inquiry.from_rows
+    inquiry.rule_out(["labels"], [given], same_labels)
 
 
 def _tied_rows(inquiry: Inquiry) -> Iterator[tuple[Json, str, int | None]]:

@@ -13,7 +13,8 @@ def seeds(inquiry: Inquiry) -> None:
 
 def lone_row(inquiry: Inquiry) -> None:
     """The last row lies far from a pile, then just past any float32 near h, then just past h."""
-    far, *near = ({"X": column(0, 0, gap), "bandwidth": 1} for gap in (8, 1 + 2**-21, 1 + 2**-30))
+    gaps = 8, 1 + 2**-21, 1 + 2**-30
+    far, *near = ({"X": column(0, 0, gap), "bandwidth": 1} | inquiry.from_rows for gap in gaps)
     inquiry.rule_out(["lone_row"], [far], _same_noise)
     if inquiry.choices.lone_row == "noise" and not inquiry.is_float32:
         inquiry.rule_out(["lone_reach"], near, _same_noise)

@@ -148,7 +148,7 @@ class Setting:
 
 
 def is_binned(given: MeanShiftInput, choices: FlatChoices) -> bool:
-    return given.seeds is None and (given.bin_seeding or choices.seeds == "bins")
+    return given.seeds is None and not given.from_rows(choices.seeds)
 
 
 def precision_of(given: DataInput, choices: FlatChoices, declared: Precision) -> Precision:
