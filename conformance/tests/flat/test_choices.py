@@ -110,7 +110,7 @@ def test_a_library_that_changed_nothing_is_not_caught():
 
 def test_bins_may_be_the_default_but_must_give_way_when_turned_off():
     bins = FlatChoices(seeds="bins")
-    (case,) = (case for case in fixtures(130) if case.id == "seeds/bins-turned-off")
+    (case,) = (case for case in fixtures(400) if case.id == "seeds/bins-turned-off")
     assert runner(bins).run(case).result.verdict == "pass"
     assert runner(bins, mixins=[CATALOGUE["always-bin-seeding"].mixin]).run(case).result.is_failure
 
