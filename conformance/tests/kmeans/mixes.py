@@ -159,7 +159,7 @@ class Mix:
         for name, step in STEPS.items():
             for value in dict.fromkeys(NUMBERS.get(name, step.options)):
                 flipped = replace(self, choices=replace(self.choices, **{name: value}))
-                if self.plain(flipped.choices) != true and not flipped.departs(self.choices, step):
+                if self.plain(flipped.choices) != true and not flipped.departs(true, step):
                     missed.append((name, value))
         return missed
 

@@ -49,7 +49,7 @@ def assert_passes(backend, profile, make):
     with suppress(Undecided):
         cases = make(profiles=[profile])
     assume(cases)
-    result = Runner(PythonBackend(load(backend, profile)), profile).run(cases[0]).result
+    result = Runner.of(PythonBackend(load(backend, profile)), profile).run(cases[0]).result
     assert result.verdict == "pass", result
 
 
@@ -107,7 +107,7 @@ class NormIdentity:
 @pytest.mark.parametrize("precision", ["float64", "float32"])
 def test_the_norm_identity_passes_the_core_tier_and_not_the_other(precision):
     members = {"__name__": "careless", "KMeans": type("K", (NormIdentity,), {"dtype": precision})}
-    runner = Runner(PythonBackend(Library(members)), "standard", precision)
+    runner = Runner.of(PythonBackend(Library(members)), "standard", precision)
     verdicts = {"core": {}, "robust": {}}
     for case in read_cases([FIXTURES / "kmeans"]):
         expected = case.expectation("standard") if "standard" in case.profiles else None
