@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from ....registry.record import Questioner
-from . import kernels, merging, results, stopping
+from . import kernels, limit, merging, radius, results, stopping
 from .survey import Survey, Unreadable
 
 # Each step may rely on those before it.
@@ -16,13 +16,13 @@ STEPS = (
     results.read_lone_row,
     results.read_saddles,
     stopping.read_stopping,
+    limit.read_limit,
     results.read_plateaus,
-    merging.read_radius,
-    merging.read_ripples,
-    merging.read_merging,
-    results.read_labels,
-    merging.read_merging,  # labels can now tell `first` from `snap`
+    radius.read_radius,
+    radius.read_ripples,
     merging.read_ties,
+    merging.read_merging,
+    merging.read_ties,  # they can show in what merging keeps
     kernels.read_flat_edge,
 )
 

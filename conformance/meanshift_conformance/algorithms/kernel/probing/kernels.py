@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from .survey import Survey, Unreadable, edge, simplest
 
 PILE = 32  # so heavy that any stop test leaves its centre nearly at the summit
@@ -86,17 +88,9 @@ def read_flat_kernels(survey: Survey) -> None:
 
 
 def read_flat_edge(survey: Survey) -> None:
-    """A probe of KS-SADDLE would step over the edge, so only the first move can show it then."""
-    if "flat_support" not in survey.found:
-        return
-    choices = survey.choices
-    columns = 16 if choices.seeds == "grid" else 1  # so that both piles are in one cell
-    step = choices.flat_support / math.sqrt(columns)
-    seen = survey.ask([[0] * columns] * 2 + [[step] * columns] * 2, kernel="uniform")
-    moved = seen.nearest(0)
-    if choices.leaves_saddles:
-        snaps = choices.merging in ("snap", "shortcut")
-        if snaps or choices.seeds == "grid" or not seen.output.end_points:
-            return
-        moved = seen.output.end_points[0][0]
-    survey.note(flat_edge="open" if abs(moved) < step / 100 else "closed")
+    """Two piles are on the first seed's edge, and only its first move can have both in view."""
+    if "flat_support" in survey.found:
+        b = survey.choices.flat_support
+        seen = survey.ask([[0, 0], [b, 0], [0, b]] * 2, kernel="uniform")
+        is_between = np.min(seen.output.centers, axis=1).max() > b / 8
+        survey.note(flat_edge="closed" if is_between else "open")

@@ -11,6 +11,7 @@ from ..exact.numbers import Array
 from .survey import Survey, Unreadable, simplest
 
 SPANS = (0.97, 0.91, 0.83, 0.74, 0.6, 0.45)  # shares of the widest that has a single mode
+SHARES = np.linspace(0.45, 0.97, 131).tolist()
 SLOWEST = 0.998
 LONGEST_PATH = 8000
 SMALL_UNIT = 1 / 32
@@ -45,15 +46,23 @@ class Approach:
         return moves
 
 
-def _approach(survey: Survey, share: float, h: float = 1, **options: Any) -> Approach:
-    half = share * min(survey.sigma, 0.49 * survey.choices.gaussian_cutoff)
-    seen, rate = survey.ask([0, 0, 2 * half, 2 * half], h, **options), half / survey.sigma**2
-    left = [half]
-    while len(left) < LONGEST_PATH and left[-1] > 1e-18:
+def _path(survey: Survey, share: float, least: float = 1e-18) -> Array:
+    """The way still to go after each move."""
+    left = [half := share * min(survey.sigma, 0.49 * survey.choices.gaussian_cutoff)]
+    rate = half / survey.sigma**2
+    while len(left) < LONGEST_PATH and left[-1] > least:
         left.append(half * math.tanh(rate * left[-1]))
-    left += [0, 0]
-    noise = 16 * survey.u * half / math.sqrt(1 - rate * half)
-    return Approach(np.array(left), abs(seen.centers - half).max(), noise, seen.output.n_iter)
+    return np.array([*left, 0, 0])
+
+
+def _approach(survey: Survey, share: float, h: float = 1, **options: Any) -> Approach:
+    left = _path(survey, share)
+    half = float(left[0])
+    columns = math.ceil((half / 0.95) ** 2) if survey.on_grid else 1  # so that one cell holds both
+    stretch = math.sqrt(columns)
+    seen = survey.ask([[0] * columns] * 2 + [[2 * half / stretch] * columns] * 2, h, **options)
+    noise = 16 * survey.u * half / math.sqrt(1 - (half / survey.sigma) ** 2)
+    return Approach(left, abs(seen.centers * stretch - half).max(), noise, seen.output.n_iter)
 
 
 def _tolerances(approaches: list[Approach], to_end_point: bool, most: int) -> tuple[float, float]:
@@ -66,28 +75,29 @@ def _tolerances(approaches: list[Approach], to_end_point: bool, most: int) -> tu
     return max(low, high / 100), high
 
 
-def _read_test(survey: Survey, approaches: list[Approach], to_end_point: bool) -> None:
-    unending: dict[str, Any] = {"tol": 1e-13} if survey.offers("tol") else {}
-    slow = _approach(survey, SLOWEST, **unending)
-    try:
-        most = slow.moves(to_end_point)
-    except Unreadable:
-        most = LONGEST_PATH
-    low, high = _tolerances(approaches[: len(SPANS)], to_end_point, most)
-    small_low, small_high = _tolerances(approaches[len(SPANS) :], to_end_point, most)
+def _most_moves(survey: Survey, to_end_point: bool) -> int:
+    """In the slowest of these climbs. No other reaches that, unless it is the limit."""
+    with suppress(Unreadable):
+        return _approach(survey, SLOWEST).moves(to_end_point)
+    return LONGEST_PATH
+
+
+def _read_test(survey: Survey, approaches: list[Approach], to_end_point: bool, most: int) -> None:
+    approaches, small = approaches[: len(SPANS)], approaches[len(SPANS) :]
+    low, high = _tolerances(approaches, to_end_point, most)
+    small_low, small_high = _tolerances(small, to_end_point, most)
+    lengths = {share: -np.diff(_path(survey, share, low / 4)) for share in SHARES}
+    for _ in range(12):  # each time with a new path, which has a move in the middle of the range
+        middle = math.sqrt(low * high)
+        del lengths[share := min(lengths, key=lambda one: np.abs(lengths[one] - middle).min())]
+        approaches = [*approaches, _approach(survey, share)]
+        low, high = _tolerances(approaches, to_end_point, most)
     for unit, scale in ("bandwidth", 1), ("data", SMALL_UNIT):
         if max(low, small_low * scale) <= min(high, small_high * scale):
             tolerance = simplest(max(low, small_low * scale), min(high, small_high * scale))
             survey.note(tolerance=tolerance, tolerance_unit=unit, accuracy=0.0)
-            break
-    else:
-        raise Unreadable
-    if most == LONGEST_PATH:
-        return
-    if slow.length(most) > unending.get("tol", tolerance) + 4 * slow.noise:
-        survey.note(max_iter=most)
-    elif most > survey.choices.max_iter:  # any limit is higher, and the standard one is too low
-        survey.note(max_iter=10 ** math.ceil(math.log10(most)))
+            return
+    raise Unreadable
 
 
 def _goes_to_summit(survey: Survey) -> bool | None:
@@ -110,9 +120,11 @@ def _holds_elsewhere(survey: Survey) -> bool:
     sigma, tolerance = survey.sigma, survey.choices.tolerance
     widest = 2 * min(sigma, 0.49 * survey.choices.gaussian_cutoff)
     hill, far = widest * np.array(UNEVEN), -16.37 * max(sigma, 1)
+    if survey.on_grid:  # one cell holds the hill, and the slow climb sets out from a start
+        hill, far = hill * min(1, 2.8 / widest), -survey.far
     seen = survey.ask([*hill, *[far, far - SPANS[0] * widest] * 2])
     center, noise = seen.nearest(0), 16 * survey.u * abs(far)
-    for place in hill:
+    for place in [0.0] if survey.on_grid else hill:
         length = math.inf
         while length > max(tolerance / LEEWAY, noise):
             weights = np.exp(-(((hill - place) / sigma) ** 2) / 2)
@@ -126,20 +138,22 @@ def _holds_elsewhere(survey: Survey) -> bool:
 def read_stopping(survey: Survey) -> None:
     approaches = [_approach(survey, share, h) for h in (1, SMALL_UNIT) for share in SPANS]
     summit = _goes_to_summit(survey)
-    if summit is None and all(one.short <= 4 * one.noise for one in approaches):
+    if summit is None and all(one.short <= max(4 * one.noise, 1e-12) for one in approaches):
         summit = True
     if summit is not None:
         survey.note(centers="summit" if summit else "end_point")
+    most = _most_moves(survey, not summit)
     with suppress(Unreadable):
-        _read_test(survey, approaches, not summit)
+        _read_test(survey, approaches, not summit, most)
         survey.note(centers="summit" if summit else "end_point")
-        if summit or survey.choices.seeds == "grid" or _holds_elsewhere(survey):
+        if summit or _holds_elsewhere(survey):
             return
         tolerance, unit = survey.found.pop("tolerance"), survey.found.pop("tolerance_unit")
         if unit == "bandwidth":
             survey.note(accuracy=tolerance)
             return
-    if not summit:
-        longest = max(one.length(one.nearest_move) + one.noise for one in approaches)
-        accuracy = 10.0 ** math.ceil(math.log10(1.5 * longest))
-        survey.note(centers="end_point", accuracy=accuracy)
+    lasts = [(one, one.moves(False) if summit else one.nearest_move) for one in approaches]
+    stopped = [(one, last) for one, last in lasts if last < most] or lasts
+    longest = max(one.length(last) + one.noise for one, last in stopped)
+    accuracy = 10.0 ** math.ceil(math.log10(1.5 * longest))
+    survey.note(centers="summit" if summit else "end_point", accuracy=accuracy)

@@ -1,27 +1,32 @@
 """What the probes share: asking, keeping what was read, and the simplest number that fits."""
 
 import math
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from meanshift_reference import KernelMeanShift
 from meanshift_reference.choices.kernel import KernelChoices
 from meanshift_reference.choices.profile import Profile
 from meanshift_reference.choices.record import steps
+from meanshift_reference.errors import InvalidInputError
 
 from ....formats.cases import Json
-from ....judging.comparing import LABELS, check_shapes
-from ....judging.operations import MalformedAnswerError, Question
+from ....judging.comparing import check_shapes
+from ....judging.operations import MalformedAnswerError
 from ....registry.record import Questioner
 from ..exact.numbers import Array
 from ..judge.fit import KernelFit
-from ..messages import KernelFitInput, KernelFitOutput
+from ..messages import KernelFitOutput
 
 FIT = KernelFit()
-LONG_CLIMB = 50  # moves: an answer with so many may depend on the limit
+NEAR = 0.02  # bandwidths: two centres that are one, whatever the stop test
+Query = tuple[Sequence[Any], Json]  # rows, and the options that go with them
 
 
 class Unreadable(Exception):
@@ -32,7 +37,6 @@ class Unreadable(Exception):
 class Seen:
     """An answer. `centers` are the first column's values, in bandwidths."""
 
-    given: KernelFitInput
     output: KernelFitOutput
     centers: Array
 
@@ -44,8 +48,9 @@ class Seen:
 class Survey:
     backend: Questioner
     found: dict[str, Any] = field(default_factory=dict)
-    merged: list[list[float]] = field(default_factory=list)  # rows whose two tops were merged
-    labels_fit: bool = False  # some option of `labels`, if not only one
+    # Rows with two mirrored tops, by the gap between the tops: those merged, and those kept apart.
+    merged: dict[float, list[float]] = field(default_factory=dict)
+    parted: dict[float, list[float]] = field(default_factory=dict)
     _seen: dict[bytes, Seen] = field(default_factory=dict)
 
     @property
@@ -55,6 +60,29 @@ class Survey:
     @property
     def sigma(self) -> float:
         return 1 / self.choices.sigmas
+
+    @property
+    def radius(self) -> float:
+        """The Gaussian's merge radius."""
+        return self.oracle({}).rules().merge_radius()
+
+    @property
+    def on_grid(self) -> bool:
+        return self.choices.seeds == "grid"
+
+    @property
+    def order_shows(self) -> bool:
+        """Whether equally high centres are in the order of their seeds, or in its reverse."""
+        choices = self.choices
+        are_equal = choices.centers == "summit" or not choices.accuracy
+        if choices.numbering == "rank":
+            return are_equal and self.found.get("ties") == "first_seed"
+        return choices.numbering != "any"
+
+    @property
+    def far(self) -> int:
+        """A distance across which no kernel pulls, and which is a whole number of grid cells."""
+        return 2 * math.ceil(6 * max(self.sigma, 1))
 
     @property
     def u(self) -> float:
@@ -81,45 +109,74 @@ class Survey:
                 raise Unreadable from None
             if not output.centers or not np.isfinite(output.centers).all():
                 raise Unreadable
-            self._seen[key] = Seen(
-                FIT.read_input(given), output, np.array(output.centers)[:, 0] / h
-            )
+            self._seen[key] = Seen(output, np.array(output.centers)[:, 0] / h)
         return self._seen[key]
 
-    def pick(self, name: str, answers: Sequence[Seen]) -> bool:
-        """Note the option that the answers fit, unless they fit the standard one and another.
+    def oracle(self, options: Json, **values: Any) -> KernelMeanShift:
+        """With the choices that were read so far, and these."""
+        profile = Profile(kernel=replace(self.choices, **values))
+        return KernelMeanShift(bandwidth=1.0, profile=profile, **options)
 
-        Returns whether they fit any.
+    def paths(self, rows: Sequence[float], seeds: int | None, most: int, **options: Any) -> Array:
+        """Where the first seeds stand after each move, with the stop test that was read."""
+        oracle = self.oracle(options, max_iter=most)
+        rules, frame, points = oracle.prepare(np.array(rows)[:, None], 1.0)
+        places = [rules.seeds(points, points)[:seeds]]
+        for step in rules.steps(points, places[0]):
+            places.append(places[-1].copy())
+            places[-1][step.seeds] = step.ends
+        return frame.outward(np.array(places))[:, :, 0]
+
+    def pick(self, **queries: Iterable[Query]) -> None:
+        """Ask about each choice until the oracle answers as the backend does with only one option.
+
+        An answer that no option gives rules none out. If several are left, and the standard one
+        is not among them, the first is noted.
         """
-        step = steps(KernelChoices)[name]
-        fitting = [one for one in step.options if self._fit({name: one}, answers)]
-        if len(fitting) == 1 or (fitting and step.standard not in fitting):
-            self.found[name] = fitting[0]
-        else:
-            self.found.pop(name, None)
-        return bool(fitting)
+        known = steps(KernelChoices)
+        mixes = product(*(known[name].options for name in queries))
+        left = [dict(zip(queries, mix, strict=True)) for mix in mixes]
+        for name, each in queries.items():
+            for query in each:
+                if len({mix[name] for mix in left}) == 1:
+                    break
+                likeness = [self._likeness(query, mix) for mix in left]
+                left = [m for m, one in zip(left, likeness, strict=True) if one == max(likeness)]
+            for one in queries:  # as later questions may depend on it
+                fitting = {mix[one] for mix in left}
+                if len(fitting) == 1 or known[one].standard not in fitting:
+                    self.found[one] = left[0][one]
 
-    def _fit(self, values: Json, answers: Iterable[Seen]) -> bool:
-        """By the judge, on only those outputs that the steps read so far decide."""
-        profile = Profile(kernel=replace(self.choices, numbering="any", **values))
-        precision, passed = self.backend.precision_of(FIT.name), False
-        for seen in answers:
-            if "max_iter" not in self.found and (seen.output.n_iter or 0) >= LONG_CLIMB:
-                continue
-            n_iter = seen.output.n_iter if "tolerance" in self.found else None
-            output = msgspec.structs.replace(
-                seen.output, n_iter=n_iter, end_points=None, counts=None
-            )
-            question = Question(seen.given, [FIT.main_clause], profile, precision)
-            verdicts = {
-                one.verdict
-                for one in FIT.judge_within_rounding(question, output)
-                if one.area != LABELS or self.labels_fit or "labels" in values
-            }
-            if "fail" in verdicts:
-                return False
-            passed = passed or "inconclusive" not in verdicts
-        return passed
+    def _likeness(self, query: Query, values: Json) -> int:
+        """1 if the oracle has the backend's clusters, and 2 if it also has its very climbs."""
+        (rows, options), choices = query, self.choices
+        try:
+            theirs = self.ask(rows, **options).output
+        except Unreadable:
+            return 0
+        oracle = self.oracle({k: v for k, v in options.items() if k != "predict"}, **values)
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                oracle.fit(np.reshape(rows, (len(rows), -1)))
+            except InvalidInputError:  # no start of the grid has a row in reach
+                return 0
+            predicted = oracle.predict(options["predict"]).tolist() if theirs.predicted else []
+        if len(oracle.cluster_centers_) != len(theirs.centers):
+            return 0
+        apart = np.abs(np.array(theirs.centers)[:, None] - oracle.cluster_centers_).max(axis=2)
+        numbers, miss = apart.argmin(axis=1).tolist(), apart.min(axis=1).max()
+        labels = [*theirs.labels, *(theirs.predicted or [])]
+        is_alike = [dict(enumerate(numbers)).get(one, one) for one in labels] == [
+            *oracle.labels_,
+            *predicted,
+        ]
+        if self.order_shows:
+            is_alike &= numbers == sorted(numbers)
+        if not is_alike or miss > NEAR:
+            return 0
+        if "tolerance" not in self.found or theirs.n_iter not in (None, oracle.n_iter_):
+            return 1
+        return 2 if choices.centers == "summit" or miss < 1e4 * self.u else 1
 
 
 def edge(
