@@ -48,6 +48,11 @@ def read(tmp_path):
         ",x,y\n0,1.5,2\n1,3,-4.25\n2,5,6\n",
         '"","x","y"\n"1",1.5,2\n"2",3,-4.25\n"3",5,6\n',
         '"x" "y"\n"1" 1.5 2\n"2" 3 -4.25\n"3" 5 6\n',
+        "x\ty\nash\t1.5\t2\nelm\t3\t-4.25\noak\t5\t6\n",
+        "     x     y\n0  1.5     2\n1    3 -4.25\n2    5     6",
+        ",,x,y\n0,0,1.5,2\n0,1,3,-4.25\n1,0,5,6\n",
+        ",Unnamed: 0,x,y\n0,9,1.5,2\n1,4,3,-4.25\n2,7,5,6\n",
+        "#made today, by me\nx,y\n1.5,2\n3,-4.25\n5,6\n",
         "# x y\n1.5e+00 2.0e+00\n3.0e+00 -4.25e+00\n5.0e+00 6.0e+00\n",
         "# made today\n# x y\n 1.5 2\n 3 -4.25\n 5 6\n\n",
         "#,name,x,y\n1,a,1.5,2\n2,b,3,-4.25\n150,c,5,6\n",
@@ -140,6 +145,7 @@ def test_a_bad_cell_is_located_wherever_it_is(read, bad, header, row, column):
         ("x,y\n1,2\n3,4\nx,y\n5,6\n", "line 4, column 1"),
         ("x,y\n1,2\n3\n5,6\n", "line 3, column 2"),
         ("x,y\n1,2\n1,234,5\n5,6\n", "line 3 has 3 cells"),
+        ("name,x\na,1,5\nb,2,5\nc,3,5\n", "line 2 has 3 cells"),
         ("x,y\n1,2\n3,4\nTotal,6\n", "line 4, column 1"),
         ("n,x\na,1\nb,2\nTotal,70\n", "line 4 is labelled"),
         ("x,y\n" + "1,2\n" * 12 + "12,24\n", "line 14 holds the sum"),
@@ -213,11 +219,29 @@ def test_a_number_in_columns_has_one_meaning(read):
         ("x", range(40), True),
         ("row", np.repeat(np.arange(40), 3), True),
         ("idno", [7, 3, 9], False),
+        ("Sample-ID", [7, 3, 7], False),
+        ("store_code", [7, 3, 7], False),
+        ("firm", np.repeat(range(1, 6), 4), False),
+        ("herd", np.repeat([3, 1, 2, 6, 5, 4], [4, 4, 2, 4, 1, 4]), False),
+        ("pig", np.repeat([*range(4601, 4607), *range(4813, 4819)], 3), False),
+        ("year", np.repeat(range(1990, 2010), 3), True),
+        ("dose", np.repeat([1, 2, 5, 10, 20, 50], 4), True),
+        ("rooms", np.repeat(range(1, 7), [3, 9, 14, 8, 4, 1]), True),
+        ("rating", np.tile(range(1, 6), 4), True),
+        ("pixel_y", np.repeat(range(1, 13), 12), True),
     ],
 )
 def test_identifiers_are_told_by_name_and_values(read, name, values, is_data):
     table = read(f"{name},y\n" + "".join(f"{value},0.5\n" for value in values))
     assert table.names == [name] * is_data + ["y"]
+
+
+def test_a_column_that_may_be_codes_or_sorted_measurements_is_not_guessed_at(read):
+    content = "age,y\n" + "".join(f"{age},0.5\n" * age for age in range(1, 13))
+    with pytest.raises(CannotJudgeError, match="age may hold codes, or sorted measurements"):
+        read(content)
+    assert read(content, ["-age"]).names == ["y"]
+    assert read(content, ["age", "y"]).names == ["age", "y"]
 
 
 FRAME = pd.DataFrame(XY, columns=["x", "y"]).assign(note="é")
@@ -233,6 +257,8 @@ ARFF = "@relation r\n@attribute x real\n@attribute y real\n@attribute class {1,2
         ("a.json", '{"x": [1.5, 3, 5], "y": [2, -4.25, 6]}'),
         ("a.jsonl", "\n".join(map(str, XY))),
         ("a.ndjson", FRAME.to_json(orient="records", lines=True)),
+        ("a.json", FRAME.to_json(orient="records", lines=True)),
+        ("a.json", FRAME.to_json(orient="records", indent=1)),
         ("a.arff", ARFF + "1.5,2,1\n3,-4.25,1\n5,6,2\n"),
         ("a.csv.gz", gzip.compress(FRAME.to_csv().encode(), mtime=0)),
         ("A.JSON.GZ", gzip.compress(str(XY).encode(), mtime=0)),

@@ -2,18 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from ...errors import suggestion
+from .identifiers import why_not_measured
 from .numerals import is_number, is_word
 from .table import DataError
 
 SAMPLE = 1000  # cells, spread over a column, that say whether it holds numbers
-MANY = 30  # whole numbers that are seldom all different by chance
 
-_UNNAMED = re.compile(r"|Unnamed: \d+|\.\.\.1")
-_ID = re.compile(r"(?i:(.*[ _.])?id(_?no|_?num)?|subj(ect)?|patient|participant)|.*[a-z](I[Dd]|No)")
-_MAYBE_ID = re.compile(r"(?i:.*id|index|idx|row(names)?|nr\.?|.*[ _.](no|nr|key)\.?)|[Nn]o\.?|#")
 EARLIER_LABELS = re.compile(r"cluster(_\d+)?")  # as `cluster --out` writes them
 _WHOLE = re.compile(r"\s*(-?\d{1,99})([.,]0*)?\s*")
 # A bound such as <0.5, or two numbers with a wrong separator, must not pass for text.
@@ -64,19 +60,9 @@ def reasons_to_leave_out(header: Sequence[str], columns: list[list[str]]) -> dic
         values = [int(whole[1]) for whole in map(_WHOLE.fullmatch, columns[at]) if whole]
         if EARLIER_LABELS.fullmatch(name):
             reasons[at] = "earlier labels"
-        elif (at == 0 and _UNNAMED.fullmatch(name)) or _identifies(name, values):
-            reasons[at] = "row identifiers"
+        elif why := why_not_measured(header[: at + 1], values):
+            reasons[at] = why
     return reasons
-
-
-def _identifies(name: str, values: list[int]) -> bool:
-    """The less that the name says, the more the values must."""
-    steps, many = {b - a for a, b in pairwise(values)}, len(values) >= MANY
-    if _ID.fullmatch(name):
-        return min(values) >= 0
-    if _MAYBE_ID.fullmatch(name):
-        return min(steps, default=1) > 0 or (many and len(set(values)) == len(values))
-    return many and steps == {1} and (len(name) > 1 or name == "X")  # x is a place; R counts in X
 
 
 def _not_numbers(cells: list[str]) -> str | None:

@@ -23,7 +23,7 @@ def read_delimited(text: str, count: int | None) -> Block:
         raise DataError("it looks like JSON; give it a name that ends in .json or .jsonl")
     every, delimiter = _split(text)
     filled = {line: row for line, row in every.items() if _filled(row)}
-    above, header = _find_header(filled, count)
+    above, header = _find_header(filled, count, delimiter)
     below = _find_notes(filled, header) or max(every) + 1
     data = {line: row for line, row in every.items() if above < line < below}
     top = [row for line, row in filled.items() if line > above][:TOP]
@@ -62,7 +62,7 @@ def _split(text: str) -> tuple[Rows, str]:
     return rows, delimiter
 
 
-def _find_header(filled: Rows, count: int | None) -> tuple[int, list[str]]:
+def _find_header(filled: Rows, count: int | None, delimiter: str) -> tuple[int, list[str]]:
     """The last line above the data, or 0, and the names on it. When in doubt, a row is data."""
     lines, rows = list(filled)[:TOP], list(filled.values())[:TOP]
     counts = [0 if _is_comment(row) else sum(map(is_number, row)) for row in rows]
@@ -73,9 +73,9 @@ def _find_header(filled: Rows, count: int | None) -> tuple[int, list[str]]:
     first = next(at for at, numbers in enumerate(counts) if numbers >= usual)
     surplus = None if count is None else len(filled) - top - count
     above = [at for at in range(first) if at == top - 1 or not _is_comment(rows[at])]
-    if named := {at: names for at in above if (names := _names(rows[at], rows[first:]))}:
+    if named := {at: names for at in above if (names := _names(rows[at], rows[first:], delimiter))}:
         # The fullest, after the most blank lines, and then the upper: the lower may be spoilt data.
-        fits = {at: len(named[at]) == len(rows[first]) for at in named}
+        fits = {at: (len(named[at]) == len(rows[first]), rows[at][0][:1] != "#") for at in named}
         at = max(named, key=lambda at: (fits[at], _filled(named[at]), lines[at] - at))
         return lines[at], named[at]
     if surplus != 0 and _are_numbered_names(rows[top], rows[top + 1 :], lines[top], surplus == 1):
@@ -85,14 +85,16 @@ def _find_header(filled: Rows, count: int | None) -> tuple[int, list[str]]:
     return max(titles, default=0), []
 
 
-def _names(row: list[str], data: list[list[str]]) -> list[str]:
+def _names(row: list[str], data: list[list[str]], delimiter: str) -> list[str]:
     """The row as column names, or nothing if it has no words above the numbers."""
     names, width = [cell.strip() for cell in row], len(data[0])
     if _is_comment(row) and not (names[0] == "#" and len(names) == width):
         names = names[1:] if names[0] == "#" else [names[0][2:], *names[1:]]  # numpy.savetxt
         names *= len(names) == width
-    elif len(names) + 1 == width and [row[0] for row in data[:3]] == ["1", "2", "3"]:
-        names = ["", *names] if data[0][-1] else names  # R leaves its row numbers unnamed
+    elif len(names) + 1 == width and data[0][-1]:  # R and pandas put no name above the rows' own
+        own = [row[0] for row in data[:3]]
+        are_words = delimiter != "," and all(map(is_word, own))  # else a decimal comma is likelier
+        names = [""] * (are_words or own in (["0", "1", "2"], ["1", "2", "3"])) + names
     over = [name for name, cell in zip(names, data[0], strict=False) if name and is_number(cell)]
     spans = len(names) > 1 or _filled(data[0]) == 1
     return names if spans and any(map(_is_name, over)) and not any(map(is_number, over)) else []

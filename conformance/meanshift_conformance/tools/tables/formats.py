@@ -15,6 +15,7 @@ from .table import Block, DataError
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 OTHER_TEXT = (".geojson", ".htm", ".html", ".libsvm", ".mtx", ".ply", ".xml", ".yaml", ".yml")
 MOST_LINES = 5_000_000
+_LINES = re.compile(r".*[]}]\s*\n[\[{]")  # one value after another, with no comma
 
 
 def read_block(content: bytes, suffix: str, count: int | None) -> Block:
@@ -29,7 +30,7 @@ def read_block(content: bytes, suffix: str, count: int | None) -> Block:
         raise DataError(f"it is over the limit of {MOST_LINES:,} lines; use a sample of it")
     if suffix == ".arff":
         return _arff(text)
-    if suffix in (".jsonl", ".ndjson"):
+    if suffix in (".jsonl", ".ndjson") or (suffix == ".json" and _LINES.match(text)):
         lines = {at: line for at, line in enumerate(text.split("\n"), 1) if line.strip()}
         block = _records([_json(line, at) for at, line in lines.items()])
         return block._replace(lines=list(lines), unit="line")

@@ -13,6 +13,7 @@ from ...errors import CannotJudgeError
 from . import rows
 from .columns import column_names, find_columns, listed, reasons_to_leave_out
 from .formats import read_block
+from .identifiers import UNCLEAR
 from .numerals import with_decimal_points, without_symbol
 from .table import Block, DataError, Table
 
@@ -54,6 +55,11 @@ def _table(block: Block, wanted: Wanted, skip_missing: bool | None) -> Table:
     if wanted is not None:
         used = find_columns(wanted, names, used)
         unused = {at: unused.get(at, "not chosen") for at in range(len(names)) if at not in used}
+    elif unclear := [names[at] for at in unused if unused[at] == UNCLEAR]:
+        raise DataError(
+            f"{listed(unclear)} may hold {UNCLEAR}; name the columns to use with --columns,"
+            f" or leave it out with --columns -{listed(unclear[:1])}"
+        )
     notes = _grouped(unused, lambda some: listed([names[at] for at in some]))
     if not used:
         raise DataError("; ".join(["there is no column of numbers to use", *notes]))
