@@ -20,9 +20,9 @@ def pixels(name, mode=None):
         return np.asarray(image.convert(mode) if mode else image).astype(int)
 
 
-def png(width, height, depth, rows):
-    """An RGB file that Pillow would not write."""
-    header = struct.pack(">IIBBBBB", width, height, depth, 2, 0, 0, 0)
+def png(width, height, depth, rows, color_type=2):
+    """A file that Pillow would not write."""
+    header = struct.pack(">IIBBBBB", width, height, depth, color_type, 0, 0, 0)
     chunks = b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND"
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks
@@ -86,6 +86,19 @@ def test_twelve_bit_color_is_read_as_eight_bit_color_is(run, orientation):
         tifffile.imwrite(f"{name}.tif", levels, photometric="rgb", extratags=tags)
         assert "3 regions" in run(f"segment {name}.tif --out {name}.png").stdout
     np.testing.assert_array_equal(pixels("12.png"), pixels("8.png"))
+
+
+def test_twelve_bits_in_a_ppm_or_beside_transparency(run):
+    deep = np.rint(CLEAN / 255 * 4095).astype(">u2")
+    Path("in.ppm").write_bytes(b"P6 24 16 65535\n" + deep.tobytes())
+    run("segment in.ppm --out out.png")
+    np.testing.assert_array_equal(pixels("out.png"), CLEAN)
+    deep[..., 1] = 65535
+    Path("in.png").write_bytes(
+        png(24, 16, 16, b"".join(b"\0" + r[:, :2].tobytes() for r in deep), 4)
+    )
+    run("segment in.png --out out.png")
+    np.testing.assert_array_equal(pixels("out.png", "L"), CLEAN[..., 0])
 
 
 @pytest.mark.parametrize("white", [np.uint8(255), np.uint16(4095), np.uint16(65535)])

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import av
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
@@ -19,7 +20,7 @@ from ...files import write_bytes
 
 MOST_PIXELS = 25_000_000
 MIN_IS_WHITE = 0
-DEEP_PNG = b"\x10\x02", b"\x10\x06"  # in its header: 16 bits, of RGB or RGBA
+DEEP_PNG = b"\x10\x02", b"\x10\x04", b"\x10\x06"  # in its header: 16 bits, in several channels
 LABEL_TYPES: dict[str, Any] = {
     ".npy": np.int32,
     ".tif": np.int32,
@@ -126,6 +127,11 @@ def picture_of(image: Image.Image, path: Path) -> Picture:
     pixels = np.asarray(upright.convert("L" if is_grey else "RGB"))
     if _has_deep_color(image, path, tags):
         pixels = pixels.astype(np.uint16) << 8 | _low_bytes(path, image.tell())
+    elif image.format in ("PPM", "JPEG2000") and not is_grey:  # Pillow keeps 8 bits of any colour
+        with path.open("rb") as file, av.open(file, "r") as container:
+            frame = next(container.decode(video=0))
+        if frame.format.components[0].bits > 8:
+            pixels = frame.to_ndarray(format="rgb48le")
     return Picture(pixels, alpha, profile)
 
 
@@ -152,8 +158,9 @@ def _low_bytes(path: Path, page: int) -> NDArray[np.uint8]:
 
     with Image.open(path) as image:
         image.seek(page)
-        image.tile = [tile._replace(args=swapped(tile.args)) for tile in image.tile]
-        return np.asarray(ImageOps.exif_transpose(image).convert("RGB"))
+        is_grey = image.tile[0].args == "LA;16B"  # whose low byte is second, as the R of ARGB is
+        image.tile = [t._replace(args="ARGB" if is_grey else swapped(t.args)) for t in image.tile]
+        return np.asarray(ImageOps.exif_transpose(image))[..., : 1 if is_grey else 3]
 
 
 def format_for(path: Path) -> str:
