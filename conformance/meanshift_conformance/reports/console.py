@@ -4,6 +4,7 @@ import errno
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from threading import Event, Thread
 from time import monotonic
 from typing import TypeVar
 
@@ -48,7 +49,18 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], styles: Sequence
 def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """A function that sets how much is done, which is shown on standard error."""
     if not sys.stderr.isatty():
-        yield _progress_lines(description, total)
+        show, ended = _progress_lines(description, total), Event()
+
+        def tick() -> None:  # work with no total has no steps at which to speak
+            while total is None and not ended.wait(FIRST_LINE_SECONDS):
+                show(0)
+
+        (clock := Thread(target=tick, daemon=True)).start()
+        try:
+            yield show
+        finally:
+            ended.set()
+            clock.join()
         return
     columns = *Progress.get_default_columns()[:-1], TimeElapsedColumn()
     left = (TextColumn("left"), TimeRemainingColumn()) if total else ()
@@ -64,15 +76,19 @@ def _progress_lines(description: str, total: float | None) -> Callable[[float], 
     """For a log, which cannot be redrawn: a line now and then, and none if the work is quick."""
     started = monotonic()
     due, pause = started + FIRST_LINE_SECONDS, FIRST_LINE_SECONDS
+    since, before = started, 0.0  # the first work that was done, whose time includes setting up
 
     def show(done: float) -> None:
-        nonlocal due, pause
-        if (now := monotonic()) < due:
+        nonlocal due, pause, since, before
+        now = monotonic()
+        if not before:
+            since, before = now, done
+        if now < due:
             return
         pause = min(2 * pause, LONGEST_PAUSE)
         due, state = now + pause, f"{_duration(now - started)} so far"
-        if total and done:
-            left = (now - started) * (total - done) / done
+        if total and done > before:
+            left = (now - since) * (total - done) / (done - before)
             state = f"{done / total:.0%}, about {_duration(left)} left"
         say(f"{description}: {state}", stderr=True)
 

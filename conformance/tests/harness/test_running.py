@@ -2,6 +2,7 @@
 
 import json
 import os
+import queue
 import re
 import stat
 import subprocess
@@ -210,7 +211,25 @@ def test_slow_work_shows_its_progress_in_a_log(monkeypatch, capsys):
     with console.progress("Fitting", 100) as show:
         for done in 1, 3, 4, 50:
             show(done)
-    lines = ["Fitting: 3%, about 3 min left", "Fitting: 50%, about 20 s left"]
+    lines = ["Fitting: 3%, about 4 min left", "Fitting: 50%, about 19 s left"]
+    assert capsys.readouterr().err.splitlines() == lines
+
+
+def test_work_with_no_steps_is_not_silent(monkeypatch):
+    lines = queue.Queue()
+    monkeypatch.setattr(console, "FIRST_LINE_SECONDS", 0.05)
+    monkeypatch.setattr(console, "say", lambda text, **_: lines.put(text))
+    with console.progress("Verifying"):
+        assert lines.get(timeout=60).endswith(" s so far")
+
+
+def test_time_to_set_up_is_not_taken_for_the_pace(monkeypatch, capsys):
+    clock = iter([0, 8, 18])
+    monkeypatch.setattr(console, "monotonic", lambda: next(clock))
+    with console.progress("Fitting", 100) as show:
+        show(1)
+        show(11)
+    lines = ["Fitting: 8 s so far", "Fitting: 11%, about 89 s left"]
     assert capsys.readouterr().err.splitlines() == lines
 
 
