@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from ..errors import CannotJudgeError
+from ..errors import CannotJudgeError, refusals_as_errors
 from . import fitting
 from .options import FILE
 
@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
 @fitting.algorithm_options("Use k-means, with K clusters.", "k-means: fixes the seeding (0).")
 @fitting.noise_option
 @fitting.flat_options
-@fitting.fit_errors()
+@refusals_as_errors()
 def cluster(
     data: str,
     out: Path | None,
@@ -96,8 +96,7 @@ def _fit(data: str, options: dict[str, Any], as_json: bool) -> Outcome:
     from ..tools.pipeline import Columns, Pipeline
 
     job = fitting.start(data, options, stderr=as_json)
-    with progress("Choosing the bandwidth", 1) as show:
-        value, source = job.method.setting(job.points, show)
+    value, source = fitting.choose_setting(job, options)
     with progress("Fitting", 1) as show:
         estimator, warnings = job.method.fit(job.points, value, show)
     columns = Columns.of(job.table, chosen="columns" in options)

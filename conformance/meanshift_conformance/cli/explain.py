@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from ..errors import CannotJudgeError, suggestion
+from ..errors import CannotJudgeError, refusals_as_errors, suggestion
 from . import fitting
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Subject(NamedTuple):
 @fitting.data_options
 @fitting.noise_option
 @fitting.flat_options
-@fitting.fit_errors()
+@refusals_as_errors()
 def explain(
     target: str, row: int | None, line: int | None, plot: Path | None, **options: Any
 ) -> None:
@@ -131,7 +131,7 @@ def _from_data(data: str, options: dict[str, Any]) -> Subject:
 
     job = fitting.start(data, options)
     assert isinstance(job.method, Flat)
-    value, source = job.method.setting(job.points, lambda _: None)
+    value, source = fitting.choose_setting(job, options)
     model, columns = job.method.estimator(value), job.points.shape[1]
     names = [
         f"{name} (standardised)" if job.preparation.scale else name for name in job.table.names

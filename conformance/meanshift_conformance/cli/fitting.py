@@ -1,21 +1,20 @@
 """What `cluster`, `sweep` and `explain` share: their options, and the steps before a fit."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from ..errors import CannotJudgeError, refusals_as_errors
+from ..errors import CannotJudgeError
 from ..tools.exploring import CLUSTERERS
 from .options import FILE, POSITIVE, Command, profile_option
 
 if TYPE_CHECKING:
     from meanshift_reference.arrays import Points
 
-    from ..tools.exploring.methods import Method
+    from ..tools.exploring.methods import Method, Setting
     from ..tools.exploring.preparing import Preparation
     from ..tools.tables.table import Table
 
@@ -214,10 +213,14 @@ def start(
     return Job(algorithm, method, table, preparation, preparation.forward(table.points))
 
 
-@contextmanager
-def fit_errors() -> Iterator[None]:
-    try:
-        with refusals_as_errors():
-            yield
-    except MemoryError:
-        raise CannotJudgeError("there is not enough memory; use a sample of the rows") from None
+def choose_setting(job: Job, options: dict[str, Any]) -> "Setting":
+    """Any option of the preparation or the fit keeps the specification's own estimate."""
+    from ..reports.console import progress
+
+    with progress("Choosing the bandwidth", 1) as show:
+        setting = job.method.setting(job.points, show)
+        if options.keys() - {"columns", "skip_missing"}:
+            return setting
+        from ..tools.exploring.sweeping import improved
+
+        return improved(setting, job.method, job.table.points, job.preparation, show)

@@ -71,24 +71,15 @@ def segment(
         )
     usual_range = RANGE if smooth else _range_for_regions(rows * columns)
     bandwidths = spatial_bandwidth, range_bandwidth or usual_range
-    try:
-        with (
-            refusals_as_errors(),
-            console.progress("Smoothing" if smooth else "Segmenting", 1) as show,
-        ):
-            if smooth:
-                shades, result = smooth_image(picture.shades(), *bandwidths, show), "smoothed"
-            else:
-                min_size = min_size or max(rows * columns // PIXELS_A_REGION, LEAST_SIZE)
-                regions = segment_image(
-                    picture.shades(),
-                    *bandwidths,
-                    min_size,
-                    progress=lambda done: show(CLIMBING * done),
-                )
-                shades, result = regions.image, counted(len(regions.colors), "region")
-    except MemoryError:
-        raise CannotJudgeError(f"there is too little memory for {image}; scale it down") from None
+    with refusals_as_errors(), console.progress("Smoothing" if smooth else "Segmenting", 1) as show:
+        if smooth:
+            shades, result = smooth_image(picture.shades(), *bandwidths, show), "smoothed"
+        else:
+            min_size = min_size or max(rows * columns // PIXELS_A_REGION, LEAST_SIZE)
+            regions = segment_image(
+                picture.shades(), *bandwidths, min_size, progress=lambda done: show(CLIMBING * done)
+            )
+            shades, result = regions.image, counted(len(regions.colors), "region")
     if out:
         pictures.write_picture(out, shades, picture)
     if labels:

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ..errors import refusals_as_errors
 from . import fitting
 
 
@@ -19,7 +20,7 @@ from . import fitting
     "Fixes the silhouette's sample of large data, and the seeding of k-means (0).",
 )
 @fitting.flat_options
-@fitting.fit_errors()
+@refusals_as_errors()
 def sweep(data: str, plot: Path | None, as_json: bool, seed: int | None, **options: Any) -> None:
     """Recommend a bandwidth, or a number of clusters, for your own file.
 

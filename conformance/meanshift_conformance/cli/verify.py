@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import CannotJudgeError
+from ..errors import CannotJudgeError, refusals_as_errors
 from ..formats.cases import Precision
 from ..registry.algorithms import ALGORITHMS
 from . import fitting
@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     help="What the program computes in: float32 if a .npy file holds that, and else float64.",
 )
 @click.option("--ignore-numbering", is_flag=True, help="Accept the clusters under any numbers.")
-@fitting.fit_errors()
+@refusals_as_errors()
 def verify(
     data: str,
     centers: Path,
@@ -59,8 +59,7 @@ def verify(
 ) -> None:
     """Judge centres and labels that any program has written.
 
-    DATA is a CSV, TSV or .npy file, or - for standard input. Give the options that the program was
-    run with.
+    DATA is any file that `cluster` takes. Give the options that the program was run with.
 
     Exit status: 0 it conforms, 1 it does not, 2 inconclusive or bad input.
     """
@@ -70,6 +69,7 @@ def verify(
     from ..registry.profiles import stored_name
     from ..reports.console import progress, say
     from ..reports.wording import counted
+    from ..tools.exploring.methods import flag
     from ..tools.exploring.preparing import Preparation
     from ..tools.exploring.showing import show_input
     from ..tools.tables.reading import read_table
@@ -85,7 +85,7 @@ def verify(
     options = fitting.given(options)
     algorithm = fitting.algorithm_of(options)
     if stray := [name for name in options if name not in ALGORITHMS[algorithm].verifier().OPTIONS]:
-        raise CannotJudgeError(f"--{stray[0].replace('_', '-')} does not apply to {algorithm}")
+        raise CannotJudgeError(f"{flag(stray[0])} does not apply to {algorithm}")
     if isinstance(options.get("bandwidth"), tuple) and algorithm != "kernel":
         raise CannotJudgeError("a bandwidth for each column needs --kernel")
     table = read_table(data, columns)

@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import norm
 from sklearn import metrics
 
 from meanshift_conformance.tools.exploring import scores
@@ -59,10 +60,22 @@ def test_a_stray_row_does_not_hide_the_groups(run, write, far, options):
     assert run("sweep", data, "--json", *options)["recommended"]["sizes"] == [30, 30, 30, 1]
 
 
+def test_a_few_rows_at_the_edge_do_not_hide_the_gap(run, write):
+    bell = norm.ppf(np.linspace(0.02, 0.98, 30))
+    result = run("sweep", write([*bell, *(bell + 6), 9.5, 9.7, 11]), "--bandwidth", 0.9, "--json")
+    assert result["recommended"]["sizes"] == [30, 30, 3]
+
+
 @pytest.mark.parametrize("kind", ["normal", "uniform", "lognormal", "poisson"])
 def test_one_cloud_gets_no_recommendation(run, write, kind):
     data = write(getattr(np.random.default_rng(0), kind)(size=(150, 2)))
     assert "No recommendation" in run("sweep", data).stdout
+
+
+def test_the_days_of_a_study_are_not_clusters(run, write):
+    days = np.tile([1, 8, 15, 22, 29, 36, 37, 43], 20)
+    data = write(np.c_[days, np.random.default_rng(0).normal(0, 0.5, 160)])
+    assert "No recommendation" in run("sweep", data, "--no-standardize").stdout
 
 
 def test_a_recommendation_in_standard_deviations_says_so(run, faithful):

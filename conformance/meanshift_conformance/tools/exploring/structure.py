@@ -9,11 +9,12 @@ from meanshift_reference.arrays import Distances, Indices, Points
 from .preparing import Preparation
 
 STRAY = 0.04  # of the largest cluster's rows, below which a cluster is a few stray rows
+FRINGE = 0.15  # of them, below which a cluster is a main one only if it is apart
 BULK = 0.8  # of the rows, which the main clusters must hold
 NEARLY_ALL = 0.9
 MOST_MAIN = 100
 WINDOW = 0.3  # of the distance between two clusters' means, in which rows are counted
-DIP = 0.6  # a gap holds at most this share of the rows at the lower peak,
+DIP = 0.7  # a gap holds at most this share of the rows at the lower peak,
 ERRORS = 2  # and falls short of it by this many standard errors
 
 
@@ -31,15 +32,18 @@ class Inspector:
         counts = np.bincount(labels[labels >= 0], minlength=1)
         main = np.flatnonzero(counts >= max(2, STRAY * counts.max()))
         sizes = sorted(counts[counts > 0].tolist(), reverse=True)
-        if counts.max() == len(labels):
-            flaw = "one cluster"
-        elif len(main) == 1 and counts.max() >= BULK * len(labels):
-            flaw = "one cluster and strays"
-        elif len(main) > MOST_MAIN or counts[main].sum() < BULK * len(labels):
-            flaw = "fragments"
-        else:
-            flaw = "" if _are_apart([self.points[labels == each] for each in main]) else "no gap"
-        return Shape(sizes, len(main), flaw)
+        if len(main) == 1 and counts.max() >= BULK * len(labels):
+            return Shape(sizes, 1, "one cluster" + " and strays" * (sizes[0] < len(labels)))
+        if len(main) > MOST_MAIN or counts[main].sum() < BULK * len(labels):
+            return Shape(sizes, len(main), "fragments")
+        # A few rows at a group's edge must not hide the gaps between the groups.
+        groups = sorted((self.points[labels == each] for each in main), key=len, reverse=True)
+        while sum(map(len, groups)) >= BULK * len(labels):
+            if _are_apart(groups):
+                return Shape(sizes, len(groups), "")
+            if len(groups.pop()) >= FRINGE * sizes[0]:
+                break
+        return Shape(sizes, len(main), "no gap")
 
     def deciding_column(self, labels: Indices) -> int | None:
         """A column of a few codes that the clusters only repeat."""
@@ -55,11 +59,12 @@ class Inspector:
 
 
 def _unrounded(rows: Points) -> Points:
-    """Each value spread over its rounding step: the space between 3 and 4 children is no gap."""
+    """Each value spread over the usual step: the space between 3 and 4 children is no gap."""
     steps = []
     for column in rows.T:
         gaps = np.diff(np.unique(column))
-        steps.append(gaps.min() if len(gaps) >= 4 or (len(gaps) > 1 and gaps.min() == 1) else 0)
+        is_count = len(gaps) > 1 and gaps.min() == 1
+        steps.append(np.quantile(gaps, 0.5, method="lower") if len(gaps) >= 4 else float(is_count))
     return rows + np.random.default_rng(0).uniform(-0.5, 0.5, rows.shape) * steps
 
 

@@ -7,14 +7,17 @@ from itertools import groupby
 import numpy as np
 
 from meanshift_reference.arrays import Indices, Points
+from meanshift_reference.splitmix import SplitMix64
 
-from .methods import FACTORS, Method, Value, spelt
+from .methods import FACTORS, Method, Setting, Value, spelt
 from .pacing import Show
+from .preparing import Preparation
 from .scores import Scorer, Scores
 from .structure import Inspector, Shape
 
 AS_GOOD = 0.01  # silhouettes this close are not told apart
 FEW_COLUMNS = 3
+TRIED_ROWS = 1000  # on which an estimate is tried against a sweep
 LASTING = 1.2  # the least ratio of bandwidths over which a clustering must hold
 
 
@@ -61,11 +64,31 @@ def run_sweep(
             column = None if shape.flaw else inspector.deciding_column(labels)
         trials.append(Trial(value, shape, scores, inertia, column))
         warnings += [f"at --{method.knob} {spelt(value)}, {warning}" for warning in fit.warnings]
-    best = longest_lasting(trials) if method.knob == "bandwidth" else best_scoring(trials)
+    is_count = method.knob != "bandwidth"
+    best = next(iter(_best_scored(trials)), None) if is_count else longest_lasting(trials)
     warnings += _doubts(best, trials, method.knob)
     if best is None and points.shape[1] > FEW_COLUMNS:
         warnings.append("many columns can hide the gaps; try --pca 2, or fewer --columns")
     return Sweep(method.knob, words, trials, best, elbow(trials), len(scorer.sample), warnings)
+
+
+def improved(
+    estimate: Setting, method: Method, rows: Points, preparation: Preparation, show: Show
+) -> Setting:
+    """The estimate, unless a sweep finds clusters that it joins or cuts up."""
+    rows = rows[np.sort(SplitMix64(0).subset(len(rows), min(len(rows), TRIED_ROWS)))]
+    points, inspector = preparation.forward(rows), Inspector(rows, preparation)
+    if not np.ptp(points, axis=0).any():
+        return estimate
+    own = inspector.shape(method.fit(points, estimate.value, lambda _: None).estimator.labels_)
+    best = run_sweep(method, points, method.grid(points, show), inspector, 0, show).recommended
+    if best is None or _merit(own) >= _merit(best.shape):
+        return estimate
+    return Setting(best.value, f"by a sweep, as the estimate {spelt(estimate.value)} does worse")
+
+
+def _merit(shape: Shape) -> tuple[bool, int, int]:
+    return not shape.flaw, shape.main, -len(shape.sizes)
 
 
 def longest_lasting(trials: list[Trial]) -> Trial | None:
@@ -78,17 +101,17 @@ def longest_lasting(trials: list[Trial]) -> Trial | None:
         run = list(group)
         weight = sum(width * (trial.scores.silhouette or 0) for trial, width in run)
         if main and sum(width for _, width in run) >= math.log(LASTING) and weight > most:
-            fewest = min(trial.clusters for trial, _ in run)
-            tidiest = [trial for trial, _ in run if trial.clusters == fewest]
+            good = _best_scored([trial for trial, _ in run])
+            tidiest = [trial for trial in good if trial.clusters == min(t.clusters for t in good)]
             best, most = tidiest[(len(tidiest) - 1) // 2], weight
     return best
 
 
-def best_scoring(trials: list[Trial]) -> Trial | None:
-    """Of the counts that find structure, the least whose silhouette is as good as any."""
+def _best_scored(trials: list[Trial]) -> list[Trial]:
+    """Of those that find structure, each whose silhouette is as good as any."""
     scored = [(trial.scores.silhouette or 0, trial) for trial in trials if not trial.shape.flaw]
     top = max((score for score, _ in scored), default=0)
-    return next((trial for score, trial in scored if score >= top - AS_GOOD), None)
+    return [trial for score, trial in scored if score >= top - AS_GOOD]
 
 
 def elbow(trials: list[Trial]) -> Trial | None:
