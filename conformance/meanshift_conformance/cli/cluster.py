@@ -96,7 +96,8 @@ def _fit(data: str, options: dict[str, Any], as_json: bool) -> Outcome:
     from ..tools.pipeline import Columns, Pipeline
 
     job = fitting.start(data, options, stderr=as_json)
-    value, source = fitting.choose_setting(job, options)
+    with progress("Choosing the bandwidth", 1) as show:
+        value, source = job.method.setting(job.points, show)
     with progress("Fitting", 1) as show:
         estimator, warnings = job.method.fit(job.points, value, show)
     columns = Columns.of(job.table, chosen="columns" in options)

@@ -131,7 +131,7 @@ def _from_data(data: str, options: dict[str, Any]) -> Subject:
 
     job = fitting.start(data, options)
     assert isinstance(job.method, Flat)
-    value, source = fitting.choose_setting(job, options)
+    value, source = job.method.setting(job.points, lambda _: None)
     model, columns = job.method.estimator(value), job.points.shape[1]
     names = [
         f"{name} (standardised)" if job.preparation.scale else name for name in job.table.names

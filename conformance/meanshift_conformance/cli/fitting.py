@@ -14,7 +14,7 @@ from .options import FILE, POSITIVE, Command, profile_option
 if TYPE_CHECKING:
     from meanshift_reference.arrays import Points
 
-    from ..tools.exploring.methods import Method, Setting
+    from ..tools.exploring.methods import Method
     from ..tools.exploring.preparing import Preparation
     from ..tools.tables.table import Table
 
@@ -211,16 +211,3 @@ def start(
         seeds = Columns.of(table, chosen=False).read(options["seeds"], None)
         method = replace(method, **{"seeds": preparation.forward(seeds.points)})
     return Job(algorithm, method, table, preparation, preparation.forward(table.points))
-
-
-def choose_setting(job: Job, options: dict[str, Any]) -> "Setting":
-    """Any option of the preparation or the fit keeps the specification's own estimate."""
-    from ..reports.console import progress
-
-    with progress("Choosing the bandwidth", 1) as show:
-        setting = job.method.setting(job.points, show)
-        if options.keys() - {"columns", "skip_missing"}:
-            return setting
-        from ..tools.exploring.sweeping import improved
-
-        return improved(setting, job.method, job.table.points, job.preparation, show)

@@ -7,17 +7,14 @@ from itertools import groupby
 import numpy as np
 
 from meanshift_reference.arrays import Indices, Points
-from meanshift_reference.splitmix import SplitMix64
 
-from .methods import FACTORS, Method, Setting, Value, spelt
+from .methods import FACTORS, Method, Value, spelt
 from .pacing import Show
-from .preparing import Preparation
 from .scores import Scorer, Scores
 from .structure import Inspector, Shape
 
 AS_GOOD = 0.01  # silhouettes this close are not told apart
 FEW_COLUMNS = 3
-TRIED_ROWS = 1000  # on which an estimate is tried against a sweep
 LASTING = 1.2  # the least ratio of bandwidths over which a clustering must hold
 
 
@@ -70,25 +67,6 @@ def run_sweep(
     if best is None and points.shape[1] > FEW_COLUMNS:
         warnings.append("many columns can hide the gaps; try --pca 2, or fewer --columns")
     return Sweep(method.knob, words, trials, best, elbow(trials), len(scorer.sample), warnings)
-
-
-def improved(
-    estimate: Setting, method: Method, rows: Points, preparation: Preparation, show: Show
-) -> Setting:
-    """The estimate, unless a sweep finds clusters that it joins or cuts up."""
-    rows = rows[np.sort(SplitMix64(0).subset(len(rows), min(len(rows), TRIED_ROWS)))]
-    points, inspector = preparation.forward(rows), Inspector(rows, preparation)
-    if not np.ptp(points, axis=0).any():
-        return estimate
-    own = inspector.shape(method.fit(points, estimate.value, lambda _: None).estimator.labels_)
-    best = run_sweep(method, points, method.grid(points, show), inspector, 0, show).recommended
-    if best is None or _merit(own) >= _merit(best.shape):
-        return estimate
-    return Setting(best.value, f"by a sweep, as the estimate {spelt(estimate.value)} does worse")
-
-
-def _merit(shape: Shape) -> tuple[bool, int, int]:
-    return not shape.flaw, shape.main, -len(shape.sizes)
 
 
 def longest_lasting(trials: list[Trial]) -> Trial | None:
