@@ -12,6 +12,7 @@ from meanshift_reference.choices.profile import PROFILES, Profile
 from meanshift_reference.version import SPEC_VERSION
 
 from ..backends.target import Target
+from ..diagnosis.crashes import crashes_on_valid_input
 from ..diagnosis.findings import Diagnosis, diagnose
 from ..errors import CannotJudgeError
 from ..formats.cases import Case
@@ -50,6 +51,7 @@ class Check:
     cross_check: bool = True
     rerun_options: Sequence[str] = ()
     always_probe: bool = False  # find out the choices even if no case fails
+    earlier: Profile | None = None  # that of the file which is being written again
     jobs: int | None = None
     trials: list[Trial] = field(default_factory=list, init=False)  # of the last run
 
@@ -84,7 +86,7 @@ class Check:
                 peer = second.conclude(trials) if second else []
                 # A number in a profile file can change by less than any case shows.
                 is_own = runner.profile.name not in PROFILES and len(cases) > 1
-                diagnosis = diagnose(trials, runner, self.always_probe or is_own)
+                diagnosis = diagnose(trials, runner, self.always_probe or is_own, self.earlier)
                 for finding in diagnosis.findings:
                     _repeat(finding, trials, runner)
                 notes += [
@@ -136,6 +138,8 @@ class Check:
         """After `run`. A run that judged nothing would only spoil the list."""
         answered = [trial for trial in self.trials if has_answer_judged(trial)]
         why = self.unjudged(answered, report.backend)
+        if not answered and any(map(crashes_on_valid_input, self.trials)):
+            why = "the backend crashed, and no answer was judged."
         if why or report.status == 2:
             raise CannotJudgeError(f"{path} was not written: {why or 'the run could not judge.'}")
         ids = dict.fromkeys(case.id for case in (*self.cases, *bundled_cases()))
@@ -186,6 +190,8 @@ class Check:
                 f" {len(passing)} of them pass here."
             )
         cut_short = cut_short or self.unjudged([*filter(is_telling, trials)], hello)
+        if self.is_whole and self.selection.essentials:
+            cut_short = cut_short or statement.too_few_essentials(trials)
         findings, mistakes = diagnosis.findings, diagnosis.mistakes
         summary = summarizing.tally(result.verdict for result in results)
         status, conclusion = summarizing.conclusion(

@@ -1,5 +1,6 @@
 """What a run lets a maintainer say about a library."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from meanshift_reference.choices.profile import PROFILES, STANDARD, TABLES, Profile
@@ -7,8 +8,11 @@ from meanshift_reference.choices.record import spelt, steps
 from meanshift_reference.version import SPEC_VERSION
 
 from ..formats.verdicts import Choice, Finding
+from ..registry.algorithms import ALGORITHMS
 from ..reports.wording import counted
 from ..running.runner import Trial
+
+FEWEST = 100  # essentials of an algorithm; a library that takes one option has more judged
 
 
 def choices_of(own: Profile, declared: Profile, algorithms: set[str]) -> list[Choice]:
@@ -22,12 +26,26 @@ def choices_of(own: Profile, declared: Profile, algorithms: set[str]) -> list[Ch
     return rows
 
 
+def too_few_essentials(trials: Sequence[Trial]) -> str:
+    """Why the essentials cannot be said to pass, if the backend declined so many."""
+    results = [trial.result for trial in trials if trial.case.is_essential]
+    if any(result.broken for result in results):
+        return ""
+    passed = Counter(result.algorithm for result in results if result.verdict == "pass")
+    few = (
+        f"{count} of {ALGORITHMS[name].title}" for name, count in passed.items() if count < FEWEST
+    )
+    why = "too few essentials were judged: {}. A pass needs {} of each algorithm."
+    return why.format(listed, FEWEST) if (listed := ", ".join(few)) else ""
+
+
 def passes_essentials(trials: Sequence[Trial]) -> bool | None:
-    """`None` if none was judged. A known failure is no pass."""
+    """`None` if too few were judged. A known failure is no pass."""
     results = [trial.result for trial in trials if trial.case.is_essential]
     if any(result.broken for result in results):
         return False
-    return any(result.verdict == "pass" for result in results) or None
+    is_judged = any(result.verdict == "pass" for result in results)
+    return (is_judged and not too_few_essentials(trials)) or None
 
 
 def statement(

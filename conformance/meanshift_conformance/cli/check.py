@@ -67,6 +67,8 @@ def check(
 
     Exit status: 0 conforms, 1 does not, 2 could not judge.
     """
+    from meanshift_reference.choices.profile import load_profile
+
     from ..checks.checking import Check, unstarted
     from ..files import write_text
     from ..formats import json_text
@@ -114,6 +116,7 @@ def check(
             cross_check=not no_cross_check,
             rerun_options=rerun_options + ["--no-known-failures"] * no_known_failures,
             always_probe=write_profile is not None,
+            earlier=load_profile(write_profile) if write_profile and earlier_profile else None,
             jobs=jobs,
         )
         report = run.run(console.track, lambda text: console.say(text, stderr=True))

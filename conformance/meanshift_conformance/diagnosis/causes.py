@@ -1,7 +1,7 @@
 """Sort the failures that no choice explains by cause: one cause, one finding."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..formats.verdicts import Finding, Kind, Mistake
@@ -34,11 +34,11 @@ class Cause(NamedTuple):
 
 
 def cause_findings(
-    trials: Sequence[Trial], mistakes: Sequence[Mistake]
+    trials: Sequence[Trial], mistakes: Sequence[Mistake], is_steady: Callable[[Trial], bool]
 ) -> Iterator[tuple[Finding, dict[str, Any]]]:
     """Each finding of one algorithm's trials, with the claims that would leave its cases out."""
     broken = sorted((trial for trial in trials if trial.result.broken), key=_clearest_first)
-    causes = _causes(broken, trials)
+    causes = _causes(broken, trials, limits_shown(trials, is_steady)) if broken else {}
     passes = [t for t in trials if t.result.verdict == "pass" and t.answers[0].output]
     breaks_a_law = any(_breaks_a_law(t) and t.result.is_failure for t in broken)
     named = {mistake.id: mistake for mistake in mistakes}
@@ -68,11 +68,11 @@ def cause_findings(
         yield Finding(kind, first.algorithm, clause, summary, cases, known, first), claims
 
 
-def _causes(broken: Sequence[Trial], trials: Sequence[Trial]) -> dict[Cause, list[Trial]]:
-    if not broken:
-        return {}
+def _causes(
+    broken: Sequence[Trial], trials: Sequence[Trial], limits: set[str]
+) -> dict[Cause, list[Trial]]:
     bare = _unanswered_for_want_of_a_default(trials)
-    crashed, limits = ordinary_crashes(trials, bare), limits_shown(trials)
+    crashed = ordinary_crashes(trials, bare)
     found = [(trial, _cause(trial, limits, crashed, bare)) for trial in broken]
     laws = {_sign(t): cause for t, cause in found if cause.sort != "reason" and t.case.is_essential}
     # The laws are loose, so one exact case that breaks a law speaks for those that fail alike.
@@ -116,7 +116,8 @@ def _cause(trial: Trial, limits: set[str], crashed: set[str], bare: set[str]) ->
     if result.verdict == "known":
         return Cause("reason", result.reason)
     if trial.case.id in crashed:
-        return Cause("crash", crash_of(trial))
+        is_malformed = result.how == "malformed"
+        return Cause("law", "ES-SHAPE") if is_malformed else Cause("crash", crash_of(trial))
     if trial.case.id in bare:
         return Cause("default", NO_DEFAULT.format(NEEDS[trial.case.operation]))
     if claim in CHECKS:

@@ -7,6 +7,7 @@ from typing import Any, get_args
 from meanshift_reference.choices.profile import Profile
 
 from ..formats.verdicts import Finding, Kind, Mistake
+from ..running import chance
 from ..running.runner import Runner, Trial
 from . import choices
 from .causes import cause_findings
@@ -29,9 +30,17 @@ class Diagnosis:
     mistakes: list[Mistake] = field(default_factory=list)
 
 
-def diagnose(trials: Sequence[Trial], runner: Runner, always_probe: bool = False) -> Diagnosis:
-    """Choices are probed where an exact case fails, or with `always_probe` wherever one ran."""
-    found = Diagnosis(runner.profile)
+def diagnose(
+    trials: Sequence[Trial],
+    runner: Runner,
+    always_probe: bool = False,
+    earlier: Profile | None = None,
+) -> Diagnosis:
+    """Choices are probed where an exact case fails, or with `always_probe` wherever one ran.
+
+    What the run does not show stays as the `earlier` profile has it, or else as the runner's does.
+    """
+    found = Diagnosis(earlier or runner.profile)
     for algorithm in dict.fromkeys(trial.result.algorithm for trial in trials):
         own = [
             trial
@@ -65,7 +74,7 @@ class _Examination:
         self.found.mistakes += mistakes
         for trial in self.trials:
             original[trial.case.id].likely = trial.result.likely
-        for finding, claims in cause_findings(self.trials, mistakes):
+        for finding, claims in cause_findings(self.trials, mistakes, self.is_steady):
             self.found.findings.append(finding)
             self.narrow_claims(claims)
 
@@ -91,7 +100,8 @@ class _Examination:
     def allow_choices(self, is_due: bool) -> list[Mistake]:
         """Adopt the choices that the cases bear out, and name the mistakes that are left."""
         declared, before = self.runner.profile, self.trials
-        own = choices.probed(self.algorithm, self.runner) if is_due else declared
+        own = declared.with_values(self.algorithm, vars(self.found.own.record(self.algorithm)))
+        own = choices.probed(self.algorithm, replace(self.runner, profile=own)) if is_due else own
         self.trials = [rejudged(trial, own, trial.precision) for trial in before]
         left = [trial for trial in failing(self.trials) if claim_of(trial) is None]
         if refuted := choices.refuted_numbers(self.algorithm, own, declared, left):
@@ -107,6 +117,9 @@ class _Examination:
         values = vars(own.record(self.algorithm))
         self.found.own = self.found.own.with_values(self.algorithm, values)
         return mistakes
+
+    def is_steady(self, failure: Trial) -> bool:
+        return not chance.comes_and_goes([failure], replace(self.runner, profile=failure.profile))
 
     def narrow_claims(self, claims: dict[str, Any]) -> None:
         for name, value in claims.items():

@@ -1,7 +1,7 @@
 """Failures that lie past ordinary input: bad input, extreme ranges, and precision."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any
@@ -14,7 +14,7 @@ from meanshift_reference.choices.record import steps
 
 from ..judging.claiming import claim_needed, extent_of
 from ..running.runner import Trial
-from .rejudging import would_fail
+from .rejudging import failing, would_fail
 
 _STEPS = steps(Claims)
 # Every profile claims this much, so it is what "ordinary" means.
@@ -33,7 +33,7 @@ MEASURES = {
     "largest_value": (attrgetter("value"), 1),
     "largest_offset": (attrgetter("offset"), 1),
 }
-CONTRAST = 3  # past a limit, cases fail at least this many times as often as ordinary ones
+CONTRAST = 3  # if ordinary cases fail, this many do past a limit, and this many times as often
 FEW, MOSTLY = 0.02, 0.6  # and if more than a few ordinary ones fail, most of them fail
 FLOAT32_DIGITS = 9
 ROUND_DIGITS = 5
@@ -56,16 +56,21 @@ def limit_of(failure: Trial) -> str | None:
     )
 
 
-def limits_shown(trials: Sequence[Trial]) -> set[str]:
+def limits_shown(trials: Sequence[Trial], is_steady: Callable[[Trial], bool]) -> set[str]:
     """The claims past which failures gather. Elsewhere an ordinary fault would explain them."""
-    judged: dict[str | None, list[bool]] = {}
+    judged: dict[str | None, list[Trial]] = {}
     for trial in trials:
         if trial.result.verdict in ("pass", "fail") or claim_of(trial):
-            is_open = trial.result.is_failure and not trial.result.likely
-            judged.setdefault(claim_of(trial), []).append(is_open)
-    usual = float(np.mean(judged.pop(None, [False])))
+            judged.setdefault(claim_of(trial), []).append(trial)
+    left = {c: [t for t in failing(own) if not t.result.likely] for c, own in judged.items()}
+    usual = len(left[None]) / len(judged[None]) if None in judged else 0
     least = max(CONTRAST * usual, MOSTLY * (usual > FEW))
-    return {*CHECKS, *(claim for claim, of in judged.items() if claim and np.mean(of) >= least)}
+    return {*CHECKS} | {
+        claim
+        for claim, own in left.items()
+        if claim and len(own) >= max(least * len(judged[claim]), CONTRAST * (usual > 0))
+        if claim in CHECKS or any(map(is_steady, own))
+    }
 
 
 def claim_left(claim: str, failures: Sequence[Trial], passes: Sequence[Trial]) -> Any:

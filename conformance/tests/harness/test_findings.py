@@ -151,6 +151,28 @@ def test_writing_a_profile_keeps_comments_and_spares_any_other_file(command, lib
     assert path.read_text() == '[project]\nname = "mylib"\n'
 
 
+def test_writing_a_profile_keeps_what_the_run_could_not_show(command, library, tmp_path):
+    path = tmp_path / "own.toml"
+    text = 'format = 1\n[flat]\nwindow_edge = "open"\n[claims]\nrobust = false\n'
+    path.write_text(text)
+    options = *QUICK, "--case=example/ms-move", "--write-profile", path
+    run = command("check", library(before="1 / 0"), *options, "--write-known-failures", "k.toml")
+    assert (run.status, path.read_text(), (tmp_path / "k.toml").exists()) == (2, text, False)
+
+
+def test_a_library_that_declines_most_essentials_does_not_pass_them(command, library):
+    name = library(before="if len(X) > 2: raise NotImplementedError")
+    run = command("check", name, *QUICK, "--essentials")
+    assert (run.status, run.report["statement"]) == (2, "")
+    assert "too few essentials" in run.report["conclusion"]
+
+
+def test_a_lone_extreme_failure_beside_ordinary_ones_is_no_limit(command, library):
+    run = command("check", library(after=" + 1e-4 * h"), *QUICK, "--case=example/*")
+    assert "unexplained" in kinds(run)
+    assert "limit" not in kinds(run)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

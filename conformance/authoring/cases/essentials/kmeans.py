@@ -131,6 +131,8 @@ def _sizes() -> Iterator[Case]:
     for columns in 33, 70, 260:
         rows = groups([2, 3, 2], columns, columns)
         yield case("MEAN", f"wide-{columns}", "Another path for wide data.", fit(rows, 3))
+    rows = [[0] * 258 + row for row in TWO]
+    yield case("NEAREST", "last-of-259-columns", "Columns past a block, left out.", fit(rows, 2))
     for k, columns in (12, 1), (40, 2), (270, 3):
         rows = groups([2] * k, columns, k)
         yield case("MEAN", f"many-{k}", "A limit on the number of clusters.", fit(rows, k))

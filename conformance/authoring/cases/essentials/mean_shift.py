@@ -125,6 +125,8 @@ def _sizes(case: Writer) -> Iterator[Case]:
     for columns in 33, 70, 260:
         rows = groups([2, 3, 2], columns, columns)
         yield case("GROUPS", f"wide-{columns}", "Another path for wide data.", fit(rows))
+    rows = [[0] * 258 + row for row in groups([2, 3, 2], 1, 0)]
+    yield case("GROUPS", "last-of-259-columns", "Columns past a block, left out.", fit(rows))
     for count, columns in (12, 1), (40, 2), (270, 3):
         rows = groups([2] * count, columns, count)
         yield case("GROUPS", f"many-{count}", "A limit on the number of clusters.", fit(rows))
