@@ -1,5 +1,6 @@
 """Whether two backends gave the same answers to a case, right or wrong."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,6 +30,22 @@ def alike(trial: Trial, ours: Sequence[Answer], theirs: Sequence[Answer]) -> boo
         )
 
     return len(ours) == len(theirs) and all(map(same, ours, theirs))
+
+
+def equally_often(trial: Trial, ours: Sequence[Answer], theirs: Sequence[Answer]) -> bool:
+    """Two random streams share no seed, so two samples are alike if each answer is as common."""
+    kinds: list[tuple[Answer, list[int]]] = []
+    for side, answers in enumerate((ours, theirs)):
+        texts = [repr(answer.output) for answer in answers]
+        for text, times in Counter(texts).items():
+            answer = answers[texts.index(text)]
+            counts = next((c for kind, c in kinds if alike(trial, [kind], [answer])), None)
+            if counts is None:
+                kinds.append((answer, counts := [0, 0]))
+            counts[side] += times
+    # Pearson's statistic, against a limit that equal chances exceed about once in 10,000 or less.
+    misfit = sum((one - other) ** 2 / (one + other) for _, (one, other) in kinds)
+    return len(ours) == len(theirs) and misfit <= 15 + 2 * len(kinds)
 
 
 def _close(one: Any, other: Any, bound: Any, relative: float) -> bool:

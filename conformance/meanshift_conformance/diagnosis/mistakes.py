@@ -12,7 +12,7 @@ from ..registry.catalogue import Variant
 from ..running.runner import Runner, Trial
 from ..running.suite import is_small, size
 from .catching import cases_of
-from .likeness import alike
+from .likeness import alike, equally_often
 from .models import Model
 from .rejudging import would_fail
 
@@ -140,7 +140,8 @@ class Inquiry:
 def _reproduces(model: Model, failure: Trial) -> bool:
     """The model must fail too, since answers that are alike can differ in a last bit."""
     answers = model.visible(failure)
-    return alike(failure, failure.answers, answers) and would_fail(failure, answers)
+    matches = equally_often if failure.case.random_states else alike
+    return matches(failure, failure.answers, answers) and would_fail(failure, answers)
 
 
 def _symptom(failure: Trial) -> tuple[str, str]:
