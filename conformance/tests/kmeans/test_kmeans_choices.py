@@ -7,11 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conformance.tests.kmeans.mixes import STEPS, Mix, fixtures
+from conformance.tests.kmeans.mixes import FAR_ROWS, STEPS, Mix, fixtures
 
+from meanshift_conformance.algorithms.kmeans.probing.empties import empty_cluster, unchanged_labels
 from meanshift_conformance.algorithms.kmeans.probing.seeding import kind_of_start
 from meanshift_conformance.algorithms.kmeans.probing.subject import Subject
 from meanshift_conformance.diagnosis.choices import Interview
+from meanshift_conformance.diagnosis.mistakes import name_mistakes
 from meanshift_conformance.judging.answers import LEFT_OPEN
 from meanshift_conformance.judging.expecting import expectation_of
 from meanshift_reference.choices.kmeans import PROFILES, KMeansChoices
@@ -54,6 +56,30 @@ def test_a_step_that_is_called_idle_changes_no_answer_that_is_judged(seed):
             judged += 1
             assert answers == trial.answers, case.id
     assert judged > 5
+
+
+@pytest.mark.parametrize("tie", ["lowest", "highest"])
+@pytest.mark.parametrize("empty", FAR_ROWS)
+def test_far_rows_are_read_from_the_final_centres_alone(empty, tie):
+    choices = KMeansChoices(
+        empty=empty, tie=tie, tolerance="none", stops_on_labels=True, default_max_iter=10
+    )
+    subject = Subject(Interview(Mix(choices, frozenset({"max_iter", "n_iter"})).runner()))
+    subject.found = {"tie": tie, "tolerance": "none", "default_max_iter": 10}
+    subject.found |= empty_cluster(subject)
+    assert subject.found["empty"] == empty
+    assert unchanged_labels(subject) == {"stops_on_labels": True, "last_update": "kept"}
+
+
+def test_a_biased_start_is_named_whatever_the_random_stream():
+    mix = Mix(KMeansChoices(), oracle="mistake:kmeans-first-row-even")
+    runner = mix.runner()
+    ask = runner.backend.ask
+    runner.backend.ask = lambda name, given, wait=0: ask(
+        name, given | {"random_state": given.get("random_state", 0) + 1}
+    )
+    trial = runner.run(next(c for c in fixtures() if c.id == "kmeans/seeding/order-of-four"))
+    assert [mistake.id for mistake in name_mistakes([trial], runner)] == ["kmeans-first-row-even"]
 
 
 def test_a_library_with_only_n_clusters_is_read():

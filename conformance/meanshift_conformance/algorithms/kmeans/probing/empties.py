@@ -31,6 +31,12 @@ def _trial(rows: Iterable[float], init: Iterable[float], **options: Any) -> Tria
 THREE_DONORS = [99, 100, 100, 101, 102, 104, 190, 208, 211, 299, 300, 301, 302, 317]
 ONE_EMPTY = _trial(THREE_DONORS, [100, 200, 300, 900], max_iter=1)
 TWO_EMPTY = _trial(THREE_DONORS, [100, 200, 300, 900, 950], max_iter=1)
+# For a library with no `max_iter`, these still show at the end of the run whether a row that is
+# taken leaves its cluster, and whether two empty clusters take the same one.
+LASTING = (
+    _trial([2, 14, 15, 32, 45, 59], [71, 36, 200], max_iter=1),
+    _trial([0, 8, 20, 47], [-15, 99, 3], max_iter=1),
+)
 # Without `init`, only the rows and the number of centres count. The first two have more centres
 # than places, so that any start leaves some empty; in the third, only a start that repeats a place.
 CROWDED = (
@@ -46,8 +52,9 @@ JUMPS = (
     _trial([20, 8, 8, 44, 20], [27, 55, 13, -15], max_iter=20),
     _trial([0, 0, 0, 8], [27, -15, 13], max_iter=20),
     _trial([44, 8, 0, 44, 0], [55, 27, 3], max_iter=20),
-    _trial([0, 44, 8, 0, 44], [37, 71, 13, 55], max_iter=20),
     _trial([44, 8, 44, 20], [-15, 13, 71], max_iter=20),
+    _trial([0, 20, 0, 44, 44, 44], [71, 99, 3, -15], max_iter=20),
+    _trial([47, 20, 47, 0, 20, 0], [27, 55, 71, -15], max_iter=20),
 )
 # A row of mass 0 in the far list, and in the variance.
 WEIGHED = (
@@ -70,7 +77,7 @@ def empty_cluster(subject: Subject) -> Found:
         return {"empty": "split"}
     if not all(are_near(one, centers[0]) for one in centers):
         return {"empty": "own"}
-    return _read(subject, "empty", RULES, [ONE_EMPTY, TWO_EMPTY])
+    return _read(subject, "empty", RULES, [ONE_EMPTY, TWO_EMPTY, *LASTING])
 
 
 def unchanged_labels(subject: Subject) -> Found:

@@ -33,13 +33,14 @@ def kind_of_start(subject: Subject) -> Found:
     From two corners of a simplex, the farther one stays alone, and the best of several runs leaves
     one of the farthest. Under k-means++ a lone far row is drawn second, and so has the label 1.
     """
-    corners = (subject.fit(SIMPLEX, 2, seed) for seed in range(SEEDS))
-    sides = [np.flatnonzero(fit.labels != fit.labels[0]) for fit in corners if fit]
+    corners = [fit.labels for seed in range(SEEDS) if (fit := subject.fit(SIMPLEX, 2, seed))]
+    sides = [np.flatnonzero(labels != labels[0]) for labels in corners]
+    is_fixed = len(corners) == SEEDS and len(set(map(tuple, corners))) == 1
     is_parted = sum(1 < len(side) < len(SIMPLEX) - 1 for side in sides) >= SEEDS / 4
     is_best = sum(len(side) == 1 and side[0] >= len(SIMPLEX) - 2 for side in sides) > SEEDS / 2
     fits = [subject.fit(CLOUD, 2, seed, tol=SMALL_TOL) for seed in range(SEEDS)]
     is_spread = sum(fit is not None and fit.labels[-1] == 0 for fit in fits) <= SEEDS // 5
-    if is_parted or (is_best and not is_spread):
+    if is_fixed or is_parted or (is_best and not is_spread):
         subject.start = "private"
     elif None not in fits:
         subject.start = "by distance" if is_spread else "equal chances"
