@@ -8,6 +8,7 @@ from ..backends.target import Target
 from ..diagnosis import hints
 from ..diagnosis.findings import Diagnosis
 from ..formats.protocol import Hello
+from ..registry.algorithms import ALGORITHMS
 from ..running.runner import Trial
 from . import statement
 
@@ -21,6 +22,12 @@ def next_steps(
         yield from hints.another_algorithm(found.findings)
     if target.profile is None:
         yield from hints.better_profile(found.own, profile, offered(trials))
+    for algorithm, names in found.unread.items():
+        if names and writes_profile:
+            yield (
+                f"The answers do not show these choices of {ALGORITHMS[algorithm].title}, which"
+                f" you may set by hand if the library has them: {', '.join(names)}."
+            )
     if found.own != profile and not writes_profile:
         yield (
             "To be held to your own choices and limits, add --write-profile FILE once, and"

@@ -13,7 +13,7 @@ from meanshift_reference.version import SPEC_VERSION
 
 from ..backends.target import Target
 from ..diagnosis.crashes import crashes_on_valid_input
-from ..diagnosis.findings import Diagnosis, diagnose
+from ..diagnosis.findings import Diagnosis, diagnose, plain_findings
 from ..errors import CannotJudgeError
 from ..formats.cases import Case
 from ..formats.protocol import PROTOCOL_VERSION, Hello
@@ -64,6 +64,7 @@ class Check:
             backend = stack.enter_context(self.target.open())
             runner = Runner.of(backend, self.target.profile, self.target.precision, self.timeout)
             runner.hangs.announce, diagnosis = announce, Diagnosis(runner.profile)
+            runner.hangs.listed = known.hanging()
             hello = structs.replace(backend.start(), precision=runner.precision)
             cases = in_profile(selected, runner.profile)
             if not cases:
@@ -100,6 +101,8 @@ class Check:
             except CannotJudgeError as error:
                 cut_short = f"stopped after {len(trials)} of {len(cases)} cases: {error}"
         self.trials = trials
+        if cut_short:
+            diagnosis.findings = plain_findings(trials)
         notes = [*runner.hangs.notes(), *notes, *advice.about_options(self.target, hello)]
         return self._report(hello, runner.profile, known, trials, diagnosis, notes, cut_short)
 
@@ -158,7 +161,8 @@ class Check:
 
     def annotated(self, trial: Trial, known: KnownFailures) -> Trial:
         if trial.result.is_failure:
-            options = (*self.rerun_options, "--case", trial.case.id)
+            wait = ("--timeout", f"{self.timeout:g}") * (self.timeout != TIMEOUT)
+            options = (*self.rerun_options, *wait, "--case", trial.case.id)
             trial.result.rerun = self.target.command_line("check", *options)
             known.excuse(trial.result)
         return trial

@@ -56,7 +56,8 @@ def statement(
     verb = "Passes" if passes else "Does not pass"
     parts = [f"{verb} the essentials of specification {SPEC_VERSION}"] * (passes is not None)
     exact = [trial.result for trial in trials if not trial.case.is_essential]
-    follows = any(result.verdict == "pass" for result in exact) and all(f.known for f in findings)
+    verdicts = Counter(result.verdict for result in exact)
+    follows = verdicts["pass"] > verdicts["known"] and all(f.known for f in findings)
     if follows:
         differ = sum(row.table != "claims" and row.yours != row.standard for row in rows)
         count = f"{counted(differ, 'choice')} differ{'s' * (differ == 1)} from standard"

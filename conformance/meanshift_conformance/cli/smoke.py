@@ -25,7 +25,7 @@ def smoke(target: "Target", timeout: float) -> None:
     from ..reports.console import say
     from ..reports.wording import failure_text, one_line
     from ..running.runner import Runner
-    from ..running.suite import example_of
+    from ..running.suite import bundled_cases, example_of
 
     with target.open() as backend:
         runner = Runner.of(backend, target.profile, target.precision, timeout)
@@ -33,8 +33,10 @@ def smoke(target: "Target", timeout: float) -> None:
         name = f"{hello.name} {hello.version}".strip()
         about = f"{name}, {runner.profile.name} profile, {runner.precision}"
         say(f"Handshake: {one_line(about)}", "green")
+        # No choice changes the answer to an essential.
+        simplest = {c.operation: c for c in bundled_cases() if c.id.endswith("/answer/simplest")}
         first = [
-            example_of(op.main_clause, runner.profile.name)
+            simplest.get(op.name) or example_of(op.main_clause, runner.profile.name)
             for op in operations().values()
             if op.name in hello.operations
         ]

@@ -40,7 +40,7 @@ def cause_findings(
     broken = sorted((trial for trial in trials if trial.result.broken), key=_clearest_first)
     causes = _causes(broken, trials, limits_shown(trials, is_steady)) if broken else {}
     passes = [t for t in trials if t.result.verdict == "pass" and t.answers[0].output]
-    breaks_a_law = any(_breaks_a_law(t) and t.result.is_failure for t in broken)
+    lawless = {t.case.operation for t in broken if _breaks_a_law(t) and t.result.is_failure}
     named = {mistake.id: mistake for mistake in mistakes}
     for cause, own in causes.items():
         kind, needs = _kind(cause, own), {claim_of(trial) for trial in own}
@@ -58,11 +58,15 @@ def cause_findings(
             summary += UNDECLARABLE * (kind == "choice")
         elif cause.sort == "claim":
             summary = " ".join(limit_text(*claim) for claim in sorted(claims.items()))
+        elif cause.sort == "law":  # one law can be broken in opposite ways
+            ways = (t.result.broken[0].summary for t in own if _breaks_a_law(t))
+            summary = " In other cases, ".join(f"{way}." for way in dict.fromkeys(ways)) or summary
+            summary = _sentence(summary)
         elif cause.sort == "crash":
             summary = _sentence(f"it fails on valid input: {crash_text(own[0])}")
         elif cause.sort in ("reason", "default", "digits"):
             summary = cause.name
-        summary += MAY_FOLLOW * (cause.sort == "symptom" and breaks_a_law)
+        summary += MAY_FOLLOW * (cause.sort == "symptom" and own[0].case.operation in lawless)
         cases = [trial.case.id for trial in own]
         known = cause.sort == "reason"
         yield Finding(kind, first.algorithm, clause, summary, cases, known, first), claims

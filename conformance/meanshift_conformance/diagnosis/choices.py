@@ -69,13 +69,18 @@ class Interview:
         return {name: value for name, value in values.items() if value is not None}
 
 
-def probed(algorithm: str, runner: Runner) -> Profile:
-    """The runner's profile, with each choice that the probes could read put in."""
+def read(algorithm: str, runner: Runner) -> dict[str, Any]:
+    """Each choice that the probes could read, if those go together with the profile's others."""
     try:
-        return runner.profile.with_values(algorithm, ALGORITHMS[algorithm].probe(Interview(runner)))
+        values = ALGORITHMS[algorithm].probe(Interview(runner))
+        runner.profile.with_values(algorithm, values)
     except (InvalidParameterError, IndexError, ValueError):
-        # A wrong backend's answers can have any shape, and then they show no choice.
-        return runner.profile
+        return {}  # a wrong backend's answers can have any shape, and then they show no choice
+    return dict(values)
+
+
+def probed(algorithm: str, runner: Runner) -> Profile:
+    return runner.profile.with_values(algorithm, read(algorithm, runner))
 
 
 def differing(algorithm: str, own: Profile, declared: Profile) -> list[Step]:
@@ -111,8 +116,8 @@ def without_echoes(
     if not (mistakes and differing(algorithm, own, declared)):
         return own
     named = [variants("mistakes")[mistake.id] for mistake in mistakes]
-    read = probed(algorithm, Model(algorithm, declared, named).runner)
-    unlike = differing(algorithm, own, read)
+    echoed = probed(algorithm, Model(algorithm, declared, named).runner)
+    unlike = differing(algorithm, own, echoed)
     echoes = [step for step in differing(algorithm, own, declared) if step not in unlike]
     return reverted(algorithm, own, declared, echoes)
 

@@ -28,6 +28,7 @@ class Diagnosis:
     own: Profile
     findings: list[Finding] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
+    unread: dict[str, list[str]] = field(default_factory=dict)  # choices, by algorithm
 
 
 def diagnose(
@@ -50,6 +51,15 @@ def diagnose(
         if own:
             _Examination(algorithm, own, runner, found).run(always_probe)
     found.findings.sort(key=lambda one: (one.known, get_args(Kind).index(one.kind)))
+    return found
+
+
+def plain_findings(trials: Sequence[Trial]) -> list[Finding]:
+    """Of a run that was cut short: the bugs that need no more questions to the backend."""
+    found = []
+    for algorithm in dict.fromkeys(trial.result.algorithm for trial in trials):
+        own = [trial for trial in trials if trial.result.algorithm == algorithm]
+        found += [one for one, _ in cause_findings(own, [], lambda _: True) if one.kind == "bug"]
     return found
 
 
@@ -101,7 +111,11 @@ class _Examination:
         """Adopt the choices that the cases bear out, and name the mistakes that are left."""
         declared, before = self.runner.profile, self.trials
         own = declared.with_values(self.algorithm, vars(self.found.own.record(self.algorithm)))
-        own = choices.probed(self.algorithm, replace(self.runner, profile=own)) if is_due else own
+        if is_due:
+            values = choices.read(self.algorithm, replace(self.runner, profile=own))
+            own = own.with_values(self.algorithm, values)
+            names = vars(own.record(self.algorithm))
+            self.found.unread[self.algorithm] = [name for name in names if name not in values]
         self.trials = [rejudged(trial, own, trial.precision) for trial in before]
         left = [trial for trial in failing(self.trials) if claim_of(trial) is None]
         if refuted := choices.refuted_numbers(self.algorithm, own, declared, left):

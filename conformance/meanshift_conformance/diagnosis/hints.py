@@ -33,7 +33,8 @@ def adapter_slips(trials: Sequence[Trial]) -> Iterator[str]:
 
 def narrower_run(trials: Sequence[Trial]) -> Iterator[str]:
     failures = [trial.case for trial in trials if trial.result.is_failure]
-    if failures and all(case.tier == "robust" and not case.is_essential for case in failures):
+    is_robust = all(case.tier == "robust" and not case.is_essential for case in failures)
+    if is_robust and 0 < len(failures) < len(trials):
         yield "Every failure is in the robust tier: with --tier core, none is left."
 
 

@@ -13,7 +13,7 @@ def render(report: Report, earlier: str = "") -> str:
     name = one_line(f"{report.backend.name} {report.backend.version}")
     header = (
         f"# The choices of {name}, under specification {report.spec}.\n"
-        "# What is not listed follows the standard profile. [claims] is what it does not promise.\n"
+        "# In all else it is held to the standard profile. [claims] is what it does not promise.\n"
         f"format = {FORMAT}\n"
     )
     document = tomlkit.parse(earlier or header)

@@ -22,12 +22,13 @@ class Hangs:
     counts: Counter[str] = field(default_factory=Counter)  # by operation
     abandoned: list[str] = field(default_factory=list)  # operations
     loops: set[tuple[str, str]] = field(default_factory=set)  # operation, and kind of bad input
+    listed: set[str] = field(default_factory=set)  # cases that are known to hang
     slowest: float = 0  # seconds, of the small cases that were answered
     announce: Callable[[str], None] = lambda text: None
 
     def wait(self, case: Case, timeout: float) -> float:
         """Many libraries loop on bad input, and whole time-outs would add up to hours."""
-        if _badness(case):
+        if _badness(case) or (case.id in self.listed and _is_quick(case)):
             return self._short_wait(timeout)
         return self.wait_for_small(case.operation, timeout) if _is_quick(case) else timeout
 
@@ -48,6 +49,8 @@ class Hangs:
             self.loops.add((case.operation, badness))
             return
         self.counts[case.operation] += 1
+        if self.counts.total() == PATIENCE and not self.listed:
+            self.announce("It keeps hanging. Ctrl-C ends the run, and reports the bugs so far.")
         is_suspect = self.abandoned or self.counts[case.operation] % PATIENCE == 0
         if is_suspect and always_hangs(case.operation):
             self.abandoned.append(case.operation)

@@ -136,10 +136,17 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True):
                 result.verdict, result.reason = "known", " ".join(entry.reason.split())
                 result.kind = entry.kind
 
+    def hanging(self) -> set[str]:
+        """The cases that are pinned as hangs."""
+        pinned = ((id, entry.pin_of(id)) for entry in self.failure for id in entry.cases)
+        return {id for id, pin in pinned if "hangs" in pins.alternatives(pin)}
+
     def now_passing(self, results: Sequence[Result]) -> list[str]:
         strict = [entry for entry in self.failure if not entry.intermittent]
-        passing = (result.case for result in results if result.verdict == "pass")
-        return [id for id in passing if any(entry.must_fail(id) for entry in strict)]
+        passing = dict.fromkeys(result.case for result in results if result.verdict == "pass")
+        # Chance may spare any one case, and seldom all.
+        mended = {id for entry in strict if passing.keys() >= {*entry.cases} for id in entry.cases}
+        return [id for id in passing if id in mended or any(e.must_fail(id) for e in strict)]
 
     def outdated(self, results: Sequence[Result]) -> Iterator[str]:
         """What is no longer so, of the listed cases. A pattern may match unsupported ones too."""

@@ -4,6 +4,8 @@ import time
 from dataclasses import dataclass, field
 from itertools import islice
 
+from msgspec import structs
+
 from meanshift_reference.choices.profile import Profile, ProfileLike
 
 from ..backends.base import Backend
@@ -94,8 +96,9 @@ class Runner:
         answers = self.answers(case)
         if not answers[-1].timed_out:
             return answers
-        self.hangs.announce(f"{case.id} timed out, and is tried once more.")
-        answers = self.answers(case)
+        if case.id not in self.hangs.listed:
+            self.hangs.announce(f"{case.id} timed out, and is tried once more.")
+            answers = self.answers(case)
         if answers[-1].timed_out:
             self.hangs.hung_twice(case, self._always_hangs)
         else:
@@ -122,6 +125,9 @@ class Runner:
                 backend.ask(case.operation, self._seeded(case, given, number), timeout - spent)
             )
             spent += time.monotonic() - started
+            if answers[-1].timed_out and number:  # the limit is for all the case's requests
+                late = f"{number + 1} requests were not answered in {timeout:.3g} s"
+                answers[-1] = structs.replace(answers[-1], message=late)
             if answers[-1].error:
                 break
         if not answers[-1].error:

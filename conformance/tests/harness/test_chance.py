@@ -35,7 +35,7 @@ STRAYS = "self.cluster_centers_ = self.cluster_centers_ + 1000"
 @pytest.fixture
 def library(tmp_path, monkeypatch):
     # Finding out the seeding takes hundreds of fits, and is not what is tested here.
-    monkeypatch.setattr("meanshift_conformance.diagnosis.choices.probed", lambda _, r: r.profile)
+    monkeypatch.setattr("meanshift_conformance.diagnosis.choices.read", lambda *_: {})
 
     def write(fault, stream, when="chance.random() < 0.15"):
         source = LIBRARY.format(fault=fault, stream=stream, when=when)
@@ -68,7 +68,6 @@ def test_a_fault_that_always_comes_is_listed_strictly(command, library):
     name = library(STRAYS, 1, when="self.n_clusters == 1")
     command("check", name, *CASES, "--write-known-failures", "known.toml")
     assert "intermittent" not in Path("known.toml").read_text()
-    command(
-        "check", library(STRAYS, 1, when="False"), *CASES, "--write-known-failures", "known.toml"
-    )
+    files = "--known-failures", "known.toml", "--write-known-failures", "known.toml"
+    assert command("check", library(STRAYS, 1, when="False"), *CASES, *files).report["stale"]
     assert "failure" not in tomllib.loads(Path("known.toml").read_text())

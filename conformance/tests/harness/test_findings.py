@@ -61,6 +61,8 @@ def test_choices_are_found_written_and_then_held_to(command, library, tmp_path):
     written = tomllib.loads((tmp_path / "own.toml").read_text())
     assert written["flat"] == {"keeps_float32": True, "merge_keeps": "first", "merge_radius": 0.5}
     assert written["claims"]["checks_data"] is False
+    (unread,) = (note for note in run.report["notes"] if "do not show" in note)
+    assert ("quantile" in unread, "merge_radius" in unread) == (True, False)
 
     held = "--profile", "own.toml"
     assert command("check", "mylib.py", *SOME, *held).status == 0

@@ -99,6 +99,13 @@ def test_hanging_on_a_few_inputs_leaves_the_rest_judged(mock):
         assert runner.run(example_of("MS-WINDOW")).result.verdict == "pass"
 
 
+def test_a_listed_hang_is_waited_for_once(command, mock):
+    body = "if len(X) == 3: open('asked', 'a').write('.'); time.sleep(60)"
+    Path("k.toml").write_text(f'[[failure]]\nreason = "It loops."\ncases = {{"{MOVE}" = "hangs"}}')
+    run = command("check", *CASES, "--timeout", 1, "--known-failures", "k.toml", *mock(body))
+    assert (run.verdicts[MOVE], Path("asked").read_text()) == ("known", ".")
+
+
 def test_a_failure_that_needs_an_earlier_case_says_so(command, mock):
     wrong = "return output(centers=[[9]], labels=[0, 0])"
     for when, alone in ("request['id'] and vars(answer)", "passes"), ("True", "fails"):
