@@ -49,7 +49,7 @@ ELKI = replace(
 )
 
 
-@pytest.mark.parametrize("seed", [2, 3, 16, 17, 19])
+@pytest.mark.parametrize("seed", [2, 3, 16, 19, 7040, 7045])
 def test_a_random_mix_is_inferred_and_passes_under_what_was_inferred(seed):
     mix = drawn(seed)
     found = mix.inferred()
@@ -99,6 +99,12 @@ def test_flipping_any_choice_of_a_random_mix_is_caught(seed, name):
     mixes = (drawn(seed) for seed in range(100 * seed + seed % 2, 10_000))
     mix, other = next((mix, other) for mix in mixes if (other := flipped(mix, name)))
     assert is_caught(other, mix.choices, name)
+
+
+def test_the_nearer_of_two_centers_with_any_numbers_is_open_on_a_tie():
+    case, nearest = CASES["kernel/predict/stranded-tie"], replace(STANDARD, labels="nearest")
+    assert ALGORITHM.expect(case, nearest).output["predicted"] == [0]
+    assert ALGORITHM.expect(case, replace(nearest, numbering="any")) is None
 
 
 def test_a_stop_test_that_is_looser_than_its_accuracy_is_caught():

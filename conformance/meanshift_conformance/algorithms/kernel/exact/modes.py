@@ -17,10 +17,12 @@ Labels = list[int]  # the right label, and then any other that rounding allows
 
 
 class Landmarks:
-    """Places whose cluster is known."""
+    """Places whose cluster is known. `is_open` says that their order is not."""
 
-    def __init__(self, density: Density, places: Sequence[Position], labels: Sequence[int]) -> None:
-        self.density, self.places, self.labels = density, places, labels
+    def __init__(
+        self, density: Density, places: Sequence[Position], labels: Sequence[int], is_open: bool
+    ) -> None:
+        self.density, self.places, self.labels, self.is_open = density, places, labels, is_open
         self.ys = np.array([place.y for place in places], float)
         self.error = max((place.error for place in places), default=0)
 
@@ -36,9 +38,10 @@ class Landmarks:
         others = {
             label
             for r, bound, label in measured
-            if label != best and not density.numbers.is_clear(r - least, bound + least_bound)
+            if not density.numbers.is_clear(r - least, bound + least_bound)
+            or (self.is_open and r == least)
         }
-        return [best, *sorted(others)]
+        return [best, *sorted(others - {best})]
 
 
 class Clustering:
@@ -69,9 +72,12 @@ class Clustering:
         self.own = dict(
             zip(clustered if choices.seeds == "rows" else count(), labels, strict=False)
         )
-        self.by_seed = Landmarks(density, self.seeds, labels)
-        self.by_top = Landmarks(density, [t.at for t in self.numbers], [*self.numbers.values()])
-        self.by_center = Landmarks(density, [t.at for t in self.centers], range(len(self.centers)))
+        self.by_seed = Landmarks(density, self.seeds, labels, False)
+        tops, centers = [top.at for top in self.numbers], [top.at for top in self.centers]
+        ties_open = (choices.ties, choices.merging) == ("any", "strongest")
+        self.by_top = Landmarks(density, tops, [*self.numbers.values()], ties_open)
+        any_order = self.open_order or choices.numbering == "any"
+        self.by_center = Landmarks(density, centers, range(len(centers)), any_order)
 
     @property
     def bound(self) -> float:

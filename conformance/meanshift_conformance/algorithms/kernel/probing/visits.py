@@ -67,15 +67,19 @@ def _creased(survey: Survey) -> Iterator[Visit]:
         return [[place, 0.0]] * min(math.ceil(others * ratio), HEAVIEST)
 
     if gap < cutoff:  # only the visitor has both piles in view
-        visitor = [0.04 * cutoff, 0.0]
-        yield [*[[0.0, 0.0]] * 127, visitor, *pile(1.03 * cutoff, 128)], visitor
+        visitor, way_in = [0.04 * cutoff, 0.0], [[-0.98 * cutoff, 0.0]] * survey.on_grid
+        rows = [*way_in, *[[0.0, 0.0]] * math.ceil(160 * (1 - gap / cutoff)), visitor]
+        yield rows + pile(1.03 * cutoff, len(rows)), visitor
     if gap < cutoff / 2:  # the visitor's top is just out of the left pile's reach
         visitor = [0.995 * cutoff, 0.0]
         yield [*pile(cutoff * (2.0**-12 - 1), 66), *[[0.0, 0.0]] * 64, visitor], visitor
-    if survey.parted:  # the tops that were nearest and yet not merged
-        rows = survey.parted[min(survey.parted)]
-        for share in 1, 1 / 4:
-            yield [[x, 0] for x in rows * 2], [share * min(map(abs, rows)), 0]
+    # The nearest tops that were not merged, and a wider pair, as a climb can stop short of its top.
+    gaps = sorted(survey.parted)
+    for one in gaps[:1] + [one for one in gaps if one > gap][:1]:
+        table = [[x, 0.0] for x in survey.parted[one] * 2]
+        yield table, [min(abs(x) for x, _ in table), 0.0]
+        if survey.on_grid:  # the starts on both sides then reach a wing
+            yield table, [cutoff / 512, 0.0]
 
 
 def _star(survey: Survey, place: float, height: float) -> Table:
