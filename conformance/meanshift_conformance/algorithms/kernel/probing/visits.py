@@ -69,7 +69,7 @@ def _creased(survey: Survey) -> Iterator[Visit]:
     if gap < cutoff:  # only the visitor has both piles in view
         visitor, way_in = [0.04 * cutoff, 0.0], [[-0.98 * cutoff, 0.0]] * survey.on_grid
         rows = [*way_in, *[[0.0, 0.0]] * math.ceil(160 * (1 - gap / cutoff)), visitor]
-        yield rows + pile(1.03 * cutoff, len(rows)), visitor
+        yield (rows + pile(1.03 * cutoff, len(rows))) * (1 if survey.on_grid else 2), visitor
     if gap < cutoff / 2:  # the visitor's top is just out of the left pile's reach
         visitor = [0.995 * cutoff, 0.0]
         yield [*pile(cutoff * (2.0**-12 - 1), 66), *[[0.0, 0.0]] * 64, visitor], visitor
