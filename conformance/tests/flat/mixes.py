@@ -1,9 +1,10 @@
 """Random mixes of choices, the oracle as a library that makes them, and what it can show.
 
-`python -m conformance.tests.flat.mixes FIRST LAST` tries the mixes of those seeds: each on all but
-the largest cases, and with three of its choices flipped in turn.
+`python -m conformance.tests.flat.mixes FIRST LAST` tries the mixes of those seeds: each on every
+exact case, and with three of its choices flipped in turn.
 """
 
+import math
 import random
 import sys
 from dataclasses import replace
@@ -156,4 +157,4 @@ if __name__ == "__main__":
         choices, backend, draw = mix(seed), backend_of(seed), random.Random(seed)
         flips = draw.sample(list(effective(choices, backend)), 3)
         missed = [f"a flip of {n}" for n in flips if not is_caught(choices, backend, n, draw)]
-        print(seed, faults(choices, backend, fixtures(2000)) + missed or "right", flush=True)
+        print(seed, faults(choices, backend, fixtures(math.inf)) + missed or "right", flush=True)

@@ -15,8 +15,9 @@ FAR = [-8.0] * 7  # with it, a grid from the least values parts the rows at 0
 
 
 def _rows(inquiry: Inquiry, gap: float, move: float, pile: int) -> Rows:
-    """A seed at 0 sees two pairs of arms. Those before and after it get there by one `move`,
-    and see neither. Rivals with an intensity in between lie `gap` away, seeing one, and far off.
+    """A seed at 0 sees two pairs of arms, and those that get there by one `move` see neither.
+
+    Rivals have an intensity in between: one lies `gap` away and sees one pair, and one far off.
     """
     seed = [[0.0]] * (not inquiry.seeds_on_grid)
     shared: Rows = [[0, -move], *seed, [0, 0, -move], [0, move], [0, 0, move]]

@@ -144,13 +144,18 @@ class Inquiry:
 
     def bisect(self, is_below: Test, low: float, high: float) -> float | None:
         """The number with the fewest digits at which `is_below` turns, between these two."""
-        while high > low * (1 + self.resolution):
-            middle = math.sqrt(low * high)
-            if (below := is_below(middle)) is None:
-                return None
-            low, high = (middle, high) if below else (low, middle)
-        shortened = (float(f"{high:.{digits}g}") for digits in range(1, 18))
-        return next(one for one in shortened if abs(one - high) <= 2 * self.resolution * high)
+        # Most numbers are round, and are found after a few questions.
+        for share in 2.0**-4, 2.0**-9, self.resolution:
+            while high > low * (1 + share):
+                middle = math.sqrt(low * high)
+                if (below := is_below(middle)) is None:
+                    return None
+                low, high = (middle, high) if below else (low, middle)
+            shortened = (float(f"{high:.{digits}g}") for digits in range(1, 18))
+            number = next(one for one in shortened if abs(one - high) <= 2 * share * high)
+            if share > self.resolution and self.turns_at(is_below, number):
+                break
+        return number
 
     def turns_at(self, is_below: Test, number: float) -> bool:
         step = 8 * self.resolution * number

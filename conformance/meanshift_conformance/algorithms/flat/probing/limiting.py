@@ -17,6 +17,7 @@ H = 8192
 RAILS = 4  # columns, in each of which two rails run beside the trail
 ASIDE, TILT = 0.75 * H, H / 64  # the tilt keeps every corner off the trail
 REACH = math.sqrt(H**2 - ASIDE**2 - TILT**2)  # how far along the rails a seed on the trail sees
+START = 8  # the first row, which at 0 would lie on the edge of a corner's window
 LENGTHS = 310, 1100
 USUAL = 300, 301, 1000, 1001
 
@@ -32,13 +33,14 @@ def _lay(laying: int, first: int, tolerance: float) -> tuple[list[int], list[flo
     """Where the pairs of rows lie, and where each move from 0 ends.
 
     Each of the first `laying` moves brings just enough new pairs into reach to go on. There are
-    `first` more at the start, or the row at 0 would draw the seeds on them together.
+    `first` more at the start, or the first row would draw the seeds on them together.
     """
     pairs, path = [math.floor(REACH) - 2] * first, [0.0]
 
     def mean(at: float) -> float:
         seen = pairs[bisect_left(pairs, at - REACH) : bisect_right(pairs, at + REACH)]
-        return 2 * sum(seen) / (2 * len(seen) + (at <= H))
+        sees_start = at - START <= H
+        return (2 * sum(seen) + START * sees_start) / (2 * len(seen) + sees_start)
 
     while len(path) == 1 or path[-1] - path[-2] > tolerance:
         at = path[-1]
@@ -69,6 +71,7 @@ def trail(inquiry: Inquiry, moves: int) -> tuple[Json, list[float]]:
     unit = H if choices.tolerance_unit == "bandwidth" else 1
     pairs, path = _laid(moves, choices.tolerance * unit)
     rows = np.zeros((1 + 2 * len(pairs), RAILS + 2))
+    rows[0, 0] = START
     columns = 1 + np.unique(pairs, return_inverse=True)[1] % RAILS
     for side, rail in (1, rows[1::2]), (-1, rows[2::2]):
         rail[:, 0], rail[:, -1] = pairs, -side * TILT

@@ -27,8 +27,8 @@ def radius(inquiry: Inquiry) -> None:
     merges, wider, tiny = (partial(_merges, inquiry, h) for h in (1, 64, TINY_UNIT))
     if merges(1.001) is not False:
         return
-    share, high = (1.0 if inquiry.turns_at(merges, 1) else None), 1.001
-    for floor in [] if share else [pairs.NARROWEST_CROSS, *floors]:
+    share, high = None, 1.001
+    for floor in pairs.NARROWEST_CROSS, *floors:
         if (below := merges(0.99 * floor)) is not False:
             share = inquiry.bisect(merges, 0.99 * floor, high) if below else None
             break
