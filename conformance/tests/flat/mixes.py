@@ -120,6 +120,7 @@ def effective(c, backend):
         "labels": not rows,
         "lone_reach": not has_noise,
         "zero_estimate": not has_noise and (c.window_edge == "open" or never_stops),
+        "stopping": c.joins_early or dropped,
         "rank_ties": first,
         "equal_modes": first or (dropped and stops_at_mode),
         "label_ties": c.numbering == "any" or all_by_climb,

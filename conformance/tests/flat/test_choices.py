@@ -64,6 +64,7 @@ MLPACK = FlatChoices(
     counts_itself=False,
 )
 MIXES = {"elki": ELKI, "mlpack": MLPACK} | {f"mix-{seed}": mix(seed) for seed in range(2, 9, 2)}
+MIXES["together"] = FlatChoices(stopping="together")
 FAR_OPTIONS = {"tolerance": 1e-10, "max_iter": 100, "merge_radius": 0.5, "quantile": 0.2}
 # Mixes in which one choice shows only to a question that is built for the others.
 HARD = {
@@ -73,11 +74,12 @@ HARD = {
     "grid": FlatChoices(seeds="bins", bin_seed="grid_point", merge_radius=0.7, numbering="any"),
     "limit": FlatChoices(makes_last_move=False, equal_modes="last", max_iter=40),
     "dropped": FlatChoices(labels="climb", at_limit="dropped", label_ties="any", max_iter=40),
+    "together": FlatChoices(stopping="together", tolerance=2e-4, max_iter=40),
     "no-window": FlatChoices(lone_row="noise", window_edge="open", zero_estimate="used"),
 }
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4, 12))
 def test_a_random_mix_is_inferred_and_passes_under_what_was_inferred(seed):
     assert faults(mix(seed), backend_of(seed), fixtures(130)[seed::16]) == []
 
@@ -95,7 +97,7 @@ def test_float32_centres_show_the_choices():
     assert {"tolerance", "makes_last_move", "merge_radius", "max_iter", "quantile"} <= found.keys()
 
 
-@pytest.mark.parametrize("seed", [2, 3])
+@pytest.mark.parametrize("seed", [6, 11])
 def test_a_flip_of_any_choice_in_a_random_mix_is_caught(seed):
     choices, backend, draw = mix(seed), backend_of(seed), random.Random(seed)
     names = effective(choices, backend)
@@ -103,7 +105,7 @@ def test_a_flip_of_any_choice_in_a_random_mix_is_caught(seed):
 
 
 def test_a_library_that_changed_nothing_is_not_caught():
-    own = runner(mix(3), backend=backend_of(3))
+    own = runner(mix(11), backend=backend_of(11))
     trials = [own.run(case) for case in fixtures(130)[::16]]
     assert diagnose(trials, own, always_probe=True).findings == []
 
@@ -120,6 +122,11 @@ class ConstantRadius(Rules):
         return squared <= 0.1**2
 
 
+class MeanMove(Rules):
+    def has_converged(self, shift):
+        return np.full(len(shift), shift.mean() < self.tolerance())
+
+
 class TinyConstantRadius(Rules):
     def suppresses(self, squared):
         return squared <= 1e-8**2
@@ -133,6 +140,7 @@ class TinyConstantRadius(Rules):
         (CATALOGUE["suppression-within-double"].mixin, "merge_radius"),
         (CATALOGUE["squared-shift"].mixin, "tolerance"),
         (CATALOGUE["squared-tolerance"].mixin, "tolerance"),
+        (MeanMove, "tolerance"),
         (CATALOGUE["k-rounded-up"].mixin, "quantile"),
         (CATALOGUE["rank-ties-ascending"].mixin, "rank_ties"),
         (CATALOGUE["n-iter-one-more"].mixin, "counts_last_move"),
@@ -143,10 +151,10 @@ def test_a_bug_is_not_taken_for_a_choice(mixin, step):
 
 
 # The matrix puts every case to the two real libraries, under these choices.
-@pytest.mark.parametrize(("name", "every"), [("elki", 3), ("mlpack", 3), ("mix-2", 1)])
-def test_a_library_passes_under_its_own_choices_by_both_judges(name, every):
+@pytest.mark.parametrize("name", ["elki", "mlpack", "mix-2", "together"])
+def test_a_library_passes_under_its_own_choices_by_both_judges(name):
     own = runner(MIXES[name])
-    trials = [own.run(case) for case in fixtures(130)[::every]]
+    trials = [own.run(case) for case in fixtures(130)[::3]]
     assert [trial.case.id for trial in trials if trial.result.is_failure] == []
     assert sum(trial.result.verdict == "pass" for trial in trials) > 0.75 * len(trials)
     rejudged = [
@@ -186,6 +194,19 @@ def test_a_lone_row_is_sought_as_far_as_the_next_float32(h):
         assert runner(ELKI).run(asked).result.verdict == "pass"
         plain = runner(replace(ELKI, lone_reach="bandwidth"), declared=ELKI).run(asked)
         assert plain.result.is_failure == (label == 1)
+
+
+@pytest.mark.parametrize("made", ["each", "together"])
+def test_both_judges_tell_how_the_seeds_stop(made):
+    # Row 0 moves by less than tol while row 1 moves far, and if it goes on it sees the pile.
+    rows = [0, 0.02, *[1.005] * 2, *[1.4375] * 8]
+    given = {"X": [[x] for x in rows], "bandwidth": 1, "tol": 0.05}
+    case = structs.replace(fixtures(130)[0], operation="mean_shift", input=given, expect=None)
+    for declared in "each", "together":
+        choices = FlatChoices(stopping=declared)
+        assert len(ALGORITHM.expect(case, choices).output["centers"]) == 1 + (declared == "each")
+        verdict = runner(FlatChoices(stopping=made), choices).run(case).result.verdict
+        assert verdict == ("pass" if made == declared else "fail")
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ class FlatChoices(Choices):
 
     window_edge: Literal["closed", "open"] = choice("closed", "MS-WINDOW", "the window's edge")
     joins_early: bool = choice(False, "MS-MOVE", "a climb that nears a known mode joins it")
+    stopping: Literal["each", "together"] = choice("each", "MS-STOP", "how the seeds stop")
     stop_edge: Literal["closed", "open"] = choice("open", "MS-STOP", "the tolerance's edge")
     makes_last_move: bool = choice(True, "MS-STOP", "the move that stops a seed is made")
     tolerance: float = choice(1e-3, "MS-TOL", "the default tolerance", most=0.01, positive=True)
@@ -61,6 +62,11 @@ class FlatChoices(Choices):
     quantile: float = choice(0.3, "BW-K", "the default quantile", most=0.99, positive=True)
     quantile_ends: bool = choice(False, "BW-PARAMS", "a quantile of 0 or 1 is allowed")
     counts_itself: bool = choice(True, "BW-ESTIMATE", "a row is its own first neighbour")
+
+    @property
+    def stops_together(self) -> bool:
+        """Seeds that climb in turn, or may be dropped, have each their own end."""
+        return self.stopping == "together" and not self.joins_early and self.at_limit == "counts"
 
 
 PROFILES = {

@@ -118,8 +118,9 @@ class Rules(Geometry, Climber):
         return self.choices.tolerance * unit if self.tol is None else self.tol
 
     def has_converged(self, shift: Distances) -> Mask:
-        """MS-STOP: a seed stops after a move shorter than the tolerance."""
-        return within(shift, self.tolerance(), self.choices.stop_edge)
+        """MS-STOP: a seed stops after a move shorter than the tolerance, or waits for the rest."""
+        short = within(shift, self.tolerance(), self.choices.stop_edge)
+        return short & short.all() if self.choices.stops_together else short
 
     def moves_allowed(self) -> int:
         """MS-LIMIT: a seed stops after `max_iter` moves."""

@@ -54,7 +54,7 @@ class RowStory:
 
 
 # With these, a seed's path or a row's label is not the one that a story tells of.
-UNTOLD = ("lone_row", "joins_early", "makes_last_move", "at_limit", "labels")
+UNTOLD = ("lone_row", "joins_early", "stopping", "makes_last_move", "at_limit", "labels")
 
 
 class Explanation:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
-from itertools import combinations
+from itertools import combinations, zip_longest
 
 from meanshift_reference.choices.flat import FlatChoices
 
@@ -62,16 +62,25 @@ class ExactClimber:
         ends = dict.fromkeys(held_back, End(None, 0))
         known: dict[Point, Mode] = {}
         found = []
+        together = self._last_move(set(seeds) - held_back) if self.choices.stops_together else 0
         for seed in seeds:
             if seed not in ends or (known and seed not in held_back):
-                ends[seed] = self._climb(seed, list(known.values()))
+                ends[seed] = self._climb(seed, list(known.values()), together)
             found.append(ends[seed])
             if self.choices.joins_early and (mode := ends[seed].mode):
                 known.setdefault(mode.position.at, mode)
         return found
 
-    def _climb(self, seed: Point, known: list[Mode]) -> End:
-        """MS-EMPTY, MS-STOP, MS-LIMIT and MS-INTENSITY."""
+    def _last_move(self, seeds: set[Point]) -> int:
+        """MS-STOP: the first move that is short for every seed, or one past the limit."""
+        paths = zip_longest(*map(self._path, sorted(seeds)))
+        for number, moves in enumerate(paths, 1):
+            if all(self.stops(*move[1:]) for move in moves if move):
+                return number
+        return self.most_moves + 1
+
+    def _climb(self, seed: Point, known: list[Mode], together: int) -> End:
+        """MS-EMPTY, MS-STOP, MS-LIMIT and MS-INTENSITY. `together` is every seed's last move."""
         choices = self.choices
         # Otherwise it makes no difference whether the last move allowed is a short one.
         limit_matters = choices.at_limit == "dropped" or not choices.makes_last_move
@@ -79,7 +88,10 @@ class ExactClimber:
             if known and (joined := self._joined(before, after, error, known)):
                 return End(joined, moves)
             at_limit = moves == self.most_moves
-            stops = (limit_matters or not at_limit) and self.stops(before, after, error)
+            if together:
+                stops = moves == together
+            else:
+                stops = (limit_matters or not at_limit) and self.stops(before, after, error)
             if stops or (at_limit and choices.at_limit == "counts"):
                 end = before if stops and not choices.makes_last_move else after
                 if end is before and moves == 1 and self.seed_error:

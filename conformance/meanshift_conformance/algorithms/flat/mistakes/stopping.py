@@ -131,11 +131,8 @@ class ModeBeforeLastMove(Choosing, makes_last_move=False):
 
 
 @CATALOGUE.add("stop-all-seeds-together", "MS-STOP", defensible=True)
-class StopAllSeedsTogether(Rules):
+class StopAllSeedsTogether(Choosing, stopping="together"):
     """Every seed climbs on until all have converged, but each must stop on its own."""
-
-    def has_converged(self, shift: Distances) -> Mask:
-        return np.full(len(shift), super().has_converged(shift).all())
 
 
 @CATALOGUE.add("stop-on-equal-window-size", "MS-STOP")

@@ -12,6 +12,7 @@ PROBES = (
     seeding.seeds,
     seeding.lone_row,
     climbing.window_edge,
+    climbing.stopping,
     climbing.tolerance,
     climbing.stop_edge,
     climbing.number_type,

@@ -6,6 +6,7 @@ from functools import partial
 from meanshift_reference.choices.flat import FlatChoices
 from meanshift_reference.choices.record import steps
 
+from ....formats.messages import Rows
 from .inquiry import TINY_UNIT, Fit, Inquiry, column, same_n_iter
 
 
@@ -19,12 +20,32 @@ def window_edge(inquiry: Inquiry) -> None:
 
 def _short_move(inquiry: Inquiry, length: float, h: float, **options: float) -> Fit | None:
     """The first seed moves by `length` times h. If it goes on, a pile draws it away."""
+    if inquiry.choices.stops_together:
+        return inquiry.fit(X=_quiet(length, h, pile=0), bandwidth=h, **options)
     rows = [0, 2 * length, *[1 + length / 2] * 2, *[1.4375] * 8]
     got = inquiry.fit(X=column(*(row * h for row in rows)), bandwidth=h, **options)
     return got if got and got.has_center([1.35 * h], 0.02 * h) else None
 
 
+def _quiet(length: float, h: float, pile: int = 8) -> Rows:
+    """Two rows meet, and their second move has this length, when every other seed is at rest.
+
+    With more copies at a larger h, a rule on the sum or the mean of the moves shows no tolerance.
+    """
+    rows: Rows = [[0, 0, 0], [0, 0, 7 / 16]]
+    rows += [[2 * length, side * 63 / 64, 7 / 32] for side in (1, -1)]
+    rows = (rows + [[1 + length / 2, 0, 7 / 32]] * pile) * (1 if h in (1, TINY_UNIT) else 2)
+    return [[value * h for value in (*row, 1 / 16)] for row in rows + [[8.0, 0, 0]] * 2]
+
+
+def _all_stop(inquiry: Inquiry, h: float, length: float, **options: float) -> bool | None:
+    got = inquiry.fit(X=_quiet(length, h), bandwidth=h, **options)
+    return not (abs(got.centers[:, 0] / h - 0.8) < 0.1).any() if got else None
+
+
 def _stops(inquiry: Inquiry, h: float, length: float, **options: float) -> bool | None:
+    if inquiry.choices.stops_together:
+        return _all_stop(inquiry, h, length, **options)
     got = _short_move(inquiry, length, h, **options)
     return got.has_center([0], h / 8) if got else None
 
@@ -33,9 +54,23 @@ def _stops_after(inquiry: Inquiry, h: float, distance: float) -> bool | None:
     return _stops(inquiry, h, distance / h)
 
 
+def _finest(inquiry: Inquiry) -> float:
+    return 1e-6 if inquiry.is_float32 else 1e-12
+
+
+def stopping(inquiry: Inquiry) -> None:
+    """A very short move is a seed's last while others move on, or only if they do not."""
+    for h in 1, TINY_UNIT:
+        if (alone := _stops(inquiry, h, _finest(inquiry))) is None:
+            return
+        if alone or _all_stop(inquiry, h, _finest(inquiry)):
+            inquiry.found["stopping"] = "each" if alone else "together"
+            return
+
+
 def tolerance(inquiry: Inquiry) -> None:
     """One that is too fine to measure is given as the finest that can be."""
-    finest = 1e-6 if inquiry.is_float32 else 1e-12
+    finest = _finest(inquiry)
     widest = steps(FlatChoices)["tolerance"].most
     # An absolute one may show only beside a tiny h.
     h = next((h for h in (1, TINY_UNIT) if _stops(inquiry, h, finest) is not False), None)
@@ -57,7 +92,8 @@ def tolerance(inquiry: Inquiry) -> None:
 
 
 def _read_last_move(inquiry: Inquiry, got: Fit, length: float) -> None:
-    made, unmade = (got.has_center([end], length / 4) for end in (length, 0))
+    ends = got.centers[:, 0]
+    made, unmade = (bool((abs(ends - end) <= length / 4).any()) for end in (length, 0))
     if made != unmade:
         inquiry.found["makes_last_move"] = made
 

@@ -7,7 +7,7 @@ from ....formats.cases import Json
 from ....formats.messages import Rows
 from .inquiry import Inquiry, power_of_two, same_order
 from .limiting import LENGTHS, H, trail
-from .pairs import BALLAST, arms, ghost, question, weight
+from .pairs import arms, ghost, question, weight
 
 LONG_MOVE = 2.0**-6  # longer than any default tolerance
 ASIDE = 63 / 64  # how far a trail runs from 0
@@ -17,14 +17,15 @@ FAR = [-8.0] * 7  # with it, a grid from the least values parts the rows at 0
 def _rows(inquiry: Inquiry, gap: float, move: float, pile: int) -> Rows:
     """A seed at 0 sees two pairs of arms, and those that get there by one `move` see neither.
 
-    Rivals have an intensity in between: one lies `gap` away and sees one pair, and one far off.
+    A rival that lies `gap` away sees one pair, so its intensity is in between. So is that of a far
+    pile, where the rival might join the mode at 0.
     """
     seed = [[0.0]] * (not inquiry.seeds_on_grid)
     shared: Rows = [[0, -move], *seed, [0, 0, -move], [0, move], [0, 0, move]]
     shared += [[0, 0, 0, -gap], [0, 0, 0, gap]] * pile
     out = (len(shared) + 2) * gap / 2
     held = [[0, 0, 0, *row] for side in (1, -1) for row in arms(side * out, out, gap)]
-    return [*shared, *held, *[FAR] * (len(shared) + 3)]
+    return [*shared, *held, *[FAR] * (len(shared) + 3 if inquiry.choices.joins_early else 2)]
 
 
 def _gap(inquiry: Inquiry, move: float) -> float:
@@ -52,11 +53,11 @@ def _after_a_trail(inquiry: Inquiry, moves: int) -> tuple[Json, float]:
     # That seed must be the last to end there, unless later ones join it and take its intensity.
     way = 1 if inquiry.choices.joins_early else -1
     rails = [[way * (x / H - at), *(y / H for y in rest), -ASIDE] for x, *rest in given["X"]]
-    rails[:0] = [ghost(way * math.floor(-at), *[0] * 5, -1)] * inquiry.seeds_on_grid
+    start = [ghost(way * math.floor(-at), *[0] * 5, -1)] * inquiry.seeds_on_grid
     gap = _gap(inquiry, LONG_MOVE / 16)
-    rows = _rows(inquiry, gap, LONG_MOVE, max(weight(gap), BALLAST // 2))
+    rows = _rows(inquiry, gap, LONG_MOVE, max(weight(gap), 12 * math.isqrt(len(rails))))
     rows += [ghost(0, 0, 0, -1), ghost(0, 1)] * inquiry.seeds_on_grid
-    return question(rails + rows if way == 1 else rows + rails, H), gap
+    return question(start + rails + rows if way == 1 else rows + rails + start, H), gap
 
 
 def _questions(inquiry: Inquiry) -> Iterator[tuple[Json, float]]:
@@ -70,7 +71,8 @@ def _questions(inquiry: Inquiry) -> Iterator[tuple[Json, float]]:
         is_absolute = choices.tolerance_unit == "absolute"
         h = power_of_two(choices.tolerance / LONG_MOVE) if is_absolute else 1
         yield _near(inquiry, power_of_two(0.9 * choices.tolerance / h), h)
-    if choices.at_limit == "counts" and inquiry.found.get("max_iter", math.inf) < LENGTHS[-1]:
+    longest = LENGTHS[0 if choices.stops_together else -1]
+    if choices.at_limit == "counts" and inquiry.found.get("max_iter", math.inf) < longest:
         yield _after_a_trail(inquiry, choices.max_iter + choices.extra_move)
 
 

@@ -97,7 +97,9 @@ def default_limit(inquiry: Inquiry) -> None:
     """A limit that the longest trail does not reach is given as the next power of ten."""
     least = int(steps(FlatChoices)["max_iter"].least)
     enough, made = least - 1, None
-    for too_many in LENGTHS:
+    # Where every row moves until the last has stopped, the long trail could take minutes.
+    is_dear = inquiry.choices.stops_together and not inquiry.offers("seeds")
+    for too_many in LENGTHS[: 1 if is_dear else None]:
         if (made := _moves_made(inquiry, too_many)) != too_many:
             break
         enough = too_many - 1

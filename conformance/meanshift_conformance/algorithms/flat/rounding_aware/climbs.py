@@ -180,6 +180,9 @@ class BranchingClimber:
             lengths = norms(after.at - before.at)
             self.paths.append(Moves(seed, after[way], lengths[way], before.e[way]))
         stops, goes = may_stop[way], may_go[way]
+        if self.setting.choices.stops_together:
+            stops = stops & np.isin(seed, [*seed[stops], *stuck.seed]).all()
+            goes = goes | goes.any()
         going = Front.of(after, keys, seed[goes], way[goes])
         if not self.setting.choices.makes_last_move:
             # The mode is the position before the move, with the intensity of the move's window.
