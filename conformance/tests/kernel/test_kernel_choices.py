@@ -95,7 +95,7 @@ def test_a_bandwidth_with_centers_and_labels_is_enough(choices):
 
 @pytest.mark.parametrize(("seed", "name"), list(enumerate(STEPS)), ids=list(STEPS))
 def test_flipping_any_choice_of_a_random_mix_is_caught(seed, name):
-    """In the first mix from this seed on in which the flip can change an answer."""
+    """In the first mix in which it can change an answer. None has a stop test that is unread."""
     mixes = (drawn(seed) for seed in range(100 * seed + seed % 2, 10_000))
     mix, other = next((mix, other) for mix in mixes if (other := flipped(mix, name)))
     assert is_caught(other, mix.choices, name)
