@@ -9,6 +9,7 @@ import pytest
 
 from .backends.target import Target
 from .checks.checking import Check
+from .checks.statement import too_few_essentials
 from .errors import CannotJudgeError
 from .formats.cases import Case, Precision, Tier
 from .reports.wording import failure_text
@@ -78,11 +79,15 @@ def conformance_tests(
 
     if why := "" if check.is_narrowed else unjudged(cases, told, hello):
         raise CannotJudgeError(why)
-    whole = [pytest.param(None, id="coverage")] if check.known and known.coverage else []
+    needs_many = essentials and check.is_whole
+    is_counted = needs_many or (check.known and known.coverage)
+    whole = [pytest.param(None, id="coverage")] if is_counted else []
 
     @pytest.mark.parametrize("case", [*(pytest.param(case, id=case.id) for case in cases), *whole])
     def test_conformance(case: Case | None) -> None:
         if case is None:
+            if needs_many and (why := too_few_essentials([*map(trial_of, cases)])):
+                pytest.fail(why, pytrace=False)
             counted = map(trial_of, cases if check.chosen in known.coverage else ())
             if lost := known.shrunk(hello, check.chosen, coverage_of([*counted], hello)):
                 pytest.fail(f"less is judged than before: {'; '.join(lost)}", pytrace=False)

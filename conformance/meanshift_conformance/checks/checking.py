@@ -82,6 +82,7 @@ class Check:
                         trials.append(self.annotated(trial, excusing))
                 for trial in trials:  # now that no lane is using the backend
                     chance.excuse(trial, excusing, runner)
+                self._require_accepted_options(trials)
                 if sum(trial.result.is_failure for trial in trials) > FEW_FAILURES:
                     announce("Every case has run. Finding the causes of the failures.")
                 peer = second.conclude(trials) if second else []
@@ -99,12 +100,24 @@ class Check:
             except KeyboardInterrupt:
                 cut_short = f"interrupted after {len(trials)} of {len(cases)} cases."
             except CannotJudgeError as error:
-                cut_short = f"stopped after {len(trials)} of {len(cases)} cases: {error}"
+                cut_short = f"stopped after {len(trials)} of {len(cases)} cases: " * bool(trials)
+                cut_short += str(error)
         self.trials = trials
         if cut_short:
             diagnosis.findings = plain_findings(trials)
         notes = [*runner.hangs.notes(), *notes, *advice.about_options(self.target, hello)]
         return self._report(hello, runner.profile, known, trials, diagnosis, notes, cut_short)
+
+    def _require_accepted_options(self, trials: list[Trial]) -> None:
+        """A mistyped value is the user's slip, and no fault of the library."""
+        answered = {trial.case.operation for trial in trials if trial.answers[0].output}
+        for trial in trials if self.target.options else ():
+            if trial.result.how == "refuses" and trial.case.operation not in answered:
+                trials.clear()
+                raise CannotJudgeError(
+                    f"with --option {', '.join(self.target.options)} it refuses every"
+                    f" {trial.case.operation} request: {trial.result.message}"
+                )
 
     def _jobs(self, cases: Sequence[Case]) -> int:
         """Two copies of a user's program might fight over a file, a port or a device."""

@@ -22,5 +22,9 @@ def excuse(trial: Trial, known: KnownFailures, runner: Runner) -> None:
     result = trial.result
     known.excuse(result)
     if result.is_failure and any(entry.may_reach(result) for entry in known.failure):
-        result.by_chance = comes_and_goes([trial], runner)
+        # A case of many fits may never pass, and meet now one listed fault and now another.
+        is_listed = any(
+            e.intermittent == "anywhere" and result.case in e.cases for e in known.failure
+        )
+        result.by_chance = is_listed or comes_and_goes([trial], runner)
         known.excuse(result)

@@ -25,7 +25,10 @@ DIGITS = 5  # more than any machine changes, and fewer than float32 has
 MEAN = re.compile(r"~(-?\d+(?:\.\d+)?(?:E[+-]\d{1,3})?)")
 
 
-def how_it_fails(case: Case, answers: Sequence[Answer], broken: Sequence[Comparison]) -> str:
+def how_it_fails(
+    case: Case, answers: Sequence[Answer], broken: Sequence[Comparison], is_seeded: bool = False
+) -> str:
+    """`is_seeded` if the runner added a seed that the case does not have."""
     last = answers[-1]
     if last.error == "internal":
         return "hangs" if last.timed_out else "raises" if last.cause == RAISED else "crashes"
@@ -38,7 +41,7 @@ def how_it_fails(case: Case, answers: Sequence[Answer], broken: Sequence[Compari
     output = last.output or {}
     if not all(np.isfinite(_numbers(value)).all() for value in output.values()):
         return "not finite"
-    if draws_an_unseeded_start(case):
+    if draws_an_unseeded_start(case) and not is_seeded:
         return BY_CHANCE
     # Outside the core tier, rounding may decide the values.
     is_steady = case.tier == "core" and not (case.again or case.random_states)

@@ -88,7 +88,8 @@ class Runner:
                 result.input = essentials.telling_input(case, answers, precision)
             result.exposes, result.stderr = case.exposes, answers[-1].stderr
             result.message = answers[-1].message
-            result.how = how_it_fails(case, answers, result.broken)
+            is_seeded = "random_state" in self._seeded(case, case.input, 0)
+            result.how = how_it_fails(case, answers, result.broken, is_seeded)
         return Trial(case, answers, result, self.profile, precision)
 
     def _patient_answers(self, case: Case) -> list[Answer]:

@@ -169,6 +169,13 @@ def test_a_library_that_declines_most_essentials_does_not_pass_them(command, lib
     assert "too few essentials" in run.report["conclusion"]
 
 
+def test_a_mistyped_option_is_no_bug_of_the_library(command):
+    options = "--no-cross-check", "--case=kmeans/example/km-update", "--option=algorithm=elcan"
+    run = command("check", "sklearn", *options)
+    assert (run.status, kinds(run)) == (2, [])
+    assert "algorithm=elcan it refuses every kmeans request" in run.report["conclusion"]
+
+
 def test_a_lone_extreme_failure_beside_ordinary_ones_is_no_limit(command, library):
     run = command("check", library(after=" + 1e-4 * h"), *QUICK, "--case=example/*")
     assert "unexplained" in kinds(run)
