@@ -64,7 +64,8 @@ def stopping(inquiry: Inquiry) -> None:
         if (alone := _stops(inquiry, h, _finest(inquiry))) is None:
             return
         if alone or _all_stop(inquiry, h, _finest(inquiry)):
-            inquiry.found["stopping"] = "each" if alone else "together"
+            together = {"stopping": "together", "at_limit": "counts"}  # or it would not apply
+            inquiry.found |= {"stopping": "each"} if alone else together
             return
 
 

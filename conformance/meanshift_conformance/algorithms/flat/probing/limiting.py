@@ -105,6 +105,7 @@ def default_limit(inquiry: Inquiry) -> None:
         enough = too_many - 1
     else:
         inquiry.found["max_iter"] = 10 ** len(str(too_many))
+        inquiry.found.setdefault("extra_move", False)
         return
     fate = "counts" if made else "dropped"
     while made == 0 and too_many - enough > 1:
