@@ -130,6 +130,13 @@ def test_nothing_is_drawn_off_a_terminal(command):
     assert "\x1b" not in run.out
 
 
+def test_smoke_needs_no_option_and_no_choice(command, mock):
+    body = "return output(centers=[[0.12]], labels=[0, 0])"
+    assert (
+        command("smoke", *mock(body, operations={"kernel_mean_shift": ["bandwidth"]})).status == 0
+    )
+
+
 def test_smoke_tries_one_case(command, mock):
     assert command("smoke", *mock()).status == 0
     assert command("smoke", *mock("return output(centers=[[2]], labels=[0, 0, 0])")).status == 1

@@ -176,6 +176,16 @@ def test_a_mistyped_option_is_no_bug_of_the_library(command):
     assert "algorithm=elcan it refuses every kmeans request" in run.report["conclusion"]
 
 
+def test_an_interrupted_run_reports_the_bugs_so_far(command, library, monkeypatch):
+    def interrupt(cases):
+        yield from cases[:3]
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("meanshift_conformance.reports.console.track", interrupt)
+    run = command("check", library(before="1 / 0"), *QUICK, "--essentials")
+    assert (run.status, kinds(run)) == (2, ["bug"])
+
+
 def test_a_lone_extreme_failure_beside_ordinary_ones_is_no_limit(command, library):
     run = command("check", library(after=" + 1e-4 * h"), *QUICK, "--case=example/*")
     assert "unexplained" in kinds(run)

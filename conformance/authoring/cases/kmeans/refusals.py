@@ -18,10 +18,19 @@ def cases() -> Iterator[Cases]:
     yield from _given_centers()
     yield from _data()
     yield from _predictions()
+    yield from _unseeded()
 
 
 def _seeded(id: str, clause: str, exposes: str, X: Rows = ROWS, **options: Any) -> Cases:
     return any_run(id, clause, exposes, X, **{"n_clusters": 2, "random_state": 0} | options)
+
+
+def _unseeded() -> Iterator[Cases]:
+    exposes = "Bad data passes in a library that takes neither a seed nor centres."
+    for name, value in NON_FINITE.items():
+        rows = [*ROWS, [value, 1]]
+        yield any_run(f"input/{name}-no-seed", "KM-INPUT", exposes, rows, n_clusters=2)
+    yield any_run("input/no-rows-no-seed", "KM-INPUT", exposes, [], n_clusters=1)
 
 
 def _parameters() -> Iterator[Cases]:
