@@ -107,7 +107,7 @@ def _adopt_new_failures(library: Library) -> None:
     """Move each case of an entry that has no cause to the first cause whose `cases` match it."""
     path = library.folder / library.known_failures
     document = tomlkit.parse(path.read_text(encoding="utf-8"))
-    entries: Any = document["failure"]
+    entries: Any = document.get("failure", [])
     for place, new in reversed(list(enumerate(entries))):
         if library.cause_of(new["reason"]).of:
             continue
