@@ -18,6 +18,7 @@ def next_steps(
 ) -> Iterator[str]:
     yield from hints.narrower_run(trials)
     yield from hints.adapter_slips(trials)
+    yield from hints.distorted_choices(found.findings)
     if statement.passes_essentials(trials):
         yield from hints.another_algorithm(found.findings)
     if target.profile is None:

@@ -51,9 +51,21 @@ def better_profile(own: Profile, declared: Profile, algorithms: set[str]) -> Ite
 
 def another_algorithm(findings: Sequence[Finding]) -> Iterator[str]:
     """For a backend that passes the essentials."""
-    if any(f.kind == "unexplained" and not f.known and len(f.cases) >= MANY for f in findings):
+    many = {
+        f.algorithm
+        for f in findings
+        if f.kind == "unexplained" and not f.known and len(f.cases) >= MANY
+    }
+    if many:
+        example = "Hartigan and Wong's" if many == {"kmeans"} else "blurring mean shift"
         yield (
             "It passes the essentials, so the unexplained differences may be a choice that no"
-            " profile has, such as averaging modes, or another algorithm, such as blurring mean"
-            " shift or Hartigan and Wong's k-means. If so, hold it to --essentials alone."
+            f" profile has, or another algorithm, such as {example}. If so, hold it to"
+            " --essentials alone."
         )
+
+
+def distorted_choices(findings: Sequence[Finding]) -> Iterator[str]:
+    new = {(finding.algorithm, finding.kind) for finding in findings if not finding.known}
+    if any((algorithm, "choice") in new for algorithm, kind in new if kind == "bug"):
+        yield "A bug can make a choice look other than it is, so find them again after a fix."

@@ -195,6 +195,6 @@ def test_a_case_that_fails_by_chance_may_pass(seed, is_stale):
     case = structs.replace(example_of("KM-UPDATE"), input={"X": [[0]], "n_clusters": 1} | seed)
     wrong = Comparison("centres", "fail", "KM-UPDATE")
     pin = pins.how_it_fails(case, [Answer({"centers": [[1]]})], [wrong])
-    known = KnownFailures(2, failure=[KnownFailure("Mine.", {case.id: pin})])
+    known = KnownFailures(2, failure=[KnownFailure("Mine.", {case.id: pin, "other": pin})])
     passed = Result(case=case.id, clauses=[], verdict="pass", algorithm="kmeans", comparisons=[])
     assert bool(known.now_passing([passed])) == is_stale

@@ -88,7 +88,7 @@ def in_a_tree(**options):
 def passes(id, repairs):
     with pytest.MonkeyPatch.context() as patch:
         backend = PythonBackend(Library(repaired(repairs, patch)))
-        return Runner(backend, "sklearn").run(CASES[id]).result.verdict == "pass"
+        return Runner.of(backend, "sklearn").run(CASES[id]).result.verdict == "pass"
 
 
 def needs(id, repair):
