@@ -33,6 +33,7 @@ NUMBERS = {
     "default_tol": (1e-4, 1e-6, 2.5e-3),
     "default_max_iter": (300, 10, 25, 100),
 }
+RARE = {"counts_old_center": True, "inertia": "last-pass"}  # they leave more open
 OFTEN_MISSING = ("random_state", "max_iter", "tol", "n_init", "n_iter", "sample_weight", "dtype")
 FAR_ROWS = ("farthest", "same-farthest", "farthest-leaves")
 GENERATED = {"format": 2, "operation": "kmeans", "tier": "robust", "exposes": ""}
@@ -74,13 +75,19 @@ class Mix:
     oracle: str = "reference"
 
     @classmethod
-    def drawn(cls, seed):
-        """A third has every option, a third has `init` and some others, and a third no `init`."""
+    def drawn(cls, seed, rare=0.0):
+        """A third has every option, a third has `init` and some others, and a third no `init`.
+
+        `rare` is the chance of each of the rare options.
+        """
         draw = random.Random(seed)
-        choices = {name: draw.choice(NUMBERS.get(name, s.options)) for name, s in STEPS.items()}
+        common = {name: step for name, step in STEPS.items() if name not in RARE}
+        choices = {name: draw.choice(NUMBERS.get(name, s.options)) for name, s in common.items()}
         hidden = {name for name in OFTEN_MISSING if seed % 3 and draw.random() < 0.4}
         hidden |= {"init"} if seed % 3 == 2 else set()
-        return cls(KMeansChoices(**choices), frozenset(hidden), draw.choice((1, 1, 1, 10)))
+        restarts = draw.choice((1, 1, 1, 10))
+        choices |= {name: value for name, value in RARE.items() if draw.random() < rare}
+        return cls(KMeansChoices(**choices), frozenset(hidden), restarts)
 
     @property
     def lacks(self):
@@ -122,8 +129,9 @@ class Mix:
             idle("last_update", "counts_stopping_pass")
         # A pass that changes no label moves no centre, unless one jumps to a far row (or to a
         # random place, and then the answer is open). Its shift of 0 meets any tolerance, and with
-        # none the later passes repeat it, which only n_iter shows.
-        if choices.empty not in FAR_ROWS:
+        # none the later passes repeat it, which only n_iter shows. But an old centre that
+        # counts keeps moving.
+        if choices.empty not in FAR_ROWS and not choices.counts_old_center:
             if choices.tolerance != "none" or "n_iter" in lacks:
                 idle("stops_on_labels")
             if choices.tolerance == "none":
@@ -177,14 +185,14 @@ class Mix:
 
 def show_flips(seeds):
     for seed in seeds:
-        mix = Mix.drawn(seed)
+        mix = Mix.drawn(seed, rare=0.25)
         print(seed, sorted(mix.hidden), "missed:", mix.missed_flips(), flush=True)
 
 
 def show_readings(seeds):
     counts = Counter()
     for seed in seeds:
-        mix = Mix.drawn(seed)
+        mix = Mix.drawn(seed, rare=0.25)
         misread, unread = mix.compare(found := mix.probed())
         accused = mix.accusations(found, filter(is_small, fixtures()), 60)
         outcome = "misread" if misread else "partly unread" if unread else "right"

@@ -7,16 +7,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conformance.tests.kmeans.mixes import FAR_ROWS, STEPS, Mix, fixtures
+from conformance.tests.kmeans.mixes import FAR_ROWS, GENERATED, RARE, STEPS, Mix, fixtures
 
 from meanshift_conformance.algorithms.kmeans.probing.empties import empty_cluster, unchanged_labels
 from meanshift_conformance.algorithms.kmeans.probing.seeding import kind_of_start
 from meanshift_conformance.algorithms.kmeans.probing.subject import Subject
 from meanshift_conformance.diagnosis.choices import Interview
 from meanshift_conformance.diagnosis.mistakes import name_mistakes
+from meanshift_conformance.formats.cases import Case
 from meanshift_conformance.judging.answers import LEFT_OPEN
 from meanshift_conformance.judging.expecting import expectation_of
+from meanshift_conformance.running.suite import bundled_cases
+from meanshift_reference import KMeans
 from meanshift_reference.choices.kmeans import PROFILES, KMeansChoices
+from meanshift_reference.choices.profile import Profile
 from meanshift_reference.choices.record import spelt
 from meanshift_reference.kmeans.rules import Rules
 
@@ -25,6 +29,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 RIGHT = set(), set()  # nothing misread, and nothing unread
 BARE = frozenset({"init", "random_state", "max_iter", "tol", "n_init", "sample_weight", "dtype"})
 BARE |= {"predict", "n_iter"}
+M_K_MEANS = KMeansChoices(empty="stays", tolerance="distance", **RARE)
 probed = cache(Mix.probed)
 
 
@@ -69,6 +74,47 @@ def test_far_rows_are_read_from_the_final_centres_alone(empty, tie):
     subject.found |= empty_cluster(subject)
     assert subject.found["empty"] == empty
     assert unchanged_labels(subject) == {"stops_on_labels": True, "last_update": "kept"}
+
+
+@pytest.mark.parametrize("mix", [Mix(M_K_MEANS), Mix.drawn(0, rare=1), Mix.drawn(3, rare=1)])
+def test_a_mix_with_the_rare_options_is_inferred_and_passes(mix):
+    assert mix.compare(found := mix.probed()) == RIGHT
+    assert mix.accusations(found, small_fixtures()[::16], 8) == []
+
+
+def test_the_old_centre_counts_as_a_row_and_the_inertia_is_the_last_passes():
+    model = KMeans(2, 2, init=[[5], [50]], profile=Profile(kmeans=M_K_MEANS))
+    model.fit([[0], [0], [3]])
+    assert model.cluster_centers_.tolist() == [[1.25], [50]]  # by way of 8/4, to 5/4
+    assert model.inertia_ == 4 + 4 + 1
+
+
+@pytest.mark.parametrize("name", RARE)
+@pytest.mark.parametrize("start", [{"init": [[0], [3]]}, {"n_init": 1, "random_state": 0}])
+def test_a_followed_run_tells_a_rare_option_from_the_usual_one(name, start):
+    given = {"X": [[0], [2], [3], [10], [13]], "n_clusters": 2, "max_iter": 1} | start
+    case = Case(**GENERATED, id="followed", input=given)
+    both = KMeansChoices(), KMeansChoices(**{name: RARE[name]})
+    verdicts = [Mix(own).runner(other).run(case).result.verdict for own in both for other in both]
+    assert verdicts == ["pass", "fail", "fail", "pass"]
+
+
+@pytest.mark.parametrize("name", RARE)
+def test_a_rare_option_passes_no_run_that_cannot_be_followed(name):
+    given = {"X": [[row**2] for row in range(20)], "n_clusters": 3, "random_state": 0}
+    runner = Mix(KMeansChoices(**{name: RARE[name]})).runner()
+    assert runner.run(Case(**GENERATED, id="open", input=given)).result.verdict == "inconclusive"
+
+
+def test_a_last_pass_whose_inertia_overflows_is_inconclusive():
+    case = next(c for c in fixtures() if c.id == "kmeans/range/unit-1e160")
+    assert Mix(KMeansChoices(**RARE)).runner().run(case).result.verdict == "inconclusive"
+
+
+def test_a_run_that_stops_short_of_the_means_fails_the_essentials_under_its_own_profile():
+    runner = Mix(replace(M_K_MEANS, default_max_iter=1)).runner()
+    cases = (c for c in bundled_cases() if c.operation == "kmeans" and c.is_essential)
+    assert any(found.clause == "ES-MEAN" for c in cases for found in runner.run(c).result.broken)
 
 
 def test_a_biased_start_is_named_whatever_the_random_stream():

@@ -18,6 +18,7 @@ class KMeansChoices(Choices):
     )
     greedy_draws: int = choice(0, "KM-SEEDING", "draws of greedy seeding (0: 2 + ln k)", most=1000)
     tie: Literal["lowest", "highest"] = choice("lowest", "KM-ASSIGN", "centre that wins a tie")
+    counts_old_center: bool = choice(False, "KM-UPDATE", "the old centre counts as one more row")
     empty: Literal[
         "farthest",
         "same-farthest",
@@ -41,6 +42,7 @@ class KMeansChoices(Choices):
         "kept", "KM-FINISH", "the update that stops a run"
     )
     labels: Literal["final", "last-pass"] = choice("final", "KM-FINISH", "the labels")
+    inertia: Literal["final", "last-pass"] = choice("final", "KM-INERTIA", "the inertia")
     counts_stopping_pass: bool = choice(True, "KM-ITERATIONS", "n_iter counts the pass that stops")
     sample_weight: Literal["repeats", "sums-only"] = choice(
         "repeats", "KM-WEIGHTS", "sample weights"

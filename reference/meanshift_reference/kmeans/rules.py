@@ -60,13 +60,16 @@ class Rules:
         if used is data:
             return best
         labels = self.assign(data, best.centers)
+        if self.choices.inertia == "last-pass":
+            return replace(best, labels=labels)
         return replace(best, labels=labels, inertia=self.inertia(data, best.centers, labels))
 
     def run(self, data: Data, centers: Points, restart: int, watch: Watcher | None) -> Run:
         tolerance, previous = self.tolerance(data), None
         for number in range(1, self.passes_allowed() + 1):
             labels = self.regroup(data, centers, self.assign(data, centers))
-            moved = self.stored(self.update(data, centers, labels))
+            means = self.update(data, centers, labels)
+            moved = self.stored(self.with_old(data, centers, labels, means))
             last = Pass(restart, number, centers, labels, moved)
             if watch:
                 watch(last)
@@ -194,6 +197,14 @@ class Rules:
         means[empty] = centers[empty]
         return self.reseed(data, labels, means, empty, data.squared_to_own(centers, labels))
 
+    def with_old(self, data: Data, centers: Points, labels: Indices, means: Points) -> Points:
+        """KM-UPDATE: the old centre may count as one more row, of mass 1, where there are rows."""
+        if not self.choices.counts_old_center:
+            return means
+        masses = np.bincount(labels, data.masses, len(centers))[:, None]
+        joined = (masses * means + centers) / (masses + 1)
+        return np.where((masses > 0) & (means != centers), joined, means)
+
     def reseed(
         self, data: Data, labels: Indices, means: Points, empty: Indices, squared: Distances
     ) -> Points:
@@ -260,6 +271,8 @@ class Rules:
         centers = self.final_centers(last, stopped)
         labels = self.assign(data, centers) if self.choices.labels == "final" else last.labels
         inertia, ran_out = self.inertia(data, centers, labels), not stopped
+        if self.choices.inertia == "last-pass":  # KM-INERTIA
+            inertia = self.inertia(data, last.before, self.assign(data, last.before))
         n_iter = self.n_iter(last, stopped)
         return Run(centers, labels, inertia, n_iter, ran_out and not self.makes_every_pass())
 

@@ -131,7 +131,7 @@ def _compare_run(question: Question[KMeansInput], output: KMeansOutput) -> Itera
         yield OPEN
     else:
         if "unordered_centers" in question.expected:  # which settles what following left open
-            found = [comparison for comparison in found if comparison.verdict != "inconclusive"]
+            found = [c for c in found if c.verdict != "inconclusive" or c.area == INERTIA]
         yield from found
         yield from _compare_optimum(question, output)
 

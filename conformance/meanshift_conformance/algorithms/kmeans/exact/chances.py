@@ -26,6 +26,7 @@ class Sample:
     def __init__(self, passes: Passes, key: Key) -> None:
         self.passes, self.bounds, self.table, self.key = passes, passes.bounds, passes.table, key
         self.inertia_error = 0.0
+        self.reports_outcome = True  # whether restarts are ranked by their final inertia
         self.inertias: set[Fraction] = set()
         places: dict[tuple[int, ...], int] = {}
         firsts = [places.setdefault(tuple(row), at) for at, row in enumerate(self.table.rows)]
@@ -47,6 +48,7 @@ class Sample:
         runs = self.passes.given.n_init
         if runs == 1:
             return one
+        decided(self.reports_outcome, "the best run")
         if self.inertias == {0} and self.bounds.short and max(self.copies.values()) <= 2:
             return one  # all runs tie exactly, so the first is kept
         decided(runs is not None and self.key == "inertia", "the best run")
@@ -99,6 +101,7 @@ class Sample:
         for end in self.passes.ends(start):
             value, error = inertia(self.bounds, end.centers, end.labels)
             self.inertias.add(value)
+            self.reports_outcome &= not end.scored or end.inertia(self.bounds)[0] == value
             self.inertia_error = max(self.inertia_error, error)
             points: Sequence[Point] = [self.table.point(center) for center in end.centers]
             ordered = tuple(points if self.key == "centers" else sorted(points))

@@ -22,6 +22,7 @@ PASSES_ON_A_LINE = 4  # to fill an empty cluster, cut the line, find the groups,
 def group_means(passes: Passes, labels: Sequence[int]) -> list[Center]:
     """The final centres, but for their order. With more clusters than groups, some repeat."""
     table, given, choices = passes.table, passes.given, passes.choices
+    decided(not choices.counts_old_center, "how near to the means a run ends")
     groups = members_of(labels, max(labels) + 1)
     means = [_mean(passes, rows) for rows in groups]
     spreads = [table.squares(mean)[rows] for mean, rows in zip(means, groups, strict=True)]
@@ -78,6 +79,8 @@ def _require_likely(
     # A cluster with rows of two groups would alone have a larger inertia.
     value, error = inertia(bounds, means)
     decided(value + 2 * error < apart / 2, "the groups may not be the optimum")
+    if passes.choices.inertia == "last-pass":  # which may be summed at one row of each group
+        decided(covered + 2 * error < apart / 2, "the best run")
 
 
 def _any_start_finds(passes: Passes, groups: list[list[int]]) -> bool:

@@ -19,6 +19,8 @@ def has_open_rows(given: KMeansInput, choices: KMeansChoices) -> bool:
 
 def has_open_empties(given: KMeansInput, choices: KMeansChoices, count: int) -> bool:
     """KM-EMPTY: whether no rule says where this many empty clusters go."""
+    if choices.counts_old_center and choices.empty not in ("farthest", "same-farthest", "stays"):
+        return count > 0
     if choices.empty in ("from-largest", "from-widest") and given.sample_weight is not None:
         return count > 0
     if choices.empty == "from-widest":

@@ -2,26 +2,38 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from meanshift_reference.choices.kmeans import KMeansChoices
 
 from ....exact.admitting import Undecided, decided, is_power_of_two
 from ..messages import KMeansInput
-from .assigning import members_of, nearest
+from .assigning import inertia, members_of, nearest
 from .bounds import DecisionMargins
 from .empties import Empties
 from .table import Center, squared_distance
 
+MOST_GROWING_PASSES = 40  # where the old centre counts, each pass lengthens the fractions
+
 
 @dataclass(frozen=True)
 class End:
-    """`labels` are given only if they are the last pass's, and `n_iter` only if it is decided."""
+    """`labels` are given only if they are the last pass's, and `n_iter` only if it is decided.
+
+    `scored` has the centres that the last pass began with, if the inertia is that pass's.
+    """
 
     centers: Sequence[Center]
     n_iter: int | None
     labels: Sequence[int] | None
+    scored: Sequence[Center] | None = None
+
+    def inertia(self, bounds: DecisionMargins) -> tuple[Fraction, float]:
+        """KM-INERTIA: what the run reports, and the bound on it."""
+        if self.scored:
+            return inertia(bounds, self.scored)
+        return inertia(bounds, self.centers, self.labels)
 
 
 class Passes:
@@ -47,10 +59,12 @@ class Passes:
         runs: list[tuple[Sequence[Center], int, list[int] | None]] = [(start, 1, None)]
         while runs:
             centers, number, earlier = runs.pop()
+            is_dear = self.choices.counts_old_center and number > MOST_GROWING_PASSES
+            decided(not is_dear, "the end of so long a run")
             for labels, moved in self.one_pass(centers):
                 counted = self.counted(labels)
                 if end := self.end(centers, moved, number, labels, counted == earlier):
-                    yield end
+                    yield replace(end, scored=centers) if self.choices.inertia != "final" else end
                 else:
                     runs.append((moved, number + 1, counted))
 
@@ -111,6 +125,8 @@ class Passes:
             if kept := [row for row in rows if row not in gone] if gone else rows:
                 moved[number] = empties.mean(number, kept)
                 sizes[number] = moved[number].count
+                if self.choices.counts_old_center:
+                    moved[number] = table.with_old(moved[number], empties.centers[number])
             elif number in taken:
                 moved[number] = Center.at(table.rows[taken[number]])
                 sizes[number] = table.masses[taken[number]]

@@ -12,7 +12,6 @@ from meanshift_reference.choices.kmeans import KMeansChoices
 from ....exact.admitting import decided
 from ....exact.stream import PortableStream
 from ..messages import KMeansInput
-from .assigning import inertia
 from .bounds import DecisionMargins
 from .passes import End, Passes
 from .table import Center, Integers
@@ -94,12 +93,12 @@ def best_run(passes: Passes) -> End:
         # `word` adds one more GAMMA before it mixes.
         mixed = PortableStream((seed + (restart - 1) * GAMMA) % 2**64).word()
         ends += passes.ends(portable_start(passes, PortableStream(mixed)))
-    measured = [(end, *inertia(bounds, end.centers, end.labels)) for end in ends]
+    measured = [(end, *end.inertia(bounds)) for end in ends]
     best, least, its_error = min(measured, key=lambda run: run[1])
-    origins = {center.origin for center in best.centers}
+    origins = {center.origin for center in best.scored or best.centers}
     for end, value, error in measured:
-        same = {center.origin for center in end.centers} == origins
-        exact = bounds.are_exact([*end.centers, *best.centers])
+        same = {center.origin for center in end.scored or end.centers} == origins
+        exact = bounds.are_exact([*(end.scored or end.centers), *(best.scored or best.centers)])
         decided(same or exact or value - least > error + its_error, "the best run")
     return best
 

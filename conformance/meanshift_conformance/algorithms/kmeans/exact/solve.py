@@ -1,6 +1,7 @@
 """A whole fit: the refusals, and what every correct answer holds."""
 
 import math
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -149,7 +150,9 @@ class Solver:
 
 def _result(bounds: DecisionMargins, end: End, exact: Json, ordered: bool = True) -> Result:
     unit, centers = bounds.table.unit, end.centers
-    value, error = inertia(bounds, centers, end.labels)
+    # Beside unordered centres, the judge takes the inertia for a measure of those centres.
+    value, error = end.inertia(bounds) if ordered else inertia(bounds, centers, end.labels)
+    decided(value * unit**2 <= sys.float_info.max, "an inertia that overflows")
     exact = exact | ({} if end.n_iter is None else {"n_iter": end.n_iter})
     points = [tuple(x * unit for x in bounds.table.point(center)) for center in centers]
     errors = [Fraction(e) * unit for e in bounds.column_errors(max(c.terms for c in centers))]

@@ -66,6 +66,13 @@ class Table:
         total = (rows * masses[:, None] if self.is_weighted else rows).sum(axis=0)
         return Center(tuple(total), masses.sum(), frozenset(members))
 
+    def with_old(self, mean: Center, old: Center) -> Center:
+        """KM-UPDATE: the old centre joins the rows of `mean` with mass 1, and brings its error."""
+        one, mass = self.mass_scale, mean.count + self.mass_scale
+        total = tuple(a * old.count + b * one for a, b in zip(mean.total, old.total, strict=True))
+        terms = mean.terms + 2 * (1 + self.is_weighted) + (old.terms + 3) * (one / mass)
+        return Center(total, mass * old.count, (mean.origin, old.origin), terms, plain=False)
+
     def terms(self, summed: Sequence[int], kept: Sequence[int]) -> float:
         """The rows of a plain mean that rounds as much as this one, from which some rows left."""
         terms = len(summed) * self.masses[summed].sum() / self.masses[kept].sum()

@@ -36,14 +36,9 @@ class Median(Rules):
         return moved
 
 
-@CATALOGUE.add("kmeans-old-centre-in-mean", "KM-UPDATE")
-class OldCenterInMean(Rules):
-    """The sums are not cleared, so the old centre counts as one more row."""
-
-    def update(self, data: Data, centers: Points, labels: Indices) -> Points:
-        counts = np.bincount(labels, minlength=len(centers))[:, None]
-        means = super().update(data, centers, labels)
-        return np.where(counts > 0, (means * counts + centers) / (counts + 1), means)
+@CATALOGUE.add("kmeans-old-centre-in-mean", "KM-UPDATE", defensible=True)
+class OldCenterInMean(Choosing, counts_old_center=True):
+    """The old centre counts as one more row in the mean."""
 
 
 @CATALOGUE.add("kmeans-repeats-count-once", "KM-UPDATE")

@@ -41,12 +41,8 @@ class LastUpdateKept(Choosing, last_update="kept"):
 
 
 @CATALOGUE.add("kmeans-stale-inertia", "KM-INERTIA", defensible=True)
-class StaleInertia(Rules):
+class StaleInertia(Choosing, inertia="last-pass"):
     """The inertia is that of the centres before the last update."""
-
-    def finish(self, data: Data, last: Pass, stopped: bool) -> Run:
-        inertia = self.inertia(data, last.before, last.labels)
-        return replace(super().finish(data, last, stopped), inertia=inertia)
 
 
 @CATALOGUE.add("kmeans-inertia-not-squared", "KM-INERTIA")

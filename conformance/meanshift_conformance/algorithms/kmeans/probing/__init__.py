@@ -6,12 +6,14 @@ A step is left out if it cannot be read, or if the answers fit none of its optio
 from typing import Any
 
 from ....registry.record import Questioner
-from . import assigning, empties, limits, seeding, stopping
+from . import assigning, empties, limits, seeding, stopping, updating
 from .subject import Subject
 
 # Each relies on what the earlier ones have found.
 READINGS = (
     assigning.given_centers,
+    updating.old_center,
+    updating.inertia,
     seeding.kind_of_start,
     assigning.number_types,
     assigning.rows_used,
@@ -23,6 +25,7 @@ READINGS = (
     limits.pass_count,
     limits.default_limit,
     assigning.labels,
+    empties.creeping,
     empties.empty_cluster,
     empties.unchanged_labels,
     empties.sample_weights,

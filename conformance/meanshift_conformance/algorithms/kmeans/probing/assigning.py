@@ -23,11 +23,17 @@ def given_centers(subject: Subject) -> Found:
 
 def number_types(subject: Subject) -> Found:
     """The mean 1/3 shows the type that it was computed in."""
-    rows = column([0, 0, 1])
+    creeps = subject.choices.counts_old_center
+    rows = column([0] * (5 if creeps else 2) + [1])
     if not subject.offers("dtype") or subject.backend.precision_of("kmeans") == "float32":
         return {}
     wide, narrow = subject.fit(rows, 1), subject.fit(rows, 1, dtype="float32")
-    if wide is None or narrow is None or abs(wide.centers[0, 0] - 1 / 3) > 1e-14:
+    if wide is None or narrow is None:
+        return {}
+    if creeps:  # toward 1/6 by way of sevenths, and none of those is a float32
+        fits = [float(np.float32(fit.centers[0, 0])) == fit.centers[0, 0] for fit in (wide, narrow)]
+        return {} if fits[0] else {"keeps_float32": bool(fits[1])}
+    if abs(wide.centers[0, 0] - 1 / 3) > 1e-14:
         return {}
     error = abs(narrow.centers[0, 0] - 1 / 3)
     return {"keeps_float32": bool(error > 1e-14)} if error < 1e-6 else {}
@@ -41,7 +47,10 @@ def rows_used(subject: Subject) -> Found:
         # No row is near a mean, where an early stop could leave a centre.
         sizes = (count * (1 + 2 * row // count) + row for row in range(count))
         rows = column(size * (-1) ** row for row, size in enumerate(sizes))
-        fit = subject.fit(rows, clusters, init=rows[:clusters], tol=1e-12)
+        start = rows[:clusters]
+        if subject.choices.counts_old_center:  # it reaches a mean only by starting there
+            start = column(rows[center::clusters].mean() for center in range(clusters))
+        fit = subject.fit(rows, clusters, init=start, tol=1e-12)
         if fit is None or len(set(fit.labels)) < clusters:
             return False
         means = [rows[fit.labels == center].mean() for center in range(clusters)]

@@ -37,6 +37,7 @@ LASTING = (
     _trial([2, 14, 15, 32, 45, 59], [71, 36, 200], max_iter=1),
     _trial([0, 8, 20, 47], [-15, 99, 3], max_iter=1),
 )
+TELLING = (ONE_EMPTY, TWO_EMPTY, *LASTING)
 # Without `init`, only the rows and the number of centres count. The first two have more centres
 # than places, so that any start leaves some empty; in the third, only a start that repeats a place.
 CROWDED = (
@@ -56,6 +57,8 @@ JUMPS = (
     _trial([0, 20, 0, 44, 44, 44], [71, 99, 3, -15], max_iter=20),
     _trial([47, 20, 47, 0, 20, 0], [27, 55, 71, -15], max_iter=20),
 )
+# Where the old centre counts, it goes on moving though no label changes.
+CREEP = _trial([-1000, 1000], [1000], max_iter=20)
 # A row of mass 0 in the far list, and in the variance.
 WEIGHED = (
     _trial([0, 1, 3, 7, 40], [2, 99], max_iter=1, sample_weight=[1, 2, 1, 1, 0]),
@@ -69,26 +72,41 @@ def empty_cluster(subject: Subject) -> Found:
     trial, seeds = ONE_EMPTY, range(SEEDS)
     fits = [subject.fit(trial.rows, 4, seed, init=trial.init, **trial.options) for seed in seeds]
     centers = np.array([fit.centers[:, 0] for fit in fits if fit])
+    is_fixed = all(are_near(one, centers[0]) for one in centers)
+    # A centre that lags behind its rows may lie outside the data, or look like one that was split.
+    lags = subject.choices.counts_old_center
+    if lags and is_fixed and (found := _read(subject, "empty", RULES, TELLING)):
+        return found
     if len(centers) < SEEDS or not min(THREE_DONORS) <= centers.min() <= centers.max() < 320:
         return _read(subject, "empty", ["stays"], [trial])
     gaps = np.abs(centers[:, :3] / centers[:, 3:] - 1).min(axis=1)
     is_row = np.isin(centers[:, 3].round(2), THREE_DONORS)
     if ((gaps > 1e-5) & (gaps < 0.01) & ~is_row).all():
         return {"empty": "split"}
-    if not all(are_near(one, centers[0]) for one in centers):
+    if not is_fixed:
         return {"empty": "own"}
-    return _read(subject, "empty", RULES, [ONE_EMPTY, TWO_EMPTY, *LASTING])
+    return _read(subject, "empty", RULES, TELLING)
+
+
+def creeping(subject: Subject) -> Found:
+    """Where the old centre counts, the end of every run shows whether labels can stop it."""
+    return _stops_on_labels(subject, [CREEP]) if subject.choices.counts_old_center else {}
 
 
 def unchanged_labels(subject: Subject) -> Found:
+    is_telling = subject.found.get("empty") in FAR_ROWS and not subject.choices.counts_old_center
+    return _stops_on_labels(subject, JUMPS) if is_telling else {}
+
+
+def _stops_on_labels(subject: Subject, trials: Sequence[Trial]) -> Found:
     """If no shift stops a run, only these trials show what becomes of the last update."""
-    if subject.found.get("empty") not in FAR_ROWS or "tolerance" not in subject.found:
+    if "tolerance" not in subject.found:
         return {}
     unread: dict[str, list[Any]] = {"stops_on_labels": [False, True]}
     if subject.choices.tolerance == "none":
         unread["last_update"] = ["kept", "discarded"]
     changes = [dict(zip(unread, values, strict=True)) for values in product(*unread.values())]
-    return _shared(_possible(subject, changes, JUMPS))
+    return _shared(_possible(subject, changes, trials))
 
 
 def sample_weights(subject: Subject) -> Found:

@@ -35,6 +35,11 @@ class Ladder:
         # With no ballast the piles lead nowhere, so only `init` can start the run.
         self.states = np.array([piles, *states] if ballast else states)
         self.nearest_left = left - 1 + bool(ballast)  # the rows on the left, less one for each pass
+        if subject.choices.counts_old_center:  # each centre lags, but too little to miss a rung
+            for state in range(1, len(self.states)):
+                on_left = left + bool(ballast) - state
+                sizes = np.array([on_left, len(self.values) - on_left])
+                self.states[state] += (self.states[state - 1] - self.states[state]) / (sizes + 1)
 
     @property
     def last(self) -> int:

@@ -38,6 +38,9 @@ def pass_count(subject: Subject) -> Found:
     counts = n_iter(rows, rows[:1]), n_iter(rows * subject.offers("init"), column([0]))
     if subject.offers("max_iter") and counts != (0, 0) and n_iter(rows, rows[:1], 1) != 1:
         return {}
+    if subject.choices.counts_old_center and counts[1] in (0, 1) and (counts[0] or 0) > 2:
+        # The first run creeps on, so only the second shows the count.
+        counts = (2, 1) if counts[1] else (1, 0)
     if counts in ((2, 1), (1, 0), (0, 0)):
         by_shift = {"tolerance": "squared-distance", "default_tol": 0.0} if has_none else {}
         return by_shift | {"counts_stopping_pass": counts == (2, 1)}

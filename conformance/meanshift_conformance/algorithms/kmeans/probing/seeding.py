@@ -120,6 +120,8 @@ def _with_equal_chances(subject: Subject) -> Found:
 
     kinds = {"uniform": chances(list(permutations(range(4), 3)))}
     is_random = subject.choices.empty in ("split", "own")
+    if is_random and subject.choices.counts_old_center and not subject.offers("max_iter"):
+        return {"seeding": "own"}  # by its end, a run has forgotten that a cluster was empty
     if is_random:  # 24 of the 64 starts repeat no row
         unrepeated = {end: chance * 24 / 64 for end, chance in kinds["uniform"].items()}
         kinds["uniform-with-repeats"] = unrepeated | {"an empty cluster": 40 / 64}

@@ -96,7 +96,7 @@ def tolerance(subject: Subject) -> Found:
     """The two ladders differ in the ratio of the summed shift to the largest."""
     ladder, other = (Ladder(subject, 2, 40, ballast) for ballast in (6, 10))
     found = (_with_tol if subject.offers("tol") else _without_tol)(ladder, other)
-    if found or subject.is_steered:
+    if found or subject.is_steered or subject.choices.counts_old_center:
         return found
 
     def is_mean(unit: float, tol: float) -> bool:

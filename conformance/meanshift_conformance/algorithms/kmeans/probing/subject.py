@@ -28,6 +28,7 @@ class Fit:
     centers: Points
     labels: Indices
     n_iter: int | None
+    inertia: float | None = None
 
 
 def column(values: Iterable[float]) -> Points:
@@ -72,7 +73,7 @@ class Subject:
             return None
         has_shape = centers.shape == (clusters, rows.shape[1]) and labels.shape == (len(rows),)
         if has_shape and np.isfinite(centers).all() and set(labels) <= set(range(clusters)):
-            return Fit(rows, centers, labels, output.get("n_iter"))
+            return Fit(rows, centers, labels, output.get("n_iter"), output.get("inertia"))
         return None
 
     def fits(self, rows: Points, start: Points, **options: Any) -> Iterator[Fit | None]:

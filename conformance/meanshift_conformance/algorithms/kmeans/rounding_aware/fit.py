@@ -16,7 +16,7 @@ from ..exact.openness import has_open_rows, has_portable_start
 from ..messages import KMeansInput, KMeansOutput
 from .bounds import FitIntervals
 from .following import Centers, Follower, OverBudgetError, Step
-from .invariants import ARITHMETIC
+from .invariants import ARITHMETIC, INERTIA
 from .starts import every_start, portable_seed, portable_starts
 
 LATE_PASSES = 5  # an answer from so many passes after the stop is blamed on the stop rule
@@ -31,6 +31,7 @@ class Reachability:
     ) -> None:
         self.question, self.given, self.output = question, question.input, output
         self.follower, self.centers = Follower(bounds), np.array(output.centers)
+        self.misscored: Step | None = None  # an end that has all of the answer but its inertia
 
     def check(self) -> Iterator[Comparison]:
         """Yields nothing for a run of another random stream with too many starts to try."""
@@ -82,9 +83,10 @@ class Reachability:
     def may_lose(self, seed: int, restart: int, winner: Step, is_earlier: bool) -> bool:
         """KM-RESTARTS: an earlier run to the same centres ties exactly, and so wins."""
         follower, least = self.follower, self.follower.inertia(winner)[0]
+        origins = set((winner.scored or winner.centers).origins)
         return any(
             follower.inertia(end)[1] >= least
-            and not (is_earlier and set(end.centers.origins) == set(winner.centers.origins))
+            and not (is_earlier and set((end.scored or end.centers).origins) == origins)
             for start in portable_starts(follower, seed, restart)
             for end in follower.ends(start)
         )
@@ -94,6 +96,8 @@ class Reachability:
             return Comparison(CENTERS, "pass")
         if self.follower.is_partial:
             return OPEN
+        if self.misscored:
+            return self.wrong_inertia(self.misscored)
         clause = self.question.blame("KM-UPDATE", *self.question.clauses)
         summary = "no run from any choice of rows ends with this answer"
         got = {name: getattr(self.output, name) for name in ("centers", "labels", "n_iter")}
@@ -105,7 +109,23 @@ class Reachability:
             for end in self.follower.ends(start, n_iter):
                 in_time = n_iter is None or n_iter in end.counts
                 if in_time and self.has_centers(end.centers) and self.has_labels(end):
-                    yield end
+                    if self.has_inertia(end):
+                        yield end
+                    else:
+                        self.misscored = end
+
+    def has_inertia(self, end: Step) -> bool:
+        """KM-INERTIA: only the run shows that of its last pass. The invariants judge the other."""
+        if end.scored is None or self.output.inertia is None:
+            return True
+        bounds, (least, most) = self.follower.bounds, self.follower.inertia(end)
+        least -= bounds.masses.sum() * bounds.shared.identity_loss
+        return bool(least <= self.output.inertia <= most)
+
+    def wrong_inertia(self, end: Step) -> Comparison:
+        clause = self.question.blame("KM-INERTIA", *ARITHMETIC)
+        shown = {"inertia": sum(self.follower.inertia(end)) / 2}, {"inertia": self.output.inertia}
+        return Comparison(INERTIA, "fail", clause, "the inertia is not the last pass's", *shown)
 
     def has_centers(self, centers: Centers) -> bool:
         errors = centers.errors + self.follower.bounds.printed
@@ -126,6 +146,8 @@ class Reachability:
 
     def difference(self, start: Points, usual: str) -> Comparison:
         """How the answer differs from the likeliest run from `start`."""
+        if self.misscored:
+            return self.wrong_inertia(self.misscored)
         follower, output = Follower(self.follower.bounds), self.output
         if (end := next(follower.ends(start), None)) is None:
             return OPEN

@@ -1,5 +1,6 @@
 """Follow a run from its first centres, down every branch that rounding leaves open."""
 
+import hashlib
 import itertools
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
@@ -34,7 +35,8 @@ class Centers:
 class Step:
     """Where a run stands after `number` passes, the last of which gave `labels`.
 
-    At an end, `counts` has each `n_iter` that the run may report.
+    At an end, `counts` has each `n_iter` that the run may report. `scored` has the centres
+    that the last pass began with, if the inertia is that pass's.
     """
 
     centers: Centers
@@ -42,6 +44,7 @@ class Step:
     labels: Indices | None = None
     reseeded: bool = False
     counts: range = range(0)
+    scored: Centers | None = None
 
 
 class Follower:
@@ -118,10 +121,9 @@ class Follower:
             surely = (choices.stops_on_labels and unchanged) or most <= bounds.tolerance[0]
             # If nothing has changed, each later pass may be this one again.
             is_steady = not surely and unchanged and before.origins == after.origins
-            latest, onward = (
-                bounds.limit if is_steady else number,
-                Step(after, number, labels, reseeded),
-            )
+            latest = bounds.limit if is_steady else number
+            scored = before if choices.inertia == "last-pass" else None
+            onward = Step(after, number, labels, reseeded, scored=scored)
             if surely or least <= bounds.tolerance[1]:
                 kept = before if choices.last_update == "discarded" else after
                 extra = int(choices.counts_stopping_pass)
@@ -195,6 +197,12 @@ class Follower:
             # Taking a row out of a sum leaves the error of the whole sum in a smaller mean.
             errors[center] = bounds.mean_error(len(whole) * whole.sum() / sizes[center])
             exact[center] &= len(whole) <= 2
+            if self.choices.counts_old_center:
+                mass, history = sizes[center], repr((before.origins[center], origins[center]))
+                points[center] = (mass * points[center] + before.points[center]) / (mass + 1)
+                errors[center] = bounds.mean_error(len(rows) + 2)
+                errors[center] += before.errors[center] / (mass + 1)
+                origins[center], exact[center] = hashlib.sha256(history.encode()).digest(), False
         for center, row in zip(empty, taken, strict=False):
             points[center], origins[center] = self.rows[row], tuple(self.rows[row].tolist())
             errors[center], sizes[center] = bounds.mean_error(1), bounds.masses[row]
@@ -206,8 +214,8 @@ class Follower:
         )
 
     def inertia(self, end: Step) -> tuple[float, float]:
-        least, most = self.squared(end.centers)
-        if self.choices.labels == "final":
+        least, most = self.squared(end.scored or end.centers)
+        if end.scored or self.choices.labels == "final":
             return self.bounds.weighed(Range(least.min(axis=1), most.min(axis=1)))
         own = np.arange(len(least)), np.asarray(end.labels)
         return self.bounds.weighed(Range(least[own], most[own]))

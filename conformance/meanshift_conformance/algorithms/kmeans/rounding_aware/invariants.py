@@ -20,6 +20,7 @@ ARITHMETIC = ("KM-RANGE", "KM-TYPES")
 REFILLING = ("farthest", "same-farthest", "farthest-leaves", "from-largest")  # always, with rows
 RESEEDED = "a centre may have been reseeded"
 UNSEEN = "a private rule can hide how a run ends, and another sound way would give this"
+UNFOLLOWED = "under these choices, only a run that can be followed shows what is right"
 SPLIT_REACH = 0.01  # how far a split may move a centre, as a share of the largest value
 NEXT_MOVE = 3  # the most that a pass after a sound stop is taken to move, in roots of the tolerance
 
@@ -80,8 +81,12 @@ class Invariants:
         """Every centre is a row or a mean of rows, unless it is still where it started."""
         bounds, choices = self.bounds, self.choices
         may_stay = choices.last_update == "discarded" or choices.empty not in REFILLING
+        may_stay |= choices.counts_old_center
         rows = bounds.known if may_stay else bounds.rows
         error = bounds.mean_error(len(rows)) + bounds.printed
+        if choices.counts_old_center:  # each pass hands on a share of its error
+            lightest = bounds.masses[bounds.masses > 0].min()
+            error = bounds.mean_error(len(rows) + 2) * (1 + 1 / lightest) + bounds.printed
         error = error + SPLIT_REACH * bounds.shared.magnitudes * (choices.empty == "split")
         outside = (self.centers < rows.min(0) - error) | (self.centers > rows.max(0) + error)
         if may_stay and self.has_private_start:
@@ -107,6 +112,8 @@ class Invariants:
         if choices.labels == "final":
             is_open = self.may_never_settle or (self.has_private_start and len(wrong) == 0)
             return Comparison(LABELS, "inconclusive", summary=UNSEEN) if is_open else nearest
+        if choices.counts_old_center:
+            return Comparison(LABELS, "inconclusive", summary=UNFOLLOWED)
         if len(wrong) == 0 or (choices.last_update == "discarded" and not nearest.is_broken):
             return Comparison(LABELS, "pass")
         robbed = len(used) < len(self.centers) and choices.empty in (
@@ -160,6 +167,8 @@ class Invariants:
     def inertia(self) -> Comparison:
         if self.output.inertia is None:
             return Comparison(INERTIA, "unsupported", summary="no `inertia` in the answer")
+        if self.choices.inertia == "last-pass":
+            return Comparison(INERTIA, "inconclusive", summary=UNFOLLOWED)
         own = np.arange(len(self.labels)), self.labels
         least, most = self.bounds.weighed(Range(self.squared.least[own], self.squared.most[own]))
         # The identity may give a negative square, and not all code clamps it.
@@ -190,6 +199,8 @@ class Invariants:
     def settled(self) -> Comparison:
         """A run that did not run out is as near to a fixed point as the stop rule demands."""
         choices, n_iter = self.choices, self.output.n_iter
+        if choices.counts_old_center:
+            return Comparison(CENTERS, "inconclusive", summary=UNFOLLOWED)
         stopped = n_iter is not None and n_iter < self.bounds.limit
         if not (stopped or self.question.expected.get("settles")):
             return Comparison(CENTERS, "pass")

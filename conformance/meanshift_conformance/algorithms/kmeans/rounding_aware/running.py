@@ -9,7 +9,7 @@ from ....judging.operations import Question
 from ..messages import KMeansInput, KMeansOutput
 from .bounds import FitIntervals
 from .fit import Reachability
-from .invariants import Invariants
+from .invariants import INERTIA, Invariants
 
 TOO_WIDE = "at this precision, rounding could hide centres that were never fitted"
 
@@ -20,7 +20,9 @@ def judge_run(question: Question[KMeansInput], output: KMeansOutput) -> list[Com
         broken = any(comparison.is_broken for comparison in found)
         if not broken and (followed := list(Reachability(question, bounds, output).check())):
             # Following the run settles whatever the invariants left open.
-            return [c for c in found if c.verdict != "inconclusive"] + followed
+            still_open = INERTIA if verdict_of(followed) == "inconclusive" else None
+            found = [c for c in found if c.verdict != "inconclusive" or c.area == still_open]
+            return found + followed
         return found
 
     return in_telling_bounds(within, FitIntervals(question), output)
