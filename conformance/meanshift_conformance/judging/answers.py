@@ -79,7 +79,10 @@ def _compare(
         raw = [answer.output or {} for answer in answers]
         outputs = [operation.read_output(output) for output in raw]
         if case.again:
-            yield compare_repeats(case, case.again, raw)
+            found = compare_repeats(case, case.again, raw)
+            if found.is_broken and case.again.within and not operation.repeats_closely(question):
+                found = Comparison(DETERMINISM, "inconclusive", summary=LEFT_OPEN)
+            yield found
         elif not decided:
             yield from operation.judge_within_rounding(question, outputs[0])
         elif case.random_states:

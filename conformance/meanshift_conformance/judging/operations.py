@@ -68,6 +68,10 @@ class Operation(ABC, Generic[Input, Output]):
     ) -> Iterable[Comparison]:
         """Judge an answer, or a refusal (`None`), for which there is no expected value."""
 
+    def repeats_closely(self, question: Question[Input]) -> bool:
+        """Whether two correct answers must agree, where a case asks only that they be close."""
+        return True
+
     def is_quick_in_sklearn(self, given: Input, expected: Json) -> bool:
         """Whether the case is worth putting to live scikit-learn."""
         return False

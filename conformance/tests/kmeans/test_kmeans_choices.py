@@ -111,6 +111,13 @@ def test_a_last_pass_whose_inertia_overflows_is_inconclusive():
     assert Mix(KMeansChoices(**RARE)).runner().run(case).result.verdict == "inconclusive"
 
 
+def test_unseeded_runs_that_keep_a_trace_of_their_starts_need_not_agree():
+    cases = [c for c in fixtures() if re.fullmatch("kmeans/containers/.*-no-seed", c.id)]
+    mix = Mix(replace(M_K_MEANS, default_max_iter=2), frozenset({"random_state"}))
+    for runner, verdict in (mix.runner(), "inconclusive"), (mix.runner(KMeansChoices()), "fail"):
+        assert {runner.run(case).result.verdict for case in cases} - {"pass"} == {verdict}
+
+
 def test_a_run_that_stops_short_of_the_means_fails_the_essentials_under_its_own_profile():
     runner = Mix(replace(M_K_MEANS, default_max_iter=1)).runner()
     cases = (c for c in bundled_cases() if c.operation == "kmeans" and c.is_essential)

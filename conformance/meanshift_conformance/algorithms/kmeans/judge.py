@@ -115,6 +115,11 @@ class KMeansFit(Operation[KMeansInput, KMeansOutput]):
             failure = check_centers(question, output)
             yield from [failure] if failure else judge_run(question, output)
 
+    def repeats_closely(self, question: Question[KMeansInput]) -> bool:
+        """Where the old centre counts, a run's end still shows where it started."""
+        is_unseeded = question.input.init is None and question.input.random_state is None
+        return not (is_unseeded and question.profile.kmeans.counts_old_center)
+
     def is_quick_in_sklearn(self, given: KMeansInput, expected: Json) -> bool:
         return len(given.X) <= 500 and given.init is not None and given.stream is None
 
