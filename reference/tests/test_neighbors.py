@@ -9,6 +9,7 @@ from meanshift_reference import MeanShift, estimate_bandwidth
 from meanshift_reference.fast import neighbors
 from meanshift_reference.fast.neighbors import boxes, closest, products, rings, windows
 from meanshift_reference.fast.neighbors import means as averaging
+from meanshift_reference.flat.geometry import Geometry
 
 
 def tables():
@@ -182,6 +183,8 @@ class TestAgainstPlainSearch:
         ordered = np.sort(plain_squared(points, points), axis=1)
         for k in {1, 1 + len(points) // 3, len(points)}:
             assert_same_bits([neighbors.kth_squared(points, k)], [ordered[:, k - 1]])
+            # The literal form adds the columns in NumPy's order.
+            assert np.allclose(Geometry().kth_squared(points, k), ordered[:, k - 1], 1e-12, 0)
 
 
 def test_slabs(table):
