@@ -14,10 +14,11 @@ from meanshift_reference.version import SPEC_VERSION
 from ..backends.target import Target
 from ..diagnosis.crashes import crashes_on_valid_input
 from ..diagnosis.findings import Diagnosis, diagnose, plain_findings
+from ..diagnosis.repeating import repeat
 from ..errors import CannotJudgeError
 from ..formats.cases import Case
 from ..formats.protocol import PROTOCOL_VERSION, Hello
-from ..formats.verdicts import Finding, Report
+from ..formats.verdicts import Report
 from ..running import chance
 from ..running.coverage import coverage_of, has_answer_judged, is_telling, unjudged
 from ..running.known_failures import KnownFailures
@@ -90,7 +91,7 @@ class Check:
                 is_own = runner.profile.name not in PROFILES and len(cases) > 1
                 diagnosis = diagnose(trials, runner, self.always_probe or is_own, self.earlier)
                 for finding in diagnosis.findings:
-                    _repeat(finding, trials, runner)
+                    repeat(finding, trials, runner)
                 notes += [
                     *advice.next_steps(
                         trials, diagnosis, runner.profile, self.target, self.always_probe
@@ -254,20 +255,3 @@ def unstarted(target: Target, why: str) -> Report:
         notes=[],
         results=[],
     )
-
-
-def _repeat(finding: Finding, trials: Sequence[Trial], runner: Runner) -> None:
-    """Find out whether a failure that is shown needs the cases that came before it, or chance."""
-    example, ids = finding.example, set(finding.cases)
-    own = [trial for trial in trials if trial.case.id in ids and trial.result.is_failure]
-    first = next((trial for trial in own if example and trial.case.id == example.case), None)
-    if not (example and first):
-        return
-    if first is not trials[0] and first.result.how != "hangs":  # a hang has had its second try
-        runner.backend.rest()
-        again = runner.run(first.case).result
-        if again.is_failure or again.verdict == "pass":
-            example.alone = first.result.alone = "fails" if again.is_failure else "passes"
-    if chance.comes_and_goes(own, runner):
-        for result in example, *(trial.result for trial in own):
-            result.by_chance = True

@@ -32,9 +32,9 @@ def too_few_essentials(trials: Sequence[Trial]) -> str:
     if any(result.broken for result in results):
         return ""
     passed = Counter(result.algorithm for result in results if result.verdict == "pass")
-    few = (
-        f"{count} of {ALGORITHMS[name].title}" for name, count in passed.items() if count < FEWEST
-    )
+    offered = {trial.result.algorithm for trial in trials if trial.result.verdict != "unsupported"}
+    names = dict.fromkeys(result.algorithm for result in results if result.algorithm in offered)
+    few = (f"{passed[name]} of {ALGORITHMS[name].title}" for name in names if passed[name] < FEWEST)
     why = "too few essentials were judged: {}. A pass needs {} of each algorithm."
     return why.format(listed, FEWEST) if (listed := ", ".join(few)) else ""
 
@@ -58,7 +58,7 @@ def statement(
     exact = [trial.result for trial in trials if not trial.case.is_essential]
     verdicts = Counter(result.verdict for result in exact)
     follows = verdicts["pass"] > verdicts["known"] and all(f.known for f in findings)
-    if follows:
+    if follows and not too_few_essentials(trials):
         differ = sum(row.table != "claims" and row.yours != row.standard for row in rows)
         count = f"{counted(differ, 'choice')} differ{'s' * (differ == 1)} from standard"
         is_built_in = profile.name in PROFILES

@@ -99,6 +99,13 @@ def test_hanging_on_a_few_inputs_leaves_the_rest_judged(mock):
         assert runner.run(example_of("MS-WINDOW")).result.verdict == "pass"
 
 
+def test_a_backend_that_declines_nearly_everything_may_claim_nothing(command, mock):
+    body = """if X != [[0], [0], [3]] or request['input'].get('bandwidth') != 4:
+    return {'error': 'unsupported'}"""
+    run = command("check", "--no-cross-check", "--algorithm", "flat", *mock(body))
+    assert (run.verdicts[MOVE], run.status, run.report["statement"]) == ("pass", 0, "")
+
+
 def test_a_listed_hang_is_waited_for_once(command, mock):
     body = "if len(X) == 3: open('asked', 'a').write('.'); time.sleep(60)"
     Path("k.toml").write_text(f'[[failure]]\nreason = "It loops."\ncases = {{"{MOVE}" = "hangs"}}')
