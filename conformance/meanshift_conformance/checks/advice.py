@@ -1,6 +1,6 @@
 """The notes of a run of `check`: what to try next, and what was not tried."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from meanshift_reference.choices.profile import Profile
 
@@ -11,6 +11,7 @@ from ..formats.protocol import Hello
 from ..registry.algorithms import ALGORITHMS
 from ..running.runner import Trial
 from . import statement
+from .summarizing import offered
 
 
 def next_steps(
@@ -22,7 +23,7 @@ def next_steps(
     if statement.passes_essentials(trials):
         yield from hints.another_algorithm(found.findings)
     if target.profile is None:
-        yield from hints.better_profile(found.own, profile, offered(trials))
+        yield from hints.better_profile(found.own, profile, offered(t.result for t in trials))
     for algorithm, names in found.unread.items():
         if names and writes_profile:
             yield (
@@ -42,7 +43,3 @@ def about_options(target: Target, hello: Hello) -> Iterator[str]:
     if hello.unsent:
         how = " Set one with --option NAME=VALUE." * isinstance(target.backend, str)
         yield f"Never sent, and so judged only at the default: {', '.join(hello.unsent)}.{how}"
-
-
-def offered(trials: Sequence[Trial]) -> set[str]:
-    return {trial.result.algorithm for trial in trials if trial.result.verdict != "unsupported"}

@@ -215,7 +215,7 @@ class Check:
         status, conclusion = summarizing.conclusion(
             summary, findings, stale, cut_short, profile.name
         )
-        choices = statement.choices_of(diagnosis.own, profile, advice.offered(trials))
+        choices = statement.choices_of(diagnosis.own, profile, summarizing.offered(results))
         may_state = self.is_whole and status != 2
         return Report(
             spec=SPEC_VERSION,

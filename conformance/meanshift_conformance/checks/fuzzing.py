@@ -162,6 +162,7 @@ class Fuzzer:
     def ask(self, case: Case, trials: dict[str, Trial]) -> Trial:
         if case.id not in trials:
             trials[case.id] = trial = self.without_idle_habits(self.runner.run(case))
+            self.known.excuse(trial.result)
             chance.excuse(trial, self.known, self.runner)
             if trial.result.verdict == "fail" and (reason := next(self.reasons(trial), None)):
                 trial.result.verdict, trial.result.reason = "known", reason

@@ -11,6 +11,7 @@ from ..formats.verdicts import Choice, Finding
 from ..registry.algorithms import ALGORITHMS
 from ..reports.wording import counted
 from ..running.runner import Trial
+from .summarizing import offered
 
 FEWEST = 100  # essentials of an algorithm; a library that takes one option has more judged
 
@@ -32,8 +33,8 @@ def too_few_essentials(trials: Sequence[Trial]) -> str:
     if any(result.broken for result in results):
         return ""
     passed = Counter(result.algorithm for result in results if result.verdict == "pass")
-    offered = {trial.result.algorithm for trial in trials if trial.result.verdict != "unsupported"}
-    names = dict.fromkeys(result.algorithm for result in results if result.algorithm in offered)
+    taken = offered(trial.result for trial in trials)
+    names = dict.fromkeys(result.algorithm for result in results if result.algorithm in taken)
     few = (f"{passed[name]} of {ALGORITHMS[name].title}" for name in names if passed[name] < FEWEST)
     why = "too few essentials were judged: {}. A pass needs {} of each algorithm."
     return why.format(listed, FEWEST) if (listed := ", ".join(few)) else ""

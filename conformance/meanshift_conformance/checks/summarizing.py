@@ -18,13 +18,18 @@ def tally(verdicts: Iterable[Verdict]) -> Tally:
     return {verdict: counts[verdict] for verdict in get_args(Verdict)}
 
 
+def offered(results: Iterable[Result]) -> set[str]:
+    """The algorithms of which the backend took some case."""
+    return {result.algorithm for result in results if result.verdict != "unsupported"}
+
+
 def areas(results: Sequence[Result]) -> list[Area]:
     """One verdict for each case in each area. An algorithm that the backend lacks has no areas."""
-    offered = {result.algorithm for result in results if result.verdict != "unsupported"}
+    algorithms = offered(results)
     found: dict[tuple[str, str], list[Verdict]] = {}
     for result in results:
         for area in dict.fromkeys(
-            c.area for c in result.comparisons if result.algorithm in offered
+            c.area for c in result.comparisons if result.algorithm in algorithms
         ):
             verdict = verdict_of(c for c in result.comparisons if c.area == area)
             excused = result.verdict == "known" and verdict in ("fail", "error")

@@ -18,9 +18,8 @@ def comes_and_goes(failures: Sequence[Trial], runner: Runner) -> bool:
 
 
 def excuse(trial: Trial, known: KnownFailures, runner: Runner) -> None:
-    """Turn a failure into a known one if it is listed, or a listed fault met it by chance."""
+    """Turn a failure that the list has not excused into a known one, if it came by chance."""
     result = trial.result
-    known.excuse(result)
     if result.is_failure and any(entry.may_reach(result) for entry in known.failure):
         # A case of many fits may never pass, and meet now one listed fault and now another.
         is_listed = any(
