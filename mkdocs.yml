@@ -1,6 +1,6 @@
 site_name: meanshift-spec
 site_description: The specification, oracle and conformance suite for mean shift and k-means
-copyright: Specification 1.1
+copyright: Specification 1.2
 site_url: !ENV [SITE_URL, null] # the publishing workflow sets these two
 repo_url: !ENV [REPO_URL, null]
 edit_uri: ""

@@ -31,9 +31,12 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "generated: libraries": libraries.overview,
     "generated: matrix": libraries.matrix,
     "generated: mistakes": listings.mistakes,
-    "generated: new-clauses": versions.new_clauses,
     "generated: report": listings.report,
     "generated: suite-figures": listings.suite_figures,
+    **{
+        f"generated: new-clauses {version}": partial(versions.new_clauses, version)
+        for version in versions.adding_clauses()
+    },
     **{f"figure: {name}": partial(figures.draw, name) for name in figures.PAINTERS},
 }
 

@@ -49,6 +49,11 @@ def citation() -> str:
     return fenced(f"meanshift-spec, specification {SPEC_VERSION}, MS-WINDOW.\n{address}")
 
 
-def new_clauses() -> str:
-    new = [clause.id for clause in clauses().values() if clause.since == SPEC_VERSION]
+def adding_clauses() -> set[str]:
+    """The versions that added a clause."""
+    return {clause.since for clause in clauses().values()} - {SPEC_VERSIONS[0]}
+
+
+def new_clauses(version: str) -> str:
+    new = [clause.id for clause in clauses().values() if clause.since == version]
     return ", ".join(clause_link(id, "../") for id in new)

@@ -9,7 +9,10 @@ from pathlib import Path
 import markdown
 import pytest
 
+from meanshift_reference.version import SPEC_VERSIONS
+
 DOCS = Path(__file__).parents[3] / "docs"
+CHECKSUMS = {"1.0": "54a5ecbfd278ac03", "1.1": "6dd8184593fc96b7"}
 
 
 @pytest.fixture
@@ -75,11 +78,12 @@ def test_code_is_the_only_markup_in_a_table_cell(hook):
     assert '(<a href="https://example.org/a_b">example.org</a>).' in html
 
 
-def test_the_text_of_1_0_is_as_it_was_released():
+@pytest.mark.parametrize("version", SPEC_VERSIONS[:-1])
+def test_an_earlier_version_is_as_it_was_released(version):
     """Only a link's target may be mended, when the page that it leads to has moved."""
-    text = "".join(path.read_text("utf-8") for path in sorted(DOCS.glob("spec/1.0/*.md")))
+    text = "".join(path.read_text("utf-8") for path in sorted(DOCS.glob(f"spec/{version}/*.md")))
     words = re.sub(r"\]\([^)]*\)", "]", text)
-    assert hashlib.sha256(words.encode()).hexdigest()[:16] == "54a5ecbfd278ac03"
+    assert hashlib.sha256(words.encode()).hexdigest()[:16] == CHECKSUMS[version]
 
 
 def test_a_new_version_needs_the_text_of_the_last(hook, monkeypatch):

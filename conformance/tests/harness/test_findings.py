@@ -140,7 +140,7 @@ def test_a_named_mistake_is_a_bug_unless_a_sound_library_may_intend_it(command, 
 def test_only_a_whole_run_gives_a_statement(command, library, tmp_path):
     assert command("check", library(), *SOME).report["statement"] == ""
     command("check", "reference", *QUICK, "--essentials", "--statement", "claim.md")
-    assert "Passes the essentials of specification 1.1.\n" in (tmp_path / "claim.md").read_text()
+    assert "Passes the essentials of specification 1.2.\n" in (tmp_path / "claim.md").read_text()
 
 
 def test_writing_a_profile_keeps_comments_and_spares_any_other_file(command, library, tmp_path):
