@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
 @click.command()
 @click.argument("data")
 @fitting.bandwidth_option("By default, estimated. A kernel also takes one for each column: 1,20.")
-@fitting.data_options
+@fitting.data_options()
 @click.option("--out", type=FILE, help="Write the rows as CSV, each with its cluster.")
 @click.option("--centers", "--centres", type=FILE, help="Write the centres as CSV, for `verify`.")
 @click.option("--save", type=FILE, help="Save the model, with its columns and preparation.")

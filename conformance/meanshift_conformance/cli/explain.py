@@ -34,7 +34,7 @@ class Subject(NamedTuple):
 @click.option("--line", type=fitting.COUNT, metavar="N", help="The row on this line of DATA.")
 @fitting.plot_option
 @fitting.bandwidth_option("By default, estimated.")
-@fitting.data_options
+@fitting.data_options()
 @fitting.noise_option
 @fitting.flat_options
 @refusals_as_errors()

@@ -84,48 +84,53 @@ def algorithm_options(clusters_help: str, seed_help: str) -> Callable[[Command],
         click.option("--algorithm", type=click.Choice(CLUSTERERS), help="By default, flat."),
         click.option("--clusters", "-k", type=COUNT, metavar="K", help=clusters_help),
         click.option("--seed", type=click.IntRange(0, 2**53), metavar="N", help=seed_help),
-        click.option("--kernel", type=click.Choice(KERNELS), help="Use kernel mean shift."),
         click.option(
             "--bandwidth-rule",
             type=click.Choice(RULES),
-            help="Use kernel mean shift, with a bandwidth from this rule (gradient).",
+            help="Use kernel mean shift, with a bandwidth for each column from this rule.",
         ),
-        _flag("--adaptive", help="Kernel: widen the bandwidth where rows are sparse."),
-        click.option("--cutoff", type=POSITIVE, help="Kernel: reach only this many bandwidths."),
-        click.option("--max-neighbors", type=COUNT, metavar="N", help="Kernel: weigh only N rows."),
+        kernel_options,
+    )
+
+
+def data_options(
+    standardize_help: str = "By default, if one column outweighs the others.",
+) -> Callable[[Command], Command]:
+    return _together(
         click.option(
-            "--labeling",
-            type=click.Choice(["basin", "nearest"]),
-            help="Kernel: the mode that a row climbs to (basin), or the nearest.",
+            "--columns",
+            metavar="A,B",
+            callback=_columns,
+            help="Names, numbers from 1, ranges (2-5, a:d) and exclusions (-id)."
+            " By default, all numbers.",
+        ),
+        _flag("--skip-missing", help="Leave out rows with a missing value."),
+        click.option(
+            "--standardize/--no-standardize",
+            "--standardise/--no-standardise",
+            default=None,
+            help=f"Scale each column to unit variance. {standardize_help}",
+        ),
+        click.option(
+            "--pca",
+            metavar="N|SHARE",
+            callback=_pca,
+            help="Reduce to N components, or to a share of the variance such as 0.95.",
         ),
     )
 
 
-columns_option = click.option(
-    "--columns",
-    metavar="A,B",
-    callback=_columns,
-    help="Names, numbers from 1, ranges (2-5, a:d) and exclusions (-id). By default, all numbers.",
-)
-standardize_option = _flag(
-    "--standardize", "--standardise", help="Scale each column to unit variance."
-)
-skip_missing_option = _flag("--skip-missing", help="Leave out rows with a missing value.")
-data_options = _together(
-    columns_option,
-    skip_missing_option,
+kernel_options = _together(
     click.option(
-        "--standardize/--no-standardize",
-        "--standardise/--no-standardise",
-        default=None,
-        help="Scale each column to unit variance. By default, if one column outweighs the others"
-        " and no option is in the data's units.",
+        "--kernel", type=click.Choice(KERNELS), help="Kernel mean shift, with this kernel."
     ),
+    _flag("--adaptive", help="Kernel: widen the bandwidth where rows are sparse."),
+    click.option("--cutoff", type=POSITIVE, help="Kernel: reach only this many bandwidths."),
+    click.option("--max-neighbors", type=COUNT, metavar="N", help="Kernel: weigh only N rows."),
     click.option(
-        "--pca",
-        metavar="N|SHARE",
-        callback=_pca,
-        help="Reduce to N components, or to a share of the variance such as 0.95.",
+        "--labeling",
+        type=click.Choice(["basin", "nearest"]),
+        help="Kernel: the mode that a row climbs to (basin), or the nearest.",
     ),
 )
 seed_and_stop_options = _together(

@@ -12,7 +12,7 @@ from . import fitting
 @click.command()
 @click.argument("data")
 @fitting.bandwidth_option("Try 0.1 to 2 times this. By default, the estimate.")
-@fitting.data_options
+@fitting.data_options()
 @fitting.plot_option
 @fitting.json_option
 @fitting.algorithm_options(

@@ -12,10 +12,9 @@ from ..errors import CannotJudgeError, refusals_as_errors
 from ..formats.cases import Precision
 from ..registry.algorithms import ALGORITHMS
 from . import fitting
-from .options import FILE, POSITIVE, profile_option
+from .options import FILE, profile_option
 
 if TYPE_CHECKING:
-    from ..tools.tables.table import Table
     from ..tools.verifying.verdict import Finding
 
 
@@ -26,23 +25,18 @@ if TYPE_CHECKING:
 @fitting.bandwidth_option(
     "By default, the default estimate. Kernel: or one for each column, as 2,5."
 )
-@click.option("--kernel", type=click.Choice(fitting.KERNELS), help="Judge it as kernel mean shift.")
-@click.option("--cutoff", type=POSITIVE, help="Kernel: it reached only this many bandwidths.")
-@click.option(
-    "--labeling", type=click.Choice(["basin", "nearest"]), help="Kernel: how it labelled."
-)
+@fitting.kernel_options
 @click.option("--clusters", "-k", type=fitting.COUNT, metavar="K", help="Judge it as k-means.")
 @click.option("--init", type=FILE, help="k-means: the centres that the run started from.")
 @click.option("--n-iter", type=fitting.COUNT, metavar="N", help="k-means: the passes it reported.")
-@fitting.columns_option
-@fitting.standardize_option
+@fitting.data_options("Off by default.")
 @fitting.seed_and_stop_options
 @fitting.noise_option
 @profile_option("The rules to hold it to (standard).", "standard")
 @click.option(
     "--precision",
     type=click.Choice(["float64", "float32"]),
-    help="What the program computes in: float32 if a .npy file holds that, and else float64.",
+    help="What the program computes in. By default, what its files show.",
 )
 @click.option("--ignore-numbering", is_flag=True, help="Accept the clusters under any numbers.")
 @refusals_as_errors()
@@ -51,7 +45,9 @@ def verify(
     centers: Path,
     labels: Path,
     columns: list[str] | None,
+    skip_missing: bool | None,
     standardize: bool | None,
+    pca: float | None,
     profile: str,
     precision: Precision | None,
     ignore_numbering: bool,
@@ -74,6 +70,7 @@ def verify(
     from ..tools.exploring.showing import show_input
     from ..tools.tables.reading import read_table
     from ..tools.verifying import verdict
+    from ..tools.verifying.digits import must_be_float32
     from ..tools.verifying.submission import (
         TABLES,
         Submission,
@@ -88,21 +85,25 @@ def verify(
         raise CannotJudgeError(f"{flag(stray[0])} does not apply to {algorithm}")
     if isinstance(options.get("bandwidth"), tuple) and algorithm != "kernel":
         raise CannotJudgeError("a bandwidth for each column needs --kernel")
-    table = read_table(data, columns)
-    if isinstance(widths := options.get("bandwidth"), tuple) and len(widths) != len(table.names):
-        raise CannotJudgeError(
-            f"--bandwidth has {len(widths)} values for {counted(len(table.names), 'column')}"
-        )
+    table = read_table(data, columns, skip_missing=bool(skip_missing))
     points = as_points(table.points, "the data")
     written, (numbers, lines) = read_answer(centers, labels, table)
     options |= {k: read_points(v, table).points for k, v in options.items() if k in TABLES}
-    preparation, printed = Preparation.fit(points, bool(standardize)), printed_to(written)
+    preparation, printed = Preparation.fit(points, bool(standardize), pca), printed_to(written)
+    width = len(preparation.components or table.names)
+    if isinstance(widths := options.get("bandwidth"), tuple) and len(widths) != width:
+        raise CannotJudgeError(
+            f"--bandwidth has {len(widths)} values for {counted(width, 'column')}"
+        )
     show_input(table, preparation)
     accuracy = f", printed to within {printed.max():.1g}" if printed.any() else ""
     say(f"Answer: {counted(len(written.points), 'centre')}{accuracy}")
     if "bandwidth" in ALGORITHMS[algorithm].verifier().OPTIONS and "bandwidth" not in options:
         say("Bandwidth: no --bandwidth was given, so the default estimate is used")
-    if precision is None and (narrow := _float32_file({data: table, str(centers): written})):
+    narrow = data if table.dtype == "float32" else None
+    if written.dtype == "float32" or must_be_float32(written.points, printed):
+        narrow = str(centers)
+    if precision is None and narrow:
         say(f"Precision: float32, as in {narrow}; --precision float64 holds it to more")
         precision = "float32"
     submission = Submission(
@@ -115,17 +116,11 @@ def verify(
         precision or "float64",
         ignore_numbering,
     )
-    readings = submission.standardized(preparation) if standardize else [submission]
     with progress("Verifying"):
-        findings = [verdict.verify(algorithm, reading) for reading in readings]
-    finding = min(findings, key=lambda one: ["pass", "inconclusive", "fail"].index(one.verdict))
+        finding = verdict.verify(algorithm, submission, preparation, precision is not None)
     named = stored_name(algorithm, load_profile(profile)) or profile
     _show(finding, named, {data: table.lines, str(labels): lines})
     sys.exit({"pass": 0, "fail": 1}.get(finding.verdict, 2))
-
-
-def _float32_file(tables: dict[str, "Table"]) -> str | None:
-    return next((name for name, table in tables.items() if table.dtype == "float32"), None)
 
 
 def _show(finding: "Finding", profile: str, lines: dict[str, Sequence[int]]) -> None:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.cluster import MeanShift
+from sklearn.cluster import KMeans, MeanShift
+from sklearn.datasets import load_iris
 from sklearn.preprocessing import StandardScaler
 
 from meanshift_conformance.tools.verifying.digits import printing_errors
@@ -128,11 +129,37 @@ def test_printing_errors(cells, errors):
     assert printing_errors([cells])[0] == pytest.approx(errors, rel=1e-9, abs=0)
 
 
-def test_float32_must_be_declared(verify):
-    center = f"{np.float32(0.2):.17g}"
-    run = [center, "0\n0", "--bandwidth", 1]
-    assert verify(*run, data="0.1\n0.3")[0] == 1
-    assert verify(*run, "--precision", "float32", data="0.1\n0.3")[0] == 0
+def test_float32_is_told_from_the_digits_or_asked_for(verify):
+    def status(center, *options):
+        return verify(center, "0\n0", "--bandwidth", 1, *options, data="0.1\n0.30000003")[0]
+
+    assert status(f"{np.float32(0.2):.17g}") == 0
+    assert status(f"{np.float32(0.2):.17g}", "--precision", "float64") == 1
+    assert status("0.20000000") == 2
+    assert status("0.20000000", "--precision", "float32") == 0
+    assert status("0.200000001234") == 1  # as near, but it is no float32
+    assert status(f"{np.float32(0.2001):.17g}") == status("0.20010000") == 1
+
+
+@pytest.mark.parametrize("fmt", ["%.18e", "%.9g", "%.7f", "%.4f"])
+@pytest.mark.parametrize("model", [KMeans(3, random_state=0), MeanShift(bandwidth=0.95)])
+def test_a_right_float32_answer_in_text_never_fails(verify, model, fmt):
+    rows = load_iris().data.astype(np.float32)
+    model.fit(rows)
+    options = ["--bandwidth", 0.95]
+    if isinstance(model, KMeans):
+        options = ["-k", 3, "--n-iter", model.n_iter_]
+    status, out = verify(model.cluster_centers_, model.labels_, *options, data=rows, fmt=fmt)
+    assert status == 0 or (status == 2 and fmt != "%.18e" and "give --precision" in out), out
+    assert verify(model.cluster_centers_ + 0.1, model.labels_, *options, data=rows, fmt=fmt)[0] == 1
+
+
+def test_it_says_when_the_answer_would_pass_standardised(verify):
+    model = fitted(0.5, True)
+    centers = StandardScaler().fit(RAW).inverse_transform(model.cluster_centers_)
+    status, out = verify(centers, model.labels_, "--bandwidth", 0.5)
+    assert (status, "add --standardize" in out) == (1, True)
+    assert "--standardize" not in verify(centers + 1, model.labels_, "--bandwidth", 0.5)[1]
 
 
 def test_columns_are_matched_by_name(verify):

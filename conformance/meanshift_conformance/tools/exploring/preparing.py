@@ -44,6 +44,11 @@ class Preparation:
         scaled = (points - np.array(self.offset)) / np.array(self.scale or 1.0)
         return scaled if self.components is None else _product(scaled, np.array(self.components).T)
 
+    def forward_errors(self, errors: Points) -> Points:
+        """How far `forward` can move, if each value is off by at most its error."""
+        scaled = errors / np.array(self.scale or 1.0)
+        return scaled if self.components is None else scaled @ np.abs(self.components).T
+
     def backward(self, points: Points) -> Points:
         if self.offset is None:
             return points

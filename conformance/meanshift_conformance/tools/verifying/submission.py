@@ -36,17 +36,20 @@ class Submission:
     any_order: bool = False
     blur: Amount = 0.0
 
-    def standardized(self, preparation: Preparation) -> list["Submission"]:
-        """With the centres in either unit: standardised, or the file's. The likelier is first."""
-        points, scale = preparation.forward(self.points), np.array(preparation.scale)
-        sizes = np.abs(self.points).max(axis=0) / scale + np.abs(points).max(axis=0)
+    def prepared(self, preparation: Preparation) -> list["Submission"]:
+        """With the centres in each unit that they may be in: standardised, or the file's."""
+        if preparation == Preparation():
+            return [self]
+        points, u = preparation.forward(self.points), Arithmetic(self.precision).u
+        sizes = preparation.forward_errors(np.abs(self.points).max(axis=0, keepdims=True))[0]
         # Each program rounds the mean and the deviation in its own way.
-        blur = mean_roundoff(len(points), Arithmetic(self.precision).u) * sizes
+        blur = mean_roundoff(len(points), u) * (sizes + np.abs(points).max(axis=0))
         seeds = {k: preparation.forward(v) for k, v in self.options.items() if k in TABLES}
         as_read = replace(self, points=points, blur=blur, options=self.options | seeds)
-        converted = replace(
-            as_read, centers=preparation.forward(self.centers), printed=self.printed / scale
-        )
+        centers, printed = preparation.forward(self.centers), self.printed
+        converted = replace(as_read, centers=centers, printed=preparation.forward_errors(printed))
+        if preparation.components:
+            return [converted]
         return [one for one in (as_read, converted) if one.lies_among_rows] or [as_read]
 
     @property

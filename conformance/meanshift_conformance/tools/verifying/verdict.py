@@ -1,6 +1,7 @@
 """The verdict on a submission, with what else would have made it conform."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +11,14 @@ from meanshift_reference.fast import neighbors
 from ...formats.verdicts import Comparison, Verdict, verdict_of
 from ...judging.comparing import CENTERS, LABELS
 from ...registry.algorithms import ALGORITHMS
+from ..exploring.preparing import Preparation
+from .digits import may_be_float32
 from .submission import Submission
 
+BEST_FIRST = ("pass", "inconclusive", "fail")
 IGNORE_NUMBERING = "Only the numbering is at fault: with --ignore-numbering it conforms."
+STANDARDIZE = "It conforms if the program standardised the columns: add --standardize."
+WHICH_PRECISION = "it breaks a rule in float64, but may be right in float32; give --precision"
 
 
 @dataclass(frozen=True)
@@ -25,21 +31,45 @@ class Finding:
         return verdict_of(self.comparisons)
 
     @property
+    def has_clusters(self) -> bool:
+        """Whether the answer is right, but perhaps for its numbering."""
+        return self.verdict == "pass" or IGNORE_NUMBERING in self.notes
+
+    @property
     def first(self) -> Comparison:
         """The first comparison that has the verdict of the whole."""
         return next(one for one in self.comparisons if one.verdict == self.verdict)
 
 
-def verify(algorithm: str, submission: Submission) -> Finding:
-    found = _in_any_numbering(algorithm, submission)
-    if found.verdict != "fail" or found.first.area == LABELS or IGNORE_NUMBERING in found.notes:
+def verify(
+    algorithm: str, submission: Submission, preparation: Preparation, knows_precision: bool
+) -> Finding:
+    """A failure is judged again under each option that the user may have left out."""
+
+    def judged(preparation: Preparation = preparation, **changes: Any) -> Finding:
+        readings = replace(submission, **changes).prepared(preparation)
+        findings = [_in_any_numbering(algorithm, reading) for reading in readings]
+        return min(findings, key=lambda one: (BEST_FIRST.index(one.verdict), not one.has_clusters))
+
+    found = judged()
+    if found.verdict != "fail" or found.has_clusters:
         return found
-    others = [name for name in ALGORITHMS[algorithm].stored_profiles if name != submission.profile]
-    for profile in others:
-        other = _in_any_numbering(algorithm, replace(submission, profile=profile))
-        if other.verdict == "pass" or IGNORE_NUMBERING in other.notes:
-            flags = f"--profile {profile}" + " --ignore-numbering" * (other.verdict != "pass")
-            found.notes.append(f"It conforms under other rules: {flags}.")
+    if not knows_precision and may_be_float32(submission.centers, submission.printed):
+        narrow = judged(precision="float32")
+        if narrow.verdict != "fail":
+            doubt = Comparison(CENTERS, "inconclusive", summary=WHICH_PRECISION)
+            return Finding([doubt], [f"In float64, {found.first.summary} ({found.first.clause})."])
+        if narrow.has_clusters:
+            return narrow
+    standardized = Preparation.fit(submission.points, standardize=True)
+    if preparation == Preparation() and judged(standardized).has_clusters:
+        found.notes.append(STANDARDIZE)
+    if found.first.area == LABELS:
+        return found
+    for profile in ALGORITHMS[algorithm].stored_profiles:
+        if profile != submission.profile and (other := judged(profile=profile)).has_clusters:
+            numbering = "" if other.verdict == "pass" else " --ignore-numbering"
+            found.notes.append(f"It conforms under other rules: --profile {profile}{numbering}.")
     return found
 
 
@@ -68,11 +98,11 @@ def _in_any_numbering(algorithm: str, submission: Submission) -> Finding:
         only_order = found.first.summary == own.ANOTHER_ORDER and (
             verdict_of(one for one in found.comparisons if one is not found.first) == "pass"
         )
-        return Finding(found.comparisons, [IGNORE_NUMBERING] * only_order)
+        return Finding(found.comparisons, [IGNORE_NUMBERING] if only_order else [])
     other = Finding(own.judge(replace(submission, labels=labels, any_order=True)))
     if other.verdict != "pass":
         note = "The labels were first renumbered, each to the line of its centre, counting from 0."
-        return Finding(other.comparisons, [note] * (other.first.area == LABELS))
+        return Finding(other.comparisons, [note] if other.first.area == LABELS else [])
     if submission.any_order:
         return other
     row = int(np.flatnonzero(labels != submission.labels)[0])
