@@ -79,7 +79,7 @@ def _compare(
         raw = [answer.output or {} for answer in answers]
         outputs = [operation.read_output(output) for output in raw]
         if case.again:
-            found = compare_repeats(case, case.again, raw)
+            found = compare_repeats(case, case.again, raw, question.precision)
             if found.is_broken and case.again.within and not operation.repeats_closely(question):
                 found = Comparison(DETERMINISM, "inconclusive", summary=LEFT_OPEN)
             yield found

@@ -59,7 +59,8 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         else:
             broken.discard(None)  # a crash breaks no clause, and its pin speaks for it
             own = [one for pattern in patterns for one in pins.alternatives(self.cases[pattern])]
-            own = own if to_the_letter and not self.intermittent else [*map(pins.kind_of, own)]
+            if self.intermittent or not to_the_letter:
+                own = [pin if pin == pins.IN_LAST_BITS else pins.kind_of(pin) for pin in own]
             is_listed = any(pins.allows(pin, result.how) for pin in own)
         return is_listed and self._says(result) and (not self.clauses or broken <= {*self.clauses})
 

@@ -10,16 +10,19 @@ from typing import Any
 import numpy as np
 
 from ..formats.cases import Case
-from ..formats.protocol import RAISED, Answer
+from ..formats.protocol import Answer
 from ..formats.verdicts import Comparison
 from ..judging.operations import operations
 from ..judging.refusals import ERRORS
+from ..judging.repeating import LAST_BITS
+from ..judging.sameness import outcome
 
 FAULTS = ("crashes", "hangs", "raises", "malformed")  # these leave no answer to judge
 UNANSWERED = (*FAULTS, "refuses")
 KINDS = (*UNANSWERED, "accepts", "not finite", "wrong")
 ANY = "any"
 BY_CHANCE = "wrong: by chance"  # such a case may pass on another run
+IN_LAST_BITS = "wrong: last bits"  # the threads decide, so such a case may pass too
 COUNTED = ("labels", "predicted", "counts")
 DIGITS = 5  # more than any machine changes, and fewer than float32 has
 MEAN = re.compile(r"~(-?\d+(?:\.\d+)?(?:E[+-]\d{1,3})?)")
@@ -30,10 +33,10 @@ def how_it_fails(
 ) -> str:
     """`is_seeded` if the runner added a seed that the case does not have."""
     last = answers[-1]
-    if last.error == "internal":
-        return "hangs" if last.timed_out else "raises" if last.cause == RAISED else "crashes"
-    if last.refused:
-        return "refuses"
+    if last.error == "internal" or last.refused:
+        return outcome(last)
+    if all(found.summary == LAST_BITS for found in broken):
+        return IN_LAST_BITS
     if broken[0].verdict == "error":
         return "malformed"
     if broken[0].area == ERRORS:
