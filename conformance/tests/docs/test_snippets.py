@@ -2,7 +2,8 @@
 
 A block with a title is a file. `<!-- exits: N -->` before a block gives its status, and
 `<!-- in a checkout -->` marks one that .ci/run runs instead. A text block straight after a command
-is part of its output, with `...` for anything left out.
+is its output, line for line. There a line `...` stands for any lines, and `...` inside a line
+for any text on that line.
 """
 
 import os
@@ -26,6 +27,39 @@ def blocks(page):
     return [block for block in found if block["file"] or block["language"] in ("sh", "python")]
 
 
+def after(earlier, code):
+    """A Python block goes on from the page's earlier ones, whose output is not its own."""
+    quietly = "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()):\n"
+    return f"{quietly}    exec({earlier!r})\n{code}"
+
+
+def shows(expected, output):
+    pattern = ""
+    for line in expected.strip("\n").splitlines():
+        if line.strip() == "...":
+            pattern += r"(?:.*\n)*?"
+        else:
+            pattern += ".*".join(map(re.escape, line.rstrip().split("..."))) + r" *\n"
+    return re.fullmatch(pattern, output.strip("\n") + "\n") is not None
+
+
+@pytest.mark.parametrize(
+    ("expected", "matches"),
+    [
+        ("1 row\n\n12 centres\n1", True),
+        ("...\n1", True),
+        ("1 ...\n...\n12 centres\n...\n1\n...", True),
+        ("1", False),
+        ("...\n12\n...", False),
+        ("1 row\n12 centres\n1", False),
+        ("1 row...centres\n1", False),
+        ("...\n12 centres\n...\n1 row\n...", False),
+    ],
+)
+def test_output_is_matched_in_order_and_by_whole_lines(expected, matches):
+    assert shows(expected, "1 row\n\n12 centres  \n1\n") == matches
+
+
 PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))] if blocks(page)]
 
 
@@ -44,7 +78,7 @@ def test_the_page_works_as_written(page, tmp_path, program):
             if " node " in code:
                 program("node")
             if block["language"] == "python":
-                earlier_python = code = earlier_python + code
+                code, earlier_python = after(earlier_python, code), earlier_python + code
             shell = ["bash", "-ec"] if block["language"] == "sh" else [sys.executable, "-c"]
             done = subprocess.run(
                 [*shell, code],
@@ -56,5 +90,5 @@ def test_the_page_works_as_written(page, tmp_path, program):
             )
             assert f"exits: {done.returncode}" == note, code + done.stdout
             assert "Traceback" not in done.stdout
-            for piece in re.split(r"\.\.\.|\n", block["output"] or ""):
-                assert piece.strip() in done.stdout
+            if block["output"]:
+                assert shows(block["output"], done.stdout), f"{code}printed:\n{done.stdout}"
