@@ -3,6 +3,7 @@
 from .errors import (
     ConvergenceWarning,
     DimensionMismatchError,
+    EmptyClustersWarning,
     EmptyInputError,
     InvalidInputError,
     InvalidParameterError,
@@ -24,6 +25,7 @@ __all__ = [
     "SPEC_VERSION",
     "ConvergenceWarning",
     "DimensionMismatchError",
+    "EmptyClustersWarning",
     "EmptyInputError",
     "InvalidInputError",
     "InvalidParameterError",

@@ -54,6 +54,10 @@ def as_points(data: ArrayLike, name: str = "X", columns: int | None = None) -> P
     return points
 
 
+def is_float32(data: ArrayLike) -> bool:
+    return bool(np.asarray(data).dtype == np.float32)
+
+
 def _as_floats(data: ArrayLike, name: str) -> Points:
     """MS-TYPES, KM-TYPES: integers and float32 are computed in float64.
 

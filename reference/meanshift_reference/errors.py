@@ -55,6 +55,10 @@ class ConvergenceWarning(UserWarning):
     """An iteration ran out of steps before it met its stop rule."""
 
 
+class EmptyClustersWarning(ConvergenceWarning):
+    """k-means ended with clusters that have no rows, as it must with too few distinct rows."""
+
+
 class SingleModeWarning(UserWarning):
     """A fit found only one mode."""
 

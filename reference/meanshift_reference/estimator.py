@@ -2,14 +2,17 @@
 
 import inspect
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import model_file
 from .arrays import Indices, Points, as_points
+from .choices.profile import Profile, load_profile
 from .errors import DimensionMismatchError, InvalidParameterError, ModelFileError, NotFittedError
 
 
@@ -17,9 +20,10 @@ class Estimator(ABC):
     """MS-STATE, KS-STATE, KM-STATE: all that a fit learns is kept on the instance."""
 
     profile: Any  # a name, a path or a Profile
-    cluster_centers_: Points
+    cluster_centers_: NDArray[Any]  # float64, unless the profile keeps float32 data in float32
     labels_: Indices
     n_features_in_: int
+    _loaded: tuple[object, Profile] | None = None  # `profile` as it was given, and as it was read
 
     @abstractmethod
     def fit(self, X: ArrayLike, y: object = None) -> Self: ...
@@ -42,16 +46,26 @@ class Estimator(ABC):
         """Change parameters. If one is refused, none is changed."""
         if unknown := sorted(params.keys() - self.get_params().keys()):
             raise InvalidParameterError(f"{type(self).__name__} has no parameter {unknown[0]!r}")
-        type(self)(**self.get_params() | params)
-        vars(self).update(params)
+        profile = load_profile(params["profile"]) if "profile" in params else self.loaded_profile()
+        type(self)(**self.get_params() | params | {"profile": profile})
+        vars(self).update(params, _loaded=(params.get("profile", self.profile), profile))
         return self
+
+    def loaded_profile(self) -> Profile:
+        """The profile in force. A file is read when it is named and at each fit, and never else."""
+        if self._loaded is None or self._loaded[0] is not self.profile:
+            self._loaded = self.profile, load_profile(self.profile)
+        return self._loaded[1]
 
     def save(self, path: str | PathLike[str]) -> None:
         """MS-SAVE, KM-SAVE: write the fitted model as JSON. A failed save leaves the old file."""
         self._check_fitted()
         self._check_parameters()
         results = {name: value for name, value in vars(self).items() if name.endswith("_")}
-        model_file.write(path, model_file.Model(type(self).__name__, self.get_params(), results))
+        if self.cluster_centers_.dtype == np.float32:  # JSON has one type of number
+            results["is_float32_"] = True
+        parameters = self.get_params() | {"profile": self.loaded_profile()}
+        model_file.write(path, model_file.Model(type(self).__name__, parameters, results))
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -67,6 +81,8 @@ class Estimator(ABC):
         except (TypeError, InvalidParameterError) as error:
             raise ModelFileError(f"{path} holds a model with unknown rules: {error}") from None
         vars(estimator).update(model.results)
+        if vars(estimator).pop("is_float32_", False):
+            estimator.cluster_centers_ = estimator.cluster_centers_.astype(np.float32)
         return estimator
 
     def __repr__(self) -> str:
@@ -84,6 +100,21 @@ class Estimator(ABC):
 
         transforms = TransformerTags() if hasattr(self, "transform") else None
         return Tags("clusterer", TargetTags(required=False), transformer_tags=transforms)
+
+    @contextmanager
+    def _fitting(self) -> Iterator[None]:
+        """Read the profile again. If the fit fails, the earlier results keep their own profile."""
+        earlier, self._loaded = self._loaded, None
+        try:
+            self._check_parameters()
+            yield
+        except BaseException:
+            self._loaded = earlier
+            raise
+
+    def _centers(self) -> Points:
+        """The centres as the rules take them, which is in float64."""
+        return np.asarray(self.cluster_centers_, np.float64)
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "cluster_centers_"):

@@ -1,6 +1,7 @@
 """The oracle's public face: conventions, input, refusals and saved models."""
 
 import json
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import meanshift_reference as oracle
-from meanshift_reference import MeanShift
+from meanshift_reference import KernelMeanShift, KMeans, MeanShift
 
 ROWS = [[0, 0], [1, 0], [10, 10], [11, 10], [12, 10]]
 LABELS = [1, 1, 0, 0, 0]
@@ -149,3 +150,64 @@ def test_a_failed_save_leaves_the_old_file(saved, monkeypatch):
     with pytest.raises(oracle.NotFittedError):
         MeanShift().save(saved)
     assert [path.read_bytes() for path in saved.parent.iterdir()] == [before]
+
+
+# Rows, a new row, and a choice that turns its label from the first number into the second.
+PROFILED = {
+    "flat": (
+        lambda path: MeanShift(1, cluster_all=False, profile=path),
+        ([[0], [0.5]], [[9]], "flat.predicts_noise = false", -1, 0),
+    ),
+    "kmeans": (
+        lambda path: KMeans(2, init=[[0], [2]], profile=path),
+        ([[0], [2]], [[1]], 'kmeans.tie = "highest"', 0, 1),
+    ),
+    "kernel": (
+        lambda path: KernelMeanShift(bandwidth=1, profile=path),
+        ([[0]] * 20 + [[6]], [[3.2]], 'kernel.labels = "nearest"', 0, 1),
+    ),
+}
+
+
+@pytest.mark.parametrize("algorithm", PROFILED)
+def test_a_fitted_model_keeps_the_profile_that_it_was_fitted_under(algorithm, tmp_path):
+    make, (rows, new, choice, before, after) = PROFILED[algorithm]
+    path = tmp_path / "profile.toml"
+    path.write_text("format = 1")
+    model, refitted = make(path).fit(rows), make(path).fit(rows)
+    path.write_text(f"format = 1\n{choice}")
+    with pytest.raises(oracle.EmptyInputError):
+        model.fit([])
+    assert model.predict(new).tolist() == [before]
+    assert refitted.fit(rows).predict(new).tolist() == [after]
+    assert make("standard").fit(rows).set_params(profile=path).predict(new).tolist() == [after]
+    path.unlink()
+    model.set_params(max_iter=50).save(tmp_path / "model.json")
+    for copy in pickle.loads(pickle.dumps(model)), type(model).load(tmp_path / "model.json"):
+        assert copy.predict(new).tolist() == [before]
+    assert model.get_params()["profile"] is path
+
+
+@pytest.mark.parametrize("make", [lambda **p: MeanShift(3, **p), lambda **p: KMeans(2, **p)])
+@pytest.mark.parametrize(
+    ("profile", "given", "kept"),
+    [("sklearn", "f4", "f4"), ("sklearn", "f8", "f8"), ("standard", "f4", "f8")],
+)
+def test_only_the_sklearn_profile_keeps_float32(make, profile, given, kept, tmp_path):
+    rows = np.array(ROWS, given) / 3
+    model = make(profile=profile).fit(rows)
+    model.save(tmp_path / "model.json")
+    loaded = type(model).load(tmp_path / "model.json")
+    assert model.cluster_centers_.dtype == loaded.cluster_centers_.dtype == kept
+    assert loaded.cluster_centers_.tobytes() == model.cluster_centers_.tobytes()
+    assert loaded.predict(rows).tolist() == model.labels_.tolist()
+    if isinstance(model, KMeans):
+        assert model.transform(rows).dtype == kept
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("profile", ["standard", "rustyml", "sklearn"])
+def test_kmeans_warns_when_it_finds_fewer_clusters_than_were_asked_for(profile):
+    KMeans(2, random_state=0, profile=profile).fit([[0], [0], [1]])
+    with pytest.warns(oracle.ConvergenceWarning, match="only 2 of the 3 clusters"):
+        KMeans(3, random_state=0, profile=profile).fit([[0], [0], [1]])

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import parameters
-from ..arrays import SMALLEST_LENGTH, Counts, Indices, Points, as_points
+from ..arrays import SMALLEST_LENGTH, Counts, Indices, Points, as_points, is_float32
 from ..choices.flat import FlatChoices
 from ..choices.profile import ProfileLike, load_profile
 from ..climbing import Watcher
@@ -92,20 +92,20 @@ class MeanShift(Estimator):
 
     def fit(self, X: ArrayLike, y: object = None, *, watch: Watcher | None = None) -> Self:
         """Cluster the rows of `X`. `watch` is called with each step of the climb."""
-        self._check_parameters()
-        points = as_points(X)
-        rules = self.rules(self.choose_bandwidth(points), points.shape[1])
-        clustering = rules.fit(points, watch)
+        with self._fitting():
+            points = as_points(X)
+            rules = self.rules(self.choose_bandwidth(points), points.shape[1])
+            clustering = rules.fit(points, watch)
         self._remember_columns(X, points)
         self.bandwidth_ = rules.bandwidth
         self.cluster_centers_ = clustering.centers
-        if rules.choices.keeps_float32 and np.asarray(X).dtype == np.float32:  # MS-TYPES
-            self.cluster_centers_ = clustering.centers.astype(np.float32).astype(np.float64)
+        if self.choices.keeps_float32 and is_float32(X):  # MS-TYPES
+            self.cluster_centers_ = clustering.centers.astype(np.float32)
         self.labels_ = clustering.labels
         self.n_samples_per_center_ = clustering.counts
         self.n_iter_ = clustering.n_iter
         if ran_out := int(clustering.climbs.ran_out.sum()):
-            limit = rules.moves_allowed() - rules.choices.extra_move
+            limit = rules.moves_allowed() - self.choices.extra_move
             message = f"{ran_out} of the seeds ran out of moves; raise max_iter ({limit})"
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
@@ -113,11 +113,11 @@ class MeanShift(Estimator):
     def predict(self, X: ArrayLike) -> Indices:
         """The cluster of each row of `X`."""
         points = self._as_new_points(X)
-        return self.rules(self.bandwidth_, points.shape[1]).predict(points, self.cluster_centers_)
+        return self.rules(self.bandwidth_, points.shape[1]).predict(points, self._centers())
 
     @property
     def choices(self) -> FlatChoices:
-        return load_profile(self.profile).flat
+        return self.loaded_profile().flat
 
     def rules(self, bandwidth: float, columns: int) -> Rules:
         """The rules that this estimator follows, for data with this many columns."""

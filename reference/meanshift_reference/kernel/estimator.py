@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from .. import parameters
 from ..arrays import Counts, Distances, Indices, Points, as_points
 from ..choices.kernel import KernelChoices
-from ..choices.profile import ProfileLike, load_profile
+from ..choices.profile import ProfileLike
 from ..climbing import Watcher
 from ..errors import (
     ConvergenceWarning,
@@ -103,11 +103,11 @@ class KernelMeanShift(Estimator):
 
     def fit(self, X: ArrayLike, y: object = None, *, watch: Watcher | None = None) -> Self:
         """Cluster the rows of `X`. `watch` is called with each step, measured in bandwidths."""
-        self._check_parameters()
-        points = as_points(X)
-        bandwidth = self.choose_bandwidth(points)
-        rules, frame, scaled = self.prepare(points, bandwidth)
-        clustering = rules.fit(scaled, scaled, watch)
+        with self._fitting():
+            points = as_points(X)
+            bandwidth = self.choose_bandwidth(points)
+            rules, frame, scaled = self.prepare(points, bandwidth)
+            clustering = rules.fit(scaled, scaled, watch)
         self._remember_columns(X, points)
         self.points_, self.bandwidth_ = points, bandwidth
         self.bandwidth_factors_ = np.ones(len(points)) if rules.factors is None else rules.factors
@@ -187,7 +187,7 @@ class KernelMeanShift(Estimator):
         return rules, frame, frame.inward(self.points_), frame.inward(new)
 
     def _choices(self) -> KernelChoices:
-        return load_profile(self.profile).kernel
+        return self.loaded_profile().kernel
 
     def _check_parameters(self) -> None:
         """KS-PARAMS."""
@@ -206,10 +206,10 @@ class KernelMeanShift(Estimator):
                 parameters.check_integer(name, getattr(self, name), 1)
         for name, taken in ("adaptive", choices.takes_adaptive), ("cutoff", choices.takes_cutoff):
             if getattr(self, name) and not taken:
-                profile = load_profile(self.profile).name
+                profile = self.loaded_profile().name
                 raise InvalidParameterError(f"the {profile} profile has no {name}")
         if np.asarray(self.bandwidth).ndim and not choices.takes_bandwidth_per_column:
-            profile = load_profile(self.profile).name
+            profile = self.loaded_profile().name
             raise InvalidParameterError(f"the {profile} profile has no bandwidth for each column")
 
     def _warn_of_mode_count(self, modes: int, rows: int) -> None:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import parameters
-from ..arrays import Indices, Points, as_points
+from ..arrays import Indices, Points, as_points, is_float32
 from ..choices.kmeans import KMeansChoices
-from ..choices.profile import ProfileLike, load_profile
-from ..errors import ConvergenceWarning, InvalidParameterError
+from ..choices.profile import ProfileLike
+from ..errors import ConvergenceWarning, EmptyClustersWarning, InvalidParameterError
 from ..estimator import Estimator
 from ..fast.kmeans import QuickData
 from ..splitmix import SplitMix64, mix
@@ -80,22 +80,28 @@ class KMeans(Estimator):
 
         `watch` is called with each pass of each run.
         """
-        self._check_parameters()
-        points = as_points(X)
-        data = self.data_type(points, as_masses(sample_weight, len(points)))
-        rules = self.rules(points.shape[1])
-        if rules.choices.keeps_float32 and np.asarray(X).dtype == np.float32:
-            rules = replace(rules, in_float32=True)
-        rules.check(data)
-        run = rules.fit(data, self._choose_seed() if rules.init is None else 0, watch)
+        with self._fitting():
+            points = as_points(X)
+            data = self.data_type(points, as_masses(sample_weight, len(points)))
+            rules = self.rules(points.shape[1])
+            if in_float32 := self.choices().keeps_float32 and is_float32(X):
+                rules = replace(rules, in_float32=True)
+            rules.check(data)
+            run = rules.fit(data, self._choose_seed() if rules.init is None else 0, watch)
         self._remember_columns(X, points)
-        self.cluster_centers_ = run.centers
+        self.cluster_centers_ = run.centers.astype(np.float32) if in_float32 else run.centers
         self.labels_ = run.labels
         self.inertia_ = run.inertia
         self.n_iter_ = run.n_iter
         if run.ran_out:
             message = f"the centres were still moving; raise max_iter ({rules.max_iter})"
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        if (found := np.count_nonzero(np.bincount(run.labels))) < self.n_clusters:
+            message = (
+                f"only {found} of the {self.n_clusters} clusters have rows;"
+                " the data may have too few distinct rows for so many"
+            )
+            warnings.warn(message, EmptyClustersWarning, stacklevel=2)
         return self
 
     def fit_predict(
@@ -107,12 +113,13 @@ class KMeans(Estimator):
     def predict(self, X: ArrayLike) -> Indices:
         """The cluster of each row of `X`."""
         data = self.data_type(self._as_new_points(X))
-        return self.rules_type(choices=self.choices()).predict(data, self.cluster_centers_)
+        return self.rules_type(choices=self.choices()).predict(data, self._centers())
 
     def transform(self, X: ArrayLike) -> Points:
         """The distance from each row of `X` to each centre."""
         data = self.data_type(self._as_new_points(X))
-        return np.sqrt(np.column_stack([data.squared_to(c) for c in self.cluster_centers_]))
+        distances = np.sqrt(np.column_stack([data.squared_to(c) for c in self._centers()]))
+        return distances.astype(self.cluster_centers_.dtype) if is_float32(X) else distances
 
     def fit_transform(
         self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None
@@ -126,12 +133,12 @@ class KMeans(Estimator):
         """Minus the inertia of the rows of `X` at their nearest centres, so higher is better."""
         points, rules = self._as_new_points(X), self.rules_type(choices=self.choices())
         data = self.data_type(points, as_masses(sample_weight, len(points)))
-        labels = rules.predict(data, self.cluster_centers_)
-        return -rules.inertia(data, self.cluster_centers_, labels)
+        labels = rules.predict(data, self._centers())
+        return -rules.inertia(data, self._centers(), labels)
 
     def choices(self) -> KMeansChoices:
         """The profile's choices for k-means."""
-        return load_profile(self.profile).kmeans
+        return self.loaded_profile().kmeans
 
     def rules(self, columns: int) -> Rules:
         """The rules that this estimator follows, for data with this many columns."""
