@@ -13,10 +13,14 @@ from ..running.runner import Trial
 from . import statement
 from .summarizing import offered
 
+OWN_FAULT = "A fault in meanshift-spec kept it from finding the causes of some failures."
+
 
 def next_steps(
     trials: list[Trial], found: Diagnosis, profile: Profile, target: Target, writes_profile: bool
 ) -> Iterator[str]:
+    for fault in found.faults:
+        yield f"{OWN_FAULT} The verdicts stand. Please report this: {fault}"
     yield from hints.narrower_run(trials)
     yield from hints.adapter_slips(trials)
     yield from hints.distorted_choices(found.findings)

@@ -111,7 +111,8 @@ def _sign(trial: Trial) -> str | None:
         return words_of(answer.message)
     if trial.case.is_essential:
         return trial.result.broken[0].clause
-    is_plain = answer.output and claim_of(trial) is None
+    has_one_bandwidth = isinstance(trial.case.input.get("bandwidth", 1), int | float)
+    is_plain = answer.output and has_one_bandwidth and claim_of(trial) is None
     return law_broken(trial.case, answer.output or {}) if is_plain else None
 
 

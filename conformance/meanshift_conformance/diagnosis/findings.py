@@ -6,11 +6,13 @@ from typing import Any, get_args
 
 from meanshift_reference.choices.profile import Profile
 
-from ..formats.verdicts import Finding, Kind, Mistake
+from ..errors import CannotJudgeError, raised_at
+from ..formats.verdicts import Finding, Kind, Mistake, Result
 from ..running import chance
 from ..running.runner import Runner, Trial
 from . import choices
 from .causes import cause_findings
+from .crashes import crashes_on_valid_input
 from .limits import CHECKS, claim_of, has_float32_digits
 from .mistakes import name_mistakes
 from .rejudging import failing, rejudged
@@ -29,6 +31,7 @@ class Diagnosis:
     findings: list[Finding] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
     unread: dict[str, list[str]] = field(default_factory=dict)  # choices, by algorithm
+    faults: list[str] = field(default_factory=list)  # of the diagnosis itself
 
 
 def diagnose(
@@ -48,19 +51,39 @@ def diagnose(
             for trial in trials
             if trial.result.algorithm == algorithm and trial.result.verdict != "unsupported"
         ]
-        if own:
+        if not own:
+            continue
+        before = replace(found, findings=[*found.findings], mistakes=[*found.mistakes])
+        try:
             _Examination(algorithm, own, runner, found).run(always_probe)
+        except CannotJudgeError:
+            raise
+        except Exception as error:  # the verdicts stand, and the user must still get them
+            found = before
+            found.findings += undiagnosed(own)
+            found.faults.append(f"{type(error).__name__}: {error}{raised_at(error)}")
     found.findings.sort(key=lambda one: (one.known, get_args(Kind).index(one.kind)))
     return found
 
 
 def plain_findings(trials: Sequence[Trial]) -> list[Finding]:
     """Of a run that was cut short: the bugs that need no more questions to the backend."""
-    found = []
-    for algorithm in dict.fromkeys(trial.result.algorithm for trial in trials):
-        own = [trial for trial in trials if trial.result.algorithm == algorithm]
-        found += [one for one, _ in cause_findings(own, [], lambda _: True) if one.kind == "bug"]
-    return found
+    return [finding for finding in undiagnosed(trials) if finding.kind == "bug"]
+
+
+def undiagnosed(trials: Sequence[Trial]) -> list[Finding]:
+    """The failures, grouped by nothing more than the judge's own words."""
+    groups: dict[tuple[Kind, str, str | None, str], list[Result]] = {}
+    for trial in failing(trials):
+        first = trial.result.broken[0]
+        is_bug = trial.case.is_essential or crashes_on_valid_input(trial)
+        kind: Kind = "bug" if is_bug else "unexplained"
+        key = kind, trial.result.algorithm, first.clause, first.summary
+        groups.setdefault(key, []).append(trial.result)
+    return [
+        Finding(*key, [result.case for result in results], example=results[0])
+        for key, results in groups.items()
+    ]
 
 
 @dataclass

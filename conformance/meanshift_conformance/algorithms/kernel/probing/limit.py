@@ -10,6 +10,7 @@ from .survey import Survey, Unreadable
 CLIMBS = (330, 1100, 5500)  # moves
 MOST_ROWS = 1200
 WIDEST_MERGE = 1.0
+SAME_PLACE = 1e-10  # far above float64's rounding over any climb, and far below any move
 
 
 def _ramp(survey: Survey, moves: int) -> tuple[list[float], Json, float]:
@@ -53,8 +54,10 @@ def _limit(survey: Survey, moves: int) -> int | None:
             return moves + 1
         paths = survey.paths(rows, None, moves, **options)
         fitting &= paths[:, 0] + WIDEST_MERGE >= short.min()
+        # Rounding builds up along a climb, and differs from one processor to the next.
+        near = max(64 * survey.u, SAME_PLACE) * (1 + top)
         for center in short:
-            fitting &= np.abs(paths - center).min(axis=1) <= 64 * survey.u * (1 + top)
+            fitting &= np.abs(paths - center).min(axis=1) <= near
         if fitting.sum() == 1:
             return int(fitting.argmax())
         if not fitting.any():
@@ -65,9 +68,11 @@ def _limit(survey: Survey, moves: int) -> int | None:
 
 
 def read_limit(survey: Survey) -> None:
+    """A limit that the longest climb does not reach is given as the next power of ten."""
     for moves in CLIMBS if "accuracy" in survey.found else ():  # else no climb's end shows
         limit = _limit(survey, moves)
         if limit is None or limit <= moves:
+            survey.found.pop("max_iter", None)  # this climb was cut short, so that guess is wrong
             survey.note(max_iter=limit)
             return
         survey.note(max_iter=10 ** math.ceil(math.log10(moves)))
