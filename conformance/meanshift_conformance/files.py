@@ -8,7 +8,7 @@ import sys
 import tempfile
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from .errors import CannotJudgeError
@@ -31,6 +31,21 @@ def replacing(path: Path) -> Iterator[Path]:
             yield draft
     except OSError as error:
         raise CannotJudgeError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+@contextmanager
+def updating(path: Path) -> Iterator[None]:
+    """Hold off other runs while a file is read, changed and written, where folders have locks."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):  # the writing says what is wrong with the folder
+                folder = Path(os.path.realpath(path)).parent
+                folder.mkdir(parents=True, exist_ok=True)
+                stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
 
 
 def is_stream(path: Path) -> bool:

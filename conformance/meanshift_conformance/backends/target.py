@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from meanshift_reference.choices.profile import load_profile
+from meanshift_reference.choices.profile import PROFILES, load_profile
 
 from ..errors import CannotJudgeError, refusals_as_errors
 from ..formats.cases import Precision
@@ -54,6 +54,10 @@ class Target:
             source = self.backend.rpartition(":")[0] or self.backend
             words = [self.backend, source, source.replace(".", "/") + ".py"]
         return [Path(word) for word in words if os.path.isfile(word)]
+
+    @property
+    def profile_file(self) -> Path | None:
+        return Path(self.profile) if self.profile and self.profile not in PROFILES else None
 
     @property
     def is_bundled(self) -> bool:

@@ -66,7 +66,9 @@ class Check:
             runner = Runner.of(backend, self.target.profile, self.target.precision, self.timeout)
             runner.hangs.announce, diagnosis = announce, Diagnosis(runner.profile)
             runner.hangs.listed = known.hanging()
-            hello = structs.replace(backend.start(), precision=runner.precision)
+            hello = structs.replace(
+                backend.start(), precision=runner.precision, precisions=dict(runner.precisions)
+            )
             cases = in_profile(selected, runner.profile)
             if not cases:
                 raise CannotJudgeError(
@@ -216,14 +218,14 @@ class Check:
             summary, findings, stale, cut_short, profile.name
         )
         choices = statement.choices_of(diagnosis.own, profile, summarizing.offered(results))
-        may_state = self.is_whole and status != 2
+        claim = statement.statement(trials, findings, choices, profile, hello, self.target.options)
         return Report(
             spec=SPEC_VERSION,
             backend=hello,
             profile=profile.name,
             status=status,
             conclusion=conclusion,
-            statement=statement.statement(trials, findings, choices, profile) * may_state,
+            statement=claim if self.is_whole and status != 2 else "",
             findings=findings,
             choices=choices,
             summary=summary,

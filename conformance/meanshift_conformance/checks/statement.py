@@ -7,9 +7,11 @@ from meanshift_reference.choices.profile import PROFILES, STANDARD, TABLES, Prof
 from meanshift_reference.choices.record import spelt, steps
 from meanshift_reference.version import SPEC_VERSION
 
+from ..formats.protocol import Hello
 from ..formats.verdicts import Choice, Finding
-from ..registry.algorithms import ALGORITHMS
+from ..registry.algorithms import ALGORITHMS, clauses
 from ..reports.wording import counted
+from ..running.greeting import is_newer
 from ..running.runner import Trial
 from .summarizing import offered
 
@@ -50,20 +52,49 @@ def passes_essentials(trials: Sequence[Trial]) -> bool | None:
 
 
 def statement(
-    trials: Sequence[Trial], findings: Sequence[Finding], rows: Sequence[Choice], profile: Profile
+    trials: Sequence[Trial],
+    findings: Sequence[Finding],
+    rows: Sequence[Choice],
+    profile: Profile,
+    hello: Hello,
+    options: Sequence[str],
 ) -> str:
     """For a run of all the cases of some algorithms, or of all their essentials."""
-    passes = passes_essentials(trials)
-    verb = "Passes" if passes else "Does not pass"
-    parts = [f"{verb} the essentials of specification {SPEC_VERSION}"] * (passes is not None)
-    exact = [trial.result for trial in trials if not trial.case.is_essential]
-    verdicts = Counter(result.verdict for result in exact)
+    claims = []
+    if (passes := passes_essentials(trials)) is not None:
+        verb = "passes" if passes else "does not pass"
+        claims.append(f"{verb} the essentials of specification {SPEC_VERSION}")
+    verdicts = Counter(trial.result.verdict for trial in trials if not trial.case.is_essential)
     follows = verdicts["pass"] > verdicts["known"] and all(f.known for f in findings)
     if follows and not too_few_essentials(trials):
-        differ = sum(row.table != "claims" and row.yours != row.standard for row in rows)
-        count = f"{counted(differ, 'choice')} differ{'s' * (differ == 1)} from standard"
-        is_built_in = profile.name in PROFILES
-        rules = f"the {profile.name} profile" if is_built_in else f"its own profile: {count}"
-        known = f", with {counted(len(findings), 'known failure')}" * bool(findings)
-        parts.append(f"{'follows' if parts else 'Follows'} {rules}{known}")
-    return ", and ".join(parts) + "." * bool(parts)
+        known = f", with {counted(len(findings), 'known failure')}" if findings else ""
+        claims.append(f"follows {_rules(rows, profile, hello)}{known}")
+    if not claims:
+        return ""
+    sentence = ", ".join([*_conditions(trials, hello, options), ", and ".join(claims)])
+    return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def _rules(rows: Sequence[Choice], profile: Profile, hello: Hello) -> str:
+    """A backend that declares an earlier version is spared the later rules, but no essential."""
+    is_spared = any(is_newer(clause, hello) for clause in clauses())
+    version = f" under specification {hello.spec}" if is_spared else ""
+    if profile.name in PROFILES:
+        return f"the {profile.name} profile{version}"
+    differ = sum(row.table != "claims" and row.yours != row.standard for row in rows)
+    verb = "differs" if differ == 1 else "differ"
+    return f"its own profile{version}: {counted(differ, 'choice')} {verb} from standard"
+
+
+def _conditions(trials: Sequence[Trial], hello: Hello, options: Sequence[str]) -> list[str]:
+    """What the claim rests on, and a user of the library would not assume."""
+    conditions = []
+    if options:
+        conditions.append(f"given {' and '.join(options)}")
+    taken = {trial.case.operation for trial in trials if trial.result.verdict != "unsupported"}
+    narrow = sorted(o for o in taken if hello.precisions.get(o, hello.precision) == "float32")
+    if narrow:
+        conditions.append(
+            "at float32" if len(narrow) == len(taken) else f"at float32 in {' and '.join(narrow)}"
+        )
+    return conditions

@@ -1,15 +1,18 @@
 """meanshift-spec check"""
 
 import sys
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from .options import FILE, ProfileName, TargetCommand, selection_options, target_options
+from .options import FILE, TargetCommand, selection_options, target_options
 
 if TYPE_CHECKING:
+    from meanshift_reference.choices.profile import Profile
+
     from ..backends.target import Target
     from ..formats.verdicts import Report
     from ..running.suite import Selection
@@ -30,7 +33,7 @@ if TYPE_CHECKING:
     "--write-known-failures", type=FILE, help="Write or update such a file from this run."
 )
 @click.option("--write-profile", type=FILE, help="Write or update a profile of its own choices.")
-@click.option("--statement", type=FILE, help="Write what may be claimed, as Markdown for a README.")
+@click.option("--statement", type=FILE, help="Write what may be claimed, as Markdown to paste.")
 @click.option("--report", "report_file", type=FILE, help="Write the report as JSON.")
 @click.option("--junit", type=FILE, help="Write the report as JUnit XML.")
 @click.option("--markdown", type=FILE, help="Write a summary as Markdown.")
@@ -67,43 +70,47 @@ def check(
 
     Exit status: 0 conforms, 1 does not, 2 could not judge.
     """
-    from meanshift_reference.choices.profile import load_profile
-
     from ..checks.checking import Check, unstarted
-    from ..files import write_text
+    from ..files import updating, write_text
     from ..formats import json_text
-    from ..reports import console, profile_file, terminal
+    from ..reports import console, terminal
     from ..reports import junit as junit_report
     from ..reports import markdown as markdown_report
     from ..running import suite
     from ..running.known_failures import KnownFailures
+    from ..tools import file_kinds
     from ..tools.outputs import check_outputs
 
     # A --case may also be the path of a fixture, such as one that `fuzz` wrote.
     files = [Path(id) for id in selection.ids if id.endswith(".json")]
     sources = [*fixtures, *files]
     reports = {
-        "--report": (report_file, json_text.readable),
-        "--junit": (junit, junit_report.render),
-        "--markdown": (markdown, markdown_report.render),
-        "--statement": (statement, markdown_report.statement),
+        "--report": (report_file, file_kinds.REPORT, json_text.readable),
+        "--junit": (junit, file_kinds.JUNIT, junit_report.render),
+        "--markdown": (markdown, file_kinds.SUMMARY, markdown_report.render),
+        "--statement": (statement, file_kinds.STATEMENT, markdown_report.statement),
     }
     read = [*target.files, *sources, *(file for path in fixtures for file in path.rglob("*.json"))]
-    read += [Path(target.profile)] if target.profile else []
-    outputs = {option: path for option, (path, _) in reports.items()}
-    check_outputs([*read, known_failures, write_known_failures, write_profile], outputs)
-    check_outputs([write_profile], {"--write-known-failures": write_known_failures})
+    outputs = {option: (path, kind) for option, (path, kind, _) in reports.items()}
+    outputs["--write-profile"] = write_profile, file_kinds.PROFILE
+    outputs["--write-known-failures"] = write_known_failures, file_kinds.KNOWN_FAILURES
+    # Each of the two files that a run updates may be its input of the same kind, and no other.
+    check_outputs(read, outputs)
+    for source, own in (
+        (target.profile_file, "--write-profile"),
+        (known_failures, "--write-known-failures"),
+    ):
+        check_outputs([source], {option: outputs[option] for option in outputs if option != own})
 
     def write_reports(report: "Report") -> None:
-        for path, render in reports.values():
-            if path:
-                write_text(path, render(report))
+        with ExitStack() as stack:  # one that cannot be written does not cost the others
+            for path, _, render in reports.values():
+                if path:
+                    stack.callback(write_text, path, render(report))
 
     try:
-        earlier_profile = _profile_text(write_profile)
+        earlier = _profile_in(write_profile) if write_profile else None
         known = KnownFailures.read(known_failures) if known_failures else None
-        if write_known_failures and write_known_failures.is_file():
-            KnownFailures.read(write_known_failures)  # any other file is not overwritten
         ids = [id for id in selection.ids if not id.endswith(".json")]
         ids += [case.id for case in suite.read_cases(files)]
         rerun_options = [word for path in sources for word in ("--fixtures", str(path))]
@@ -116,32 +123,61 @@ def check(
             cross_check=not no_cross_check,
             rerun_options=rerun_options + ["--no-known-failures"] * no_known_failures,
             always_probe=write_profile is not None,
-            earlier=load_profile(write_profile) if write_profile and earlier_profile else None,
+            earlier=earlier,
             jobs=jobs,
         )
         report = run.run(console.track, lambda text: console.say(text, stderr=True))
     except BaseException as error:  # an earlier run's report must not pass for this one's
         write_reports(unstarted(target, str(error) or "interrupted."))
         raise
-    try:
-        terminal.show(report, verbose or len(report.results) == 1)
-    finally:  # a closed pipe must not cost the files
-        write_reports(report)
-        done = []
-        if write_profile and report.status != 2:
-            write_text(write_profile, profile_file.render(report, earlier_profile))
-            done.append(f"Wrote the profile to {write_profile}. Use it with --profile.")
+    written = []
+
+    def update_known_failures(path: Path) -> None:
+        with updating(path):
+            run.write_known_failures(path, report)
+        written.append(f"Wrote the known failures to {path}.")
+
+    def update_profile(path: Path) -> None:
+        with updating(path):
+            _write_profile(path, report, earlier)
+        written.append(f"Wrote the profile to {path}. Use it with --profile.")
+
+    with ExitStack() as stack:  # last first, and each even after a closed pipe or a full disk
         if write_known_failures:
-            run.write_known_failures(write_known_failures, report)
-            done.append(f"Wrote the known failures to {write_known_failures}.")
-    for line in done:
+            stack.callback(update_known_failures, write_known_failures)
+        if write_profile and report.status != 2:
+            stack.callback(update_profile, write_profile)
+        stack.callback(write_reports, report)
+        terminal.show(report, verbose or len(report.results) == 1)
+    for line in written:
         console.say(line)
     sys.exit(report.status)
 
 
-def _profile_text(path: Path | None) -> str:
-    """That of the profile which is to be updated. Any other file is not overwritten."""
-    if not (path and path.is_file() and path.stat().st_size):
-        return ""
-    ProfileName().convert(path, None, None)
-    return path.read_text(encoding="utf-8-sig")
+def _profile_in(path: Path) -> "Profile | None":
+    from meanshift_reference.choices.profile import load_profile
+
+    from ..errors import refusals_as_errors
+    from ..files import is_stream
+
+    if is_stream(path) or not (path.exists() and path.stat().st_size):
+        return None
+    with refusals_as_errors():
+        return load_profile(path)
+
+
+def _write_profile(path: Path, report: "Report", earlier: "Profile | None") -> None:
+    """The file is read again, since someone may have written to it during the run."""
+    from meanshift_reference.choices.profile import STANDARD, parse_profile
+
+    from ..errors import refusals_as_errors
+    from ..files import write_text
+    from ..reports import profile_file
+
+    if _profile_in(path):
+        text = profile_file.render(report, path.read_text("utf-8-sig"), earlier or STANDARD)
+    else:
+        text = profile_file.render(report)
+    with refusals_as_errors():  # its new choices may not go together with ours
+        parse_profile(f"{path} was not written", text)
+    write_text(path, text)

@@ -1,5 +1,6 @@
 """meanshift-spec export"""
 
+from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,6 +45,8 @@ def export(
     from ..registry.profiles import stored_name
     from ..reports.console import say, warn
     from ..running.suite import algorithm_of, bundled_cases, in_profile, read_case
+    from ..tools.file_kinds import FIXTURE, SCHEMA
+    from ..tools.outputs import check_folder
 
     folder = folder or out
     if folder is None:
@@ -55,6 +58,10 @@ def export(
 
     written = {}
     chosen = in_profile(selection.apply(bundled_cases()), rules)
+    files = {folder / f"{case.id}.json": FIXTURE for case in chosen}
+    files |= {folder / name: SCHEMA for name in schemas()}
+    bundled = Path(str(resources.files("meanshift_fixtures"))).rglob("*.json")
+    check_folder([profile, *bundled], "export", folder, files)
     for case in chosen:
         if expectation := plain_expectation(case, rules, precision):
             written[case.id] = case.expecting({name_in(case): expectation})

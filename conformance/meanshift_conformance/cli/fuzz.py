@@ -71,7 +71,9 @@ def fuzz(
     from ..reports import console, wording
     from ..running.known_failures import KnownFailures
     from ..running.runner import Runner
+    from ..tools.outputs import check_folder
 
+    check_folder([], "--out", out, {})
     known = KnownFailures.read(known_failures) if known_failures else KnownFailures()
     seed = random.randrange(10**6) if seed is None else seed
     budget = examples or (math.inf if seconds else EXAMPLES), seconds or math.inf
@@ -109,16 +111,24 @@ def _report(
     fuzzer: "Fuzzer", mistakes: list[Mistake], target: "Target", out: Path, cut_short: str
 ) -> int:
     from ..checks.summarizing import tally
+    from ..errors import CannotJudgeError
     from ..files import write_text
     from ..formats.json_text import readable
     from ..reports import wording
     from ..reports.console import say
+    from ..tools.file_kinds import FIXTURE
+    from ..tools.outputs import check_folder
 
     witnesses = fuzzer.witnesses()
+    unwritten = None
     for trial in witnesses:
         path = out / f"{trial.case.id.removeprefix('fuzz/')}.json"
-        write_text(path, readable(trial.case))
-        trial.result.rerun = target.command_line("check", "--case", str(path))
+        try:
+            check_folder([], "--out", out, {path: FIXTURE})
+            write_text(path, readable(trial.case))
+            trial.result.rerun = target.command_line("check", "--case", str(path))
+        except CannotJudgeError as error:  # what was found is shown all the same
+            unwritten = error
     for mistake in mistakes:
         say(wording.mistake_text(mistake), "bold red")
     for trial in witnesses:
@@ -128,6 +138,8 @@ def _report(
     new = sum(trial.result.is_failure for trial in witnesses)
     say("\nTried: " + ", ".join(f"{count} of {name}" for name, count in fuzzer.tried.items()) + ".")
     say(f"Examples: {wording.tally_text(tally(fuzzer.tally.elements())) or 'none'}.")
+    if unwritten:
+        raise unwritten
     if witnesses:
         say(f"Wrote {wording.counted(len(witnesses), 'fixture')} to {out}.")
     if new:

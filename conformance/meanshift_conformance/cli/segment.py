@@ -48,6 +48,7 @@ def segment(
     from ..errors import CannotJudgeError, refusals_as_errors
     from ..reports import console
     from ..reports.wording import counted
+    from ..tools.file_kinds import LABEL_PICTURE, PICTURE
     from ..tools.media import pictures
     from ..tools.outputs import check_outputs
 
@@ -59,7 +60,7 @@ def segment(
         pictures.format_for(out)
     if labels and labels.suffix.lower() not in pictures.LABEL_TYPES:
         raise CannotJudgeError(f"cannot write {labels}: end its name with .npy, .tif or .png")
-    check_outputs([image], {"--out": out, "--labels": labels})
+    check_outputs([image], {"--out": (out, PICTURE), "--labels": (labels, LABEL_PICTURE)})
     picture = pictures.read_picture(image)
     rows, columns = picture.pixels.shape[:2]
     if min(spatial_bandwidth, max(rows, columns)) > (

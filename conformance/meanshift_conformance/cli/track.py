@@ -57,6 +57,7 @@ def track(
     """
     from ..files import write_text
     from ..reports import console
+    from ..tools.file_kinds import FILM, TRACK
     from ..tools.media import animation, clips, following
     from ..tools.outputs import check_outputs
 
@@ -67,7 +68,7 @@ def track(
         out = out or _unnamed(Path(f"{name}-tracked.{'mp4' if clip.is_video else 'gif'}"), "--out")
         beside = out.with_name(f"{out.stem.removesuffix('-tracked')}-tracked.csv")
         csv = csv or _unnamed(beside, "--csv")
-        check_outputs(clip.files, {"--out": out, "--csv": csv})
+        check_outputs(clip.files, {"--out": (out, FILM), "--csv": (csv, TRACK)})
         if strays := [path.name for path in clip.strays if path.resolve() != out.resolve()]:
             more = f" and {len(strays) - 3} more" * (len(strays) > 3)
             console.warn(f"left out, as not named like the frames: {', '.join(strays[:3])}{more}")

@@ -1,35 +1,51 @@
 """The choices that a run found, as a profile file."""
 
 import tomlkit
+from tomlkit.items import InlineTable
 
-from meanshift_reference.choices.profile import FORMAT, TABLES
+from meanshift_reference.choices.profile import FORMAT, STANDARD, TABLES, Profile
+from meanshift_reference.choices.record import Step, spelt, steps
 
 from ..formats.verdicts import Report
 from .wording import one_line
 
 
-def render(report: Report, earlier: str = "") -> str:
-    """The comments of an `earlier` file are kept, and so are the tables that were not judged."""
+def render(report: Report, text: str = "", earlier: Profile = STANDARD) -> str:
+    """The `text` of a file, with each value that the run found to differ from `earlier`.
+
+    `earlier` is what the file held when the run began. No other line is touched, so comments
+    stay, and so does whatever was written to the file during the run.
+    """
     name = one_line(f"{report.backend.name} {report.backend.version}")
-    header = (
+    text = text or (
         f"# The choices of {name}, under specification {report.spec}.\n"
         "# In all else it is held to the standard profile. [claims] is what it does not promise.\n"
         f"format = {FORMAT}\n"
     )
-    document = tomlkit.parse(earlier or header)
-    judged = {area.algorithm for area in report.areas}
-    for table in (table for table in TABLES if table in (*judged, "claims")):
-        rows = {r.name: r for r in report.choices if r.table == table and r.yours != r.standard}
-        if not rows and table not in document:
-            continue
-        values = document.setdefault(table, tomlkit.table())
-        for key in [key for key in values if key not in rows]:
-            del values[key]
-        for key, row in rows.items():
-            value = tomlkit.value(row.yours)
-            if key not in values:
-                cited = f" ({row.clause})" * bool(row.clause)
-                values[key] = value.comment(f"{row.title}{cited}; standard: {row.standard}")
-            elif values[key] != value:
-                values[key] = value
+    judged = {"claims", *(area.algorithm for area in report.areas)}
+    found = {(row.table, row.name): row.yours for row in report.choices}
+    for table in filter(judged.__contains__, TABLES):
+        for step in steps(type(STANDARD.record(table))).values():
+            standard, before = (
+                spelt(getattr(profile.record(table), step.name)) for profile in (STANDARD, earlier)
+            )
+            value = found.get((table, step.name), standard)
+            if value != before:
+                text = _with_value(text, table, step, value, standard)
+    return text
+
+
+def _with_value(text: str, table: str, step: Step, value: str, standard: str) -> str:
+    """Parsed afresh, since tomlkit loses its place among dotted keys after one edit."""
+    document = tomlkit.parse(text if text.endswith("\n") else f"{text}\n")
+    clause = f" ({step.clause})" if step.clause else ""
+    remark = f"{step.title}{clause}; standard: {standard}"
+    if step.name in document.get(table, ()):
+        values = document.setdefault(table)
+        values[step.name] = tomlkit.value(value)
+        # A line that was written here goes once it is standard again. The user's own stays.
+        return tomlkit.dumps(document).replace(f"\n{step.name} = {standard} # {remark}\n", "\n")
+    if value != standard:
+        values, item = document.setdefault(table, tomlkit.table()), tomlkit.value(value)
+        values[step.name] = item if isinstance(values, InlineTable) else item.comment(remark)
     return tomlkit.dumps(document)
