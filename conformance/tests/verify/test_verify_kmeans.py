@@ -36,11 +36,12 @@ def test_scikit_learn_conforms_until_a_label_is_changed(verify, k, standardize, 
 
 @pytest.mark.parametrize("profile", ["standard", "rustyml", "sklearn"])
 @pytest.mark.parametrize("tol", [1e-4, 0.05])
-def test_a_run_that_stops_early_conforms(verify, profile, tol):
+def test_a_run_that_stops_early_conforms_or_is_left_open(verify, profile, tol):
     model = meanshift_reference.KMeans(6, tol=tol, n_init=1, random_state=1, profile=profile)
     model.fit(RAW)
     options = ["-k", 6, "--tol", tol, "--profile", profile, "--n-iter", model.n_iter_]
-    assert verify(model.cluster_centers_, model.labels_, *options, fmt="%.3f")[0] == 0
+    status, out = verify(model.cluster_centers_, model.labels_, *options, fmt="%.3f")
+    assert status == 0 or (tol, status, "tolerance is wide" in out) == (0.05, 2, True), out
 
 
 def test_centres_that_are_no_means_fail_only_if_the_run_was_not_cut_short(verify):

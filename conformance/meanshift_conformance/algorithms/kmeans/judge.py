@@ -113,7 +113,7 @@ class KMeansFit(Operation[KMeansInput, KMeansOutput]):
         else:
             comparing.check_shapes(question.input, output)
             failure = check_centers(question, output)
-            yield from [failure] if failure else judge_run(question, output)
+            yield from [failure] if failure else judge_run(question, output, must_rest=True)
 
     def repeats_closely(self, question: Question[KMeansInput]) -> bool:
         """Where the old centre counts, a run's end still shows where it started."""

@@ -17,7 +17,8 @@ from .rounding_aware.bounds import FitIntervals, in_safe_range
 from .rounding_aware.fit import OPEN, Reachability
 from .rounding_aware.following import Follower, OverBudgetError
 from .rounding_aware.invariants import Invariants, check_centers
-from .rounding_aware.running import in_telling_bounds
+from .rounding_aware.resting import at_rest
+from .rounding_aware.running import in_narrow_bounds
 
 OPTIONS = ("clusters", "init", "max_iter", "tol", "n_iter")
 NUMBERING_CLAUSE = "KM-INIT"
@@ -62,7 +63,7 @@ def _output(submission: Submission) -> KMeansOutput:
 
 def _in_this_order(question: Question[KMeansInput], submission: Submission) -> list[Comparison]:
     bounds = FitIntervals(question, submission.blur, submission.printed)
-    return in_telling_bounds(partial(_within, question, submission), bounds, _output(submission))
+    return in_narrow_bounds(partial(_within, question, submission), bounds, _output(submission))
 
 
 def _within(
@@ -73,11 +74,13 @@ def _within(
     found = [own.inside_data(), own.own_labels(), own.n_iter()]
     if verdict_of(found) == "fail":
         return found
+    if (repeated := own.distinct_centers()).is_broken:
+        return [repeated]
     # Ties go by the centres' numbers, so without `init` another numbering cannot be followed.
     follows = bounds.init is not None or not submission.any_order
     followed = list(Reachability(question, bounds, output).check()) if follows else []
     # Without a start that can be followed, the stop rule still vouches for the centres.
-    found += followed if followed not in ([], [OPEN]) else [_settled(own)]
+    found += followed if followed not in ([], [OPEN]) else [_settled(own), at_rest(own)]
     if verdict_of(found) == "pass" and _is_too_coarse(own):
         found.append(_doubt("the centres are printed with too few digits"))
     return found
@@ -85,10 +88,10 @@ def _within(
 
 def _settled(own: Invariants) -> Comparison:
     """Only a run that stopped before its limit need be near a fixed point."""
-    found, n_iter, limit = own.settled(), own.output.n_iter, own.bounds.limit
-    if not found.is_broken or (n_iter is not None and n_iter < limit):
+    found = own.settled()
+    if not found.is_broken or own.has_stopped:
         return found
-    advice = "give --init" if n_iter else "give --n-iter or --init"
+    advice = "give --init" if own.output.n_iter else "give --n-iter or --init"
     most = own.given.max_iter or own.choices.default_max_iter
     summary = f"{found.summary}, unless the run was cut short at --max-iter {most}; {advice}"
     return Comparison(CENTERS, "inconclusive", summary=summary, where=found.where)
@@ -104,8 +107,8 @@ def _is_too_coarse(own: Invariants) -> bool:
     if np.square(printed).sum(axis=1).max() <= spread / 100:
         return False
     error = bounds.mean_error(len(bounds.rows))
-    squared = bounds.squared(bounds.rows, means, error)
-    nearest = own.nearest("labels", own.output.labels, squared, "KM-FINISH")
+    nearness = bounds.nearness(bounds.rows, means, error, own.labels)
+    nearest = own.nearest("labels", own.output.labels, nearness, "KM-FINISH")
     return nearest.is_broken or bool((np.abs(means - own.centers) > printed + error).any())
 
 

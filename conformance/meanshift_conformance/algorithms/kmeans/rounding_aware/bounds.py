@@ -2,25 +2,26 @@
 
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.distance import cdist
 
 from meanshift_reference.arrays import Indices, Points
 
 from ....judging import rounding
 from ....judging.operations import Question
-from ....judging.rounding import Amount
+from ....judging.rounding import WIDEST_PASS, Amount
 from ..messages import KMeansInput
 
 Floats: TypeAlias = NDArray[np.float64]
 
-TELLING = 0.01  # the widest bound that can vouch for a centre, as a share of the clusters' spread
 MASSES = (1e-15, 1e15)
+BLOCK = 2**15  # the most distances that are held at once
 
 
 class Range(NamedTuple):
@@ -31,6 +32,20 @@ class Range(NamedTuple):
         """The range of the sum, added in any order."""
         slack = 2 * self.least.size * u
         return float(self.least.sum() * (1 - slack)), float(self.most.sum() * (1 + slack))
+
+
+class Nearness(NamedTuple):
+    """For each row: its squared distances, without the whole table of them."""
+
+    nearest: Range
+    number: Indices  # of the centre that is likeliest to be the nearest
+    second: Floats  # the least that the second nearest can be
+    own: Range  # to the centre that its label names; infinite if that is none
+
+
+def blocks(rows: int, centers: int) -> Iterator[slice]:
+    size = max(1, BLOCK // centers)
+    return (slice(start, start + size) for start in range(0, rows, size))
 
 
 def in_safe_range(question: Question[KMeansInput]) -> bool:
@@ -93,9 +108,12 @@ class FitIntervals:
                 counts.sum(keepdims=True),
             )
         means = np.transpose([np.bincount(numbers, column) / counts for column in offsets.T])
-        widest = TELLING * math.sqrt(rounding.squares(offsets - means[numbers]).mean())
+        widest = WIDEST_PASS * math.sqrt(rounding.squares(offsets - means[numbers]).mean())
         error = float(rounding.norms(self.mean_error(len(self.rows)))[0])
-        if widest == 0 or max(error, TELLING**0.5 * math.sqrt(self.shared.identity_loss)) <= widest:
+        if (
+            widest == 0
+            or max(error, WIDEST_PASS**0.5 * math.sqrt(self.shared.identity_loss)) <= widest
+        ):
             return None
         narrow = copy.copy(self)
         narrow.widest, narrow.shared = widest, self.shared.with_identity(False)
@@ -119,9 +137,24 @@ class FitIntervals:
 
     def squared(self, rows: Points, centers: Points, errors: Floats) -> Range:
         """From each row to each centre. `errors` has each centre's, by column."""
-        squared = np.stack([rounding.squares(rows - center) for center in centers], axis=1)
+        squared = cdist(rows, centers, "sqeuclidean")
         slack = self.shared.square_error(squared, rounding.norms(errors))
         return Range(np.maximum(squared - slack, 0), squared + slack)
+
+    def nearness(self, rows: Points, centers: Points, errors: Floats, labels: Indices) -> Nearness:
+        least, most, second, own_least, own_most = np.full((5, len(rows)), np.inf)
+        number = np.zeros(len(rows), np.intp)
+        is_named = (labels >= 0) & (labels < len(centers))
+        for block in blocks(len(rows), len(centers)):
+            low, high = self.squared(rows[block], centers, errors)
+            named = np.flatnonzero(is_named[block])
+            own = named, labels[block][named].astype(np.intp)
+            own_least[block][named], own_most[block][named] = low[own], high[own]
+            number[block], most[block] = high.argmin(axis=1), high.min(axis=1)
+            lowest = np.arange(len(low)), low.argmin(axis=1)
+            least[block], low[lowest] = low[lowest], np.inf
+            second[block] = low.min(axis=1)
+        return Nearness(Range(least, most), number, second, Range(own_least, own_most))
 
     def shift(self, before: Points, after: Points, errors: Floats) -> tuple[float, float]:
         """KM-STOP. `errors` has those of both ends of each move, added."""
@@ -158,7 +191,7 @@ class FitIntervals:
         offsets -= np.average(offsets, 0, masses)
         deviations, error = np.sqrt(np.average(offsets**2, 0, masses)), self.mean_error(count)
         slack = 2 * (count * (1 + self.is_weighted) + self.columns + 4) * self.u
-        slack = slack if self.widest == math.inf else min(slack, TELLING)
+        slack = slack if self.widest == math.inf else min(slack, WIDEST_PASS)
         lost = (
             2 * slack * np.square(self.shared.magnitudes).mean() * self.shared.arithmetic.identity
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from msgspec import structs
 
-from meanshift_reference.arrays import Mask, Points
+from meanshift_reference.arrays import Points
 
 from ....formats.verdicts import Comparison
 from ....judging import comparing
@@ -15,7 +15,7 @@ from ....judging.operations import Question
 from ..exact.openness import has_open_rows, has_portable_start
 from ..messages import KMeansInput, KMeansOutput
 from .bounds import FitIntervals
-from .following import Centers, Follower, OverBudgetError, Step
+from .following import Centers, Follower, OverBudgetError, RunState
 from .invariants import ARITHMETIC, INERTIA
 from .starts import every_start, portable_seed, portable_starts
 
@@ -31,7 +31,7 @@ class Reachability:
     ) -> None:
         self.question, self.given, self.output = question, question.input, output
         self.follower, self.centers = Follower(bounds), np.array(output.centers)
-        self.misscored: Step | None = None  # an end that has all of the answer but its inertia
+        self.misscored: RunState | None = None  # an end that has all of the answer but its inertia
 
     def check(self) -> Iterator[Comparison]:
         """Yields nothing for a run of another random stream with too many starts to try."""
@@ -54,7 +54,7 @@ class Reachability:
                 yield self.from_any(starts)
         except OverBudgetError:
             if init is not None or seed is not None:
-                summary = "rounding leaves too many runs to follow"
+                summary = "the run is too large to follow, or rounding leaves too many ways open"
                 yield Comparison(CENTERS, "inconclusive", summary=summary)
 
     def from_centers(self, init: Points) -> Comparison:
@@ -80,7 +80,7 @@ class Reachability:
         found = self.difference(best, "KM-DRAW")
         return structs.replace(found, clause="KM-RESTARTS") if outdone else found
 
-    def may_lose(self, seed: int, restart: int, winner: Step, is_earlier: bool) -> bool:
+    def may_lose(self, seed: int, restart: int, winner: RunState, is_earlier: bool) -> bool:
         """KM-RESTARTS: an earlier run to the same centres ties exactly, and so wins."""
         follower, least = self.follower, self.follower.inertia(winner)[0]
         origins = set((winner.scored or winner.centers).origins)
@@ -103,7 +103,7 @@ class Reachability:
         got = {name: getattr(self.output, name) for name in ("centers", "labels", "n_iter")}
         return Comparison(CENTERS, "fail", clause, summary, got=got)
 
-    def matches(self, starts: Iterable[Points]) -> Iterator[Step]:
+    def matches(self, starts: Iterable[Points]) -> Iterator[RunState]:
         n_iter = self.output.n_iter
         for start in starts:
             for end in self.follower.ends(start, n_iter):
@@ -114,7 +114,7 @@ class Reachability:
                     else:
                         self.misscored = end
 
-    def has_inertia(self, end: Step) -> bool:
+    def has_inertia(self, end: RunState) -> bool:
         """KM-INERTIA: only the run shows that of its last pass. The invariants judge the other."""
         if end.scored is None or self.output.inertia is None:
             return True
@@ -122,7 +122,7 @@ class Reachability:
         least -= bounds.masses.sum() * bounds.shared.identity_loss
         return bool(least <= self.output.inertia <= most)
 
-    def wrong_inertia(self, end: Step) -> Comparison:
+    def wrong_inertia(self, end: RunState) -> Comparison:
         clause = self.question.blame("KM-INERTIA", *ARITHMETIC)
         shown = {"inertia": sum(self.follower.inertia(end)) / 2}, {"inertia": self.output.inertia}
         return Comparison(INERTIA, "fail", clause, "the inertia is not the last pass's", *shown)
@@ -131,15 +131,20 @@ class Reachability:
         errors = centers.errors + self.follower.bounds.printed
         return bool((np.abs(self.centers - centers.points) <= errors).all())
 
-    def possible_labels(self, end: Step) -> Mask:
+    def right_labels(self, end: RunState) -> list[int]:
+        """The answer's own labels where those are possible, and else the likeliest."""
         if self.follower.choices.labels == "last-pass":
-            return np.asarray(np.asarray(end.labels)[:, None] == np.arange(len(self.centers)))
-        return self.follower.possible(end.centers, self.follower.squared(end.centers))
+            return list(np.asarray(end.labels).tolist())
+        labels, several = self.follower.options(end.centers)
+        for row, possible in several.items():
+            if self.output.labels[row] in possible:
+                labels[row] = self.output.labels[row]
+        return list(labels.tolist())
 
-    def has_labels(self, end: Step) -> bool:
+    def has_labels(self, end: RunState) -> bool:
         labels, rows = self.output.labels, self.follower.rows
         if self.follower.choices.labels == "final":
-            return bool(self.possible_labels(end)[np.arange(len(rows)), labels].all())
+            return self.right_labels(end) == list(labels)
         # Of the ways to part equal rows, only one was followed.
         places = np.unique(rows, axis=0, return_inverse=True)[1].ravel() * len(self.centers)
         return bool((np.sort(places + labels) == np.sort(places + np.asarray(end.labels))).all())
@@ -159,8 +164,7 @@ class Reachability:
             clause, expected = self.question.blame(usual, *ARITHMETIC), end.centers.points.tolist()
             return comparing.different_centers(clause, output.centers, expected, end.centers.errors)
         if not self.has_labels(end):
-            expected_labels = self.possible_labels(end).argmax(axis=1).tolist()
-            shown = {"labels": expected_labels}, {"labels": output.labels}
+            shown = {"labels": self.right_labels(end)}, {"labels": output.labels}
             summary = f"a tie does not go to the {follower.choices.tie} number"
             return Comparison(LABELS, "fail", "KM-ASSIGN", summary, *shown)
         clause = "KM-EMPTY" if end.reseeded else "KM-ITERATIONS"

@@ -2,15 +2,17 @@
 
 import hashlib
 import itertools
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from meanshift_reference.arrays import Indices, Mask, Points
 
 from ..exact.openness import has_open_empties
-from .bounds import FitIntervals, Floats, Range
+from .bounds import FitIntervals, Floats, Range, blocks
 from .empties import Refill, Taken
 
 MOST_STEPS = 1500
@@ -30,9 +32,14 @@ class Centers:
     exact: Mask
     origins: tuple[Hashable, ...]
 
+    @cached_property
+    def origin_numbers(self) -> Indices:
+        numbers: dict[Hashable, int] = {}
+        return np.array([numbers.setdefault(origin, len(numbers)) for origin in self.origins])
+
 
 @dataclass(frozen=True)
-class Step:
+class RunState:
     """Where a run stands after `number` passes, the last of which gave `labels`.
 
     At an end, `counts` has each `n_iter` that the run may report. `scored` has the centres
@@ -68,11 +75,11 @@ class Follower:
         origins = tuple(tuple(point) for point in points.tolist())
         return Centers(points, errors, np.full(len(points), self.bounds.exact), origins)
 
-    def ends(self, start: Points, passes: int | None = None) -> Iterator[Step]:
+    def ends(self, start: Points, passes: int | None = None) -> Iterator[RunState]:
         """Every way in which a run may end; with `passes`, only those that make no more."""
         passes = None if passes is None else passes + (not self.choices.counts_stopping_pass)
         seen: set[Hashable] = set()
-        stack = [self.next_steps(Step(self.start(start)))]
+        stack = [self.next_steps(RunState(self.start(start)))]
         while stack:
             step, ended = next(stack[-1], (None, False))
             if step is None:
@@ -94,24 +101,25 @@ class Follower:
 
     def passes(self, before: Centers) -> Iterator[tuple[Indices, Centers]]:
         """The labels of one pass, and the centres after it."""
-        squared = self.squared(before)
-        for labels in self.assignments(before, squared):
-            rows = np.arange(len(labels))
-            own = Range(squared.least[rows, labels], squared.most[rows, labels])
+        for labels in self.assignments(before):
             totals = np.bincount(labels, self.bounds.masses, len(before.points))
             empty = np.flatnonzero(totals == 0)
             if has_open_empties(self.given, self.choices, len(empty)):
                 self.spend()
                 self.is_partial = True
                 continue
-            for taken in Refill(self.bounds, labels, own, before.exact).ways(len(empty)):
+            ways: Iterable[Taken] = [()]
+            if len(empty):
+                own = self.to_labelled(before, labels)
+                ways = Refill(self.bounds, labels, own, before.exact).ways(len(empty))
+            for taken in ways:
                 self.spend()
                 regrouped = labels.copy()
                 if self.choices.empty in ("from-largest", "from-widest"):
                     regrouped[list(taken)] = empty[: len(taken)]
                 yield regrouped, self.update(before, labels, empty, taken)
 
-    def next_steps(self, step: Step) -> Iterator[tuple[Step, bool]]:
+    def next_steps(self, step: RunState) -> Iterator[tuple[RunState, bool]]:
         """Each outcome of one pass, and whether the run ends with it."""
         bounds, choices, before, number = self.bounds, self.choices, step.centers, step.number + 1
         for labels, after in self.passes(before):
@@ -123,7 +131,7 @@ class Follower:
             is_steady = not surely and unchanged and before.origins == after.origins
             latest = bounds.limit if is_steady else number
             scored = before if choices.inertia == "last-pass" else None
-            onward = Step(after, number, labels, reseeded, scored=scored)
+            onward = RunState(after, number, labels, reseeded, scored=scored)
             if surely or least <= bounds.tolerance[1]:
                 kept = before if choices.last_update == "discarded" else after
                 extra = int(choices.counts_stopping_pass)
@@ -140,40 +148,60 @@ class Follower:
         """Whether a pass from these centres can go only one way."""
         return len(list(itertools.islice(self.passes(centers), 2))) == 1
 
-    def squared(self, centers: Centers) -> Range:
-        least, most = self.bounds.squared(self.rows, centers.points, centers.errors)
-        for center in np.flatnonzero(centers.exact):
-            least[:, center] = most[:, center] = np.square(self.rows - centers.points[center]).sum(
-                1
-            )
-        return Range(least, most)
+    def squared(self, centers: Centers) -> Iterator[tuple[slice, Range]]:
+        """By row and centre, for one block of rows after another."""
+        for block in blocks(len(self.rows), len(centers.points)):
+            rows = self.rows[block]
+            least, most = self.bounds.squared(rows, centers.points, centers.errors)
+            if centers.exact.any():
+                exact = cdist(rows, centers.points[centers.exact], "sqeuclidean")
+                least[:, centers.exact] = most[:, centers.exact] = exact
+            yield block, Range(least, most)
+
+    def to_nearest(self, centers: Centers) -> Range:
+        parts = [np.min(squared, axis=2) for _, squared in self.squared(centers)]
+        return Range(*np.hstack(parts))
+
+    def to_labelled(self, centers: Centers, labels: Indices) -> Range:
+        parts = [
+            np.array(squared)[:, np.arange(len(squared.least)), labels[block]]
+            for block, squared in self.squared(centers)
+        ]
+        return Range(*np.hstack(parts))
 
     def possible(self, centers: Centers, squared: Range) -> Mask:
         """KM-ASSIGN: by row and centre. A centre loses to a tie's winner that is as near."""
         order = slice(None, None, 1 if self.choices.tie == "lowest" else -1)
-        least, most, origins = (
-            squared.least[:, order],
-            squared.most[:, order],
-            centers.origins[order],
-        )
+        least, most = squared.least[:, order], squared.most[:, order]
         possible: Mask = least <= most.min(axis=1, keepdims=True)
         possible[:, 1:] &= least[:, 1:] < np.minimum.accumulate(most, axis=1)[:, :-1]
-        first = {origin: n for n, origin in reversed(list(enumerate(origins)))}
-        possible &= [first[origin] == n for n, origin in enumerate(origins)]
+        numbers = centers.origin_numbers[order]
+        is_first = np.zeros(len(numbers), bool)
+        is_first[np.unique(numbers, return_index=True)[1]] = True
+        possible &= is_first
         return possible[:, order]
 
-    def assignments(self, centers: Centers, squared: Range) -> Iterator[Indices]:
-        possible = self.possible(centers, squared)
-        middles = np.where(possible, squared.least + squared.most, np.inf)
-        labels = middles.argmin(axis=1)
+    def options(self, centers: Centers) -> tuple[Indices, dict[int, list[int]]]:
+        """Each row's likeliest label, and all the possible ones of each row that has several."""
+        labels, several = np.zeros(len(self.rows), np.intp), {}
+        for block, squared in self.squared(centers):
+            possible = self.possible(centers, squared)
+            middles = np.where(possible, squared.least + squared.most, np.inf)
+            labels[block], counts = middles.argmin(axis=1), possible.sum(axis=1)
+            for row in np.flatnonzero(counts > 1).tolist():
+                ranked = middles[row].argsort(kind="stable")
+                several[block.start + row] = ranked[: counts[row]].tolist()
+        return labels, several
+
+    def assignments(self, centers: Centers) -> Iterator[Indices]:
+        labels, several = self.options(centers)
         repeats: dict[Hashable, list[int]] = {}
-        for row in np.flatnonzero(possible.sum(axis=1) > 1).tolist():
+        for row in several:
             repeats.setdefault((self.rows[row].tobytes(), self.bounds.masses[row]), []).append(row)
         # Equal rows are interchangeable. They seldom part, so try those ways last.
         choices = []
         for row, *others in repeats.values():
-            options = middles[row].argsort(kind="stable")[: possible[row].sum()].tolist()
-            parted = itertools.combinations_with_replacement(options, 1 + len(others))
+            parted = itertools.combinations_with_replacement(several[row], 1 + len(others))
             ways = list(itertools.islice(parted, MOST_STEPS + 1))
             choices.append(sorted(ways, key=lambda way: way[0] != way[-1]))
         undecided = list(itertools.chain(*repeats.values()))
@@ -213,9 +241,7 @@ class Follower:
             points[copied], errors[copied], exact[copied], tuple(origins[n] for n in copied)
         )
 
-    def inertia(self, end: Step) -> tuple[float, float]:
-        least, most = self.squared(end.scored or end.centers)
+    def inertia(self, end: RunState) -> tuple[float, float]:
         if end.scored or self.choices.labels == "final":
-            return self.bounds.weighed(Range(least.min(axis=1), most.min(axis=1)))
-        own = np.arange(len(least)), np.asarray(end.labels)
-        return self.bounds.weighed(Range(least[own], most[own]))
+            return self.bounds.weighed(self.to_nearest(end.scored or end.centers))
+        return self.bounds.weighed(self.to_labelled(end.centers, np.asarray(end.labels)))

@@ -11,9 +11,10 @@ from meanshift_reference.arrays import Indices, Mask, Points
 from ....formats.verdicts import Comparison
 from ....judging.comparing import CENTERS, ITERATIONS, LABELS, rows_text
 from ....judging.operations import Question
+from ....judging.rounding import WIDEST_PASS
 from ..exact.openness import has_open_rows
 from ..messages import KMeansInput, KMeansOutput
-from .bounds import FitIntervals, Floats, Range
+from .bounds import FitIntervals, Floats, Nearness
 
 INERTIA = "inertia"
 ARITHMETIC = ("KM-RANGE", "KM-TYPES")
@@ -49,7 +50,7 @@ class Invariants:
 
     def check(self) -> Iterator[Comparison]:
         """Stops at a failure that the later checks would only repeat."""
-        for found in self.inside_data, self.own_labels:
+        for found in self.inside_data, self.own_labels, self.distinct_centers:
             yield (comparison := found())
             if comparison.is_broken:
                 return
@@ -70,12 +71,14 @@ class Invariants:
         is_empty = len(set(self.output.labels)) < len(self.centers)
         return is_empty and self.choices.empty in ("split", "own") and self.bounds.init is None
 
-    @cached_property
-    def squared(self) -> Range:
-        return self.squared_from(self.bounds.rows)
+    @property
+    def has_stopped(self) -> bool:
+        """Whether the answer says that the stop rule, and not the limit, ended its run."""
+        return self.output.n_iter is not None and self.output.n_iter < self.bounds.limit
 
-    def squared_from(self, rows: Points) -> Range:
-        return self.bounds.squared(rows, self.centers, self.errors)
+    @cached_property
+    def nearness(self) -> Nearness:
+        return self.bounds.nearness(self.bounds.rows, self.centers, self.errors, self.labels)
 
     def inside_data(self) -> Comparison:
         """Every centre is a row or a mean of rows, unless it is still where it started."""
@@ -87,7 +90,8 @@ class Invariants:
         if choices.counts_old_center:  # each pass hands on a share of its error
             lightest = bounds.masses[bounds.masses > 0].min()
             error = bounds.mean_error(len(rows) + 2) * (1 + 1 / lightest) + bounds.printed
-        error = error + SPLIT_REACH * bounds.shared.magnitudes * (choices.empty == "split")
+        if choices.empty == "split":
+            error = error + SPLIT_REACH * bounds.shared.magnitudes
         outside = (self.centers < rows.min(0) - error) | (self.centers > rows.max(0) + error)
         if may_stay and self.has_private_start:
             outside[:] = False  # only the stop rule can tell
@@ -100,7 +104,7 @@ class Invariants:
     def own_labels(self) -> Comparison:
         """KM-FINISH: they are for the final centres, or the centres are for them."""
         choices, clause = self.choices, self.question.blame("KM-FINISH", "KM-ASSIGN", *ARITHMETIC)
-        nearest = self.nearest("labels", self.output.labels, self.squared, clause)
+        nearest = self.nearest("labels", self.output.labels, self.nearness, clause)
         is_named = 0 <= min(self.output.labels) <= max(self.output.labels) < len(self.centers)
         if not is_named or (choices.labels == "final" and not nearest.is_broken):
             return nearest
@@ -128,6 +132,43 @@ class Invariants:
             clause, "a centre is not the mean of the rows that it labels", wrong[0]
         )
 
+    def distinct_centers(self) -> Comparison:
+        """KM-EMPTY. The means of one pass all differ, since a plane parts any two clusters. So a
+        centre repeats another only if it was empty, and has just been moved to a row.
+
+        Given centres can put every row on such a plane, and their run is followed instead.
+        """
+        bounds, choices = self.bounds, self.choices
+        is_open = bounds.init is not None or self.has_private_start or choices.counts_old_center
+        if is_open or choices.empty not in REFILLING or has_open_rows(self.given, choices):
+            return Comparison(CENTERS, "pass")
+        errors = bounds.mean_error(len(bounds.rows)) + self.errors.max(axis=0)
+        for number in np.setdiff1d(np.arange(len(self.centers)), self.labels):
+            is_copy = (self.centers == self.centers[number]).all(axis=1)
+            theirs = self.nearness.own.least[is_copy[self.labels]]
+            # Two centres that were rounded or printed coarsely may only look equal.
+            is_sharp = len(theirs) and np.square(errors).sum() < WIDEST_PASS**2 * theirs.mean()
+            if is_sharp and not self.may_be_refilled(number, errors):
+                summary = "a centre repeats another, and has no rows"
+                return self.bad_centre("KM-EMPTY", summary, number)
+        return Comparison(CENTERS, "pass")
+
+    def may_be_refilled(self, number: int, errors: Floats) -> bool:
+        """Whether the last pass may have found this cluster empty, and put its centre here."""
+        bounds, choices = self.bounds, self.choices
+        # Under this rule, a cluster whose last row is taken by another copies some centre.
+        takers = self.centers if choices.empty == "farthest-leaves" else self.centers[[number]]
+        to_rows = bounds.nearness(bounds.rows, takers, errors, self.labels).nearest.least
+        if to_rows.min() > 0:
+            return False
+        by_shift = self.has_stopped and not choices.stops_on_labels
+        if not by_shift or choices.empty not in ("farthest", "same-farthest"):
+            return True
+        # The move to the farthest row was within the tolerance, so every row is near its centre.
+        reach = 2 * math.sqrt(self.tolerance) + 4 * math.sqrt(bounds.shared.identity_loss)
+        farthest = math.sqrt(self.nearness.nearest.least[bounds.present].max())
+        return bool(farthest <= 1.01 * reach + 6 * np.linalg.norm(errors))
+
     def next_update(self) -> tuple[Indices, Points, Floats]:
         """The centres that have rows, their moves to those rows' means, and the errors in that."""
         bounds = self.bounds
@@ -144,18 +185,18 @@ class Invariants:
     def nearest_predicted(self) -> Comparison:
         rows = self.bounds.arithmetic.table(self.given.predict or [], self.given.dtype)
         clause = self.question.blame("KM-PREDICT", *ARITHMETIC)
-        return self.nearest(
-            "predicted", self.output.predicted or [], self.squared_from(rows), clause
-        )
+        labels = self.output.predicted or [-1] * len(rows)
+        nearness = self.bounds.nearness(rows, self.centers, self.errors, np.array(labels))
+        return self.nearest("predicted", labels, nearness, clause)
 
-    def nearest(self, name: str, labels: list[int], squared: Range, clause: str) -> Comparison:
-        possible = squared.least <= squared.most.min(axis=1, keepdims=True)
-        named = np.array(labels)[:, None] == np.arange(len(self.centers))
-        wrong = np.flatnonzero(~(possible & named).any(axis=1))
+    def nearest(self, name: str, labels: list[int], nearness: Nearness, clause: str) -> Comparison:
+        own = nearness.own.least
+        wrong = np.flatnonzero(~np.isfinite(own) | (own > nearness.nearest.most))
         if len(wrong) == 0:
             return Comparison(LABELS, "pass")
-        summary = f"a {'predicted ' * (name == 'predicted')}label is not the nearest centre"
-        expected = {name: squared.most.argmin(axis=1).tolist()}
+        noun = "predicted label" if name == "predicted" else "label"
+        summary = f"a {noun} is not the nearest centre"
+        expected = {name: nearness.number.tolist()}
         got = {"centers": self.output.centers, name: labels}
         return Comparison(LABELS, "fail", clause, summary, expected, got, rows_text(wrong))
 
@@ -169,8 +210,7 @@ class Invariants:
             return Comparison(INERTIA, "unsupported", summary="no `inertia` in the answer")
         if self.choices.inertia == "last-pass":
             return Comparison(INERTIA, "inconclusive", summary=UNFOLLOWED)
-        own = np.arange(len(self.labels)), self.labels
-        least, most = self.bounds.weighed(Range(self.squared.least[own], self.squared.most[own]))
+        least, most = self.bounds.weighed(self.nearness.own)
         # The identity may give a negative square, and not all code clamps it.
         least -= self.bounds.masses.sum() * self.bounds.shared.identity_loss
         if least <= self.output.inertia <= most:
@@ -198,11 +238,10 @@ class Invariants:
 
     def settled(self) -> Comparison:
         """A run that did not run out is as near to a fixed point as the stop rule demands."""
-        choices, n_iter = self.choices, self.output.n_iter
+        choices = self.choices
         if choices.counts_old_center:
             return Comparison(CENTERS, "inconclusive", summary=UNFOLLOWED)
-        stopped = n_iter is not None and n_iter < self.bounds.limit
-        if not (stopped or self.question.expected.get("settles")):
+        if not (self.has_stopped or self.question.expected.get("settles")):
             return Comparison(CENTERS, "pass")
         if has_open_rows(self.given, choices):
             return Comparison(
@@ -213,7 +252,7 @@ class Invariants:
         if center is None:
             return Comparison(CENTERS, "pass") if discarded else self.vouched_for()
         # Unchanged labels stop a run even while an empty cluster jumps to a row.
-        jumped = choices.stops_on_labels and (self.squared.least == 0).any()
+        jumped = choices.stops_on_labels and (self.nearness.nearest.least == 0).any()
         if jumped or (
             choices.empty in ("split", "own") and len(set(self.labels)) < len(self.centers)
         ):
@@ -245,27 +284,32 @@ class Invariants:
             return None
         return int(used[np.square(moves).sum(axis=1).argmax()])
 
-    def no_recent_mean(self) -> int | None:
-        """A centre that is the mean of no set of rows that the last pass could have given it.
+    @cached_property
+    def last_reach(self) -> Floats:
+        """For each row, the squared distance within which the centre of its last pass now lies.
 
         In that pass no two centres together moved farther than the stop rule allows.
         """
-        bounds, rows, masses = self.bounds, self.bounds.rows, self.bounds.masses
+        bounds = self.bounds
         together = 2 if self.choices.shift == "summed" else 4
         reach = math.sqrt(together * self.tolerance) + 2 * math.sqrt(bounds.shared.identity_loss)
         reach += 6 * float(np.linalg.norm(bounds.mean_error(1)))
-        farthest = np.sqrt(self.squared.most.min(axis=1, keepdims=True)) + reach
-        possible = np.sqrt(self.squared.least) <= farthest * (
-            1 + 8 * (bounds.columns + 4) * bounds.u
-        )
-        sure = possible & (possible.sum(axis=1, keepdims=True) == 1)
+        farthest = np.sqrt(self.nearness.nearest.most) + reach
+        return np.asarray(np.square(farthest * (1 + 8 * (bounds.columns + 4) * bounds.u)))
+
+    def no_recent_mean(self) -> int | None:
+        """A centre that is the mean of no set of rows that the last pass could have given it."""
+        bounds, masses = self.bounds, self.bounds.masses
+        has_one_center = self.nearness.second > self.last_reach
         printed = np.broadcast_to(bounds.printed, self.centers.shape)
         for number, center in enumerate(self.centers):
-            certain, optional = sure[:, number], possible[:, number] & ~sure[:, number]
-            if self.choices.empty not in REFILLING and not masses[certain].any():
+            squared = bounds.squared(bounds.rows, center[None], self.errors[[number]])
+            possible = np.flatnonzero(squared.least[:, 0] <= self.last_reach)
+            offsets, sure = bounds.rows[possible] - center, has_one_center[possible]
+            if self.choices.empty not in REFILLING and not masses[possible][sure].any():
                 continue  # it may have had no rows
-            error = 2 * bounds.mean_error(possible[:, number].sum()) + printed[number]
-            sides = (_least_mean(s * (rows - center), masses, certain, optional) for s in (1, -1))
+            error = 2 * bounds.mean_error(len(possible)) + printed[number]
+            sides = (_least_mean(s * offsets, masses[possible], sure, ~sure) for s in (1, -1))
             if any((least > error).any() for least in sides):
                 return number
         return None

@@ -47,7 +47,7 @@ def portable_starts(follower: Follower, seed: int, restart: int) -> Iterator[Poi
 
 def _weights(follower: Follower, chosen: list[int]) -> Range:
     rows = follower.rows[chosen]
-    least, most = (bound.min(axis=1) for bound in follower.squared(follower.start(rows)))
+    least, most = follower.to_nearest(follower.start(rows))
     if not follower.bounds.arithmetic.identity:  # a direct difference of equal rows is 0
         most[(follower.rows[:, None] == rows).all(axis=2).any(axis=1)] = 0
     return Range(least * follower.bounds.masses, most * follower.bounds.masses)
