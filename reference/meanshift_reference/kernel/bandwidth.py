@@ -10,7 +10,7 @@ from ..arrays import Distances, Points
 from ..errors import InvalidInputError
 from ..fast import neighbors
 from ..fast.kernel import FastRules
-from .frame import deviations, middle
+from .frame import deviations, middle, varying_columns
 from .kernels import Gaussian, Kernel
 
 RULES = ("gradient", "silverman", "scott", "cross-validation", "plug-in", "self-coverage")
@@ -28,7 +28,7 @@ class BandwidthRules:
 
     def select(self, points: Points) -> Distances:
         """BR-COLUMNS: a bandwidth for each column. A constant one plays no part, and gets 1."""
-        varying, bandwidths = np.ptp(points, axis=0) > 0, np.ones(points.shape[1])
+        varying, bandwidths = varying_columns(points), np.ones(points.shape[1])
         if not varying.any():
             raise InvalidInputError(
                 "a bandwidth rule needs at least two different rows"

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import LARGEST_LENGTH, Distances, Points
+from ..arrays import LARGEST_LENGTH, Distances, Mask, Points
 from ..errors import InvalidInputError
+
+ROUNDING_NOISE = 2.0**-48  # of a column's largest magnitude
 
 
 class Frame(NamedTuple):
@@ -31,10 +33,15 @@ def middle(points: Points) -> Distances:
     return np.asarray(np.sort(points, axis=0)[len(points) // 2])
 
 
+def varying_columns(points: Points) -> Mask:
+    """KS-STANDARDIZE: the columns that are not constant, even up to rounding."""
+    return np.asarray(np.ptp(points, axis=0) > ROUNDING_NOISE * np.abs(points).max(axis=0))
+
+
 def deviations(points: Points) -> Distances:
     """Each column's sample standard deviation, and 1 for a constant column."""
     ranges = np.ptp(points, axis=0)
-    varying, result = ranges > 0, np.ones(points.shape[1])
+    varying, result = varying_columns(points), np.ones(points.shape[1])
     if varying.any():
         shrunk = (points - middle(points))[:, varying] / ranges[varying]  # safe to square
         result[varying] = ranges[varying] * shrunk.std(axis=0, ddof=1)

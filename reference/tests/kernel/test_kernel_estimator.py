@@ -114,3 +114,13 @@ def test_works_in_a_pipeline(table):
     X = table("faithful")
     pipeline = clone(make_pipeline(StandardScaler(), KernelMeanShift(bandwidth=[0.5, 0.5])))
     assert np.bincount(pipeline.fit(X).predict(X)).tolist() == [175, 97]
+
+
+@pytest.mark.parametrize("options", [{}, {"bandwidth": 0.4, "standardize": True}])
+@pytest.mark.parametrize("size", [1, -3e9, 1e-30])
+def test_rounding_noise_is_not_a_column(options, size):
+    random = np.random.default_rng(0)
+    groups = np.repeat([[0, 0], [10, 0], [0, 10]], 20, axis=0) + random.normal(size=(60, 2))
+    noise = size * (1 + random.integers(-2, 3, 60) * 2.0**-52)
+    model = KernelMeanShift(**options).fit(np.c_[groups, noise])
+    assert model.n_samples_per_center_.tolist() == [20, 20, 20]

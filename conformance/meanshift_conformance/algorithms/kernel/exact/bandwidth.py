@@ -15,13 +15,15 @@ from .climbing import Stopping
 from .density import Density
 from .kernels import Shape
 from .modes import cluster
-from .numbers import LOOSEST, Array, Real, Reckoning, deviation, mp, numbered, widened
+from .numbers import LOOSEST, Array, Real, Reckoning, deviation, is_constant, mp, numbered, widened
 
 
 def select(rows: Array, rule: str, kernel: Shape) -> tuple[Array, float]:
     """BR-COLUMNS: each column's bandwidth, and the share of it by which an answer may differ."""
     ranges = rows.max(axis=0) - rows.min(axis=0)
-    varying, bandwidths = ranges > 0, widened([1] * len(ranges))
+    varying = np.array([not is_constant(values) for values in rows.T])
+    bandwidths = widened([1] * len(ranges))
+    kernel.numbers.doubt_noisy_columns(rows)
     refuse_unless(bool(varying.any()), "invalid_input")
     kept = rows[:, varying]
     deviations = np.array([deviation(values) for values in kept.T])

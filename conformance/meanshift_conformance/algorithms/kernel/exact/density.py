@@ -57,6 +57,8 @@ class Density:
         self.choices, self.numbers = choices, numbers
         self.n, self.d = rows.shape
         self.origin = rows[0]
+        if given.standardize:
+            numbers.doubt_noisy_columns(rows)
         self.units = bandwidths * ([deviation(v) for v in rows.T] if given.standardize else 1)
         self.rho = numbers.rounding(rows, new, self.units) + share
         if self.rho > LOOSEST_MOVE:

@@ -60,6 +60,11 @@ class Reckoning:
         if reason not in self.doubts:
             self.doubts.append(reason)
 
+    def doubt_noisy_columns(self, rows: Array) -> None:
+        """An implementation of 1.1 may scale such noise up, and is not failed for it."""
+        if any(is_constant(values) and min(values) < max(values) for values in rows.T):
+            self.doubt("a column is constant only up to rounding")
+
     def real(self, value: Real) -> Real:
         return mp.mpf(value) if self.wide else float(value)
 
@@ -99,9 +104,14 @@ def distances(places: Array, y: Array) -> Array:
     return np.asarray(((places - y) ** 2).sum(axis=1) ** 0.5)
 
 
+def is_constant(values: Array) -> bool:
+    """KS-STANDARDIZE: whether a column's values are equal, but for rounding noise."""
+    return bool(max(values) - min(values) <= max(abs(values)) / 2**48)
+
+
 def deviation(values: Array) -> Real:
     """KS-STANDARDIZE, for a column of wide values."""
-    if min(values) == max(values):
+    if is_constant(values):
         return mp.one
     return mp.sqrt(mp.fsum((values - mp.fsum(values) / len(values)) ** 2) / (len(values) - 1))
 
