@@ -54,11 +54,11 @@ def conformance_tests(
         Selection(tier=tier, essentials=essentials),
         KnownFailures.read(Path(known_failures)) if known_failures else None,
     )
-    known = check.known_failures()
-    excusing = known if check.known else known.for_any_version()
     process = target.open()
     atexit.register(process.close)
     runner, hello = Runner.of(process, profile, precision, timeout), process.start()
+    known = check.known_failures(hello.version)
+    excusing = known if check.known else known.for_any_version()
     cases = in_profile(check.selection.apply(check.cases), runner.profile)
     if all(runner.lacks(case) for case in cases):
         raise CannotJudgeError("the backend supports none of these cases")

@@ -1,7 +1,6 @@
 """What the user asked to have judged: a Python backend by name, or a command."""
 
 import os
-import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from meanshift_reference.choices.profile import PROFILES, load_profile
 
 from ..errors import CannotJudgeError, refusals_as_errors
 from ..formats.cases import Precision
-from . import bundled
+from . import bundled, shell
 from .building import build_first
 from .process import START_TIMEOUT, Launch, ProcessBackend
 
@@ -44,7 +43,7 @@ class Target:
 
     @property
     def label(self) -> str:
-        return self.backend if isinstance(self.backend, str) else shlex.join(self.backend)
+        return self.backend if isinstance(self.backend, str) else shell.join(self.backend)
 
     @property
     def files(self) -> list[Path]:
@@ -65,9 +64,17 @@ class Target:
 
     @property
     def bundled_known_failures(self) -> Path | None:
+        return self._bundled_file("toml")
+
+    def bundled_known_failures_of(self, version: str) -> Path | None:
+        """What an earlier major version of the library fails besides."""
+        major = version.partition(".")[0]
+        return self._bundled_file(f"{major}.toml") if major.isdecimal() else None
+
+    def _bundled_file(self, ending: str) -> Path | None:
         if not self.is_bundled:
             return None
-        path = Path(bundled.__file__).with_name(f"{self.backend}.toml")
+        path = Path(bundled.__file__).with_name(f"{self.backend}.{ending}")
         return path if path.exists() else None
 
     def command_line(self, subcommand: str, *options: str) -> str:
@@ -78,5 +85,5 @@ class Target:
         if self.precision:
             options = ("--precision", self.precision, *options)
         if isinstance(self.backend, str):
-            return shlex.join(["meanshift-spec", subcommand, self.backend, *options])
-        return shlex.join(["meanshift-spec", subcommand, *options, "--", *self.backend])
+            return shell.join(["meanshift-spec", subcommand, self.backend, *options])
+        return shell.join(["meanshift-spec", subcommand, *options, "--", *self.backend])

@@ -57,7 +57,7 @@ class Check:
     trials: list[Trial] = field(default_factory=list, init=False)  # of the last run
 
     def run(self, progress: Progress = iter, announce: Announce = lambda text: None) -> Report:
-        selected, known = self.selection.apply(self.cases), self.known_failures()
+        selected = self.selection.apply(self.cases)
         trials: list[Trial] = []
         notes: list[str] = []
         cut_short = ""
@@ -65,6 +65,7 @@ class Check:
             backend = stack.enter_context(self.target.open())
             runner = Runner.of(backend, self.target.profile, self.target.precision, self.timeout)
             runner.hangs.announce, diagnosis = announce, Diagnosis(runner.profile)
+            known = self.known_failures(backend.start().version)
             runner.hangs.listed = known.hanging()
             hello = structs.replace(
                 backend.start(), precision=runner.precision, precisions=dict(runner.precisions)
@@ -171,9 +172,16 @@ class Check:
         chosen = self.selection
         return self.cases is bundled_cases() and not (chosen.ids or chosen.clauses or chosen.tier)
 
-    def known_failures(self) -> KnownFailures:
+    def known_failures(self, version: str) -> KnownFailures:
+        """`version` is the library's."""
         bundled = self.target.bundled_known_failures
-        return self.known or (KnownFailures.read(bundled) if bundled else KnownFailures())
+        if self.known or not bundled:
+            return self.known or KnownFailures()
+        known = KnownFailures.read(bundled)
+        if besides := self.target.bundled_known_failures_of(version):
+            more = KnownFailures.read(besides).failure
+            return structs.replace(known, failure=[*known.failure, *more])
+        return known
 
     def annotated(self, trial: Trial, known: KnownFailures) -> Trial:
         if trial.result.is_failure:

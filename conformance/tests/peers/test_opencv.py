@@ -9,6 +9,7 @@ from meanshift_conformance.algorithms.vision.mistakes import CATALOGUE
 from meanshift_conformance.backends.loading import load, variant_library
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.backends.target import Target
+from meanshift_conformance.checks.checking import Check
 from meanshift_conformance.running.known_failures import KnownFailures
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import bundled_cases
@@ -81,3 +82,11 @@ def test_a_faint_window_is_empty_without_ipp(opencv):
             assert opencv.run(CASES[id]).result.verdict == "pass"
         finally:
             cv2.ipp.setUseIPP(was_on)
+
+
+def test_what_opencv_4_fails_is_excused_in_no_other_version():
+    check, id = Check(Target("opencv")), "kmeans/input/nan-one-cluster"
+    for version, is_listed in ("4.10.0", True), ("4.12.0", True), ("5.1.0", False), ("", False):
+        known = check.known_failures(version)
+        assert any(id in entry.cases for entry in known.failure) == is_listed
+        assert known.unmatched([*CASES]) == []

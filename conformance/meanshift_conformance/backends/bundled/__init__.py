@@ -1,5 +1,6 @@
 """Backends known by name. Each is a module in scikit-learn's style, and may have its known failures
-in NAME.toml and its profile in NAME.profile.toml."""
+in NAME.toml, those that an earlier major version adds in NAME.MAJOR.toml, and its profile in
+NAME.profile.toml."""
 
 # Each name, and how to install what it needs.
 NAMES = {

@@ -41,5 +41,7 @@ class KMeans:
             raise ValueError(str(error)) from None
         if self.inertia_ < 0:  # its documented way of failing
             raise ValueError("it did not succeed, most likely because of NaN or an infinity")
+        if self.cluster_centers_ is None and not points.size:  # OpenCV 4's empty matrix
+            self.cluster_centers_ = np.empty((self.n_clusters, 0), np.float32)
         self.labels_ = labels.ravel()
         return self
