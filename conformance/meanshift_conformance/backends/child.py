@@ -13,6 +13,7 @@ from queue import Empty, Full, Queue, SimpleQueue
 from typing import cast
 
 from ..formats.protocol import TIMED_OUT
+from . import shell
 
 LINE_LIMIT = 64 * 2**20
 # Parsed, a value takes up to 50 times the room of its text, so a reply's are counted first.
@@ -34,7 +35,7 @@ class Child:
     def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
         # Its own session, so that its own children can be ended with it.
         self.process = subprocess.Popen(
-            command,
+            shell.startable(command),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import shlex
 import threading
 import time
 from dataclasses import dataclass, replace
@@ -16,6 +15,7 @@ from meanshift_reference.version import SPEC_VERSION
 from ..errors import CannotJudgeError
 from ..formats.cases import Json
 from ..formats.protocol import PROTOCOL_VERSION, TIMED_OUT, Answer, Greeting, Hello, Reply, Request
+from . import shell
 from .base import Backend
 from .bindings import THREADS_VARIABLE
 from .child import BrokenExchangeError, Child
@@ -130,7 +130,7 @@ class ProcessBackend(Backend):
             try:
                 self.child = Child(self.launch.command, self.launch.environment)
             except OSError as error:
-                program = shlex.quote(self.launch.command[0])
+                program = shell.join(self.launch.command[:1])
                 raise CannotJudgeError(f"cannot run {program}: {error.strerror}") from None
             return self.child
 

@@ -45,7 +45,8 @@ class Commands(click.Group):
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):  # its encoding may lack a user's characters
                 stream.reconfigure(errors="backslashreplace")
-        return super().main(*args, **options)
+        # On Windows click would expand --case "example/*" and java -cp "lib/*" as file names.
+        return super().main(*args, **{"windows_expand_args": False, **options})
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _stopping_on_errors():  # --help and --version print from here
