@@ -32,6 +32,30 @@ jobs:
       - run: pip install uv
       - run: bash .ci/run
 
+  main-job:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "24"
+      - run: pip install .
+      - run: bash .ci/main-job
+      - run: meanshift-spec check sklearn
+      - name: An adapter that is started through npx, which on Windows is a batch file
+        run: meanshift-spec smoke -- npx --call "node conformance/adapters/javascript/main.mjs"
+
   site:
     if: github.event_name == 'push'
     needs: test
