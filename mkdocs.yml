@@ -81,6 +81,7 @@ nav:
       - spec/tracking.md
       - spec/images.md
       - spec/calling.md
+      - spec/choices.md
       - spec/profiles.md
       - spec/rounding.md
       - spec/versions.md

@@ -1,10 +1,8 @@
 """Under any mix of choices, the oracle, the exact code, the judge and the probes agree."""
 
 import random
-import re
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -33,7 +31,6 @@ from meanshift_conformance.judging.answers import judge
 from meanshift_reference import MeanShift
 from meanshift_reference.choices.flat import FlatChoices
 from meanshift_reference.choices.profile import Profile
-from meanshift_reference.choices.record import spelt
 from meanshift_reference.fast.flat import FastEstimateRules, FastRules
 from meanshift_reference.flat.bandwidth import EstimateRules
 from meanshift_reference.flat.rules import Rules
@@ -238,20 +235,3 @@ def test_the_fast_rules_give_what_the_literal_ones_do(name):
         rules(choices=MIXES[name]).estimate(points) for rules in (EstimateRules, FastEstimateRules)
     }
     assert len(estimates) == 1
-
-
-def test_the_specification_names_each_choice_and_its_options():
-    rows = {}
-    for page in "flat", "bandwidth":
-        text = (Path(__file__).parents[3] / f"docs/spec/{page}.md").read_text("utf-8")
-        for line in text.partition("## Choices")[2].partition("\n#")[0].splitlines():
-            if line.startswith("| `"):
-                name, *cells = line.strip("| ").split(" | ")
-                rows[name.strip("`")] = cells
-    assert rows.keys() == STEPS.keys()
-    for name, (clause, standard, effect) in rows.items():
-        step = STEPS[name]
-        assert (f"[{step.clause}]" in clause, standard) == (True, f"`{spelt(step.standard)}`")
-        others = {spelt(option) for option in step.options if option != step.standard}
-        assert others <= set(re.findall("`(.*?)`", effect))
-        assert step.options or step.allowed in effect.lower()

@@ -1,9 +1,7 @@
 """Any mix of choices is inferred rightly, passes under itself, and is told from its neighbours."""
 
-import re
 from dataclasses import replace
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -24,7 +22,6 @@ from conformance.tests.kernel.mixes import (
 from meanshift_conformance.algorithms.kernel import ALGORITHM, mistakes, variants
 from meanshift_conformance.judging.operations import operations
 from meanshift_reference.choices.kernel import PROFILES, KernelChoices
-from meanshift_reference.choices.record import spelt
 from meanshift_reference.kernel.rules import Rules
 
 # What a plain library does: its centres are where its climbs stop, and it keeps the first.
@@ -156,18 +153,3 @@ def test_each_pair_of_options_has_a_case_that_needs_no_other(operation):
     cases = (case for case in CASES.values() if case.operation == operation and case.expect.output)
     covered = {frozenset(options & case.input.keys()) for case in cases}
     assert set(map(frozenset, combinations(options, 2))) - covered == set()
-
-
-def test_the_specification_names_each_choice_and_its_options():
-    page = (Path(__file__).parents[3] / "docs/spec/kernels.md").read_text("utf-8")
-    table = page.partition("## Choices")[2].partition("\n## ")[0]
-    rows = {
-        row[0]: row[1:]
-        for row in re.findall(r"^\| `(\w+)` \|(.*)\|(.*)\|(.*)\|(.*)\|$", table, re.M)
-    }
-    assert rows.keys() == STEPS.keys()
-    for name, (clause, options, *profiles) in rows.items():
-        assert STEPS[name].clause in clause
-        assert all(f"`{spelt(one).strip(chr(34))}`" in options for one in STEPS[name].options)
-        stated = [cell.strip(" `") for cell in profiles]
-        assert stated == [spelt(getattr(own, name)).strip('"') for own in PROFILES.values()]

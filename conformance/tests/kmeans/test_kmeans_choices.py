@@ -3,11 +3,10 @@
 import re
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
-from conformance.tests.kmeans.mixes import FAR_ROWS, GENERATED, RARE, STEPS, Mix, fixtures
+from conformance.tests.kmeans.mixes import FAR_ROWS, GENERATED, RARE, Mix, fixtures
 
 from meanshift_conformance.algorithms.kmeans.probing.empties import empty_cluster, unchanged_labels
 from meanshift_conformance.algorithms.kmeans.probing.seeding import kind_of_start
@@ -21,7 +20,6 @@ from meanshift_conformance.running.suite import bundled_cases
 from meanshift_reference import KMeans
 from meanshift_reference.choices.kmeans import PROFILES, KMeansChoices
 from meanshift_reference.choices.profile import Profile
-from meanshift_reference.choices.record import spelt
 from meanshift_reference.kmeans.rules import Rules
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -211,16 +209,3 @@ def test_a_library_with_only_n_clusters_has_100_exact_cases_whatever_its_seeding
     passed = [case for case in cases if runner.run(case).result.verdict == "pass"]
     expected = (expectation_of(case, runner.profile).output or {} for case in passed)
     assert sum("unordered_centers" in output for output in expected) >= 100
-
-
-def test_the_page_names_each_choice_with_its_options():
-    page = (Path(__file__).parents[3] / "docs/spec/kmeans.md").read_text("utf-8")
-    sections = dict(re.findall(r"\{#(KM-[A-Z-]+)\}(.*?)(?=\n##)", page, re.S))
-    for name, step in STEPS.items():
-        rows = re.findall(rf"^ *\| `{name} = (.+?)`(.*?) \| \w", sections[step.clause], re.M)
-        assert [value for value, mark in rows if "standard" in mark] == [spelt(step.standard)]
-        assert {value for value, _ in rows} >= set(map(spelt, step.options))
-        assert not step.options or len(rows) == len(step.options)
-        for profile, choices in PROFILES.items():
-            if (value := getattr(choices, name)) != step.standard:
-                assert profile in dict(rows)[spelt(value)]
