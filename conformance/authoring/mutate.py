@@ -31,7 +31,7 @@ from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import size
 
 PACKAGE = meanshift_reference.__name__
-RULES = ("flat/*.py", "climbing.py", "splitmix.py", "arrays.py", "parameters.py")
+RULES = ("flat/*.py", "geometry.py", "climbing.py", "splitmix.py", "arrays.py", "parameters.py")
 CPU_SECONDS = 20
 LARGEST_LITERAL = 1000  # the size of a case; the literal rules are too slow for larger ones
 MEMORY_BYTES = 2**31
@@ -88,7 +88,7 @@ def _run(folder: Path, tests: list[Test], reached: Any) -> None:
     assert Path(str(oracle.__file__)).is_relative_to(folder)
     members = vars(oracle) | {"SPEC_STREAM": "splitmix64"}
     runners = {name: Runner.of(PythonBackend(Library(members, name))) for name in PROFILES}
-    fast, literal = oracle.MeanShift.rules_type, sys.modules[f"{PACKAGE}.flat.rules"].Rules
+    fast, literal = oracle.MeanShift.rules_type, sys.modules[f"{PACKAGE}.flat.chosen"].ChosenRules
     for reached.value, (profile, case) in enumerate(tests):
         oracle.MeanShift.rules_type = literal if size(case) < LARGEST_LITERAL else fast
         result = runners[profile].run(case).result

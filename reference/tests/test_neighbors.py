@@ -9,7 +9,7 @@ from meanshift_reference import MeanShift, estimate_bandwidth
 from meanshift_reference.fast import neighbors
 from meanshift_reference.fast.neighbors import boxes, closest, products, rings, windows
 from meanshift_reference.fast.neighbors import means as averaging
-from meanshift_reference.flat.geometry import Geometry
+from meanshift_reference.geometry import Geometry
 
 
 def tables():

@@ -14,13 +14,13 @@ from . import fitting
 
 if TYPE_CHECKING:
     from meanshift_reference.arrays import Points
-    from meanshift_reference.flat.rules import Rules
+    from meanshift_reference.flat.chosen import ChosenRules
 
     from ..formats.cases import Case
 
 
 class Subject(NamedTuple):
-    rules: "Rules"
+    rules: "ChosenRules"
     points: "Points"
     source: str  # of the bandwidth
     names: Sequence[str]

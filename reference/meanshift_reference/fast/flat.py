@@ -4,25 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Counts, Distances, Indices, Points
-from ..flat.bandwidth import EstimateRules
-from ..flat.geometry import Geometry
-from ..flat.rules import Modes, Rules
+from ..arrays import Counts, Points
+from ..flat.chosen import ChosenEstimateRules, ChosenRules
+from ..flat.rules import Modes
 from . import neighbors
+from .geometry import FastGeometry
 
 
-class FastGeometry(Geometry):
-    def nearest(self, centers: Points, points: Points) -> tuple[Indices, Distances]:
-        return neighbors.nearest(centers, points)
-
-    def kth_squared(self, rows: Points, k: int) -> Distances:
-        return neighbors.kth_squared(rows, k)
-
-    def distinct(self, rows: Points) -> tuple[Indices, Indices]:
-        return neighbors.distinct_rows(rows)
-
-
-class FastRules(FastGeometry, Rules):
+class FastRules(FastGeometry, ChosenRules):
     @cached_property
     def _memory(self) -> neighbors.Memory:
         return neighbors.Memory()
@@ -43,5 +32,5 @@ class FastRules(FastGeometry, Rules):
         return ranked.positions[kept]
 
 
-class FastEstimateRules(FastGeometry, EstimateRules):
+class FastEstimateRules(FastGeometry, ChosenEstimateRules):
     pass

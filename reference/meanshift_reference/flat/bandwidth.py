@@ -1,17 +1,16 @@
-"""The bandwidth estimate, one method a clause."""
+"""The bandwidth estimate in the standard profile, one method a clause."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import parameters
 from ..arrays import SMALLEST_LENGTH, Distances, Points, as_points
-from ..choices.flat import FlatChoices
 from ..errors import InvalidInputError
+from ..geometry import Geometry
 from ..splitmix import SplitMix64
-from .geometry import Geometry
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,6 @@ class EstimateRules(Geometry):
     quantile: float | None = None
     n_samples: int | None = None
     random_state: int | None = None
-    choices: FlatChoices = field(default_factory=FlatChoices)
 
     def __post_init__(self) -> None:
         """BW-PARAMS."""
@@ -31,12 +29,11 @@ class EstimateRules(Geometry):
     @property
     def share(self) -> float:
         """BW-K: the given quantile, or the default."""
-        return self.choices.quantile if self.quantile is None else self.quantile
+        return 0.3 if self.quantile is None else self.quantile
 
     def check_quantile(self) -> None:
-        share, ends = self.share, (0, 1) if self.choices.quantile_ends else ()
-        if not (parameters.is_number(share) and (0 < share < 1 or share in ends)):
-            parameters.refuse("quantile", "from 0 to 1" if ends else "above 0 and below 1", share)
+        if not (parameters.is_number(self.share) and 0 < self.share < 1):
+            parameters.refuse("quantile", "above 0 and below 1", self.share)
 
     def estimate(self, X: ArrayLike) -> float:
         """BW-ESTIMATE: the mean distance from a row to its k-th nearest row."""
@@ -57,9 +54,8 @@ class EstimateRules(Geometry):
         return max(1, math.floor(n * float(self.share)))
 
     def kth_distances(self, rows: Points, k: int) -> Distances:
-        """BW-ESTIMATE: the row itself counts as the first, unless the profile skips it."""
-        place = k if self.choices.counts_itself else min(k + 1, len(rows))
-        return np.sqrt(self.kth_squared(rows, place))
+        """BW-ESTIMATE: the row itself counts as the first."""
+        return np.sqrt(self.kth_squared(rows, k))
 
     def check_range(self, rows: Points, estimate: float) -> None:
         """MS-RANGE: refuse an estimate that underflow may have spoilt."""

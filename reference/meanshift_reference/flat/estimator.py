@@ -14,8 +14,7 @@ from ..climbing import Watcher
 from ..errors import ConvergenceWarning, InvalidInputError
 from ..estimator import Estimator
 from ..fast.flat import FastEstimateRules, FastRules
-from .bandwidth import EstimateRules
-from .rules import Rules
+from .chosen import ChosenEstimateRules, ChosenRules
 
 
 def estimate_bandwidth(
@@ -62,8 +61,8 @@ class MeanShift(Estimator):
         bandwidth_: The bandwidth that was used.
     """
 
-    rules_type: ClassVar[type[Rules]] = FastRules
-    estimate_type: ClassVar[type[EstimateRules]] = FastEstimateRules
+    rules_type: ClassVar[type[ChosenRules]] = FastRules
+    estimate_type: ClassVar[type[ChosenEstimateRules]] = FastEstimateRules
 
     n_samples_per_center_: Counts
     n_iter_: int
@@ -119,7 +118,7 @@ class MeanShift(Estimator):
     def choices(self) -> FlatChoices:
         return self.loaded_profile().flat
 
-    def rules(self, bandwidth: float, columns: int) -> Rules:
+    def rules(self, bandwidth: float, columns: int) -> ChosenRules:
         """The rules that this estimator follows, for data with this many columns."""
         return self.rules_type(
             bandwidth=bandwidth,

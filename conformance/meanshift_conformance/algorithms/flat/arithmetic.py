@@ -11,12 +11,17 @@ from meanshift_reference.climbing import Watcher
 from meanshift_reference.errors import InvalidInputError
 from meanshift_reference.fast import neighbors
 from meanshift_reference.fast.flat import FastEstimateRules, FastRules
-from meanshift_reference.flat.rules import NOISE, Clustering, Modes, within
+from meanshift_reference.flat.rules import NOISE, Clustering, Modes
 
 from ...judging.rounding import RANGES
 
 Numbers: TypeAlias = NDArray[Any]
 BLOCK = 200_000  # differences held at once
+SMALLEST, LARGEST = RANGES["float32"]
+
+
+def within(measures: Numbers, limit: Any, edge: str) -> Mask:
+    return np.asarray(measures <= limit if edge == "closed" else measures < limit)
 
 
 class Arithmetic(MeanShift):
@@ -62,7 +67,7 @@ class Arithmetic(MeanShift):
     def numbers(cls, values: ArrayLike, least: float = 0) -> Numbers:
         """MS-RANGE: in float32, refuse values above its range, or all below `least`."""
         largest = np.abs(values).max()
-        if cls.dtype == np.float32 and not least <= largest <= RANGES["float32"][1]:
+        if cls.dtype == np.float32 and not least <= largest <= LARGEST:
             raise InvalidInputError("a square may overflow or underflow in float32")
         return np.asarray(values, cls.dtype)
 
@@ -79,7 +84,7 @@ class _Rules(FastRules):
 
     @property
     def h(self) -> Numbers:
-        return self.arithmetic.numbers(self.bandwidth, RANGES["float32"][0] * (self.bandwidth > 0))
+        return self.arithmetic.numbers(self.bandwidth, SMALLEST if self.bandwidth > 0 else 0)
 
     @property
     def reach(self) -> Any:
@@ -93,7 +98,7 @@ class _Rules(FastRules):
         if self.has_lone_noise and not climbs.moves.any():
             return super().fit(points)
         centers = self.suppress(self.rank(self.modes(climbs)))
-        labels = self.label_rows(points - origin, centers, climbs)
+        labels = self.relabel(self.label(points - origin, centers), centers, climbs)
         counts, placed = self.count(labels, centers), (centers + origin).astype(np.float64)
         return Clustering(placed, labels, counts, self.n_iter(climbs), climbs)
 
@@ -141,8 +146,10 @@ class _EstimateRules(FastEstimateRules):
 
     def kth_distances(self, rows: Points, k: int) -> Numbers:
         """Their mean alone, so that it too is taken in this arithmetic."""
-        arithmetic, k = self.arithmetic, min(k + (not self.choices.counts_itself), len(rows))
-        rows = arithmetic.numbers(rows, RANGES["float32"][0] * (np.ptp(rows) > 0))
+        arithmetic = self.arithmetic
+        if not self.choices.counts_itself:
+            k = min(k + 1, len(rows))
+        rows = arithmetic.numbers(rows, SMALLEST if np.ptp(rows) > 0 else 0)
         rows = rows - arithmetic.origin(rows)
         kth = [np.partition(measures, k - 1)[k - 1] for measures in arithmetic.between(rows, rows)]
         distances = arithmetic.length(np.array(kth))

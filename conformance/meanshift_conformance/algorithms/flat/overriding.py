@@ -10,18 +10,19 @@ from meanshift_reference.arrays import Indices, Points
 from meanshift_reference.choices.profile import ProfileLike, load_profile
 from meanshift_reference.climbing import Climbs
 from meanshift_reference.flat.bandwidth import EstimateRules
+from meanshift_reference.flat.chosen import ChosenRules
 from meanshift_reference.flat.rules import Rules
 
 from ...registry.catalogue import overridden
 
 
-class _AnySeeds(Rules):
+class _AnySeeds(ChosenRules):
     """A mistake may start from other seeds, and then no row has a climb of its own to go by."""
 
-    def label_rows(self, points: Points, centers: Points, climbs: Climbs) -> Indices:
-        if len(climbs.ends) != len(points):
-            return self.label(points, centers)
-        return super().label_rows(points, centers, climbs)
+    def relabel(self, labels: Indices, centers: Points, climbs: Climbs) -> Indices:
+        if len(climbs.ends) != len(labels):
+            return labels
+        return super().relabel(labels, centers, climbs)
 
 
 def members(mixins: Sequence[type]) -> dict[str, Any]:

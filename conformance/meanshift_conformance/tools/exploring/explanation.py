@@ -10,7 +10,7 @@ from meanshift_reference.arrays import Distances, Indices, Points
 from meanshift_reference.choices.flat import FlatChoices
 from meanshift_reference.climbing import Step
 from meanshift_reference.fast.neighbors.distances import by_column, squared_between
-from meanshift_reference.flat.rules import Rules
+from meanshift_reference.flat.chosen import ChosenRules
 
 from ...errors import CannotJudgeError
 from .pacing import Show, climbing
@@ -60,7 +60,7 @@ UNTOLD = ("lone_row", "joins_early", "stopping", "makes_last_move", "at_limit", 
 class Explanation:
     def __init__(
         self,
-        rules: Rules,
+        rules: ChosenRules,
         points: Points,
         show: Show = lambda _: None,
         numbers: Sequence[int] = (),

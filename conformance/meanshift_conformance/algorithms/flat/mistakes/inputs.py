@@ -10,6 +10,7 @@ from meanshift_reference import MeanShift
 from meanshift_reference.arrays import Indices, Points
 from meanshift_reference.errors import InvalidInputError, InvalidParameterError
 from meanshift_reference.flat.bandwidth import EstimateRules
+from meanshift_reference.flat.chosen import ChosenRules
 from meanshift_reference.flat.rules import Rules
 
 from ....registry.catalogue import Choosing
@@ -108,7 +109,7 @@ class NonFiniteSeedsDropped(MeanShift):
 class SeedsOfOtherWidthAccepted(MeanShift):
     """Seeds of one column are repeated to the data's width, but they must be refused."""
 
-    def rules(self, bandwidth: float, columns: int) -> Rules:
+    def rules(self, bandwidth: float, columns: int) -> ChosenRules:
         if self.seeds is not None and np.shape(self.seeds)[1] == 1:
             self.seeds = np.repeat(self.seeds, columns, axis=1)
         return super().rules(bandwidth, columns)

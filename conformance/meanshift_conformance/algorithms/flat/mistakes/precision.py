@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from meanshift_reference import MeanShift
 from meanshift_reference.arrays import Counts, Distances, Indices, Mask, Points, as_points
 from meanshift_reference.flat.bandwidth import EstimateRules
+from meanshift_reference.flat.chosen import ChosenRules
 from meanshift_reference.flat.rules import NOISE, Modes, Rules
 
 from .catalogue import CATALOGUE
@@ -208,11 +209,11 @@ class ModesRounded(Rules):
 
 
 @CATALOGUE.add("modes-keyed-by-rounding", "MS-RANGE")
-class ModesKeyedByRounding(Rules):
+class ModesKeyedByRounding(ChosenRules):
     """Modes that agree to 8 decimals are taken for equal, which merges clusters of tiny data."""
 
     def merge_equal(self, modes: Modes) -> Modes:
-        ranked = Rules.rank(self, super().merge_equal(modes))
+        ranked = ChosenRules.rank(self, super().merge_equal(modes))
         return ranked.select(np.unique(ranked.positions.round(8), True, axis=0)[1])
 
 

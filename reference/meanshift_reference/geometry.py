@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Distances, Indices, Points
+from .arrays import Distances, Indices, Points
 
 
 def squared_distances(positions: Points, points: Points) -> Distances:
