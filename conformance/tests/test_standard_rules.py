@@ -1,7 +1,7 @@
 """Each `rules.py` alone, with no choice and no fast path, passes the small standard fixtures."""
 
 from collections import Counter
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 
 import pytest
 
@@ -11,7 +11,7 @@ from meanshift_conformance.diagnosis.catching import cases_of
 from meanshift_conformance.registry.algorithms import ALGORITHMS
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import size
-from meanshift_reference import flat
+from meanshift_reference import flat, kernel, kmeans
 
 SMALL = 100
 # For each algorithm, its estimator and the bare classes that take the place of the usual ones.
@@ -20,11 +20,18 @@ BARE = {
         "MeanShift",
         {"rules_type": flat.rules.Rules, "estimate_type": flat.bandwidth.EstimateRules},
     ),
+    "kmeans": ("KMeans", {"rules_type": kmeans.rules.Rules, "data_type": kmeans.data.Data}),
+    "kernel": (
+        "KernelMeanShift",
+        {"rules_type": kernel.rules.Rules, "bandwidth_rules": kernel.bandwidth.BandwidthRules},
+    ),
 }
 
 
 def without_choices(rules):
     """Makes these rules from the arguments that they know."""
+    if not is_dataclass(rules):
+        return rules
     known = [field.name for field in fields(rules)]
 
     def make(*given, **named):

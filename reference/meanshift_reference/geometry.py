@@ -1,8 +1,22 @@
 """Distances and equal rows, found the plain way. `fast` has quicker forms with the same results."""
 
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
+
 import numpy as np
 
 from .arrays import Distances, Indices, Points
+
+# For one row and a reach: at least the rows within that reach of it, and their squared distances.
+Search: TypeAlias = Callable[[int, float], tuple[Indices, Distances]]
+
+
+class Block(NamedTuple):
+    """Squared distances from some positions to some rows, which are in row order."""
+
+    positions: Indices
+    rows: Indices
+    squared: Distances
 
 
 def squared_distances(positions: Points, points: Points) -> Distances:
@@ -24,3 +38,12 @@ class Geometry:
         """The first of each group of equal rows, and each row's group."""
         _, firsts, groups = np.unique(rows, return_index=True, return_inverse=True, axis=0)
         return firsts, groups.ravel()
+
+    def blocks(self, points: Points, positions: Points, reach: float) -> Iterator[Block]:
+        """The squared distances from each position to at least the rows within `reach`."""
+        if len(positions):
+            squared = squared_distances(positions, points)
+            yield Block(np.arange(len(positions)), np.arange(len(points)), squared)
+
+    def search(self, rows: Points) -> Search:
+        return lambda row, _: (np.arange(len(rows)), squared_distances(rows[[row]], rows)[0])

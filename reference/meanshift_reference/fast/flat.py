@@ -22,12 +22,12 @@ class FastRules(FastGeometry, ChosenRules):
         )
 
     def suppress(self, ranked: Modes) -> Points:
-        search = neighbors.Slabs(ranked.positions)
+        around = self.search(ranked.positions)
         kept, discarded = [], np.zeros(len(ranked.positions), bool)
         for mode in range(len(discarded)):
             if not discarded[mode]:
                 kept.append(mode)
-                others, squared = search.around(mode, self.bandwidth)
+                others, squared = around(mode, self.bandwidth)
                 discarded[others[self.suppresses(squared)]] = True
         return ranked.positions[kept]
 

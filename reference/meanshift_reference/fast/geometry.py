@@ -1,7 +1,9 @@
 """The searches of `Geometry`, without its tables of all pairs."""
 
+from collections.abc import Iterator
+
 from ..arrays import Distances, Indices, Points
-from ..geometry import Geometry
+from ..geometry import Block, Geometry, Search
 from . import neighbors
 
 
@@ -14,3 +16,9 @@ class FastGeometry(Geometry):
 
     def distinct(self, rows: Points) -> tuple[Indices, Indices]:
         return neighbors.distinct_rows(rows)
+
+    def blocks(self, points: Points, positions: Points, reach: float) -> Iterator[Block]:
+        return (one for one in neighbors.blocks_within(points, positions, reach) if len(one.rows))
+
+    def search(self, rows: Points) -> Search:
+        return neighbors.Slabs(rows).around

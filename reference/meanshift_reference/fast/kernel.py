@@ -6,10 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Distances, Indices, Mask, Points
+from ..kernel.bandwidth import BandwidthRules
+from ..kernel.chosen import ChosenRules
 from ..kernel.density import NEAR
-from ..kernel.rules import Rules
 from ..kernel.summits import PROBE, given_up
 from . import neighbors
+from .geometry import FastGeometry
 
 FAR = 9.4  # sigmas: where some row is NEAR, those beyond this weigh under 1e-18 of it
 SAME_PLACE = 2.0**-30
@@ -17,7 +19,7 @@ MOST_STRIDES = 10_000
 MOST_DOUBLINGS = 52
 
 
-class FastRules(Rules):
+class FastRules(FastGeometry, ChosenRules):
     def blocks(self, points: Points, positions: Points, reach: float) -> Iterator[neighbors.Block]:
         """Rows that are too light to change a bit of a sum are not searched."""
         near, far = NEAR / self.kernel.sigmas, FAR / self.kernel.sigmas
@@ -32,9 +34,9 @@ class FastRules(Rules):
     def summits(self, points: Points, ends: Points) -> Points:
         return super().summits(points, self.gathered(points, ends))
 
-    def distinct(self, tops: Points) -> tuple[Indices, Indices]:
+    def distinct_summits(self, summits: Points) -> tuple[Indices, Indices]:
         """Summits that differ only by rounding are ranked and merged as one."""
-        return places(tops) if self.choices.centers == "summit" else super().distinct(tops)
+        return places(summits) if self.choices.centers == "summit" else self.distinct(summits)
 
     def higher_probe(self, points: Points, positions: Points) -> tuple[Points, Mask]:
         """Seeds that have met are probed once."""
@@ -44,7 +46,7 @@ class FastRules(Rules):
 
     def gathered(self, points: Points, ends: Points) -> Points:
         """Close end points by a top that pulls firmly go on from one place."""
-        if not self.is_smooth():
+        if not self.is_smooth() or self.choices.centers == "end_point":
             return ends
         sigmas = self.kernel.sigmas
         firsts, groups = places(ends, 2.0**-7 / sigmas / math.sqrt(ends.shape[1]))
@@ -91,6 +93,10 @@ class FastRules(Rules):
                     break
                 sums[doubling], powers = doubled[doubling], powers * powers
         return np.asarray(np.einsum("pa,pca->pc", sums, axes))
+
+
+class FastBandwidthRules(FastGeometry, BandwidthRules):
+    rules_type = FastRules
 
 
 def places(positions: Points, side: float = SAME_PLACE) -> tuple[Indices, Indices]:

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from ..arrays import Distances, Points
 from ..errors import InvalidInputError
-from ..fast import neighbors
-from ..fast.kernel import FastRules
+from ..geometry import Geometry
 from .frame import deviations, middle, varying_columns
 from .kernels import Gaussian, Kernel
+from .rules import Rules
 
 RULES = ("gradient", "silverman", "scott", "cross-validation", "plug-in", "self-coverage")
 DEFAULT_RULE = "gradient"
@@ -20,8 +21,10 @@ COVERAGE_GRID = np.arange(1, 26) / 50
 
 
 @dataclass(frozen=True)
-class BandwidthRules:
+class BandwidthRules(Geometry):
     """Each rule takes the scaled columns, and gives one Gaussian sigma for them all."""
+
+    rules_type: ClassVar[type[Rules]] = Rules
 
     rule: str
     kernel: Kernel
@@ -78,7 +81,7 @@ class BandwidthRules:
     def score(self, rows: Points, sigma: float) -> float:
         """BR-CROSS-VALIDATION: the integrated squared error, but for constants."""
         (n, d), wide, narrow = rows.shape, 0.0, 0.0
-        for squared in _pairs(rows):
+        for squared in self.pairs(rows):
             terms = np.exp(squared / (-4 * sigma * sigma))
             wide, narrow = wide + terms.sum(), narrow + np.square(terms).sum()
         score = 2 ** (-d / 2) * wide / n**2 - 2 * (narrow - n) / (n * (n - 1))
@@ -98,7 +101,8 @@ class BandwidthRules:
     def log_roughness(self, rows: Points, order: int, pilot: float) -> float:
         """BR-PLUG-IN: a mean over all pairs, each row with itself too."""
         n, d = rows.shape
-        total = sum(_laplacian(order, d, r2 / (2 * pilot * pilot)).sum() for r2 in _pairs(rows))
+        halves = (squared / (2 * pilot * pilot) for squared in self.pairs(rows))
+        total = sum(_laplacian(order, d, t).sum() for t in halves)
         return float(math.log(total / n**2) - (d + 2 * order) * math.log(pilot))
 
     def self_coverage(self, rows: Points) -> float:
@@ -115,17 +119,17 @@ class BandwidthRules:
 
     def covered(self, scaled: Points) -> int:
         """BR-SELF-COVERAGE: the rows within a bandwidth of a centre that has over two rows."""
-        clustering = FastRules(Gaussian()).fit(scaled, scaled)
+        clustering = self.rules_type(Gaussian()).fit(scaled, scaled)
         centers = clustering.centers[np.bincount(clustering.labels) > 2]
-        return int((neighbors.nearest(centers, scaled)[1] <= 1).sum()) if len(centers) else 0
+        return int((self.nearest(centers, scaled)[1] <= 1).sum()) if len(centers) else 0
+
+    def pairs(self, rows: Points) -> Iterator[Distances]:
+        """The squared distance from each row to each row, in one table or several."""
+        return (block.squared for block in self.blocks(rows, rows, math.inf))
 
 
 def dips(scores: list[float]) -> list[int]:
     return [i for i in range(1, len(scores) - 1) if scores[i - 1] > scores[i] <= scores[i + 1]]
-
-
-def _pairs(rows: Points) -> Iterator[Distances]:
-    return (block.squared for block in neighbors.blocks_within(rows, rows, math.inf))
 
 
 def _laplacian(order: int, d: int, t: float | Distances) -> Distances:

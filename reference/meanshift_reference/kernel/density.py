@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Counts, Distances, Indices, Mask, Points
-from ..choices.kernel import KernelChoices
-from ..fast import neighbors
+from ..geometry import Geometry
 from .kernels import Gaussian, Kernel
 
 NEAR = 2.0  # sigmas: weights cannot all underflow where a row is this near
@@ -26,17 +25,15 @@ class Window(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Density:
+class Density(Geometry):
     kernel: Kernel
-    choices: KernelChoices = field(default_factory=KernelChoices)
     cutoff: float | None = None
     max_neighbors: int | None = None
     factors: Distances | None = None  # KS-ADAPTIVE: each row's own bandwidth
 
     def radius(self) -> float:
         """KS-WINDOW: the kernel's support, or a cut-off if that is less."""
-        own = self.choices.gaussian_cutoff if isinstance(self.kernel, Gaussian) else math.inf
-        return min(self.kernel.support, own, self.cutoff or math.inf)
+        return min(self.kernel.support, self.cutoff or math.inf)
 
     def is_smooth(self) -> bool:
         """Whether every row is in every window."""
@@ -93,7 +90,7 @@ class Density:
             sums = np.einsum("pr,cr->pc", weights, columns)[moved]
             means[window.positions[moved]] = anchor + sums / total[moved, None]
             count = len(window.rows) if window.inside is None else window.inside.sum(axis=1)
-            sizes[window.positions] = count * moved
+            sizes[window.positions] = np.where(moved, count, 0)
         return means, sizes
 
     def log_heights(self, points: Points, positions: Points) -> Distances:
@@ -157,10 +154,6 @@ class Density:
     def reach(self) -> float:
         """How far from a position a row of its window can be, with a little to spare."""
         return self.radius() * (1 if self.factors is None else self.factors.max() * (1 + 1e-9))
-
-    def blocks(self, points: Points, positions: Points, reach: float) -> Iterator[neighbors.Block]:
-        """The squared distances from each position to at least the rows within `reach`."""
-        return (one for one in neighbors.blocks_within(points, positions, reach) if len(one.rows))
 
 
 def offsets(points: Points, positions: Points, window: Window) -> Points:

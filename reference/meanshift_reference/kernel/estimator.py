@@ -20,11 +20,12 @@ from ..errors import (
     SingleModeWarning,
 )
 from ..estimator import Estimator
-from ..fast.kernel import FastRules
+from ..fast.kernel import FastBandwidthRules, FastRules
 from .bandwidth import DEFAULT_RULE, RULES, BandwidthRules
+from .chosen import NOISE, ChosenRules, kernels_of
 from .frame import Frame
-from .kernels import KERNELS, kernels_of
-from .rules import NOISE, Clustering, Landmarks, Rules
+from .kernels import KERNELS
+from .rules import Clustering, Landmarks
 
 
 def select_bandwidth(X: ArrayLike, rule: str = DEFAULT_RULE, kernel: str = "gaussian") -> Distances:
@@ -37,7 +38,7 @@ def select_bandwidth(X: ArrayLike, rule: str = DEFAULT_RULE, kernel: str = "gaus
     """
     parameters.check_choice("rule", rule, RULES)
     parameters.check_choice("kernel", kernel, KERNELS)
-    return BandwidthRules(rule, KERNELS[kernel]).select(as_points(X))
+    return FastBandwidthRules(rule, KERNELS[kernel]).select(as_points(X))
 
 
 class KernelMeanShift(Estimator):
@@ -69,8 +70,8 @@ class KernelMeanShift(Estimator):
         points_: The fitted rows. They define the density, so a saved model holds them.
     """
 
-    rules_type: ClassVar[type[Rules]] = FastRules
-    bandwidth_rules: ClassVar[type[BandwidthRules]] = BandwidthRules
+    rules_type: ClassVar[type[ChosenRules]] = FastRules
+    bandwidth_rules: ClassVar[type[BandwidthRules]] = FastBandwidthRules
 
     n_samples_per_center_: Counts
     n_iter_: int
@@ -145,7 +146,7 @@ class KernelMeanShift(Estimator):
         rules, frame, scaled, new = self._at(X)
         return frame.outward(rules.move(scaled, new)[0])
 
-    def rules(self) -> Rules:
+    def rules(self) -> ChosenRules:
         """The rules that this estimator follows, before they adapt to any data."""
         choices = self._choices()
         return self.rules_type(
@@ -172,14 +173,16 @@ class KernelMeanShift(Estimator):
             )
         return given if given.ndim else float(given)
 
-    def prepare(self, points: Points, bandwidth: float | Distances) -> tuple[Rules, Frame, Points]:
+    def prepare(
+        self, points: Points, bandwidth: float | Distances
+    ) -> tuple[ChosenRules, Frame, Points]:
         """The rules for these rows, their frame, and the rows measured in bandwidths."""
         rules = self.rules()
         frame = rules.frame(points, bandwidth)
         rules, scaled = replace(rules, unit=frame.unit), frame.inward(points)
         return rules.adapted(scaled) if self.adaptive else rules, frame, scaled
 
-    def _at(self, X: ArrayLike) -> tuple[Rules, Frame, Points, Points]:
+    def _at(self, X: ArrayLike) -> tuple[ChosenRules, Frame, Points, Points]:
         new = self._as_new_points(X)
         rules = replace(self.rules(), factors=self.bandwidth_factors_ if self.adaptive else None)
         frame = rules.frame(self.points_, self.bandwidth_)

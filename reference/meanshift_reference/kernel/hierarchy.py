@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from .. import parameters
 from ..arrays import Distances, Indices, Points, as_points
+from .chosen import NOISE
 from .estimator import KernelMeanShift, warn_if_unfinished
-from .rules import NOISE
 
 
 class Level(NamedTuple):

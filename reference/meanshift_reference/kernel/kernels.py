@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Distances
-from ..choices.kernel import KernelChoices
 
 
 class Kernel(ABC):
@@ -70,7 +69,6 @@ class Polynomial(Kernel):
 
     power: int
     support: float = 1.0
-    is_open: bool = False  # KS-WINDOW: a row at exactly the support has no weight
 
     def profile(self, u: Distances) -> Distances:
         return self._falling(u, self.power)
@@ -79,8 +77,7 @@ class Polynomial(Kernel):
         return gap * self.weight(u + gap / 2) / 2  # exact, as the weight is linear
 
     def weight(self, u: Distances) -> Distances:
-        weights = 2 * self.power / self.support**2 * self._falling(u, self.power - 1)
-        return weights * (u < self.support**2) if self.is_open else weights
+        return 2 * self.power / self.support**2 * self._falling(u, self.power - 1)
 
     def bend(self, u: Distances) -> Distances:
         scale = 4 * self.power * (self.power - 1) / self.support**4
@@ -103,15 +100,9 @@ def _log_constant(power: int, d: int) -> float:
     return math.lgamma(d / 2 + power + 1) - math.lgamma(power + 1) - d / 2 * math.log(math.pi)
 
 
-def kernels_of(choices: KernelChoices) -> dict[str, Kernel]:
-    """The kernels that these choices accept, by name."""
-    flat = Polynomial(1, choices.flat_support, choices.flat_edge == "open")
-    parabolic = Polynomial(2)
-    return {
-        "uniform": flat,  # named for its weights: they climb the Epanechnikov density
-        "gaussian": Gaussian(choices.sigmas),
-        "epanechnikov": flat if choices.epanechnikov == "flat" else parabolic,
-    } | ({"biweight": parabolic} if choices.takes_biweight else {})
-
-
-KERNELS = kernels_of(KernelChoices())
+KERNELS: dict[str, Kernel] = {
+    "uniform": Polynomial(1),  # named for its weights: they climb the Epanechnikov density
+    "gaussian": Gaussian(),
+    "epanechnikov": Polynomial(1),
+    "biweight": Polynomial(2),
+}

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Distances, Indices, Points
-from ..fast import neighbors
 from .density import Density
 from .kernels import Gaussian
 
@@ -28,41 +27,28 @@ class Merging(Density):
 
     def merge_radius(self) -> float:
         """KS-MERGE: a window with an edge leaves many small summits on one hill."""
-        if self.is_smooth() or not self.choices.merges_ripples:
-            return self.choices.merge_radius
+        if self.is_smooth():
+            return CLOSE
         return min(self.radius(), 0.5) if isinstance(self.kernel, Gaussian) else self.radius()
 
     def merge(self, ranked: Points) -> Indices:
         """KS-MERGE: each summit's leader, which is the first kept one within the radius."""
-        search, radius = neighbors.Slabs(ranked), self.merge_radius()
+        around, radius = self.search(ranked), self.merge_radius()
         leaders = np.full(len(ranked), -1)
         for summit in range(len(ranked)):
             if leaders[summit] < 0:
-                others, squared = search.around(summit, radius)
+                others, squared = around(summit, radius)
                 leaders[others[(squared <= radius * radius) & (leaders[others] < 0)]] = summit
         return leaders
-
-    def snap(self, path: Points, modes: Points) -> tuple[int, int]:
-        """KS-SNAP: the moves made and the mode reached: a known one nearby, else a new one."""
-        for moves in range(1, len(path)):
-            apart = np.linalg.norm(modes - path[moves], axis=1)
-            if self.choices.merging == "shortcut":
-                half_move = np.linalg.norm(path[moves] - path[moves - 1]) / 2
-                if (apart < max(self.merge_radius(), float(half_move))).any():
-                    return moves, int(apart.argmin())
-            elif len(near := np.flatnonzero(apart < self.merge_radius())):
-                return moves, int(near[-1])
-        return len(path) - 1, len(modes)
 
     def join_plateaus(self, points: Points, kept: Points) -> Indices:
         """KS-PLATEAU: for each kept summit, the first that a chain of level paths links it to."""
         leaders = np.arange(len(kept))
-        applies = self.choices.joins_plateaus and self.choices.centers == "summit"
-        if not (applies and isinstance(self.kernel, Gaussian)):
+        if not isinstance(self.kernel, Gaussian):
             return leaders
-        search, heights = neighbors.Slabs(kept), self.log_heights(points, kept)
+        around, heights = self.search(kept), self.log_heights(points, kept)
         for summit in range(len(kept)):
-            others, squared = search.around(summit, PLATEAU_REACH)
+            others, squared = around(summit, PLATEAU_REACH)
             others = others[(squared <= PLATEAU_REACH**2) & (leaders[others] != leaders[summit])]
             others = others[np.abs(heights[others] - heights[summit]) <= LEVEL]
             if len(others):

@@ -23,8 +23,6 @@ class Summits(Density):
         tops, pending = ends.copy(), np.arange(len(ends))
         for _ in range(MOST_RESTARTS):
             tops[pending] = self.limits(points, tops[pending])
-            if not self.choices.leaves_saddles:
-                return tops
             tops[pending], higher = self.higher_probe(points, tops[pending])
             pending = pending[higher]
             if len(pending) == 0:

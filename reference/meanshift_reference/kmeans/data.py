@@ -47,6 +47,10 @@ class Data:
     def squared_to_row(self, row: int) -> Distances:
         return self.squared_to(self.points[row])
 
+    def lowered(self, weights: Distances, row: int) -> Distances:
+        """The weights of seeding, once this row is a centre too."""
+        return np.minimum(weights, self.weighed(self.squared_to_row(row)))
+
     def squared_to_own(self, centers: Points, labels: Indices) -> Distances:
         return self.squared_to(centers[labels])
 

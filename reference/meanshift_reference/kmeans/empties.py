@@ -33,6 +33,9 @@ def from_widest(data: Data, centers: Points, labels: Indices) -> Indices:
     return labels
 
 
+BEFORE_UPDATE = {"from-largest": from_largest, "from-widest": from_widest}
+
+
 def _farthest(data: Data, labels: Indices, clusters: int, donor: np.intp) -> Indices:
     rows = np.flatnonzero(labels == donor)
     squared = data.squared_to_own(data.means(labels, clusters)[0], labels)[rows]

@@ -16,9 +16,10 @@ from ..estimator import Estimator
 from ..fast.kmeans import QuickData
 from ..splitmix import SplitMix64, mix
 from . import global_seed
+from .chosen import ChosenRules
 from .data import Data
 from .masses import as_masses
-from .rules import Rules, Watcher
+from .rules import Watcher
 
 
 class KMeans(Estimator):
@@ -43,7 +44,7 @@ class KMeans(Estimator):
         n_iter_: The passes that the kept run made.
     """
 
-    rules_type: ClassVar[type[Rules]] = Rules
+    rules_type: ClassVar[type[ChosenRules]] = ChosenRules
     data_type: ClassVar[type[Data]] = QuickData
 
     inertia_: float
@@ -140,7 +141,7 @@ class KMeans(Estimator):
         """The profile's choices for k-means."""
         return self.loaded_profile().kmeans
 
-    def rules(self, columns: int) -> Rules:
+    def rules(self, columns: int) -> ChosenRules:
         """The rules that this estimator follows, for data with this many columns."""
         choices = self.choices()
         automatic = 1 if choices.seeding == "greedy" else 10

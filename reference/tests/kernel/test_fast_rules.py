@@ -7,14 +7,14 @@ from numpy.testing import assert_allclose
 from meanshift_reference import KernelMeanShift
 from meanshift_reference.choices.kernel import KernelChoices
 from meanshift_reference.choices.profile import Profile
-from meanshift_reference.kernel.rules import Rules
+from meanshift_reference.kernel.chosen import ChosenRules
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 NARROW = Profile("narrow", kernel=KernelChoices(sigmas=3.0))
 
 
 class Literal(KernelMeanShift):
-    rules_type = Rules
+    rules_type = ChosenRules
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def members(mixins: Sequence[type]) -> dict[str, Any]:
     """A mixin subclasses `Rules`, `BandwidthRules` or `KernelMeanShift`."""
     estimator = overridden(KernelMeanShift, KernelMeanShift, mixins)
     estimator.rules_type = overridden(KernelMeanShift.rules_type, Rules, mixins)
-    estimator.bandwidth_rules = overridden(BandwidthRules, BandwidthRules, mixins)
+    estimator.bandwidth_rules = overridden(estimator.bandwidth_rules, BandwidthRules, mixins)
 
     def select_bandwidth(
         X: ArrayLike, rule: str = DEFAULT_RULE, kernel: str = "gaussian"

@@ -9,7 +9,7 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 
 from meanshift_reference.choices.profile import STANDARD, Profile
 from meanshift_reference.kernel.bandwidth import RULES
-from meanshift_reference.kernel.kernels import kernels_of
+from meanshift_reference.kernel.chosen import kernels_of
 
 from ...formats.cases import Json, Precision
 from ..strategies import Grid, grids, some_of, tables

@@ -6,6 +6,7 @@ import numpy as np
 
 from meanshift_reference.arrays import Counts, Distances, Indices, Points
 from meanshift_reference.fast import neighbors
+from meanshift_reference.kernel.chosen import ChosenRules
 from meanshift_reference.kernel.frame import Frame
 from meanshift_reference.kernel.rules import Rules
 
@@ -15,17 +16,17 @@ CATALOGUE = Catalogue("kernel")
 
 
 @CATALOGUE.add("kernel-plain-moves")
-class PlainMoves(Rules):
+class PlainMoves(ChosenRules):
     """The literal rules: plain moves, which stop as early as the specification allows."""
 
     def summits(self, points: Points, ends: Points) -> Points:
-        return Rules.summits(self, points, ends)
+        return ChosenRules.summits(self, points, ends)
 
     def limits(self, points: Points, starts: Points) -> Points:
         return Rules.limits(self, points, starts)
 
-    def distinct(self, tops: Points) -> tuple[Indices, Indices]:
-        return Rules.distinct(self, tops)
+    def distinct_summits(self, summits: Points) -> tuple[Indices, Indices]:
+        return Rules.distinct_summits(self, summits)
 
 
 @CATALOGUE.add("kernel-uncentered")
@@ -34,7 +35,7 @@ class Uncentered(Rules):
 
     def frame(self, points: Points, bandwidth: float | Distances) -> Frame:
         frame = super().frame(points, bandwidth)
-        return frame._replace(origin=frame.origin * self.standardize)
+        return frame if self.standardize else frame._replace(origin=np.zeros_like(frame.origin))
 
     def move(self, points: Points, positions: Points) -> tuple[Points, Counts]:
         means, sizes = super().move(points, positions)

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from meanshift_reference.arrays import Distances, Indices, Points
+from meanshift_reference.kmeans.chosen import ChosenRules
 from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Rules, Run, Watcher
 from meanshift_reference.splitmix import SplitMix64
@@ -141,7 +142,7 @@ class RejectionDraws(Rules):
 
 
 @CATALOGUE.add("kmeans-partial-sort", profile="sklearn")
-class PartialSort(Rules):
+class PartialSort(ChosenRules):
     """Empty clusters take the farthest rows in another order, as the sklearn profile allows."""
 
     SPEC_STREAM = None

@@ -10,7 +10,7 @@ MS-DETERMINISM: the rounding of a matrix product can vary with the thread count,
 on one unless it is exact or its rounding is bounded.
 """
 
-from .boxes import Block
+from ...geometry import Block
 from .closest import kth_squared, nearest
 from .distinct import distinct_rows
 from .means import Memory, window_means

@@ -1,23 +1,15 @@
 """The search itself: split the positions into boxes, each with the rows that may matter to it."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Distances, Indices, Mask, Points
+from ...geometry import Block
 from .distances import Columns, by_column, squared_between, sum_of_squares
 
 BLOCK_PAIRS = 100_000  # distances computed at once: few enough to stay in the cache
 BOX_POSITIONS = 64  # a box with more positions than this is usually worth splitting
-
-
-class Block(NamedTuple):
-    """Squared distances from some positions to some rows, which are in row order."""
-
-    positions: Indices
-    rows: Indices
-    squared: Distances
 
 
 class Box:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from ...arrays import Points
+from ...geometry import Block
 from . import progress
-from .boxes import BLOCK_PAIRS, Block, Box, search
+from .boxes import BLOCK_PAIRS, Box, search
 
 WIDE_BOX_POSITIONS = 12  # splitting a box costs about as much as the distances from this many
 

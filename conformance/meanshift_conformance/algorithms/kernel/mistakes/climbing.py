@@ -7,6 +7,7 @@ import numpy as np
 
 from meanshift_reference import KernelMeanShift
 from meanshift_reference.arrays import Distances, Mask, Points
+from meanshift_reference.kernel.chosen import ChosenRules
 from meanshift_reference.kernel.frame import Frame
 from meanshift_reference.kernel.rules import Rules
 
@@ -43,7 +44,9 @@ class PopulationDeviation(Rules):
 class TolInDataUnits(KernelMeanShift):
     """The tolerance is a distance in the data's units, and not in bandwidths."""
 
-    def prepare(self, points: Points, bandwidth: float | Distances) -> tuple[Rules, Frame, Points]:
+    def prepare(
+        self, points: Points, bandwidth: float | Distances
+    ) -> tuple[ChosenRules, Frame, Points]:
         rules, frame, scaled = super().prepare(points, bandwidth)
         return replace(rules, tol=rules.tolerance() / frame.unit.max()), frame, scaled
 

@@ -10,6 +10,7 @@ import numpy as np
 from meanshift_reference import KernelMeanShift
 from meanshift_reference.arrays import Distances, Indices, Mask, Points
 from meanshift_reference.fast.neighbors import Block
+from meanshift_reference.kernel.chosen import ChosenRules
 from meanshift_reference.kernel.density import Window
 from meanshift_reference.kernel.kernels import Gaussian
 from meanshift_reference.kernel.rules import Rules
@@ -29,7 +30,7 @@ class ProfileAsWeights(Rules):
 class GaussianWithoutHalf(KernelMeanShift):
     """The Gaussian is exp(-u), where it must be exp(-u / 2)."""
 
-    def rules(self) -> Rules:
+    def rules(self) -> ChosenRules:
         rules = super().rules()
         narrower = Gaussian(math.sqrt(2) * rules.kernel.sigmas)
         return replace(rules, kernel=narrower) if self.kernel == "gaussian" else rules
@@ -44,11 +45,11 @@ class StrictWindow(Rules):
 
 
 @CATALOGUE.add("kernel-cutoff-ignored", "KS-CUTOFF")
-class CutoffIgnored(Rules):
+class CutoffIgnored(ChosenRules):
     """The cut-off has no effect."""
 
     def radius(self) -> float:
-        return Rules.radius(replace(self, cutoff=None))
+        return ChosenRules.radius(replace(self, cutoff=None))
 
 
 @CATALOGUE.add("kernel-cutoff-not-lowered", "KS-CUTOFF", defensible=True)

@@ -7,6 +7,7 @@ import numpy as np
 from meanshift_reference import KernelMeanShift
 from meanshift_reference.arrays import Indices, Points
 from meanshift_reference.climbing import Watcher
+from meanshift_reference.kernel.chosen import NOISE, ChosenRules
 from meanshift_reference.kernel.rules import Clustering, Landmarks, Rules
 
 from ....registry.catalogue import Choosing
@@ -51,7 +52,7 @@ class AlwaysNearest(Rules):
 class AlwaysBasin(KernelMeanShift):
     """Rows are labelled by basin even when nearest labelling is asked for."""
 
-    def rules(self) -> Rules:
+    def rules(self) -> ChosenRules:
         return replace(super().rules(), labeling="basin")
 
 
@@ -62,7 +63,7 @@ class PredictsNearest(Rules):
     def predict(
         self, points: Points, new: Points, centers: Points, landmarks: Landmarks
     ) -> Indices:
-        return Landmarks(centers, np.arange(len(centers))).label(new)
+        return self.nearest(centers, new)[0] if len(centers) else np.full(len(new), NOISE)
 
 
 @CATALOGUE.add("kernel-hierarchy-of-centers", "KS-HIERARCHY", defensible=True)

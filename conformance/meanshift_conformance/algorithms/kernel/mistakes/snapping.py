@@ -3,6 +3,7 @@
 import numpy as np
 
 from meanshift_reference.arrays import Indices, Points
+from meanshift_reference.kernel.chosen import ChosenRules
 from meanshift_reference.kernel.kernels import Gaussian
 from meanshift_reference.kernel.rules import Modes, Rules
 
@@ -26,7 +27,7 @@ class Mislabels(Rules):
 
 
 @CATALOGUE.add("kernel-accord-floored-grid", "KS-GRID", "accord", defensible=True)
-class FlooredGrid(Rules):
+class FlooredGrid(ChosenRules):
     """Grid starts are rounded down, and not towards zero."""
 
     def grid_starts(self, rows: Points) -> Points:
@@ -34,7 +35,7 @@ class FlooredGrid(Rules):
 
 
 @CATALOGUE.add("kernel-accord-snaps-last", "KS-SNAP", "accord", defensible=True)
-class SnapsLast(Rules):
+class SnapsLast(ChosenRules):
     """A seed is compared with the known modes only when it stops, and not after every move."""
 
     def snap(self, path: Points, modes: Points) -> tuple[int, int]:

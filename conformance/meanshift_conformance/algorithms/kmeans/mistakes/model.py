@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from meanshift_reference import KMeans
 from meanshift_reference.arrays import Indices
 from meanshift_reference.kmeans import global_seed
+from meanshift_reference.kmeans.chosen import ChosenRules
 from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Rules
 from meanshift_reference.splitmix import WORD
@@ -102,7 +103,7 @@ class ZeroIsNoSeed(KMeans):
 class WarmStart(KMeans):
     """A second fit starts from the centres of the first."""
 
-    def rules(self, columns: int) -> Rules:
+    def rules(self, columns: int) -> ChosenRules:
         if getattr(self, "n_features_in_", None) == columns:
             self.init = self.cluster_centers_
         return super().rules(columns)

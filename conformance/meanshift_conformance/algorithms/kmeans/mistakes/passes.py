@@ -116,8 +116,8 @@ class EmptiedCopiesASum(Rules):
 class StrictStop(Rules):
     """The stop test uses < where it needs <=."""
 
-    def has_converged(self, last: Pass, previous: Pass | None, tolerance: float) -> bool:
-        return super().has_converged(last, previous, math.nextafter(tolerance, -1))
+    def has_converged(self, last: Pass, tolerance: float) -> bool:
+        return super().has_converged(last, math.nextafter(tolerance, -1))
 
 
 @CATALOGUE.add("kmeans-shift-not-squared", "KM-STOP", defensible=True)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from meanshift_reference.arrays import Distances, Points
+from meanshift_reference.kmeans.chosen import ChosenRules
 from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Rules, Run
 from meanshift_reference.splitmix import WORD, SplitMix64
@@ -21,19 +22,19 @@ class OwnStream(Rules):
 
 
 @CATALOGUE.add("kmeans-init-ignored", "KM-INIT")
-class InitIgnored(Rules):
+class InitIgnored(ChosenRules):
     """Given centres are ignored, and the run is seeded as usual."""
 
     def starts(self, data: Data, seed: int) -> Iterable[Points]:
-        return Rules.starts(replace(self, init=None), data, seed)
+        return ChosenRules.starts(replace(self, init=None), data, seed)
 
 
 @CATALOGUE.add("kmeans-init-then-restarts", "KM-INIT", defensible=True)
-class InitThenRestarts(Rules):
+class InitThenRestarts(ChosenRules):
     """Given centres start only the first run, and seeded restarts may beat it."""
 
     def starts(self, data: Data, seed: int) -> Iterable[Points]:
-        seeded = list(Rules.starts(replace(self, init=None), data, seed))
+        seeded = list(ChosenRules.starts(replace(self, init=None), data, seed))
         return seeded if self.init is None else [self.init, *seeded[1:]]
 
 
