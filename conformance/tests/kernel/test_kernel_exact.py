@@ -10,7 +10,7 @@ from conformance.authoring.cases.kernel.shorthand import answered
 from hypothesis import HealthCheck, given, settings
 
 from meanshift_conformance.algorithms.kernel.exact.expecting import expectation
-from meanshift_conformance.algorithms.kernel.exact.numbers import Reckoning
+from meanshift_conformance.algorithms.kernel.exact.numbers import Numbers
 from meanshift_conformance.algorithms.kernel.exact.solve import SOLVERS, STANDARD
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
@@ -76,7 +76,7 @@ def test_the_oracle_gives_the_high_precision_answer(operation, profile, examples
 )
 def test_a_close_decision_is_not_admitted(given):
     with pytest.raises(Undecided):
-        expectation("kernel_mean_shift", given, STANDARD, Reckoning(wide=True))
+        expectation("kernel_mean_shift", given, STANDARD, Numbers(wide=True))
 
 
 def recorded(library, profile, digits):

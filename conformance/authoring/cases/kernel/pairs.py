@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from meanshift_conformance.algorithms.kernel.exact.expecting import expectation
-from meanshift_conformance.algorithms.kernel.exact.numbers import Reckoning
+from meanshift_conformance.algorithms.kernel.exact.numbers import Numbers
 from meanshift_conformance.algorithms.kernel.exact.solve import STANDARD as CHOICES
 from meanshift_conformance.exact.admitting import Undecided
 from meanshift_conformance.formats.cases import Case, Json
@@ -70,7 +70,7 @@ def _telling(operation: str, pair: tuple[str, str]) -> Json:
     """The first input that is decided, and whose answer changes if either option is left out."""
 
     def answer(given: Json) -> Json | None:
-        return expectation(operation, given, CHOICES, Reckoning()).output
+        return expectation(operation, given, CHOICES, Numbers()).output
 
     for seed in range(500):
         given = _input(operation, {name: OPTIONS[name][1] for name in pair}, seed)

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from meanshift_conformance.algorithms.kernel.clauses import PROFILES
 from meanshift_conformance.algorithms.kernel.exact.expecting import expectation, has_sizes_outside
-from meanshift_conformance.algorithms.kernel.exact.numbers import Reckoning
+from meanshift_conformance.algorithms.kernel.exact.numbers import Numbers
 from meanshift_conformance.exact.admitting import Undecided
 from meanshift_conformance.formats.cases import Again, Case, Expectation, Json, Tier
 from meanshift_conformance.formats.messages import Rows
@@ -69,10 +69,10 @@ def answered(
 
     @cache
     def under(choices: KernelChoices, tier: Tier) -> Expectation:
-        wide = expectation(operation, given, choices, Reckoning(wide=True))
+        wide = expectation(operation, given, choices, Numbers(wide=True))
         with suppress(Undecided):
             if wide.output and tier == "core":
-                return _joined(wide, expectation(operation, given, choices, Reckoning("float32")))
+                return _joined(wide, expectation(operation, given, choices, Numbers("float32")))
         return wide
 
     def expect(profile: str, tier: Tier) -> Expectation:

@@ -8,7 +8,7 @@ from ...formats.verdicts import Comparison
 from ...judging.comparing import ANOTHER_ORDER
 from ...judging.operations import Question
 from ...tools.verifying.submission import Submission
-from .exact.numbers import Reckoning
+from .exact.numbers import Numbers
 from .judge.fit import KernelFit
 from .messages import PARAMETERS, KernelFitInput, KernelFitOutput
 
@@ -26,7 +26,13 @@ def judge(submission: Submission) -> list[Comparison]:
     if submission.any_order:
         profile = profile.with_values("kernel", {"numbering": "any"})
     printed = submission.printed.max(axis=0, initial=0)
-    numbers = Reckoning(submission.precision, judging=True, blur=submission.blur, printed=printed)
+    numbers = Numbers(
+        submission.precision,
+        judging=True,
+        blur=submission.blur,
+        printed=printed,
+        needs_end_points=False,
+    )
     question = Question(given, [KernelFit.main_clause], profile, submission.precision)
     found = KernelFit().judge_afresh(question, output, numbers)
     return [one for one in found if one.verdict != "unsupported"]

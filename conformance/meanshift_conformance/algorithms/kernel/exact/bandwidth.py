@@ -15,7 +15,7 @@ from .climbing import Stopping
 from .density import Density
 from .kernels import Shape
 from .modes import cluster
-from .numbers import LOOSEST, Array, Real, Reckoning, deviation, is_constant, mp, numbered, widened
+from .numbers import LOOSEST, Array, Numbers, Real, deviation, is_constant, mp, numbered, widened
 
 
 def select(rows: Array, rule: str, kernel: Shape) -> tuple[Array, float]:
@@ -53,7 +53,7 @@ def _gradient(z: Array, *_: object) -> Real:
     return _root(mp.mpf(4) / ((len(z[0]) + 4) * len(z)), len(z[0]) + 6)
 
 
-def _pairs(z: Array, numbers: Reckoning) -> tuple[Array, Array]:
+def _pairs(z: Array, numbers: Numbers) -> tuple[Array, Array]:
     """Each squared distance between two rows, and how many ordered pairs have it."""
     firsts, groups = numbered(z)
     rows, copies = numbers.array(z[firsts] - z[0]), np.bincount(groups)
@@ -64,7 +64,7 @@ def _pairs(z: Array, numbers: Reckoning) -> tuple[Array, Array]:
     return squares, numbers.array(np.bincount(which, counts).tolist())
 
 
-def _cross_validation(z: Array, numbers: Reckoning, rho: float) -> Real:
+def _cross_validation(z: Array, numbers: Numbers, rho: float) -> Real:
     (n, d), (squares, counts) = z.shape, _pairs(z, numbers)
 
     def sigma_at(k: Real) -> Real:
@@ -101,7 +101,7 @@ def _cross_validation(z: Array, numbers: Reckoning, rho: float) -> Real:
     return sigma_at(k)
 
 
-def _plug_in(z: Array, numbers: Reckoning, rho: float) -> Real:
+def _plug_in(z: Array, numbers: Numbers, rho: float) -> Real:
     (n, d), (squares, counts) = z.shape, _pairs(z, numbers)
     half = mp.mpf(d) / 2
     # The coefficients of the Laguerre polynomials, lowest power first.
@@ -123,7 +123,7 @@ def _plug_in(z: Array, numbers: Reckoning, rho: float) -> Real:
     return _root(d / (2**half * n * psi), d + 4)
 
 
-def _covered(z: Array, bandwidth: Real, numbers: Reckoning) -> list[int]:
+def _covered(z: Array, bandwidth: Real, numbers: Numbers) -> list[int]:
     """The count, and then any other that an implementation may find."""
     bandwidths = widened([bandwidth] * len(z[0]))
     density = Density(z, bandwidths, KernelFitInput(X=[]), KernelChoices(), numbers)
@@ -148,7 +148,7 @@ def _sharpest_bend(counts: dict[int, int], n: int) -> int | None:
     return min((k for k, bend in bends.items() if bend < 0), key=bends.__getitem__, default=None)
 
 
-def _self_coverage(z: Array, numbers: Reckoning, rho: float) -> Real:
+def _self_coverage(z: Array, numbers: Numbers, rho: float) -> Real:
     counts = [_covered(z, mp.mpf(k) / 50, numbers) for k in range(1, 26)]
     outcomes = (_sharpest_bend(dict(enumerate(one, 1)), len(z)) for one in product(*counts))
     k = next(outcomes)
@@ -159,7 +159,7 @@ def _self_coverage(z: Array, numbers: Reckoning, rho: float) -> Real:
     return mp.mpf(k) / 50
 
 
-RULES: dict[str, Callable[[Array, Reckoning, float], Real]] = {
+RULES: dict[str, Callable[[Array, Numbers, float], Real]] = {
     "silverman": _silverman,
     "scott": _scott,
     "gradient": _gradient,

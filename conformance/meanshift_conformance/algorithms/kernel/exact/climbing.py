@@ -9,6 +9,7 @@ from .numbers import LOOSEST, UNIT_ROUNDOFF, norm
 
 FLAT_TOP = 0.99  # a gain above this is that of a flat top or a saddle
 MOST_MOVES = 20_000
+TOO_SLOW = "a seed climbs too slowly to follow"
 
 
 class Climb(NamedTuple):
@@ -41,7 +42,7 @@ class Stopping(NamedTuple):
             if move.J is None:
                 return
             if climb.moves == MOST_MOVES:
-                raise Undecided("a seed climbs too slowly to follow")
+                raise Undecided(TOO_SLOW)
             length = norm(density.units * (move.to.y - at.y)) if in_data else move.length
             bound = at.error + move.to.error + density.rho * (1 + float(move.length))
             spread, stopped = climb.spread, length < tol

@@ -11,9 +11,10 @@ from meanshift_reference.choices.kernel import KernelChoices
 from ....exact.admitting import Undecided
 from ..messages import DensityInput, KernelFitInput
 from .kernels import Shape
-from .numbers import Array, Real, Reckoning, deviation, distances, mp, norm, numbered
+from .numbers import Array, Numbers, Real, deviation, distances, mp, norm, numbered
 
 ON_EDGE = "a row is at a window's edge, or ties for the cap"
+WIDEST = 1e100  # bandwidths: a wider window holds no more rows, and its square may overflow
 LOOSEST_MOVE = 0.01  # bandwidths
 TOO_WIDE = "rounding can move a seed too far to tell right from wrong"
 
@@ -49,7 +50,7 @@ class Density:
         bandwidths: Array,
         given: KernelFitInput | DensityInput,
         choices: KernelChoices,
-        numbers: Reckoning,
+        numbers: Numbers,
         new: Sequence[Array] = (),
         share: float = 0,
     ) -> None:
@@ -67,6 +68,9 @@ class Density:
         self.kernel = Shape.named(given.kernel, choices, numbers)
         own = choices.gaussian_cutoff if self.kernel.is_gaussian else self.kernel.support
         self.R = min(own, given.cutoff or math.inf)
+        if math.inf > self.R > WIDEST:
+            self.R = WIDEST
+        self.fades = self.kernel.power == 2 and self.R == 1  # so the edge decides nothing
         self.edge = numbers.real(self.R) ** 2
         self.sigma = 1 / choices.sigmas if self.kernel.is_gaussian else 1.0
         self.cap, self.adaptive = given.max_neighbors, given.adaptive
@@ -127,8 +131,8 @@ class Density:
         rows, slack = np.arange(len(self.rows)), math.inf
         if math.inf > self.R:
             beyond = distances(self._rough, y.astype(float)) - self.R * self._rough_a
-            fades = self.kernel.power == 2 and self.R == 1  # so the edge decides nothing
-            rows, slack = rows[beyond < 1e-3], slack if fades else float(np.abs(beyond).min())
+            rows = rows[beyond < 1e-3]
+            slack = slack if self.fades else float(np.abs(beyond).min())
         offsets = self.rows[rows] - y
         u = (offsets * offsets).sum(axis=1)
         u = u / self.a[rows] ** 2 if self.adaptive else u

@@ -9,12 +9,12 @@ from meanshift_reference.choices.kernel import KernelChoices
 
 from ....exact.admitting import SAFE_RANGE, Refusal, Undecided
 from ....formats.cases import Case, Expectation, Json
-from .numbers import Reckoning
+from .numbers import Numbers
 from .solve import SOLVERS
 
 
 def expectation(
-    operation: str, given: Json, choices: KernelChoices, numbers: Reckoning
+    operation: str, given: Json, choices: KernelChoices, numbers: Numbers
 ) -> Expectation:
     """Raises `Undecided` if two sound implementations of these choices could differ."""
     message, solver = SOLVERS[operation]
@@ -30,7 +30,7 @@ def expectation(
 
 def expect(case: Case, choices: KernelChoices) -> Expectation | None:
     try:
-        return expectation(case.operation, case.input, choices, Reckoning())
+        return expectation(case.operation, case.input, choices, Numbers())
     except Undecided:
         return None
 

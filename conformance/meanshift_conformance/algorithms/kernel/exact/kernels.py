@@ -7,7 +7,7 @@ import numpy as np
 
 from meanshift_reference.choices.kernel import KernelChoices
 
-from .numbers import Array, Real, Reckoning, mp
+from .numbers import Array, Numbers, Real, mp
 
 POWERS = {"gaussian": 0, "epanechnikov": 1, "uniform": 1, "biweight": 2}
 
@@ -16,14 +16,14 @@ POWERS = {"gaussian": 0, "epanechnikov": 1, "uniform": 1, "biweight": 2}
 class Shape:
     """With v = rate * u, the profile is exp(-v / 2) for the power 0, and else (1 - v) ** power."""
 
-    numbers: Reckoning
+    numbers: Numbers
     power: int
     rate: Real
     support: float
     is_open: bool = False
 
     @classmethod
-    def named(cls, name: str, choices: KernelChoices, numbers: Reckoning) -> "Shape":
+    def named(cls, name: str, choices: KernelChoices, numbers: Numbers) -> "Shape":
         power = POWERS[name] + (name == "epanechnikov" and choices.epanechnikov == "parabolic")
         if power == 0:
             return cls(numbers, power, numbers.real(choices.sigmas) ** 2, math.inf)

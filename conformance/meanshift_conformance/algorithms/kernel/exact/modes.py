@@ -10,6 +10,7 @@ from .density import Density, Position
 from .merging import center, check_rivals, join_plateaus, merge, merge_radius, rank
 from .numbers import LOOSEST, distances, norm
 from .snapping import grid_starts, snap
+from .together import Ascent, climbs_together
 from .tops import PROBE, RISE, SLOW, Top, Tops
 
 NOISE = -1
@@ -101,6 +102,8 @@ class Clustering:
 
     def _reach(self) -> list[Top]:
         """Each seed's top, or the mode that it snaps to."""
+        if climbs_together(self.density):
+            return Ascent(self.density, self.tops).summits()
         reached, modes, done = [], list[Top](), dict[tuple[object, ...], Top]()
         for seed in self.seeds:
             key = (*seed.y, len(modes))  # an equal seed can snap to a mode that was found since

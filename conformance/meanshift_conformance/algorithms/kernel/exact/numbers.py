@@ -24,7 +24,7 @@ _WIDEN, _EXP, _LOG = (np.frompyfunc(function, 1, 1) for function in (mp.mpf, mp.
 
 
 @dataclass(frozen=True)
-class Reckoning:
+class Numbers:
     """How one input is worked out, for an implementation that computes in `precision`.
 
     `wide` asks for 100 bits. A `judging` one notes each doubt and goes on, so that an answer which
@@ -36,6 +36,7 @@ class Reckoning:
     judging: bool = False
     blur: Array | float = 0  # a further error in each value, in the data's units
     printed: Array | float = 0  # and in each value of a centre
+    needs_end_points: bool = True  # without them, many seeds can climb side by side
     doubts: list[str] = field(default_factory=list)
 
     @property

@@ -23,8 +23,8 @@ from .numbers import (
     LOOSEST,
     UNIT_ROUNDOFF,
     Array,
+    Numbers,
     Real,
-    Reckoning,
     deviation,
     distances,
     mp,
@@ -41,7 +41,7 @@ STANDARD = KernelChoices()
 
 @dataclass
 class Solution:
-    """`output` and `tolerance` are as in a fixture. The rest, which only a judging `Reckoning`
+    """`output` and `tolerance` are as in a fixture. The rest, which only a judging `Numbers`
     leaves, says what else conforms."""
 
     output: Json = field(default_factory=dict)
@@ -101,7 +101,7 @@ def _labels(found: Clustering, z: Array, labeling: str | None, fitted: bool) -> 
     return [possible[group] for group in groups]
 
 
-def fit(given: KernelFitInput, choices: KernelChoices, numbers: Reckoning) -> Solution:
+def fit(given: KernelFitInput, choices: KernelChoices, numbers: Numbers) -> Solution:
     check_parameters(given, choices)
     if given.skip_fit:
         raise Refusal("not_fitted")
@@ -138,7 +138,7 @@ def fit(given: KernelFitInput, choices: KernelChoices, numbers: Reckoning) -> So
     return solution
 
 
-def values(given: DensityInput, choices: KernelChoices, numbers: Reckoning) -> Solution:
+def values(given: DensityInput, choices: KernelChoices, numbers: Numbers) -> Solution:
     """KS-DENSITY, KS-GRADIENT and KS-MOVE."""
     check_parameters(given, choices)
     rows = checked_rows(given.X)
@@ -180,7 +180,7 @@ def _sum_bounds(density: Density, at: Position) -> tuple[Real, Real]:
     return terms @ copies, slopes @ copies
 
 
-def bandwidth(given: SelectInput, choices: KernelChoices, numbers: Reckoning) -> Solution:
+def bandwidth(given: SelectInput, choices: KernelChoices, numbers: Numbers) -> Solution:
     """Alone, the rules are specified for the standard kernels only."""
     refuse_unless(given.rule in RULES and given.kernel in POWERS)
     kernel = Shape.named(given.kernel, STANDARD, numbers)
@@ -190,7 +190,7 @@ def bandwidth(given: SelectInput, choices: KernelChoices, numbers: Reckoning) ->
     return Solution({"bandwidth": output}, {"bandwidth": tolerance})
 
 
-def hierarchy(given: HierarchyInput, choices: KernelChoices, numbers: Reckoning) -> Solution:
+def hierarchy(given: HierarchyInput, choices: KernelChoices, numbers: Numbers) -> Solution:
     """KS-HIERARCHY, which is specified for the standard choices only."""
     refuse_unless(given.kernel in POWERS and bool(given.bandwidths))
     refuse_unless(
@@ -220,7 +220,7 @@ def hierarchy(given: HierarchyInput, choices: KernelChoices, numbers: Reckoning)
     return whole
 
 
-SOLVERS: dict[str, tuple[type[Any], Callable[[Any, KernelChoices, Reckoning], Solution]]] = {
+SOLVERS: dict[str, tuple[type[Any], Callable[[Any, KernelChoices, Numbers], Solution]]] = {
     "kernel_mean_shift": (KernelFitInput, fit),
     "kernel_density": (DensityInput, values),
     "select_bandwidth": (SelectInput, bandwidth),

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from ....exact.admitting import Undecided
-from .climbing import FLAT_TOP, Climb, settled
+from .climbing import FLAT_TOP, TOO_SLOW, Climb, settled
 from .density import ON_EDGE, TOO_WIDE, Density, Move, Position
 from .numbers import LOOSEST, Array, Real, distances, norm
 
@@ -67,6 +68,13 @@ class Tops:
             at = Position(higher, limit.to.error + self.density.rho)
         raise Undecided("the probes go on rising")
 
+    def catching(self, ys: Array) -> Array:
+        """For each position, the number in `found` of a summit that it must come to, or -1."""
+        if not self.found:
+            return np.full(len(ys), -1)
+        gaps, nearest = KDTree(self._places).query(ys)
+        return np.where(gaps <= self._catchments[nearest] - self.density.rho, nearest, -1)
+
     def _end_point(self, climb: Climb) -> Top:
         """Unlike a summit it lies on a slope, which is at most as steep as its last move."""
         if climb.spread >= LOOSEST / 4:
@@ -120,7 +128,7 @@ class Tops:
             if slow is None and move.length < 4 * (self.may_stop + at.error) and move.gain > 1:
                 slow = at.y
             at = move.to
-        raise Undecided("a seed climbs too slowly to follow")
+        raise Undecided(TOO_SLOW)
 
     def _check_passed(self, slow: Array | None, end: Position) -> None:
         if slow is not None and norm(slow - end.y) > PROBE:

@@ -12,11 +12,11 @@ from ....formats.verdicts import Comparison
 from ....judging.operations import Input, Operation, Output, Question
 from ....judging.refusals import is_table, must_answer, must_refuse
 from ....judging.rounding import RANGES
-from ..exact.numbers import Reckoning
+from ..exact.numbers import Numbers
 from ..exact.solve import SOLVERS, Solution
+from ..exact.together import MOST_SINGLY
 from .comparing import unless_in_doubt
 
-MOST_ROWS = 5000  # the judge's time goes as their square
 TABLES = ("X", "predict", "at")
 REFUSED_BY = {"invalid_parameter": "KS-PARAMS", "not_fitted": "KS-PREDICT"}
 
@@ -48,10 +48,10 @@ class KernelOperation(Operation[Input, Output]):
     def judge_within_rounding(
         self, question: Question[Input], output: Output | None
     ) -> Iterator[Comparison]:
-        return self.judge_afresh(question, output, Reckoning(question.precision, judging=True))
+        return self.judge_afresh(question, output, Numbers(question.precision, judging=True))
 
     def judge_afresh(
-        self, question: Question[Input], output: Output | None, numbers: Reckoning
+        self, question: Question[Input], output: Output | None, numbers: Numbers
     ) -> Iterator[Comparison]:
         given = question.input
         for name in TABLES:
@@ -86,9 +86,9 @@ class KernelOperation(Operation[Input, Output]):
         searches = getattr(question.input, "rule", None) in ("cross-validation", "self-coverage")
         return doubts if searches or question.profile.kernel.seeds == "grid" else []
 
-    def solve(self, question: Question[Input], numbers: Reckoning) -> Solution:
-        if len(getattr(question.input, "X", [])) > MOST_ROWS:
-            raise Undecided(f"the judge follows no more than {MOST_ROWS:,} rows")
+    def solve(self, question: Question[Input], numbers: Numbers) -> Solution:
+        if numbers.needs_end_points and len(getattr(question.input, "X", [])) > MOST_SINGLY:
+            raise Undecided(f"the judge follows no more than {MOST_SINGLY:,} rows")
         if not within_range(question):
             raise Undecided(f"a square may overflow or underflow in {question.precision}")
         return SOLVERS[self.name][1](held(question), question.profile.kernel, numbers)

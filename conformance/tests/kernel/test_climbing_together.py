@@ -1,0 +1,81 @@
+"""Climbs that are made side by side agree with those that are made one at a time."""
+
+import numpy as np
+import pytest
+
+from meanshift_conformance.algorithms.kernel import verifying
+from meanshift_conformance.algorithms.kernel.exact import solve, sums, together
+from meanshift_conformance.algorithms.kernel.exact.density import Density
+from meanshift_conformance.algorithms.kernel.exact.numbers import Numbers, widened
+from meanshift_conformance.algorithms.kernel.messages import KernelFitInput
+from meanshift_conformance.formats.verdicts import verdict_of
+from meanshift_conformance.tools.verifying.submission import Submission
+from meanshift_reference import KernelMeanShift
+from meanshift_reference.choices.kernel import KernelChoices
+
+SETTINGS = [
+    ({}, {}),
+    ({}, {"sigmas": 2.5}),
+    ({"cutoff": 2.0}, {}),
+    ({"kernel": "uniform"}, {"flat_support": 1.5}),
+    ({"kernel": "biweight"}, {}),
+]
+
+
+def blobs(count, columns):
+    """With repeated rows, and one far row."""
+    random = np.random.default_rng(columns)
+    rows = random.normal(size=(count, columns)) + 3.5 * random.integers(2, size=(count, 1))
+    return np.vstack([rows, rows[:5], np.full(columns, 50.0)])
+
+
+@pytest.mark.parametrize("columns", [1, 2, 3])
+@pytest.mark.parametrize(("options", "choices"), SETTINGS)
+def test_both_sums_give_the_move_of_the_rule(columns, options, choices):
+    rows, given = widened(blobs(150, columns)), KernelFitInput(X=[], **options)
+    numbers = Numbers(judging=True)
+    density = Density(rows, widened([1.3] * columns), given, KernelChoices(**choices), numbers)
+    ys = density.z + 0.1
+    right = np.array([density.move(density.seed(y)).to.y - y for y in ys])
+    ways = [sums.RowSums(density)]
+    if density.smooth:
+        axes = [sums.grid_lines(column / density.sigma) for column in density.rows.T]
+        ways.append(sums.GridSums(density, axes))
+    for way in ways:
+        assert np.abs(way.shifts(ys) - right).max() < 1e-12
+
+
+@pytest.mark.parametrize(("options", "choices"), SETTINGS)
+def test_the_clusters_are_the_same(monkeypatch, options, choices):
+    given = KernelFitInput(X=blobs(40, 2).tolist(), bandwidth=1.3, **options)
+    singly = solve.fit(given, KernelChoices(**choices), Numbers(judging=True))
+    monkeypatch.setattr(together, "MOST_SINGLY", 45)
+    both = solve.fit(given, KernelChoices(**choices), Numbers(judging=True, needs_end_points=False))
+    assert "end_points" not in both.output
+    assert both.output["labels"] == singly.output["labels"]
+    assert np.allclose(both.output["centers"], singly.output["centers"], rtol=0, atol=1e-6)
+
+
+def test_a_row_on_a_saddle_leaves_it_by_the_rule():
+    rows = [[0.0]] + [[-2.0], [2.0]] * 300  # as in the example of KS-SADDLE
+    numbers = Numbers(judging=True, needs_end_points=False)
+    found = solve.fit(KernelFitInput(X=rows, bandwidth=1.0), KernelChoices(), numbers).output
+    assert len(found["centers"]) == 2
+    assert found["centers"][found["labels"][0]][0] > 0
+
+
+def judged(rows, centers, labels, profile="standard", **options):
+    return verifying.judge(Submission(rows, centers, labels, 0 * centers, options, profile))
+
+
+def test_large_data_gets_a_verdict_either_way():
+    distinct = blobs(200, 2)
+    rows, model = np.tile(distinct, (25, 1)), KernelMeanShift(bandwidth=1.0).fit(distinct)
+    # Repeating every row changes no summit.
+    centers, labels = model.cluster_centers_, np.tile(model.labels_, 25)
+    assert len(rows) > together.MOST_SINGLY
+    assert verdict_of(judged(rows, centers, labels, bandwidth=1.0)) == "pass"
+    assert verdict_of(judged(rows, centers + 1e-4, labels, bandwidth=1.0)) == "fail"
+    labels[5100] = (labels[5100] + 1) % len(centers)
+    assert verdict_of(judged(rows, centers, labels, bandwidth=1.0)) == "fail"
+    assert judged(rows, centers, labels, "accord", bandwidth=1.0)[0].summary == together.TOO_MANY
