@@ -1,9 +1,13 @@
 """All that is particular to MkDocs: it builds the generated pages in place of their sources."""
 
+import re
+
 import pages
+import versions
 from mathml import MathML
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
 
 
 def on_config(config: MkDocsConfig) -> None:
@@ -15,3 +19,14 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
         if source := files.get_file_from_path(path):
             files.remove(source)
         files.append(File.generated(config, path, content=content))
+
+
+def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+    """The version is added only here, so that a released text stays as it was."""
+    version = versions.version_of(page.file.src_uri)
+    if version is None:
+        return markdown
+    name = re.findall(r"^# (.*)", markdown, re.M)[0]
+    page.title = name  # for the navigation
+    page.meta["title"] = f"Spec {version}: {name}"  # for the tab, and the bar that stays in view
+    return versions.stamped(markdown, version)

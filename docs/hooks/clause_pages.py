@@ -46,14 +46,15 @@ def _section(section: re.Match[str]) -> str:
 
 def _links(clause: Clause) -> str:
     there = f"../clauses/{clause.id}.md"
-    guarded = sum(mistake.clause == clause.id for mistake, _ in evidence.mistakes())
-    links = [
-        *([f"[Oracle code]({there}#oracle-code)"] if _oracle_code(clause) else []),
-        f"[{counted(len(evidence.fixtures_of(clause.id)), 'fixture')}]({there}#fixtures)",
-        *([f"[{counted(guarded, 'mistake')}]({there}#mistakes)"] if guarded else []),
-        f"Since {clause.since}",
-        f"Source: {', '.join(evidence.origins()[clause.id])}",
-    ]
+    links = []
+    if _oracle_code(clause):
+        links.append(f"[Oracle code]({there}#oracle-code)")
+    links.append(f"[{counted(len(evidence.fixtures_of(clause.id)), 'fixture')}]({there}#fixtures)")
+    if mistakes := _variant_rows(clause, defensible=False):
+        links.append(f"[{counted(len(mistakes), 'mistake')}]({there}#mistakes)")
+    if clause.id in evidence.clauses_with_choices():
+        links.append(f"[Choices](choices.md#{clause.id})")
+    links += [f"Since {clause.since}", f"Source: {', '.join(evidence.origins()[clause.id])}"]
     return "<br>".join([" · ".join(links), *_differing(clause)]) + "\n{.evidence}"
 
 
@@ -93,7 +94,9 @@ def _answer(expectation: Expectation, known: Json) -> str:
     if expectation.output is None:
         return f"refused ({expectation.error})"
     news = {name: value for name, value in expectation.output.items() if known.get(name) != value}
-    return value_text(news) + "; or refused" * (expectation.refusal == "allowed")
+    if expectation.refusal == "allowed":
+        return f"{value_text(news)}; or refused"
+    return value_text(news)
 
 
 def pages() -> dict[str, str]:
@@ -110,14 +113,25 @@ def _page(clause: Clause) -> str:
         *(["## Oracle code"] if excerpts else []),
         *(fenced(excerpt.source, "python", excerpt.place) for excerpt in excerpts),
     ]
-    if rows := [
-        [f"`{mistake.id}`", prose(mistake.summary), fixture_link(case, "../")]
-        for mistake, case in evidence.mistakes()
-        if mistake.clause == clause.id
-    ]:
+    if rows := _variant_rows(clause, defensible=False):
         blocks += ["## Mistakes", table(["Mistake", "What it does", "Caught by"], rows)]
+    if rows := _variant_rows(clause, defensible=True):
+        blocks += [
+            "## Other sound designs",
+            "Each of these departs from the clause in a way that a sound library may intend."
+            " A report calls it a choice, and not a bug.",
+            table(["Design", "What it does", "Shown by"], rows),
+        ]
     rows = [
         [f"{fixture_link(c.id, '../')}{{#{case_anchor(c.id)}}}", c.tier, prose(c.exposes)]
         for c in evidence.fixtures_of(clause.id)
     ]
     return "\n\n".join([*blocks, "## Fixtures", table(["Fixture", "Tier", "Exposes"], rows)])
+
+
+def _variant_rows(clause: Clause, defensible: bool) -> list[list[str]]:
+    return [
+        [f"`{variant.id}`", prose(variant.summary), fixture_link(case, "../")]
+        for variant, case in evidence.mistakes()
+        if (variant.clause, variant.defensible) == (clause.id, defensible)
+    ]

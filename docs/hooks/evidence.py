@@ -73,6 +73,13 @@ def origins() -> dict[str, list[str]]:
 
 
 @cache
+def clauses_with_choices() -> set[str]:
+    """Those that have a section on the page of choices."""
+    text = (DOCS / "spec/choices.md").read_text(encoding="utf-8")
+    return set(re.findall(r"^### .*\{#([A-Z-]+)\}$", text, re.M))
+
+
+@cache
 def fixtures_of(clause: str) -> list[Case]:
     return sorted((case for case in bundled_cases() if clause in case.clauses), key=size)
 

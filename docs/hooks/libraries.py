@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from markup import clause_link, fenced, fixture_link, heading_of, prose, table
+from markup import BOOSTED, clause_link, fenced, fixture_link, heading_of, prose, table
 
 from meanshift_conformance.formats.cases import Json
 from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
@@ -24,7 +24,8 @@ KINDS = {
     "limit": (
         "Limits",
         "limits",
-        "Most users never reach these. A bound in bold is as far as our cases show it to be right.",
+        "On such input it can give a wrong answer. A bound in bold is as far as our cases show it"
+        " to be right.",
     ),
     "unchecked": (
         "Unchecked input",
@@ -49,7 +50,9 @@ def libraries() -> list[Json]:
 
 def pages() -> dict[str, str]:
     """Each library's page, by its path under docs."""
-    return {f"libraries/{one['id']}.md": "\n\n".join(_page(one)) + "\n" for one in libraries()}
+    return {
+        f"libraries/{one['id']}.md": BOOSTED + "\n\n".join(_page(one)) + "\n" for one in libraries()
+    }
 
 
 def overview(root: str = "") -> str:
@@ -109,7 +112,7 @@ def differing(clause: str, root: str = "") -> list[str]:
 
 def _page(one: Json) -> Iterator[str]:
     yield f"# {as_text(one['name'])}"
-    source = f", from {as_text(one['package'])}" * bool(one["package"])
+    source = f", from {as_text(one['package'])}" if one["package"] else ""
     yield f"Version {as_text(one['version'])}, in {one['language']}{source}. {prose(one['judged'])}"
     yield f"**{as_text(one['statement'])}**"
     if one["package"]:
@@ -122,7 +125,8 @@ def _page(one: Json) -> Iterator[str]:
         findings = [finding for finding in one["findings"] if finding["kind"] == kind]
         rows = [
             [_step(row, "../"), _value(row["yours"]), _value(row["standard"])]
-            for row in one["choices"] * (kind == "choice")
+            for row in one["choices"]
+            if kind == "choice"
         ]
         if findings or rows:
             yield from (f"## {heading}", meaning)
@@ -139,6 +143,8 @@ def _finding(one: Json, finding: Json) -> Iterator[str]:
     cause: Json = next((cause for cause in one["cause"] if cause["of"] == finding.get("cause")), {})
     head, _, rest = finding["summary"].partition(". ")
     rest = f"{rest} {cause.get('why', '')}"
+    if finding.get("cause") == "largest_offset" or "far from the origin" in head:
+        rest += " Timestamps and map coordinates are data of this kind."
     yield f"**{prose(head.removesuffix('.'))}.** {prose(rest)}".strip()
     if snippet := cause.get("snippet"):
         path = ADAPTERS / one["id"] / snippet["file"]
@@ -160,7 +166,7 @@ def _rerun(one: Json) -> Iterator[str]:
     if "command" in one:
         words.append(f"-- {_quoted(one['command'])}")
     else:  # a bundled backend has its own files
-        words = [*words * one["backend"].endswith(".py"), one["backend"]]
+        words = [*words, one["backend"]] if one["backend"].endswith(".py") else [one["backend"]]
     lines = [f"cd conformance/adapters/{one['id']}", *map(_quoted, one.get("build", []))]
     yield from ("## Run it yourself", "In a clone of this project:")
     yield fenced("\n".join([*lines, " \\\n    ".join(["meanshift-spec check", *words])]), "sh")
@@ -200,11 +206,12 @@ def _anchor(one: Json, clause: str) -> str:
 
 
 def _link(one: Json, root: str, anchor: str = "") -> str:
-    return f"[{as_text(one['name'])}]({root}libraries/{one['id']}.md{'#' * bool(anchor)}{anchor})"
+    fragment = f"#{anchor}" if anchor else ""
+    return f"[{as_text(one['name'])}]({root}libraries/{one['id']}.md{fragment})"
 
 
 def _step(row: Json, root: str) -> str:
-    return f"{prose(row['title'])} ({clause_link(row['clause'], root)})"
+    return f"{prose(row['title'])} ([{row['clause']}]({root}spec/choices.md#{row['clause']}))"
 
 
 def _value(spelt: str) -> str:

@@ -13,6 +13,8 @@ from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
 from meanshift_conformance.registry.catalogue import variants
 from meanshift_conformance.running.suite import algorithm_of, bundled_cases
 
+SOUND = " (a sound design)"
+
 
 def report() -> str:
     words = ["check", "mistake:square-window", "--clause", "MS-WINDOW", "--no-cross-check"]
@@ -50,7 +52,7 @@ def mistakes() -> str:
     for algorithm in ALGORITHMS:
         rows = [
             [
-                f"`{m.id}`{{#{m.id}}}<br>{prose(m.summary)}",
+                f"`{m.id}`{{#{m.id}}}{SOUND if m.defensible else ''}<br>{prose(m.summary)}",
                 f"{clause_link(m.clause, '')}<br>{fixture_link(case, '')}",
             ]
             for m, case in evidence.mistakes()

@@ -1,8 +1,9 @@
-"""Where each id is on the site, for assets/search.js."""
+"""Where each id, and each library's name, is on the site, for assets/search.js."""
 
 import json
 from collections.abc import Mapping
 
+import libraries
 from clause_pages import SECTION
 from markup import case_anchor
 
@@ -18,4 +19,11 @@ def index(specification: Mapping[str, str]) -> str:
     }
     cases = {c.id: f"clauses/{c.clauses[0]}.html#{case_anchor(c.id)}" for c in bundled_cases()}
     mistakes = {id: f"mistakes.html#{id}" for id in variants("mistakes")}
-    return json.dumps({"Rule": rules, "Case": cases, "Mistake": mistakes})
+    named = {
+        name: f"libraries/{one['id']}.html"
+        for one in libraries.libraries()
+        if one["package"]
+        for name in (one["id"], one["name"].lower(), one.get("backend", one["id"]))
+        if not name.endswith(".py")
+    }
+    return json.dumps({"Library": named, "Rule": rules, "Case": cases, "Mistake": mistakes})

@@ -7,6 +7,7 @@ from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
 from meanshift_conformance.reports.markdown import as_text
 
 UNSEARCHED = "---\nsearch:\n  exclude: true\n---\n\n"
+BOOSTED = "---\nsearch:\n  boost: 3\n---\n\n"
 PIECE = re.compile(r"(?P<code>`[^`]+`)|https://(?P<host>[\w.-]+)/[\w./#-]*\w|[^\s`(]+|`")
 
 
@@ -16,8 +17,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def fenced(text: str, language: str = "text", title: str = "", wraps: bool = True) -> str:
     """Plain text wraps to the page's width, unless it is laid out in columns. Code never does."""
-    classes = f".{language}" + " .wraps" * (wraps and language == "text")
-    named = f' title="{title}"' * bool(title)
+    classes = ".text .wraps" if wraps and language == "text" else f".{language}"
+    named = f' title="{title}"' if title else ""
     return f"````{{ {classes}{named} }}\n{text.rstrip()}\n````"
 
 

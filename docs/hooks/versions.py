@@ -5,15 +5,21 @@ An earlier version is a folder of docs/spec, kept as this module wrote it while 
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 
-from evidence import DOCS
+from evidence import CLAUSE_ID, DOCS
 from markup import UNSEARCHED, clause_link, fenced
 
 from meanshift_conformance.registry.algorithms import clauses
 from meanshift_reference.version import SPEC_VERSION, SPEC_VERSIONS
 
 ABOUT = "spec/versions.md"
+CORRECTIONS = re.compile(
+    r"^\| Clause \| Profile \| In (?P<old>\S+) \| In (?P<new>\S+) \|\n.*\n(?P<rows>(?:\|.*\n)+)",
+    re.M,
+)
+BOX = re.compile(r'^(?P<heading>### .*\{#(?P<id>[A-Z0-9-]+)[ }].*\n\n)?!!! rule "Rule"$', re.M)
 
 
 def is_current(path: str) -> bool:
@@ -41,6 +47,43 @@ def of_version(markdown: str, version: str) -> str:
         " See [all versions](../versions.md)."
     )
     return UNSEARCHED + markdown.replace("\n\n", f"\n\n{banner}\n\n", 1)
+
+
+def version_of(path: str) -> str | None:
+    """The version whose text the page is, if it is part of the specification."""
+    if is_current(path):
+        return None if path == ABOUT else SPEC_VERSION
+    found = re.fullmatch(r"spec/([\d.]+)/[^/]+", path)
+    return found[1] if found else None
+
+
+def stamped(markdown: str, version: str) -> str:
+    """A citation opens the page at its rule, below the banner, so each box names the version."""
+    notes = corrections(version)
+
+    def stamp(box: re.Match[str]) -> str:
+        warnings = [f'!!! warning "Corrected later"\n    {n}\n\n' for n in notes[box["id"]]]
+        return f'{box["heading"] or ""}{"".join(warnings)}!!! rule "Rule, in version {version}"'
+
+    return BOX.sub(stamp, markdown)
+
+
+def corrections(version: str) -> defaultdict[str, list[str]]:
+    """By clause, what has been corrected since that version, from the tables of versions.md."""
+    notes = defaultdict(list)
+    for table in CORRECTIONS.finditer((DOCS / ABOUT).read_text(encoding="utf-8")):
+        if SPEC_VERSIONS.index(table["old"]) < SPEC_VERSIONS.index(version):
+            continue
+        for row in table["rows"].splitlines():
+            named, profile, old, new = row.strip("| ").split(" | ")
+            scope = "" if profile == "All" else f" for the profile {profile}"
+            for id in dict.fromkeys(CLAUSE_ID.findall(named)):
+                there = f"../{table['new']}/{clauses()[id].page}.md#{id}"
+                notes[id].append(
+                    f"[Version {table['new']}]({there}) corrected this rule{scope}."
+                    f" Before: {old}. After: {new}."
+                )
+    return notes
 
 
 def citation() -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 import markdown
 import pytest
 
+from meanshift_conformance.registry.catalogue import variants
 from meanshift_reference.version import SPEC_VERSIONS
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -65,6 +66,7 @@ def test_the_search_knows_each_kind_of_id(hook, specification):
     assert places["Rule"]["RD-KMEANS"] == "spec/kmeans.html#RD-KMEANS"
     assert places["Case"]["example/ms-move"] == "clauses/MS-MOVE.html#example_ms-move"
     assert places["Mistake"]["strict-window"] == "mistakes.html#strict-window"
+    assert places["Library"]["sklearn"] == "libraries/scikit-learn.html"
     assert len(set(places["Case"].values())) == len(places["Case"])
 
 
@@ -86,6 +88,23 @@ def test_an_earlier_version_is_as_it_was_released(version):
     assert hashlib.sha256(words.encode()).hexdigest()[:16] == CHECKSUMS[version]
 
 
+@pytest.mark.parametrize(("version", "corrected"), [("1.0", ["MS-TYPES", "MS-AUTO"]), ("1.1", [])])
+def test_a_cited_rule_shows_its_version_and_any_later_correction(hook, version, corrected):
+    versions, path = hook("versions"), f"spec/{version}/flat.md"
+    text = versions.stamped((DOCS / path).read_text("utf-8"), versions.version_of(path))
+    assert text.count(f'!!! rule "Rule, in version {version}"') == text.count("!!! rule") == 26
+    assert re.findall(r'\{#(.*)\}\n\n!!! warning ".*"\n +\[Version 1\.1\]', text) == corrected
+
+
+def test_a_sound_design_is_not_listed_as_a_mistake(hook, monkeypatch):
+    listed = [variants("mistakes")[id] for id in ("strict-window", "window-bandwidth-not-squared")]
+    monkeypatch.setattr(hook("evidence"), "mistakes", lambda: [(one, "case") for one in listed])
+    page = hook("clause_pages").pages()["clauses/MS-WINDOW.md"]
+    mistakes, sound = page.partition("## Mistakes")[2].split("## Other sound designs")
+    assert ("strict-window" in mistakes, "strict-window" in sound) == (False, True)
+    assert "window-bandwidth-not-squared" in mistakes
+
+
 def test_a_new_version_needs_the_text_of_the_last(hook, monkeypatch):
     versions = hook("versions")
     monkeypatch.setattr(versions, "SPEC_VERSIONS", (*versions.SPEC_VERSIONS, "9.9"))
@@ -101,7 +120,7 @@ def test_a_published_site_must_have_its_downloads(hook, monkeypatch, tmp_path):
     with pytest.raises(ValueError, match="needs its downloads"):
         installing.downloads()
     (tmp_path / "downloads").mkdir()
-    for name in "a.whl", "b.zip":
+    for name in "a.whl", "fixtures-accord.zip":
         (tmp_path / "downloads" / name).touch()
     assert "pip install https://example.org/sub/downloads/a.whl" in installing.downloads()
-    assert "](downloads/b.zip)" in installing.downloads()
+    assert re.search(r"fixtures-accord.zip\).*porting Accord.NET 3.8, and", installing.downloads())
