@@ -28,5 +28,6 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
         return markdown
     name = re.findall(r"^# (.*)", markdown, re.M)[0]
     page.title = name  # for the navigation
-    page.meta["title"] = f"Spec {version}: {name}"  # for the tab, and the bar that stays in view
+    # For the tab, and the bar that stays in view. The page's number would look like a version.
+    page.meta["title"] = f"Spec {version}: {name.lstrip('0123456789. ')}"
     return versions.stamped(markdown, version)

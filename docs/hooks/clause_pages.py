@@ -114,13 +114,13 @@ def _page(clause: Clause) -> str:
         *(fenced(excerpt.source, "python", excerpt.place) for excerpt in excerpts),
     ]
     if rows := _variant_rows(clause, defensible=False):
-        blocks += ["## Mistakes", table(["Mistake", "What it does", "Caught by"], rows)]
+        blocks += ["## Mistakes", table(["Mistake", "Caught by"], rows)]
     if rows := _variant_rows(clause, defensible=True):
         blocks += [
             "## Other sound designs",
             "Each of these departs from the clause in a way that a sound library may intend."
             " A report calls it a choice, and not a bug.",
-            table(["Design", "What it does", "Shown by"], rows),
+            table(["How it differs from `standard`", "Shown by"], rows),
         ]
     rows = [
         [f"{fixture_link(c.id, '../')}{{#{case_anchor(c.id)}}}", c.tier, prose(c.exposes)]
@@ -131,7 +131,7 @@ def _page(clause: Clause) -> str:
 
 def _variant_rows(clause: Clause, defensible: bool) -> list[list[str]]:
     return [
-        [f"`{variant.id}`", prose(variant.summary), fixture_link(case, "../")]
+        [f"`{variant.id}`<br>{prose(variant.summary)}", fixture_link(case, "../")]
         for variant, case in evidence.mistakes()
         if (variant.clause, variant.defensible) == (clause.id, defensible)
     ]

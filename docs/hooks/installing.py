@@ -26,6 +26,7 @@ def downloads() -> str:
         if site:
             raise ValueError("a published site needs its downloads: run .github/downloads.sh")
         return "This copy of the site was built without them. `.github/downloads.sh` makes them."
+    files.sort(key=lambda file: (file.suffix, file.stem != "fixtures-standard"))
     rows = [
         [f"[{file.name}](downloads/{file.name}) ({_size(file.stat().st_size)})", _reason(file)]
         for file in files

@@ -102,7 +102,7 @@ def fixtures(most):
 
 
 def effective(c, backend):
-    """The choices that can change an answer of this backend. docs/spec/flat.md says why."""
+    """The choices that can change an answer of this backend. docs/spec/choices.md says why."""
     bare, dropped = backend is not PythonBackend, c.at_limit == "dropped"
     rows = c.seeds == "rows" or not bare  # whether they can be their own seeds
     has_noise, first = rows and c.lone_row == "noise", c.merge_keeps == "first"

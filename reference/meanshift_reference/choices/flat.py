@@ -1,4 +1,4 @@
-"""The choices of flat mean shift and its bandwidth estimate. docs/spec/flat.md explains each."""
+"""The choices of flat mean shift and its bandwidth estimate. docs/spec/choices.md has each."""
 
 from dataclasses import dataclass
 from typing import Literal

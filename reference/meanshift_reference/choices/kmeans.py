@@ -1,4 +1,4 @@
-"""The choices of k-means. docs/spec/kmeans.md says what each option does."""
+"""The choices of k-means. docs/spec/choices.md says what each option does."""
 
 from dataclasses import dataclass
 from typing import Literal
