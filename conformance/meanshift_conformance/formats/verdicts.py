@@ -53,6 +53,9 @@ class Result(Struct, kw_only=True, omit_defaults=True):
     kind: Kind | None = None  # what the known-failures file calls it
     sklearn: Literal["conforms", "departs", "departs-alike"] | None = None
     input: Json | None = None
+    shrunk: bool = False  # in a finding's example: `input` is what is left of the case's own
+    centers: Any = None  # in a finding's example: the backend's
+    oracle_centers: Any = None  # and the oracle's, where the input fixes them
     exposes: str = ""
     message: str = ""  # of a refusal or an error
     stderr: str = ""

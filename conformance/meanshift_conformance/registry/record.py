@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ..tools.exploring.methods import Method
     from ..tools.verifying.submission import Submission
     from .catalogue import Catalogue
+    from .steps import Measurement, OwnStep
 
 C = TypeVar("C", bound="Choices")
 Strategy: TypeAlias = Callable[[Collection[str], "Profile", "Precision"], "SearchStrategy[Json]"]
@@ -104,6 +105,14 @@ class Algorithm(ABC, Generic[C]):
     def probe(self, backend: Questioner) -> dict[str, Any]:
         """The choices that a backend's answers to small questions show, by name."""
         return {}
+
+    def own_steps(self) -> Sequence[OwnStep]:
+        """The steps in which to look for differences that no choice explains."""
+        return ()
+
+    def measure(self, backend: Questioner) -> list[Measurement]:
+        """What is unusual in a backend's answers to small questions, as numbers."""
+        return []
 
     def verifier(self) -> Verifier:
         raise NotImplementedError(f"verify does not judge {self.title}")

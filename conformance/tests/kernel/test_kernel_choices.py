@@ -136,7 +136,8 @@ def test_a_bug_is_no_choice():
     assert "merge_radius" not in found
     assert found["centers"] == "end_point"
     found = ALGORITHM.probe(Mix(PLAIN, mixins=[mistakes.climbing.BandwidthIsVariance]))
-    assert found == {"takes_bandwidth_per_column": True}
+    assert "sigmas" not in found
+    assert found["flat_support"] == 1  # one odd step does not block the reading of the rest
 
 
 @pytest.mark.parametrize("operation", [one.name for one in ALGORITHM.operations()])

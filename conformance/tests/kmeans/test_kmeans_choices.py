@@ -10,7 +10,7 @@ from conformance.tests.kmeans.mixes import FAR_ROWS, GENERATED, RARE, Mix, fixtu
 
 from meanshift_conformance.algorithms.kmeans.probing.empties import empty_cluster, unchanged_labels
 from meanshift_conformance.algorithms.kmeans.probing.seeding import kind_of_start
-from meanshift_conformance.algorithms.kmeans.probing.subject import Subject
+from meanshift_conformance.algorithms.kmeans.probing.subject import KMeansSubject
 from meanshift_conformance.diagnosis.choices import Interview
 from meanshift_conformance.diagnosis.mistakes import name_mistakes
 from meanshift_conformance.formats.cases import Case
@@ -67,7 +67,7 @@ def test_far_rows_are_read_from_the_final_centres_alone(empty, tie):
     choices = KMeansChoices(
         empty=empty, tie=tie, tolerance="none", stops_on_labels=True, default_max_iter=10
     )
-    subject = Subject(Interview(Mix(choices, frozenset({"max_iter", "n_iter"})).runner()))
+    subject = KMeansSubject(Interview(Mix(choices, frozenset({"max_iter", "n_iter"})).runner()))
     subject.found = {"tie": tie, "tolerance": "none", "default_max_iter": 10}
     subject.found |= empty_cluster(subject)
     assert subject.found["empty"] == empty
@@ -148,7 +148,9 @@ def test_a_library_with_only_n_clusters_is_read():
 
 
 def test_restarts_that_cannot_be_turned_off_make_a_uniform_start_private():
-    subject = Subject(Interview(Mix(KMeansChoices(seeding="uniform"), BARE, restarts=5).runner()))
+    subject = KMeansSubject(
+        Interview(Mix(KMeansChoices(seeding="uniform"), BARE, restarts=5).runner())
+    )
     assert kind_of_start(subject) == {"seeding": "own"}
 
 

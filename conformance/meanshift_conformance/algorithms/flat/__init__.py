@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ...formats.cases import Case, Expectation
     from ...judging.operations import Operation
     from ...registry.catalogue import Catalogue
+    from ...registry.steps import Measurement, OwnStep
     from ...tools.exploring.methods import Method
 
 
@@ -65,6 +66,16 @@ class Flat(Algorithm["FlatChoices"]):
         from .probing import probe
 
         return probe(backend)
+
+    def own_steps(self) -> Sequence[OwnStep]:
+        from .probing.own_steps import OWN_STEPS
+
+        return OWN_STEPS
+
+    def measure(self, backend: Questioner) -> list[Measurement]:
+        from ..measuring import measure_mean_shift
+
+        return measure_mean_shift(backend, "mean_shift")
 
     def verifier(self) -> Verifier:
         from . import verifying

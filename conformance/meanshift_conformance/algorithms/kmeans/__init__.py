@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ...formats.cases import Case, Expectation
     from ...judging.operations import Operation
     from ...registry.catalogue import Catalogue
+    from ...registry.steps import Measurement, OwnStep
     from ...tools.exploring.methods import Method
 
 
@@ -64,6 +65,16 @@ class KMeans(Algorithm["KMeansChoices"]):
         from .probing import probe
 
         return probe(backend)
+
+    def own_steps(self) -> Sequence[OwnStep]:
+        from .probing.own_steps import OWN_STEPS
+
+        return OWN_STEPS
+
+    def measure(self, backend: Questioner) -> list[Measurement]:
+        from .probing.measuring import measure
+
+        return measure(backend)
 
     def verifier(self) -> Verifier:
         from . import verifying

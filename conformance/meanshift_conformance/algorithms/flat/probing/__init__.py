@@ -4,7 +4,7 @@ from typing import Any
 
 from ....registry.record import Questioner
 from . import climbing, equal_modes, estimate, labelling, limiting, merging, seeding
-from .inquiry import Inquiry
+from .subject import FlatSubject
 
 # Each needs only the answers to those before it.
 PROBES = (
@@ -34,7 +34,7 @@ PROBES = (
 
 def probe(backend: Questioner) -> dict[str, Any]:
     """A step that cannot be read, or whose answer fits no option, is left out."""
-    inquiry = Inquiry(backend)
+    subject = FlatSubject(backend)
     for one in PROBES:
-        one(inquiry)
-    return inquiry.found
+        one(subject)
+    return subject.found

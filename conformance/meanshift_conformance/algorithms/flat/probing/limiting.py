@@ -11,7 +11,7 @@ from meanshift_reference.choices.flat import FlatChoices
 from meanshift_reference.choices.record import steps
 
 from ....formats.cases import Json
-from .inquiry import CLOSE, Inquiry, column, same_n_iter
+from .subject import CLOSE, FlatSubject, column, same_n_iter
 
 H = 8192
 RAILS = 4  # columns, in each of which two rails run beside the trail
@@ -22,11 +22,11 @@ LENGTHS = 310, 1100
 USUAL = 300, 301, 1000, 1001
 
 
-def limit(inquiry: Inquiry) -> None:
+def limit(subject: FlatSubject) -> None:
     """Each move from 7 brings one more row into reach. A pile and a pair stop after one and two."""
     rows = column(7, 8190, 12280, 15000, 17050, 20500, *(H * at for at in (-8, -8, -15.9, -15.7)))
     questions = [{"X": rows, "bandwidth": H, "max_iter": moves} for moves in (1, 2, 3)]
-    inquiry.rule_out(["extra_move", "at_limit"], questions, same_n_iter)
+    subject.rule_out(["extra_move", "at_limit"], questions, same_n_iter)
 
 
 def _lay(laying: int, first: int, tolerance: float) -> tuple[list[int], list[float]]:
@@ -62,12 +62,12 @@ def _laid(moves: int, tolerance: float) -> tuple[list[int], list[float]]:
     return pairs, path
 
 
-def trail(inquiry: Inquiry, moves: int) -> tuple[Json, list[float]]:
+def trail(subject: FlatSubject, moves: int) -> tuple[Json, list[float]]:
     """A question whose first row stops after this many moves along column 0, and their ends.
 
     A seed on a rail sees no other rail, and soon stops, so the question is quick with any seeds.
     """
-    choices = inquiry.choices
+    choices = subject.choices
     unit = H if choices.tolerance_unit == "bandwidth" else 1
     pairs, path = _laid(moves, choices.tolerance * unit)
     rows = np.zeros((1 + 2 * len(pairs), RAILS + 2))
@@ -79,12 +79,12 @@ def trail(inquiry: Inquiry, moves: int) -> tuple[Json, list[float]]:
     return {"X": rows.tolist(), "bandwidth": H}, path
 
 
-def _moves_made(inquiry: Inquiry, moves: int) -> int | None:
+def _moves_made(subject: FlatSubject, moves: int) -> int | None:
     """How far along a trail its centre lies: 0 if it has none, `None` if that cannot be read."""
-    given, path = trail(inquiry, moves)
-    if inquiry.offers("seeds"):
+    given, path = trail(subject, moves)
+    if subject.offers("seeds"):
         given["seeds"] = [given["X"][0], given["X"][-1]]
-    if len(path) != moves or not (got := inquiry.fit(**given)):
+    if len(path) != moves or not (got := subject.fit(**given)):
         return None
     ends = got.centers[(np.abs(got.centers[:, 1:]) <= CLOSE * H).all(axis=1), 0]
     made = np.flatnonzero((np.abs(ends[:, None] - path) <= CLOSE * H).any(axis=0)) + 1
@@ -93,31 +93,31 @@ def _moves_made(inquiry: Inquiry, moves: int) -> int | None:
     return moves if made[-1] >= moves - 1 else int(made[0])  # the last move may be unmade
 
 
-def default_limit(inquiry: Inquiry) -> None:
+def default_limit(subject: FlatSubject) -> None:
     """A limit that the longest trail does not reach is given as the next power of ten."""
     least = int(steps(FlatChoices)["max_iter"].least)
     enough, made = least - 1, None
     # Where every row moves until the last has stopped, the long trail could take minutes.
-    is_dear = inquiry.choices.stops_together and not inquiry.offers("seeds")
+    is_dear = subject.choices.stops_together and not subject.offers("seeds")
     for too_many in LENGTHS[: 1 if is_dear else None]:
-        if (made := _moves_made(inquiry, too_many)) != too_many:
+        if (made := _moves_made(subject, too_many)) != too_many:
             break
         enough = too_many - 1
     else:
-        inquiry.found["max_iter"] = 10 ** len(str(too_many))
-        inquiry.found.setdefault("extra_move", False)
+        subject.found["max_iter"] = 10 ** len(str(too_many))
+        subject.found.setdefault("extra_move", False)
         return
     fate = "counts" if made else "dropped"
     while made == 0 and too_many - enough > 1:
         # The seed was dropped, so find the longest trail that it finishes.
         moves = next((n for n in USUAL if enough < n < too_many), (enough + too_many) // 2)
-        if (finished := _moves_made(inquiry, moves)) not in (0, moves):
+        if (finished := _moves_made(subject, moves)) not in (0, moves):
             return
         enough, too_many = (moves, too_many) if finished else (enough, moves)
-    if made is None or fate != inquiry.found.get("at_limit", fate):
+    if made is None or fate != subject.found.get("at_limit", fate):
         return
     moves = made or enough
     # Without `max_iter` only the sum of the limit and the extra move shows.
-    extra = inquiry.found.get("extra_move", moves % 10 == 1)
+    extra = subject.found.get("extra_move", moves % 10 == 1)
     if moves - extra >= least:
-        inquiry.found |= {"max_iter": moves - extra, "extra_move": extra, "at_limit": fate}
+        subject.found |= {"max_iter": moves - extra, "extra_move": extra, "at_limit": fate}

@@ -4,16 +4,16 @@ import math
 
 from ....formats.cases import Json
 from ....formats.messages import Rows
-from .inquiry import Inquiry, power_of_two
+from .subject import FlatSubject, power_of_two
 
 NARROWEST_CROSS = 0.88
 COARSE = 2.0**-21  # at a finer gap, rounding would hide which mode sees the arms of single rows
-BALLAST = 1024
+HEAVY_PILE = 1024
 
 
 def weight(gap: float, copies: int = 1) -> int:
     """How many rows each mode needs, beside arms of so many copies."""
-    return 1 if gap >= COARSE else BALLAST * copies
+    return 1 if gap >= COARSE else HEAVY_PILE * copies
 
 
 def arms(x: float, own: float, gap: float, copies: int = 1) -> Rows:
@@ -45,7 +45,7 @@ def question(rows: Rows, h: float, **more: Rows) -> Json:
 
 
 def two_modes(
-    inquiry: Inquiry, gap: float, h: float = 1, stronger: bool = False, swapped: bool = False
+    subject: FlatSubject, gap: float, h: float = 1, stronger: bool = False, swapped: bool = False
 ) -> tuple[Json, Rows]:
     """A question with two modes `gap` times h apart, and those modes. Any others lie far off.
 
@@ -62,14 +62,14 @@ def two_modes(
     else:
         # Each mode sees both piles, and is held in its place by arms that it alone sees. On a
         # grid the seed at 0 needs no row, so that pile moves off the edge of the seed at -1.
-        aside = gap / (16 if gap < 0.6 else -16) * inquiry.seeds_on_grid
+        aside = gap / (16 if gap < 0.6 else -16) * subject.seeds_on_grid
         pile = weight(gap, 1 + stronger)
         first, second = [[-gap]] * pile, [[aside]] * pile
         modes, others = [[-gap], [0]], [[-8.0]] * 2
         for (mode,), copies in zip(modes, (1, 1 + stronger), strict=True):
             out = pile * (2 * mode + gap - aside) / (2 * copies)
             others += arms(mode + out, abs(out), gap, copies)
-        if inquiry.seeds_on_grid:  # the seed at -1 goes first, or it might join the other mode
+        if subject.seeds_on_grid:  # the seed at -1 goes first, or it might join the other mode
             first, swapped = [ghost(-1), *first], False
     rows = [*second, *first, *others] if swapped else [*first, *second, *others]
     given = question(rows, h, modes=modes)

@@ -1,11 +1,13 @@
 """Find out a backend's choices, by small questions that each isolate one step."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 from ....registry.record import Questioner
+from ...questioning import Unreadable
 from . import kernels, limit, merging, radius, results, stopping
-from .survey import Survey, Unreadable
+from .subject import KernelSubject
 
 # Each step may rely on those before it.
 STEPS = (
@@ -25,19 +27,22 @@ STEPS = (
     merging.read_ties,  # they can show in what merging keeps
     kernels.read_flat_edge,
 )
+ANY_KERNEL = (kernels.read_parameters, kernels.read_flat_kernels)
 
 
 def probe(backend: Questioner) -> dict[str, Any]:
     if not backend.offers("kernel_mean_shift", "bandwidth"):
         return {}
-    survey = Survey(backend)
+    subject = KernelSubject(backend)
     with suppress(Unreadable):
-        kernels.read_bandwidth_per_column(survey)
+        kernels.read_bandwidth_per_column(subject)
     try:
-        kernels.read_gaussian(survey)
-    except Unreadable:  # every other question is measured in its sigma
-        return survey.found
-    for step in STEPS:
+        kernels.read_gaussian(subject)
+    except Unreadable:  # most questions are measured in its sigma
+        steps: Sequence[Callable[[KernelSubject], None]] = ANY_KERNEL
+    else:
+        steps = STEPS
+    for step in steps:
         with suppress(Unreadable):
-            step(survey)
-    return survey.found
+            step(subject)
+    return subject.found

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .survey import Survey
+from .subject import KernelSubject
 
 Table = list[list[float]]
 
@@ -26,7 +26,7 @@ def wings(radius: float, ratio: float, apart: float = 0) -> list[float]:
 
 
 def seeded(
-    survey: Survey,
+    subject: KernelSubject,
     rows: Sequence[Any],
     at: Sequence[float] = (1, 0),
     starts: Sequence[int] = (-2, 0),
@@ -36,11 +36,11 @@ def seeded(
     Those two are in the start's cell, but so far out in further columns that they pull nothing.
     """
     table = np.reshape(rows, (len(rows), -1)).astype(float)
-    if not survey.on_grid:
+    if not subject.on_grid:
         return list(table.tolist())
     x, y = (np.pad(table, [(0, 0), (0, 2 - table.shape[1])]) - at).T
     across = _columns(np.abs(y).max())  # a cell is wide on its diagonal
-    out = _columns(max(5 * survey.sigma + 1, survey.choices.flat_support + 0.1))
+    out = _columns(max(5 * subject.sigma + 1, subject.choices.flat_support + 0.1))
     moved = np.column_stack([x, *[y / math.sqrt(across or 1)] * across, np.zeros((len(x), out))])
     starters = [[1.25 * start] + [0.0] * across + [1.9] * out for start in starts for _ in range(2)]
     return [*starters, *moved.tolist()]

@@ -7,7 +7,7 @@ from typing import Any
 
 from ....registry.record import Questioner
 from . import assigning, empties, limits, seeding, stopping, updating
-from .subject import Subject
+from .subject import KMeansSubject
 
 # Each relies on what the earlier ones have found.
 READINGS = (
@@ -25,7 +25,7 @@ READINGS = (
     limits.pass_count,
     limits.default_limit,
     assigning.labels,
-    empties.creeping,
+    empties.old_center_keeps_moving,
     empties.empty_cluster,
     empties.unchanged_labels,
     empties.sample_weights,
@@ -34,7 +34,7 @@ READINGS = (
 
 
 def probe(backend: Questioner) -> dict[str, Any]:
-    subject = Subject(backend)
+    subject = KMeansSubject(backend)
     if subject.offers("n_clusters"):
         for reading in READINGS:
             subject.found |= reading(subject)

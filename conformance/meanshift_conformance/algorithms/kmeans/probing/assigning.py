@@ -7,12 +7,13 @@ import numpy as np
 
 from meanshift_reference.choices.kmeans import NO_LIMIT
 
-from .subject import Found, Subject, are_near, column
+from ...questioning import Found
+from .subject import KMeansSubject, are_near, column
 
 MOST_ROWS = 2048
 
 
-def given_centers(subject: Subject) -> Found:
+def given_centers(subject: KMeansSubject) -> Found:
     """No choice ignores `init`. If the library does, the questions must do without it."""
     rows, poor = np.array([[0.0, 0], [0, 1], [80, 0], [80, 1]]), np.array([[40.0, 0], [40, 1]])
     fit = subject.fit(rows, 2, init=poor)
@@ -21,16 +22,16 @@ def given_centers(subject: Subject) -> Found:
     return {}
 
 
-def number_types(subject: Subject) -> Found:
+def number_types(subject: KMeansSubject) -> Found:
     """The mean 1/3 shows the type that it was computed in."""
-    creeps = subject.choices.counts_old_center
-    rows = column([0] * (5 if creeps else 2) + [1])
-    if not subject.offers("dtype") or subject.backend.precision_of("kmeans") == "float32":
+    lags = subject.choices.counts_old_center
+    rows = column([0] * (5 if lags else 2) + [1])
+    if not subject.offers("dtype") or subject.is_float32:
         return {}
     wide, narrow = subject.fit(rows, 1), subject.fit(rows, 1, dtype="float32")
     if wide is None or narrow is None:
         return {}
-    if creeps:  # toward 1/6 by way of sevenths, and none of those is a float32
+    if lags:  # toward 1/6 by way of sevenths, and none of those is a float32
         fits = [float(np.float32(fit.centers[0, 0])) == fit.centers[0, 0] for fit in (wide, narrow)]
         return {} if fits[0] else {"keeps_float32": bool(fits[1])}
     if abs(wide.centers[0, 0] - 1 / 3) > 1e-14:
@@ -39,7 +40,7 @@ def number_types(subject: Subject) -> Found:
     return {"keeps_float32": bool(error > 1e-14)} if error < 1e-6 else {}
 
 
-def rows_used(subject: Subject) -> Found:
+def rows_used(subject: KMeansSubject) -> Found:
     """A centre is the mean of all its rows only if none was left out."""
 
     def drops_rows(count: int, clusters: int = 1) -> bool:
@@ -63,7 +64,7 @@ def rows_used(subject: Subject) -> Found:
     return {"rows_per_center": most} if is_for_each else {}
 
 
-def copied_rows(subject: Subject) -> Found:
+def copied_rows(subject: KMeansSubject) -> Found:
     """With a cluster for each row, the order of the centres shows where they came from."""
     rows = column([30, 0, 150, 10, 70, 310, 20])
     fits = [subject.fit(rows, len(rows), seed, init=rows[::-1]) for seed in range(2)]
@@ -72,7 +73,7 @@ def copied_rows(subject: Subject) -> Found:
     return {"copies_k_rows": all(fit and are_near(fit.centers, rows) for fit in fits)}
 
 
-def tie(subject: Subject) -> Found:
+def tie(subject: KMeansSubject) -> Found:
     """The apex of a tall triangle stays with the corner of the base that wins it first."""
     base = np.array([[-3.0, 0], [3, 0]])
     fits = subject.fits(np.vstack([base, base, base, [0, 7]]), base)
@@ -83,7 +84,7 @@ def tie(subject: Subject) -> Found:
     return {"tie": ("lowest", "highest")[winners.pop()]} if len(winners) == 1 else {}
 
 
-def labels(subject: Subject) -> Found:
+def labels(subject: KMeansSubject) -> Found:
     """In a run that was cut short, the labels of the last pass are a pass behind the centres."""
     seen, found = subject.labels_behind, subject.found
     if found.get("last_update") != "kept":  # then they may be behind only in a run that ran out

@@ -9,7 +9,8 @@ import numpy as np
 
 from meanshift_reference.arrays import Points
 
-from .subject import SMALL_TOL, Fit, Found, Subject, are_near, column
+from ...questioning import Found, agreed, mixes, rule_out
+from .subject import SMALL_TOL, Fit, KMeansSubject, are_near, column
 
 FAR_ROWS = ("farthest", "same-farthest", "farthest-leaves")
 RULES = (*FAR_ROWS, "from-largest", "from-widest", "stays")
@@ -37,7 +38,7 @@ LASTING = (
     _trial([2, 14, 15, 32, 45, 59], [71, 36, 200], max_iter=1),
     _trial([0, 8, 20, 47], [-15, 99, 3], max_iter=1),
 )
-TELLING = (ONE_EMPTY, TWO_EMPTY, *LASTING)
+DECIDING = (ONE_EMPTY, TWO_EMPTY, *LASTING)
 # Without `init`, only the rows and the number of centres count. The first two have more centres
 # than places, so that any start leaves some empty; in the third, only a start that repeats a place.
 CROWDED = (
@@ -58,7 +59,7 @@ JUMPS = (
     _trial([47, 20, 47, 0, 20, 0], [27, 55, 71, -15], max_iter=20),
 )
 # Where the old centre counts, it goes on moving though no label changes.
-CREEP = _trial([-1000, 1000], [1000], max_iter=20)
+STILL_MOVING = _trial([-1000, 1000], [1000], max_iter=20)
 # A row of mass 0 in the far list, and in the variance.
 WEIGHED = (
     _trial([0, 1, 3, 7, 40], [2, 99], max_iter=1, sample_weight=[1, 2, 1, 1, 0]),
@@ -66,7 +67,7 @@ WEIGHED = (
 )
 
 
-def empty_cluster(subject: Subject) -> Found:
+def empty_cluster(subject: KMeansSubject) -> Found:
     if not subject.offers("init"):
         return _without_init(subject)
     trial, seeds = ONE_EMPTY, range(SEEDS)
@@ -75,9 +76,11 @@ def empty_cluster(subject: Subject) -> Found:
     is_fixed = all(are_near(one, centers[0]) for one in centers)
     # A centre that lags behind its rows may lie outside the data, or look like one that was split.
     lags = subject.choices.counts_old_center
-    if lags and is_fixed and (found := _read(subject, "empty", RULES, TELLING)):
+    if lags and is_fixed and (found := _read(subject, "empty", RULES, DECIDING)):
         return found
-    if len(centers) < SEEDS or not min(THREE_DONORS) <= centers.min() <= centers.max() < 320:
+    if len(centers) < SEEDS:  # it refuses such a fit, drops the cluster, or gives it no centre
+        return {}
+    if not min(THREE_DONORS) <= centers.min() <= centers.max() < 320:
         return _read(subject, "empty", ["stays"], [trial])
     gaps = np.abs(centers[:, :3] / centers[:, 3:] - 1).min(axis=1)
     is_row = np.isin(centers[:, 3].round(2), THREE_DONORS)
@@ -85,62 +88,60 @@ def empty_cluster(subject: Subject) -> Found:
         return {"empty": "split"}
     if not is_fixed:
         return {"empty": "own"}
-    return _read(subject, "empty", RULES, TELLING)
+    return _read(subject, "empty", RULES, DECIDING)
 
 
-def creeping(subject: Subject) -> Found:
+def old_center_keeps_moving(subject: KMeansSubject) -> Found:
     """Where the old centre counts, the end of every run shows whether labels can stop it."""
-    return _stops_on_labels(subject, [CREEP]) if subject.choices.counts_old_center else {}
+    return _stops_on_labels(subject, [STILL_MOVING]) if subject.choices.counts_old_center else {}
 
 
-def unchanged_labels(subject: Subject) -> Found:
-    is_telling = subject.found.get("empty") in FAR_ROWS and not subject.choices.counts_old_center
-    return _stops_on_labels(subject, JUMPS) if is_telling else {}
+def unchanged_labels(subject: KMeansSubject) -> Found:
+    can_show = subject.found.get("empty") in FAR_ROWS and not subject.choices.counts_old_center
+    return _stops_on_labels(subject, JUMPS) if can_show else {}
 
 
-def _stops_on_labels(subject: Subject, trials: Sequence[Trial]) -> Found:
+def _stops_on_labels(subject: KMeansSubject, trials: Sequence[Trial]) -> Found:
     """If no shift stops a run, only these trials show what becomes of the last update."""
     if "tolerance" not in subject.found:
         return {}
     unread: dict[str, list[Any]] = {"stops_on_labels": [False, True]}
     if subject.choices.tolerance == "none":
         unread["last_update"] = ["kept", "discarded"]
-    changes = [dict(zip(unread, values, strict=True)) for values in product(*unread.values())]
-    return _shared(_possible(subject, changes, trials))
+    return agreed(_possible(subject, mixes(unread), trials))
 
 
-def sample_weights(subject: Subject) -> Found:
+def sample_weights(subject: KMeansSubject) -> Found:
     if not subject.offers("sample_weight"):
         return {}
     knows = subject.found.get("empty") in FAR_ROWS, "tolerance" in subject.found
-    changes = [{"sample_weight": option} for option in ("repeats", "sums-only")]
+    changes = subject.mixes(["sample_weight"])
     if len(possible := _possible(subject, changes, list(compress(WEIGHED, knows)))) < 2:
-        return _shared(possible)
+        return agreed(possible)
     # Only `repeats` refuses fewer rows of any mass than clusters.
     return changes[subject.fit(column([0, 1, 3]), 2, sample_weight=[0, 0, 1]) is not None]
 
 
-def _read(subject: Subject, step: str, options: Sequence[Any], trials: Sequence[Trial]) -> Found:
-    return _shared(_possible(subject, [{step: option} for option in options], trials))
+def _read(
+    subject: KMeansSubject, step: str, options: Sequence[Any], trials: Sequence[Trial]
+) -> Found:
+    return agreed(_possible(subject, mixes({step: options}), trials))
 
 
-def _shared(changes: Sequence[Found]) -> Found:
-    pairs = (pair for change in changes for pair in change.items())
-    return dict(pair for pair in pairs if all(pair in change.items() for change in changes))
-
-
-def _possible(subject: Subject, changes: list[Found], trials: Sequence[Trial]) -> list[Found]:
+def _possible(subject: KMeansSubject, changes: list[Found], trials: Sequence[Trial]) -> list[Found]:
     """The changes under which the oracle gives the library's answers."""
-    for trial in trials:
+
+    def answers(trial: Trial) -> tuple[Trial, Collection[Fit | None]]:
         fits = subject.fits(trial.rows, trial.init, **trial.options)
         distinct = {fit and (fit.n_iter, *np.sort(fit.centers, None)): fit for fit in fits}
-        changes = [one for one in changes if _explains(subject, one, trial, distinct.values())]
-        if len(changes) < 2 and subject.offers("init"):
-            break
-    return changes
+        return trial, distinct.values()
+
+    return rule_out(changes, map(answers, trials), lambda mix, one: _explains(subject, mix, *one))
 
 
-def _explains(subject: Subject, change: Found, trial: Trial, fits: Collection[Fit | None]) -> bool:
+def _explains(
+    subject: KMeansSubject, change: Found, trial: Trial, fits: Collection[Fit | None]
+) -> bool:
     """Without `init`, each answer must come from some start among the rows."""
     places, starts = np.unique(trial.rows), [trial.init]
     if not subject.offers("init"):
@@ -161,7 +162,7 @@ def _agree(fit: Fit | None, foreseen: Fit | None) -> bool:
     return in_time and are_near(np.sort(fit.centers, axis=0), np.sort(foreseen.centers, axis=0))
 
 
-def _without_init(subject: Subject) -> Found:
+def _without_init(subject: KMeansSubject) -> Found:
     """A rule that cannot be told from another is left open, as `own`."""
     trial = CROWDED[0]
     fits = list(islice(subject.fits(trial.rows, trial.init, **trial.options), SEEDS))

@@ -11,9 +11,9 @@ from itertools import islice
 
 import numpy as np
 
-from .subject import SMALL_TOL, Fit, Subject
+from .subject import SMALL_TOL, Fit, KMeansSubject
 
-BALLAST = 0.5  # where the rows lie that draw the right centre toward the rungs
+MIDDLE = 0.5  # where the rows lie that draw the right centre toward the rungs
 LEAST_REACH = 2.0
 COUNTING_TRIES, OFTEN = 48, 4
 
@@ -21,23 +21,23 @@ COUNTING_TRIES, OFTEN = 48, 4
 class Ladder:
     """`states` has the two centres at the start and after each pass."""
 
-    def __init__(self, subject: Subject, rungs: int, pile: int, ballast: int) -> None:
+    def __init__(self, subject: KMeansSubject, rungs: int, pile: int, middle: int) -> None:
         self.subject, self.pile = subject, pile
-        left, right = pile + rungs, pile + ballast
+        left, right = pile + rungs, pile + middle
         states, places, moved, cut = [(-1.0, 1.0)], [], 0.0, 0.5 / pile
         for taken in range(1, rungs + 1):
             earlier, cut = cut, sum(states[-1]) / 2
             places.append((earlier + cut) / 2)
             moved += places[-1]
             states.append(((-left - moved) / (left - taken), (right + moved) / (right + taken)))
-        piles = (-left - moved) / pile, (right - ballast * BALLAST) / pile
-        self.values = np.repeat([*piles, BALLAST, *places], [pile, pile, ballast, *[1] * rungs])
-        # With no ballast the piles lead nowhere, so only `init` can start the run.
-        self.states = np.array([piles, *states] if ballast else states)
-        self.nearest_left = left - 1 + bool(ballast)  # the rows on the left, less one for each pass
+        piles = (-left - moved) / pile, (right - middle * MIDDLE) / pile
+        self.values = np.repeat([*piles, MIDDLE, *places], [pile, pile, middle, *[1] * rungs])
+        # With no middle the piles lead nowhere, so only `init` can start the run.
+        self.states = np.array([piles, *states] if middle else states)
+        self.nearest_left = left - 1 + bool(middle)  # the rows on the left, less one for each pass
         if subject.choices.counts_old_center:  # each centre lags, but too little to miss a rung
             for state in range(1, len(self.states)):
-                on_left = left + bool(ballast) - state
+                on_left = left + bool(middle) - state
                 sizes = np.array([on_left, len(self.values) - on_left])
                 self.states[state] += (self.states[state - 1] - self.states[state]) / (sizes + 1)
 

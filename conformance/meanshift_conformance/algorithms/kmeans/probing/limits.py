@@ -3,11 +3,14 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from meanshift_reference.arrays import Points
 from meanshift_reference.choices.kmeans import NO_LIMIT
 
+from ...questioning import Found
 from .ladders import Ladder
-from .subject import SMALL_TOL, Found, Subject, column
+from .subject import SMALL_TOL, KMeansSubject, column
 
 RUNGS = (40, 400, 1100)  # a limit above the last is taken for none
 RUNGS_WITHOUT_INIT = (28, 104)
@@ -15,7 +18,7 @@ MOST_VALUES = 40_000
 LARGE_UNIT = 2.0**30  # in which each move is far above an absolute tolerance
 
 
-def start_of_the_count(subject: Subject) -> Found:
+def start_of_the_count(subject: KMeansSubject) -> Found:
     """If the start counts as a pass, then `max_iter` = 1 and 2 both give one update."""
     if not subject.offers("max_iter"):
         return {}
@@ -24,14 +27,17 @@ def start_of_the_count(subject: Subject) -> Found:
     return {"limit_counts_start": made[1] == 1} if made in ([1, 1, 2], [1, 2, 3]) else {}
 
 
-def pass_count(subject: Subject) -> Found:
+def pass_count(subject: KMeansSubject) -> Found:
     """With one cluster, the second pass changes no label, and moves nothing.
 
-    If the start is already the mean, the first moves nothing either.
+    If the start is already the mean, the first moves nothing either. Some libraries have other
+    code for one cluster, so where `init` allows there is a far copy of it.
     """
 
     def n_iter(rows: Points, start: Points, limit: int = 20) -> int | None:
-        fit = subject.fit(rows, 1, init=start, tol=SMALL_TOL, max_iter=limit)
+        if subject.offers("init"):
+            rows, start = (np.vstack([table, table + 8 * LARGE_UNIT]) for table in (rows, start))
+        fit = subject.fit(rows, len(start), init=start, tol=SMALL_TOL, max_iter=limit)
         return fit.n_iter if fit else None
 
     rows, has_none = column([-LARGE_UNIT, LARGE_UNIT]), subject.choices.tolerance == "none"
@@ -39,7 +45,7 @@ def pass_count(subject: Subject) -> Found:
     if subject.offers("max_iter") and counts != (0, 0) and n_iter(rows, rows[:1], 1) != 1:
         return {}
     if subject.choices.counts_old_center and counts[1] in (0, 1) and (counts[0] or 0) > 2:
-        # The first run creeps on, so only the second shows the count.
+        # The first run goes on moving, so only the second shows the count.
         counts = (2, 1) if counts[1] else (1, 0)
     if counts in ((2, 1), (1, 0), (0, 0)):
         by_shift = {"tolerance": "squared-distance", "default_tol": 0.0} if has_none else {}
@@ -52,15 +58,16 @@ def pass_count(subject: Subject) -> Found:
     return {"tolerance": "none"} | (by_labels if counts[0] in (1, 2) else {})
 
 
-def default_limit(subject: Subject) -> Found:
+def default_limit(subject: KMeansSubject) -> Found:
     """A limit that a larger `max_iter` does not lift is no default."""
     choices, lifted = subject.choices, subject.offers("max_iter")
     if not (subject.offers("tol") or "tolerance" in subject.found):
         return {}
     if choices.tolerance == "none" and not choices.stops_on_labels:
-        fit = subject.fit(column([0, 1]), 1)
-        if fit and fit.n_iter:  # it makes every pass
-            return {"default_max_iter": fit.n_iter + choices.limit_counts_start}
+        fits = [subject.fit(column([0, 1, 3, 7, 15, 16]), clusters) for clusters in (1, 2, 3)]
+        counts = {fit.n_iter if fit else None for fit in fits}
+        if len(counts) == 1 and (count := counts.pop()):  # it makes every pass
+            return {"default_max_iter": count + choices.limit_counts_start}
     for ladder in _ladders(subject):
         if (passes := _passes(ladder)) is None:
             return {}
@@ -71,7 +78,14 @@ def default_limit(subject: Subject) -> Found:
     return {"default_max_iter": NO_LIMIT} if subject.offers("init") else {}
 
 
-def _ladders(subject: Subject) -> Iterator[Ladder]:
+def passes_by_default(subject: KMeansSubject) -> int | None:
+    """After how many passes a long run is cut short, if two unlike runs agree on that."""
+    ladders = next(_ladders(subject)), Ladder(subject, 24, 150, 0 if subject.offers("init") else 50)
+    one, other = map(_passes, ladders)
+    return one if one == other and one not in [ladder.last for ladder in ladders] else None
+
+
+def _ladders(subject: KMeansSubject) -> Iterator[Ladder]:
     if subject.offers("init"):
         return (Ladder(subject, rungs, 50, 0) for rungs in RUNGS)
     return (Ladder(subject, rungs, 3 * rungs, 2 * rungs + 2) for rungs in RUNGS_WITHOUT_INIT)

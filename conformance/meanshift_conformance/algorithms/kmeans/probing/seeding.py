@@ -8,7 +8,8 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from .subject import SMALL_TOL, Fit, Found, Subject, are_near, column
+from ...questioning import Found
+from .subject import SMALL_TOL, Fit, KMeansSubject, are_near, column
 
 T = TypeVar("T")
 Chances: TypeAlias = Mapping[Hashable, float]
@@ -27,7 +28,7 @@ ODDS = 1e4  # at which the likeliest option is taken
 MISFIT = (24, 2.2)  # and for each outcome: a G-test that a right option fails about once in 10^6
 
 
-def kind_of_start(subject: Subject) -> Found:
+def kind_of_start(subject: KMeansSubject) -> Found:
     """Whether it starts from rows, and takes the second by its distance or with equal chances.
 
     From two corners of a simplex, the farther one stays alone, and the best of several runs leaves
@@ -47,13 +48,13 @@ def kind_of_start(subject: Subject) -> Found:
     return {"seeding": "own"} if subject.start == "private" else {}
 
 
-def seeding(subject: Subject) -> Found:
+def seeding(subject: KMeansSubject) -> Found:
     if subject.start == "by distance":
         return _by_distance(subject)
     return _with_equal_chances(subject) if subject.start == "equal chances" else {}
 
 
-def _by_distance(subject: Subject) -> Found:
+def _by_distance(subject: KMeansSubject) -> Found:
     seen: Counter[Hashable] = Counter()
     draws = _likeliest(_draw_chances(), lambda seed: _second_center(subject, 3, seed), seen)
     if draws is None:
@@ -89,7 +90,7 @@ def _draw_chances() -> dict[int, Chances]:
     return found
 
 
-def _second_center(subject: Subject, clusters: int, seed: int) -> Hashable:
+def _second_center(subject: KMeansSubject, clusters: int, seed: int) -> Hashable:
     size, lone = PILES[table := seed % len(PILES)]
     fit = subject.fit(column([0] * LARGE_PILE + [1] * size + [lone]), clusters, seed, max_iter=1)
     if fit is None:
@@ -102,7 +103,7 @@ def _second_center(subject: Subject, clusters: int, seed: int) -> Hashable:
     return (table, "elsewhere") if clusters == 2 else None
 
 
-def _with_equal_chances(subject: Subject) -> Found:
+def _with_equal_chances(subject: KMeansSubject) -> Found:
     options = {"max_iter": 1, "tol": SMALL_TOL}
 
     def outcome(fit: Fit | None) -> Hashable:

@@ -1,13 +1,14 @@
 """The stop rule: what the tolerance is, what it is compared with, and its default."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, TypeAlias
 
+from ...questioning import Found, narrowed, simplest
 from .ladders import Ladder
-from .subject import SMALL_TOL, Found, Subject, are_near, column
+from .subject import SMALL_TOL, KMeansSubject, are_near, column
 
 Ends: TypeAlias = Iterable[int]
 
@@ -17,7 +18,7 @@ PASSES = 24
 TINY = 1e-13
 RARE = 1 / 24
 MARGIN = 1.002
-RESOLUTION = 1.0001
+RESOLUTION = 1e-4
 TOLS = {"relative": (1e-20, 0.02), "squared-distance": (1e-24, 1e9), "distance": (1e-12, 1e9)}
 
 
@@ -80,21 +81,23 @@ class Rule:
             return 0.0 if ladder.subject.is_steered else None
         if stops(high):
             return None
-        tol = _threshold(stops, low, high)
+        low, high = narrowed(stops, low, high, RESOLUTION)
+        round_ones = [float(f"{high:.{places}e}") for places in (0, 1)]
+        tol = simplest(low * (1 - RESOLUTION), high * (1 + RESOLUTION), *round_ones)
         around = (self.by_default(other, tol * factor) for factor in (1 / MARGIN, MARGIN))
         return tol if self.divides(*around) else None
 
 
-def zero_tol(subject: Subject) -> Found:
+def zero_tol(subject: KMeansSubject) -> Found:
     rows = column([0, 2, 3, 10, 13])
     if not subject.offers("tol") or subject.fit(rows, 2, tol=0.001) is None:
         return {}
     return {"allows_zero_tol": subject.fit(rows, 2, tol=0.0, max_iter=9) is not None}
 
 
-def tolerance(subject: Subject) -> Found:
+def tolerance(subject: KMeansSubject) -> Found:
     """The two ladders differ in the ratio of the summed shift to the largest."""
-    ladder, other = (Ladder(subject, 2, 40, ballast) for ballast in (6, 10))
+    ladder, other = (Ladder(subject, 2, 40, middle) for middle in (6, 10))
     found = (_with_tol if subject.offers("tol") else _without_tol)(ladder, other)
     if found or subject.is_steered or subject.choices.counts_old_center:
         return found
@@ -136,13 +139,3 @@ def _earliest_end(ladder: Ladder, **how: Any) -> int:
 def _last_update(end: int) -> str:
     """From the state at which the first pass stops a run."""
     return "kept" if end == 1 else "discarded"
-
-
-def _threshold(is_below: Callable[[float], bool], low: float, high: float) -> float:
-    """By bisection, and then the simplest number that is as near as can be told."""
-    while high > low * RESOLUTION:
-        middle = math.sqrt(low * high)
-        low, high = (middle, high) if is_below(middle) else (low, middle)
-    decimals = [float(f"{high:.{places}e}") for places in range(6)]
-    simplest_first = [*decimals[:2], 2.0 ** round(math.log2(high)), *decimals[2:]]
-    return next(x for x in simplest_first if low / RESOLUTION <= x <= high * RESOLUTION)

@@ -1,9 +1,9 @@
-"""A library under questioning, and what is known of it so far."""
+"""A k-means under questioning, and what is known of it so far."""
 
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,8 +15,8 @@ from meanshift_reference.choices.profile import Profile
 
 from ....formats.cases import Json, random_state
 from ....registry.record import Questioner
+from ...questioning import Found, Subject
 
-Found: TypeAlias = dict[str, Any]
 SMALL_TOL = 1e-12  # with which no tolerance ends a run early
 NEAR = 1e-4  # wide enough for float32
 TRIES = 96  # a start that comes up one time in ten is missed about once in 25,000
@@ -39,25 +39,22 @@ def are_near(one: ArrayLike, other: ArrayLike) -> bool:
     return np.shape(one) == np.shape(other) and np.allclose(one, other, NEAR, NEAR)
 
 
-class Subject:
+class KMeansSubject(Subject[KMeansChoices]):
+    operation, record = "kmeans", KMeansChoices
+
     def __init__(self, backend: Questioner) -> None:
-        self.backend = backend
-        self.found: Found = {}
+        super().__init__(backend)
         self.ignores: set[str] = set()
         self.start: Literal["by distance", "equal chances", "private"] | None = None
         self.labels_behind: set[int] = set()  # by how many passes, in runs that were cut short
 
     def offers(self, *options: str) -> bool:
-        return self.backend.offers("kmeans", *options) and self.ignores.isdisjoint(options)
+        return super().offers(*options) and self.ignores.isdisjoint(options)
 
     @property
     def is_steered(self) -> bool:
         """Whether its runs can be made to start, always or often, from chosen rows."""
         return self.offers("init") or self.start != "private"
-
-    @property
-    def choices(self) -> KMeansChoices:
-        return KMeansChoices(**self.found)
 
     def offered(self, **options: Any) -> Json:
         return {name: value for name, value in options.items() if self.offers(name)}

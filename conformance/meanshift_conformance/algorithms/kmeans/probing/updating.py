@@ -5,14 +5,15 @@ from itertools import islice
 
 import numpy as np
 
-from .subject import SMALL_TOL, Found, Subject, column
+from ...questioning import Found
+from .subject import SMALL_TOL, KMeansSubject, column
 
 UNIT, TINY_UNIT = 2.0**10, 2.0**-30
 FAR = 2.0**14
 STARTS = 8
 
 
-def old_center(subject: Subject) -> Found:
+def old_center(subject: KMeansSubject) -> Found:
     """With n rows at 1 and -1, each pass takes a centre to 0, or else divides it by n + 1."""
 
     def counts(rows: int) -> bool | None:
@@ -29,7 +30,7 @@ def old_center(subject: Subject) -> Found:
     return {"counts_old_center": seen[0]} if seen in ((False, False), (True, True)) else {}
 
 
-def inertia(subject: Subject) -> Found:
+def inertia(subject: KMeansSubject) -> Found:
     """The rows 1 and -1 have the inertia 2 + 2c^2 at the centre c, in a run that ends early.
 
     Without `max_iter`, a tiny unit meets an absolute tolerance, and a far pile a relative one.

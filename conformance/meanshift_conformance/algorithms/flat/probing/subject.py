@@ -1,10 +1,9 @@
-"""The two ways to read a step: rule out its options, or bisect for its number."""
+"""A flat mean shift under questioning. A step is read by ruling options out, or by bisection."""
 
 import math
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import product
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,12 +12,11 @@ from meanshift_reference import MeanShift
 from meanshift_reference.arrays import Indices, Points
 from meanshift_reference.choices.flat import FlatChoices
 from meanshift_reference.choices.profile import Profile
-from meanshift_reference.choices.record import steps
 from meanshift_reference.errors import InvalidInputError
 
 from ....formats.cases import Json
 from ....judging.comparing import match_centers, renumbered
-from ....registry.record import Questioner
+from ...questioning import Subject, Unreadable, agreed, narrowed, rule_out, simplest
 
 CLOSE = 1e-4  # as a share of h: two centres that are nearer in each column are the same
 TINY_UNIT = 2.0**-20
@@ -61,18 +59,8 @@ def power_of_two(most: float) -> float:
     return math.ldexp(0.5, math.frexp(most)[1])
 
 
-@dataclass
-class Inquiry:
-    backend: Questioner
-    found: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def choices(self) -> FlatChoices:
-        return FlatChoices(**self.found)
-
-    @property
-    def is_float32(self) -> bool:
-        return self.offers() and self.backend.precision_of("mean_shift") == "float32"
+class FlatSubject(Subject[FlatChoices]):
+    operation, record = "mean_shift", FlatChoices
 
     @property
     def from_rows(self) -> Json:
@@ -87,9 +75,6 @@ class Inquiry:
     def resolution(self) -> float:
         """The share of a number to which it is measured."""
         return 2.0**-14 if self.is_float32 else 2.0**-30
-
-    def offers(self, *options: str) -> bool:
-        return self.backend.offers("mean_shift", *options)
 
     def fit(self, **given: Any) -> Fit | None:
         """`None` unless the backend has these options, and gives centres and labels."""
@@ -114,14 +99,11 @@ class Inquiry:
     ) -> None:
         """Keep the options under which the oracle gives the backend's centres, and agrees in
         `view`. A step is read if one of its options is left."""
-        options = product(*(steps(FlatChoices)[name].options for name in names))
-        left = [dict(zip(names, values, strict=True)) for values in options]
-        for given in questions:
-            if left and (got := self.fit(**given)):
-                left = [one for one in left if self.explains(one, given, got, view, close)]
-        for name in names:
-            if len({values[name] for values in left}) == 1:
-                self.found[name] = left[0][name]
+        answered = ((given, got) for given in questions if (got := self.fit(**given)))
+        left = rule_out(
+            self.mixes(names), answered, lambda mix, one: self.explains(mix, *one, view, close)
+        )
+        self.found |= agreed(left)
 
     def expected(self, values: Json, given: Json) -> Fit | None:
         """The oracle's answer under the choices found so far and these, unless it refuses."""
@@ -146,13 +128,12 @@ class Inquiry:
         """The number with the fewest digits at which `is_below` turns, between these two."""
         # Most numbers are round, and are found after a few questions.
         for share in 2.0**-4, 2.0**-9, self.resolution:
-            while high > low * (1 + share):
-                middle = math.sqrt(low * high)
-                if (below := is_below(middle)) is None:
-                    return None
-                low, high = (middle, high) if below else (low, middle)
-            shortened = (float(f"{high:.{digits}g}") for digits in range(1, 18))
-            number = next(one for one in shortened if abs(one - high) <= 2 * share * high)
+            try:
+                low, high = narrowed(is_below, low, high, share)
+            except Unreadable:
+                return None
+            decimals = (float(f"{high:.{digits}g}") for digits in range(1, 18))
+            number = simplest(high * (1 - 2 * share), high * (1 + 2 * share), *decimals)
             if share > self.resolution and self.turns_at(is_below, number):
                 break
         return number

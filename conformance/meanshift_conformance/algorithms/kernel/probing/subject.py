@@ -1,10 +1,10 @@
-"""What the probes share: asking, keeping what was read, and the simplest number that fits."""
+"""A kernel mean shift under questioning, and what is known of it so far."""
 
 import math
 import warnings
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import product
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -20,6 +20,7 @@ from ....formats.cases import Json
 from ....judging.comparing import check_shapes
 from ....judging.operations import MalformedAnswerError
 from ....registry.record import Questioner
+from ...questioning import Subject, Unreadable, likeliest
 from ..exact.numbers import Array
 from ..judge.fit import KernelFit
 from ..messages import KernelFitOutput
@@ -27,10 +28,6 @@ from ..messages import KernelFitOutput
 FIT = KernelFit()
 NEAR = 0.02  # bandwidths: two centres that are one, whatever the stop test
 Query = tuple[Sequence[Any], Json]  # rows, and the options that go with them
-
-
-class Unreadable(Exception):
-    """The backend gave no answer, or one that fits no option."""
 
 
 @dataclass(frozen=True)
@@ -44,18 +41,15 @@ class Seen:
         return float(self.centers[np.abs(self.centers - place).argmin()])
 
 
-@dataclass
-class Survey:
-    backend: Questioner
-    found: dict[str, Any] = field(default_factory=dict)
-    # Rows with two mirrored tops, by the gap between the tops: those merged, and those kept apart.
-    merged: dict[float, list[float]] = field(default_factory=dict)
-    parted: dict[float, list[float]] = field(default_factory=dict)
-    _seen: dict[bytes, Seen] = field(default_factory=dict)
+class KernelSubject(Subject[KernelChoices]):
+    operation, record = FIT.name, KernelChoices
 
-    @property
-    def choices(self) -> KernelChoices:
-        return KernelChoices(**self.found)
+    def __init__(self, backend: Questioner) -> None:
+        super().__init__(backend)
+        # Rows with two mirrored tops, by the gap between the tops: those merged, and those not.
+        self.merged: dict[float, list[float]] = {}
+        self.parted: dict[float, list[float]] = {}
+        self._seen: dict[bytes, Seen] = {}
 
     @property
     def sigma(self) -> float:
@@ -88,8 +82,9 @@ class Survey:
     def u(self) -> float:
         return float(np.finfo(self.backend.precision_of(FIT.name)).eps) / 2
 
-    def offers(self, option: str) -> bool:
-        return self.backend.offers(FIT.name, option) and self.found.get(f"takes_{option}", True)
+    def offers(self, *options: str) -> bool:
+        are_taken = all(self.found.get(f"takes_{option}", True) for option in options)
+        return are_taken and super().offers(*options)
 
     def note(self, **read: Any) -> None:
         if not all(steps(KernelChoices)[name].allows(value) for name, value in read.items()):
@@ -133,15 +128,12 @@ class Survey:
         An answer that no option gives rules none out. If several are left, and the standard one
         is not among them, the first is noted.
         """
-        known = steps(KernelChoices)
-        mixes = product(*(known[name].options for name in queries))
-        left = [dict(zip(queries, mix, strict=True)) for mix in mixes]
+        known, left = steps(KernelChoices), self.mixes(queries)
         for name, each in queries.items():
             for query in each:
                 if len({mix[name] for mix in left}) == 1:
                     break
-                likeness = [self._likeness(query, mix) for mix in left]
-                left = [m for m, one in zip(left, likeness, strict=True) if one == max(likeness)]
+                left = likeliest(left, partial(self._likeness, query))
             for one in queries:  # as later questions may depend on it
                 fitting = {mix[one] for mix in left}
                 if len(fitting) == 1 or known[one].standard not in fitting:
@@ -177,24 +169,3 @@ class Survey:
         if "tolerance" not in self.found or theirs.n_iter not in (None, oracle.n_iter_):
             return 1
         return 2 if choices.centers == "summit" or miss < 1e4 * self.u else 1
-
-
-def edge(
-    holds: Callable[[float], bool], low: float, high: float, width: float
-) -> tuple[float, float]:
-    """Narrow down where something that holds at `low` stops holding."""
-    while high - low > width:
-        middle = (low + high) / 2
-        low, high = (middle, high) if holds(middle) else (low, middle)
-    return low, high
-
-
-def simplest(low: float, high: float, *preferred: float) -> float:
-    """In the range: a preferred number, a power of ten, or one with the fewest digits."""
-    if not 0 < low <= high < math.inf:
-        raise Unreadable
-    middle = math.sqrt(low * high)
-    rounded = [float(f"{middle:.{digits}g}") for digits in range(1, 18)]
-    ten, root_two = 10.0 ** round(math.log10(middle)), 2 ** (round(2 * math.log2(middle)) / 2)
-    candidates = [*preferred, ten, rounded[0], root_two, *rounded]
-    return next((float(one) for one in candidates if low <= one <= high), middle)

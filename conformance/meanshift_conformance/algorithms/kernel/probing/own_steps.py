@@ -1,0 +1,38 @@
+"""The steps of kernel mean shift that a library may do in a way that no choice describes."""
+
+from ....judging.comparing import ITERATIONS
+from ....registry.steps import OwnStep
+
+OWN_STEPS = (
+    OwnStep("It counts its moves in a way of its own.", ["KS-LIMIT"], areas=[ITERATIONS]),
+    OwnStep(
+        "It merges modes by a rule of its own.",
+        ["KS-MERGE", "KS-PLATEAU", "KS-SNAP", "KS-RANK"],
+        [
+            {"merge_radius": 1e-9, "merges_ripples": False, "joins_plateaus": False},
+            {"merge_radius": 1.0, "merging": "first"},
+            {"merge_radius": 1.0, "merging": "snap"},
+            {"leaves_saddles": False},
+        ],
+    ),
+    OwnStep(
+        "It stops by a rule of its own.",
+        ["KS-STOP", "KS-LIMIT", "KS-SUMMIT"],
+        [
+            {"centers": "end_point", "accuracy": 0.01},
+            {"centers": "end_point", "accuracy": 1e-12, "max_iter": 1000},
+        ],
+        areas=[ITERATIONS],
+    ),
+    OwnStep(
+        "It labels rows by a rule of its own.",
+        ["KS-BASIN", "KS-NEAREST", "KS-PREDICT"],
+        [{"labels": "basin"}, {"labels": "nearest"}],
+    ),
+    OwnStep(
+        "Its kernel is its own.",
+        ["KS-KERNEL", "KS-WEIGHTS", "KS-WINDOW"],
+        [{"sigmas": 2.0}, {"sigmas": 0.5}],
+        needs_measurement=True,
+    ),
+)

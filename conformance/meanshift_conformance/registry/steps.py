@@ -1,0 +1,39 @@
+"""What an algorithm tells the diagnosis about steps that no choice describes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..formats.cases import Json
+
+
+@dataclass(frozen=True)
+class OwnStep:
+    """A step that a sound library may do in a way of its own.
+
+    A case depends on the step if one of `ways` changes the oracle's answer. Each is some choices,
+    or the id of a mistake. A failure in nothing but `areas` depends on it too. So many cases
+    depend on some steps that only a measurement can show them to be the cause.
+    """
+
+    sentence: str
+    clauses: Sequence[str]
+    ways: Sequence[Mapping[str, Any] | str] = ()
+    areas: Sequence[str] = ()
+    may_refuse: bool = False
+    needs_measurement: bool = False
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """A fact about a library that leads to a line of its code, such as "no row moved".
+
+    It is about the step of `clause`, and is shown beside a bug that breaks one of `laws`.
+    `accounts_for` tells from an input and an output that this fact made the answer what it is.
+    """
+
+    text: str
+    clause: str = ""
+    laws: Sequence[str] = ()
+    is_another_algorithm: bool = False
+    accounts_for: Callable[[Json, Json], bool] | None = None
