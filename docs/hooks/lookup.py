@@ -23,7 +23,7 @@ def index(specification: Mapping[str, str]) -> str:
         name: f"libraries/{one['id']}.html"
         for one in libraries.libraries()
         if one["package"]
-        for name in (one["id"], one["name"].lower(), one.get("backend", one["id"]))
+        for name in (one["id"], one["name"].lower(), str(one.get("backend", one["id"])))
         if not name.endswith(".py")
     }
     return json.dumps({"Library": named, "Rule": rules, "Case": cases, "Mistake": mistakes})

@@ -29,8 +29,12 @@ def blocks(page):
 
 def after(earlier, code):
     """A Python block goes on from the page's earlier ones, whose output is not its own."""
-    quietly = "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()):\n"
-    return f"{quietly}    exec({earlier!r})\n{code}"
+    return (
+        "from contextlib import redirect_stderr, redirect_stdout\n"
+        "from io import StringIO\n"
+        "with redirect_stdout(StringIO()), redirect_stderr(StringIO()):\n"
+        f"    exec({earlier!r})\n{code}"
+    )
 
 
 def shows(expected, output):
