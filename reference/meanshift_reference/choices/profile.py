@@ -93,7 +93,7 @@ def parse_profile(name: str, text: str) -> Profile:
 
     try:
         content = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:  # also for a number with too many digits
         raise refuse(f"it is not TOML: {error}") from None
     if spelt(content.get("format")) != str(FORMAT):
         raise refuse(f"a profile file needs the line format = {FORMAT}", "format")

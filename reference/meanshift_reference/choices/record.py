@@ -1,6 +1,7 @@
 """What every record of choices shares: each field is a step on which sound libraries differ."""
 
 import math
+import sys
 from dataclasses import dataclass, field, fields
 from functools import cache
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
@@ -57,6 +58,8 @@ class Step:
             return any(type(value) is type(one) and value == one for one in self.options)
         if isinstance(value, bool) or not isinstance(value, int | self.kind):
             return False
+        if sys.float_info.max < value < math.inf:  # a whole number that no float holds
+            return False
         return bool(self.least <= value <= self.most and (value > self.least or not self.positive))
 
 
@@ -68,6 +71,8 @@ class Choices:
         for name, step in steps(type(self)).items():
             if not step.allows(value := getattr(self, name)):
                 raise InvalidParameterError(f"{name} must be {step.allowed}, not {spelt(value)}")
+            if step.kind is float:  # a file may write it as a whole number of any size
+                object.__setattr__(self, name, float(value))
 
     def differences(self, other: "Choices") -> list[Step]:
         own = steps(type(self)).values()
