@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import meanshift_reference
 from meanshift_conformance.algorithms.flat.exact.expecting import expectation
-from meanshift_conformance.algorithms.flat.exact.solve import Solver
+from meanshift_conformance.algorithms.flat.exact.solve import FlatSolver
 from meanshift_conformance.algorithms.flat.messages import EstimateInput, MeanShiftInput
 from meanshift_conformance.exact.admitting import Undecided, round_up
 from meanshift_conformance.formats.json_text import unspell
@@ -65,7 +65,7 @@ estimates = st.fixed_dictionaries(
 
 def decided(message, profile, tier):
     try:
-        return expectation(Solver(message), load_profile(profile).flat, tier)
+        return expectation(FlatSolver(message), load_profile(profile).flat, tier)
     except Undecided:
         assume(False)
 

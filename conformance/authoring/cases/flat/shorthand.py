@@ -5,7 +5,7 @@ from typing import Any
 
 from meanshift_conformance.algorithms.flat.clauses import PROFILES
 from meanshift_conformance.algorithms.flat.exact.expecting import expectation, may_refuse
-from meanshift_conformance.algorithms.flat.exact.solve import Solver
+from meanshift_conformance.algorithms.flat.exact.solve import FlatSolver
 from meanshift_conformance.algorithms.flat.messages import EstimateInput, MeanShiftInput
 from meanshift_conformance.formats.cases import Again, Case, Json
 from meanshift_conformance.formats.messages import Rows
@@ -32,7 +32,7 @@ def fit(
     """A `mean_shift` case. Raises `Undecided` unless it is decided in each of `profiles`."""
     given: Json = {"X": X} | ({} if bandwidth is None else {"bandwidth": bandwidth}) | options
     case = unanswered(id, "mean_shift", clauses, exposes, given, profiles)
-    return _answered(case, Solver(MeanShiftInput(**given)))
+    return _answered(case, FlatSolver(MeanShiftInput(**given)))
 
 
 def estimate(
@@ -43,7 +43,7 @@ def estimate(
     case = unanswered(
         id, "estimate_bandwidth", clauses, exposes, given, PROFILES, random_states=random_states
     )
-    return _answered(case, Solver(EstimateInput(**given)))
+    return _answered(case, FlatSolver(EstimateInput(**given)))
 
 
 def repeat(
@@ -53,6 +53,6 @@ def repeat(
     return unanswered(id, operation, clauses, exposes, given, PROFILES, again=again)
 
 
-def _answered(case: Case, solver: Solver) -> Case:
+def _answered(case: Case, solver: FlatSolver) -> Case:
     tiers = TIERS[1:] if may_refuse(solver.given) else TIERS
     return answered(case, lambda name, tier: expectation(solver, flat.PROFILES[name], tier), tiers)

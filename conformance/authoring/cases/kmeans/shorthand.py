@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from meanshift_conformance.algorithms.kmeans.clauses import PROFILES
 from meanshift_conformance.algorithms.kmeans.exact import expecting
 from meanshift_conformance.algorithms.kmeans.exact.chances import Key
-from meanshift_conformance.algorithms.kmeans.exact.solve import Solver
+from meanshift_conformance.algorithms.kmeans.exact.solve import KMeansSolver
 from meanshift_conformance.algorithms.kmeans.messages import KMeansInput
 from meanshift_conformance.exact.admitting import Undecided
 from meanshift_conformance.formats.cases import Again, Case, Expectation, Json, Tier
@@ -31,7 +31,7 @@ def fit(
 ) -> Cases:
     """A run from given centres. Without `labels`, the final ones need not be decided."""
     given: Json = {"X": X, "n_clusters": len(init), "init": init} | options
-    return admitted(id, clauses, exposes, partial(Solver.fixed, labels=labels), **given)
+    return admitted(id, clauses, exposes, partial(KMeansSolver.fixed, labels=labels), **given)
 
 
 def portable(
@@ -39,7 +39,7 @@ def portable(
 ) -> Cases:
     """A fit with the portable stream."""
     given: Json = {"X": X, "n_clusters": k, "n_init": 1} | options | {"stream": "splitmix64"}
-    return admitted(id, clauses, exposes, partial(Solver.fixed, labels=labels), **given)
+    return admitted(id, clauses, exposes, partial(KMeansSolver.fixed, labels=labels), **given)
 
 
 def any_run(id: str, clauses: str, exposes: str, X: Rows, **options: Any) -> Cases:
@@ -56,14 +56,14 @@ def grouped(
 
 
 def groups_of(groups: Sequence[int]) -> expecting.Solve:
-    return partial(Solver.grouped, labels=groups)
+    return partial(KMeansSolver.grouped, labels=groups)
 
 
 def sample(
     id: str, clauses: str, exposes: str, X: Rows, k: int, key: Key, size: int, **options: Any
 ) -> Cases:
     """`size` fits with any stream, judged by how often each `key` comes up."""
-    solve = partial(Solver.sampled, key=key)
+    solve = partial(KMeansSolver.sampled, key=key)
     return admitted(id, clauses, exposes, solve, random_states=size, X=X, n_clusters=k, **options)
 
 
@@ -99,7 +99,7 @@ def admitted(
 
     `robust` keeps out of `core` a case whose point is that the norm identity must not be used.
     """
-    solver = Solver(KMeansInput(**given))
+    solver = KMeansSolver(KMeansInput(**given))
 
     @cache
     def expect(profile: str, tier: Tier) -> Expectation:

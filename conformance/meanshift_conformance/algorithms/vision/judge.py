@@ -30,7 +30,7 @@ from ...judging.comparing import ITERATIONS, compare_value
 from ...judging.operations import Operation, Question
 from ...judging.refusals import ERRORS, must_answer, must_refuse
 from . import messages as m
-from .exact.base import Setting, Solution
+from .exact.base import ImageSetting, ImageSolution
 from .exact.expecting import SOLVERS
 
 Input = TypeVar("Input", bound=m.ImageInput)
@@ -52,7 +52,7 @@ class ImageOperation(Operation[Input, Output]):
     def judge_within_rounding(
         self, question: Question[Input], output: Output | None
     ) -> Iterator[Comparison]:
-        setting = Setting(question.profile.vision, question.precision, answer=output)
+        setting = ImageSetting(question.profile.vision, question.precision, answer=output)
         try:
             right = SOLVERS[self.name](question.input, setting)
         except Refusal as refusal:
@@ -64,7 +64,7 @@ class ImageOperation(Operation[Input, Output]):
             yield Comparison(ERRORS, verdict, summary="the profile leaves this input open")
             return
         except Undecided as step:
-            right, setting.doubts = Solution({}, {}), [str(step)]
+            right, setting.doubts = ImageSolution({}, {}), [str(step)]
         if output is None:
             yield must_answer(f"{self.prefix}-PARAMS")
             return
@@ -127,7 +127,8 @@ class CamShift(ImageOperation[m.WindowInput, m.CamShiftOutput]):
         )
         yield (size := _compare(BOXES, clause, "size", question, output.size))
         # Right axes put the fault in a later step.
-        clause = question.first_clause("TR-RESIZE", "TR-BOX", *["TR-AXES"] * (not size.is_broken))
+        innocent = ["TR-BOX"] if size.is_broken else ["TR-BOX", "TR-AXES"]
+        clause = question.first_clause("TR-RESIZE", *innocent)
         yield (window := _compare(WINDOWS, clause, "window", question, output.window))
         if not window.is_broken:
             clause = question.blame("TR-BOX", "TR-GROW")

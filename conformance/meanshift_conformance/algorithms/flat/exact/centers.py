@@ -9,11 +9,11 @@ from itertools import islice, zip_longest
 from meanshift_reference.choices.flat import FlatChoices
 
 from ....exact.admitting import Undecided, is_power_of_two
-from .climb import Mode, Position
+from .climb import MeanOfRows, Mode
 from .rounding import Length, Margins, decimal
-from .table import Point, Table
+from .table import IntegerRows, Point
 
-_table = lru_cache(maxsize=8)(Table)
+_table = lru_cache(maxsize=8)(IntegerRows)
 
 # The norm identity cannot tell so small a share of h from 0, so no sound library uses it there.
 FINE_RADIUS = 1e-3
@@ -38,7 +38,7 @@ def merge_equal(modes: Sequence[Mode], choices: FlatChoices) -> list[Mode]:
                 raise Undecided("equal modes: not provably equal in floats")
             if choices.rank_ties == "seeds" and intensity != group[0].intensity:
                 raise Undecided("equal modes: either seed could settle a tie")
-        position = Position(at, max(mode.position.size for mode in group), exact)
+        position = MeanOfRows(at, max(mode.position.size for mode in group), exact)
         merged.append(Mode(position, intensity, all(mode.untouched for mode in group)))
     return merged
 
@@ -54,7 +54,7 @@ def rank(modes: Sequence[Mode], choices: FlatChoices) -> list[Mode]:
 
 def keep_centers(
     ranking: Sequence[Mode], h: Length, choices: FlatChoices, margins: Margins
-) -> tuple[list[Position], dict[Point, list[int]]]:
+) -> tuple[list[MeanOfRows], dict[Point, list[int]]]:
     """MS-SUPPRESS: the centres, and for each mode those within the merge radius.
 
     The order among discarded modes cannot matter, so is not checked.
@@ -66,7 +66,7 @@ def keep_centers(
     error = 2 * margins.mean_error(size)
     by_coordinates = choices.merge_keeps == "strongest" and choices.rank_ties == "coordinates"
     covering: dict[int, list[int]] = defaultdict(list)
-    kept: list[Position] = []
+    kept: list[MeanOfRows] = []
     for place, mode in enumerate(ranking):
         if place in covering:
             continue
@@ -107,7 +107,7 @@ def _require_order(mode: Mode, rival: Mode, size: int, margins: Margins) -> None
 
 def label(
     rows: Sequence[Point],
-    centers: Sequence[Position],
+    centers: Sequence[MeanOfRows],
     h: Length,
     noise: bool,
     margins: Margins,

@@ -10,11 +10,11 @@ from meanshift_reference.choices.flat import FlatChoices
 
 from ....exact.admitting import Undecided, grain
 from .rounding import Length, Margins, decimal
-from .table import Point, Table, square_between
+from .table import IntegerRows, Point, square_between
 
 
 @dataclass(frozen=True)
-class Position:
+class MeanOfRows:
     """A mean of `size` rows. `exact` marks the columns that every implementation gets exactly."""
 
     at: Point
@@ -26,13 +26,13 @@ class Position:
 class Mode:
     """`untouched` marks a seed that stayed where it was, so that no sum has rounded it."""
 
-    position: Position
+    position: MeanOfRows
     intensity: int
     untouched: bool
 
 
 @dataclass(frozen=True)
-class End:
+class ClimbEnd:
     """How a climb ended. A seed that made moves and has no mode was dropped at the limit."""
 
     mode: Mode | None
@@ -44,7 +44,7 @@ class ExactClimber:
 
     def __init__(
         self,
-        data: Table,
+        data: IntegerRows,
         h: Length,
         tol: Length,
         max_iter: int,
@@ -58,8 +58,8 @@ class ExactClimber:
         self.move = cache(self._move)
         self.stops = cache(self._stops)
 
-    def climb_all(self, seeds: Sequence[Point], held_back: set[Point]) -> list[End]:
-        ends = dict.fromkeys(held_back, End(None, 0))
+    def climb_all(self, seeds: Sequence[Point], held_back: set[Point]) -> list[ClimbEnd]:
+        ends = dict.fromkeys(held_back, ClimbEnd(None, 0))
         known: dict[Point, Mode] = {}
         found = []
         together = self._last_move(set(seeds) - held_back) if self.choices.stops_together else 0
@@ -79,14 +79,14 @@ class ExactClimber:
                 return number
         return self.most_moves + 1
 
-    def _climb(self, seed: Point, known: list[Mode], together: int) -> End:
+    def _climb(self, seed: Point, known: list[Mode], together: int) -> ClimbEnd:
         """MS-EMPTY, MS-STOP, MS-LIMIT and MS-INTENSITY. `together` is every seed's last move."""
         choices = self.choices
         # Otherwise it makes no difference whether the last move allowed is a short one.
         limit_matters = choices.at_limit == "dropped" or not choices.makes_last_move
         for moves, before, after, error in self._path(seed):
             if known and (joined := self._joined(before, after, error, known)):
-                return End(joined, moves)
+                return ClimbEnd(joined, moves)
             at_limit = moves == self.most_moves
             if together:
                 stops = moves == together
@@ -97,23 +97,25 @@ class ExactClimber:
                 if end is before and moves == 1 and self.seed_error:
                     raise Undecided("stop: the mode is a seed that hangs on the estimate")
                 untouched = end.size == 1 and end.at == seed and not self.seed_error
-                return End(Mode(end, after.size, untouched), moves)
+                return ClimbEnd(Mode(end, after.size, untouched), moves)
             if at_limit:
-                return End(None, moves)
-        return End(None, 0)
+                return ClimbEnd(None, moves)
+        return ClimbEnd(None, 0)
 
-    def _path(self, seed: Point) -> Iterator[tuple[int, Position, Position, Decimal]]:
+    def _path(self, seed: Point) -> Iterator[tuple[int, MeanOfRows, MeanOfRows, Decimal]]:
         """Each move's number, its two ends, and the error of the first end."""
-        before = Position(seed, 1, tuple(s and not self.seed_error for s in self.margins.short))
+        before = MeanOfRows(seed, 1, tuple(s and not self.seed_error for s in self.margins.short))
         for moves in range(1, self.most_moves + 1):
-            error = self.margins.mean_error(before.size) + self.seed_error * (moves == 1)
+            error = self.margins.mean_error(before.size)
+            if moves == 1:
+                error = error + self.seed_error
             after = self.move(before, error)
             if after is None:
                 return
             yield moves, before, after, error
             before = after
 
-    def _move(self, position: Position, error: Decimal) -> Position | None:
+    def _move(self, position: MeanOfRows, error: Decimal) -> MeanOfRows | None:
         """MS-WINDOW and MS-MOVE."""
         window = self.data.ball(position.at, self.h.value, self.choices.window_edge == "closed")
         for square in window.closest_calls:
@@ -132,7 +134,7 @@ class ExactClimber:
                 zip(position.exact, self.margins.magnitudes, strict=True)
             )
         )
-        return Position(self.data.mean(window.inside), size, exact)
+        return MeanOfRows(self.data.mean(window.inside), size, exact)
 
     def _averages_exactly(self, rows: list[Point], column: int) -> bool:
         if len(rows) == 4 and not self.margins.core:
@@ -141,7 +143,7 @@ class ExactClimber:
             return grain(sum(three[1:], three[0]) / 3 for three in threes) is not None
         return len(rows) in (1, 2)
 
-    def _stops(self, before: Position, after: Position, error: Decimal) -> bool:
+    def _stops(self, before: MeanOfRows, after: MeanOfRows, error: Decimal) -> bool:
         """MS-STOP."""
         square = square_between(before.at, after.at)
         if square == self.tol.value**2:
@@ -152,7 +154,7 @@ class ExactClimber:
         return square < self.tol.value**2
 
     def _joined(
-        self, before: Position, after: Position, error: Decimal, known: list[Mode]
+        self, before: MeanOfRows, after: MeanOfRows, error: Decimal, known: list[Mode]
     ) -> Mode | None:
         """MS-MOVE: the nearest known mode, if it is nearer than half of this move's length."""
         squares = [square_between(after.at, mode.position.at) for mode in known]

@@ -14,7 +14,7 @@ from ....exact.admitting import Arithmetic, Undecided, mean_roundoff
 from ....exact.stream import PortableStream
 from ..messages import EstimateInput
 from .rounding import Extent, Length, Margins, decimal
-from .table import Table
+from .table import IntegerRows
 
 # An estimate that rounding can move by a larger share than this shows too little to be a fixture.
 LOOSEST = {("float64", "core"): Decimal("1e-11")}
@@ -47,7 +47,7 @@ def which_neighbor(row_count: int, quantile: float, arithmetic: Arithmetic) -> i
 
 
 def estimate(
-    sample: Table,
+    sample: IntegerRows,
     quantile: float | None,
     choices: FlatChoices,
     arithmetic: Arithmetic,

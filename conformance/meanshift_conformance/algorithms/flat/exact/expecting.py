@@ -9,7 +9,7 @@ from meanshift_reference.choices.flat import FlatChoices
 from ....exact.admitting import Arithmetic, Refusal, Undecided, out_of_range, written_bound
 from ....formats.cases import Case, Expectation, Json, Precision, Tier
 from ..messages import EstimateInput, MeanShiftInput
-from .solve import Solution, Solver
+from .solve import FlatSolution, FlatSolver
 
 MOST_WORK = 10_000  # distinct rows times the table's values; the time goes with it
 
@@ -24,7 +24,7 @@ def expect(case: Case, choices: FlatChoices) -> Expectation | None:
     if _work(given) > MOST_WORK and not case.random_states:
         return Expectation()
     try:
-        found = expectation(Solver(given), choices, case.tier)
+        found = expectation(FlatSolver(given), choices, case.tier)
     except Undecided:
         return None
     # A case that needs another profile's range of a parameter shows nothing about its own rule.
@@ -36,7 +36,7 @@ def _work(given: MeanShiftInput | EstimateInput) -> int:
     return sum(map(len, given.X)) * len({*map(tuple, given.X)})
 
 
-def expectation(solver: Solver, choices: FlatChoices, tier: Tier) -> Expectation:
+def expectation(solver: FlatSolver, choices: FlatChoices, tier: Tier) -> Expectation:
     """The right answer, if it is decided in float64 under this tier's arithmetic."""
     stays_narrow = choices.keeps_float32 and solver.given.dtype == "float32"
     try:
@@ -60,7 +60,7 @@ def expectation(solver: Solver, choices: FlatChoices, tier: Tier) -> Expectation
     return Expectation(_output(right), tolerance)
 
 
-def _is_refused_in_float32(solver: Solver, choices: FlatChoices, tier: Tier) -> bool:
+def _is_refused_in_float32(solver: FlatSolver, choices: FlatChoices, tier: Tier) -> bool:
     """A refusal for want of a mode hangs on distances, which float32 may round another way."""
     try:
         with suppress(Undecided):
@@ -70,7 +70,7 @@ def _is_refused_in_float32(solver: Solver, choices: FlatChoices, tier: Tier) -> 
     return False
 
 
-def _output(right: Solution) -> Json:
+def _output(right: FlatSolution) -> Json:
     output: Json = {}
     if right.centers:
         output["centers"] = [[float(x) for x in center] for center in right.centers]
@@ -83,7 +83,7 @@ def _output(right: Solution) -> Json:
     return output
 
 
-def _tolerance(right: Solution, computed: Solution) -> Json:
+def _tolerance(right: FlatSolution, computed: FlatSolution) -> Json:
     tolerance: Json = {}
     pairs = list(zip(right.centers, computed.centers, strict=True))
     if pairs:

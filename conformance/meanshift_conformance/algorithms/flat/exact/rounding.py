@@ -13,7 +13,7 @@ from functools import cache
 import numpy as np
 
 from ....exact.admitting import Arithmetic, Undecided, grain, is_power_of_two, mean_roundoff
-from .table import Point, Table
+from .table import IntegerRows, Point
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def decimal(value: Fraction) -> Decimal:
 class Extent:
     """How large and how fine the values are, in the data and in `others` such as seeds."""
 
-    def __init__(self, data: Table, others: Sequence[Point] = ()) -> None:
+    def __init__(self, data: IntegerRows, others: Sequence[Point] = ()) -> None:
         distinct = {*data.rows, *others}
         columns = [set(values) for values in zip(*distinct, strict=True)]
         means = data.mean(np.arange(len(data.rows)))
@@ -75,7 +75,9 @@ class Margins:
         """Of a squared distance between points whose errors add up to `error`."""
         r2, limit = decimal(square), decimal(threshold)
         summing = 2 * (self.width + 4) * self.u * max(r2, limit * limit)
-        return 2 * r2.sqrt() * error + error * error + summing + self.identity_loss * (not direct)
+        return (
+            2 * r2.sqrt() * error + error * error + summing + (0 if direct else self.identity_loss)
+        )
 
     def require_margin(
         self, what: str, square: Fraction, error: Decimal, limit: Length, direct: bool = False

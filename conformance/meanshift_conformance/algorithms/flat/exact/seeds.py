@@ -7,10 +7,10 @@ from fractions import Fraction
 
 from ....exact.admitting import Undecided, is_power_of_two
 from .rounding import Length, Margins, decimal
-from .table import Point, Table
+from .table import IntegerRows, Point
 
 
-def bin_seeds(data: Table, h: Length, least: int, kind: str, margins: Margins) -> list[Point]:
+def bin_seeds(data: IntegerRows, h: Length, least: int, kind: str, margins: Margins) -> list[Point]:
     """MS-BINS and MS-BIN-FREQ."""
     indices = [
         _cell_indices(set(values), column, h, kind, margins)
@@ -49,7 +49,7 @@ def _cell_indices(
     return {x: math.floor((x - first_edge) / h.value) for x in values}
 
 
-def lone_rows(data: Table, h: Length, reach: str, margins: Margins) -> set[Point]:
+def lone_rows(data: IntegerRows, h: Length, reach: str, margins: Margins) -> set[Point]:
     """MS-SEEDS: the rows with no other within reach."""
     if len(data.rows) == 1:
         return set(data.rows)

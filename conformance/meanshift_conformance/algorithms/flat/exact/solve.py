@@ -15,12 +15,12 @@ from ....formats.cases import Json
 from ....formats.messages import Rows
 from ..messages import EstimateInput, MeanShiftInput
 from .centers import keep_centers, label, merge_equal, rank
-from .climb import ExactClimber, Mode, Position
+from .climb import ExactClimber, MeanOfRows, Mode
 from .estimate import estimate, possible_samples
 from .refusals import check_estimate, check_fit
 from .rounding import Extent, Length, Margins, decimal
 from .seeds import bin_seeds, lone_rows
-from .table import Point, Table, points
+from .table import IntegerRows, Point, points
 
 # Beyond these, a square could leave float32's range.
 FLOAT32_RANGE = (1e-12, 1e15)
@@ -28,7 +28,7 @@ SMALL_WHOLE = 256  # sums and squares of whole numbers up to this are exact in f
 
 
 @dataclass(frozen=True)
-class Solution:
+class FlatSolution:
     """`discrete` holds the outputs that are integers. The errors bound those that are not."""
 
     discrete: Json
@@ -37,7 +37,7 @@ class Solution:
     bandwidths: list[Length]
 
 
-class Solver:
+class FlatSolver:
     """One input. It remembers the exact work that profiles and tiers share."""
 
     def __init__(self, given: MeanShiftInput | EstimateInput) -> None:
@@ -45,27 +45,29 @@ class Solver:
         self.table = cache(self._table)
         self.extent = cache(Extent)
 
-    def solve(self, choices: FlatChoices, arithmetic: Arithmetic) -> Solution:
+    def solve(self, choices: FlatChoices, arithmetic: Arithmetic) -> FlatSolution:
         if isinstance(self.given, EstimateInput):
             return self._estimate(self.given, choices, arithmetic)
         return self._fit(self.given, choices, arithmetic)
 
-    def _table(self, precision: str, chosen: tuple[int, ...] | None = None) -> Table:
+    def _table(self, precision: str, chosen: tuple[int, ...] | None = None) -> IntegerRows:
         rows = self.given.X if chosen is None else [self.given.X[row] for row in chosen]
-        return Table(_as_given(rows, precision))
+        return IntegerRows(_as_given(rows, precision))
 
     def _estimate(
         self, given: EstimateInput, choices: FlatChoices, arithmetic: Arithmetic
-    ) -> Solution:
+    ) -> FlatSolution:
         check_estimate(given, choices)
         extent = self.extent(self.table(arithmetic.precision), ())
         samples = [self.table(arithmetic.precision, tuple(s)) for s in possible_samples(given)]
         estimates = [
             estimate(sample, given.quantile, choices, arithmetic, extent) for sample in samples
         ]
-        return Solution({}, [], [], estimates)
+        return FlatSolution({}, [], [], estimates)
 
-    def _fit(self, given: MeanShiftInput, choices: FlatChoices, arithmetic: Arithmetic) -> Solution:
+    def _fit(
+        self, given: MeanShiftInput, choices: FlatChoices, arithmetic: Arithmetic
+    ) -> FlatSolution:
         check_fit(given, choices)
         _require_range([[x for x in (given.bandwidth, given.tol) if x]], arithmetic.precision)
         data = self.table(arithmetic.precision)
@@ -109,7 +111,7 @@ class Solver:
             noise = not given.cluster_all and choices.predicts_noise
             discrete["predicted"] = label(rows, centers, h, noise, wider)
         size = max(center.size for center in centers)
-        return Solution(
+        return FlatSolution(
             discrete,
             [center.at for center in centers],
             [margins.column_error(column, size) for column in range(margins.width)],
@@ -117,7 +119,7 @@ class Solver:
         )
 
     def _bandwidth(
-        self, given: MeanShiftInput, data: Table, choices: FlatChoices, arithmetic: Arithmetic
+        self, given: MeanShiftInput, data: IntegerRows, choices: FlatChoices, arithmetic: Arithmetic
     ) -> Length:
         """MS-AUTO."""
         if given.bandwidth is not None:
@@ -129,7 +131,7 @@ class Solver:
     def _seeds(
         self,
         given: MeanShiftInput,
-        data: Table,
+        data: IntegerRows,
         h: Length,
         choices: FlatChoices,
         arithmetic: Arithmetic,
@@ -148,7 +150,9 @@ class Solver:
         return seeds, tuple(seeds), cells_out * h.error
 
 
-def _without_a_window(given: MeanShiftInput, data: Table, choices: FlatChoices) -> Solution:
+def _without_a_window(
+    given: MeanShiftInput, data: IntegerRows, choices: FlatChoices
+) -> FlatSolution:
     """MS-AUTO with h = 0: each distinct row is a cluster, where no rounding can lose one."""
     is_whole = all(x.denominator == 1 and abs(x) <= SMALL_WHOLE for row in data.rows for x in row)
     stops = choices.stop_edge == "closed" or choices.tolerance_unit == "absolute" or given.tol
@@ -158,20 +162,22 @@ def _without_a_window(given: MeanShiftInput, data: Table, choices: FlatChoices) 
         is_whole and is_plain and edges == {"closed"} and (stops or choices.at_limit == "counts")
     ):
         raise Undecided("estimate: with h = 0, the answer hangs on rounding or on an edge")
-    modes = [Mode(Position(row, size, ()), size, True) for row, size in Counter(data.rows).items()]
+    modes = [
+        Mode(MeanOfRows(row, size, ()), size, True) for row, size in Counter(data.rows).items()
+    ]
     centers = [mode.position.at for mode in rank(modes, choices)]
     limit = choices.max_iter if given.max_iter is None else given.max_iter
     moves = 1 if stops else limit + choices.extra_move
     discrete = _discrete([centers.index(row) for row in data.rows], len(centers), moves, choices)
-    return Solution(discrete, centers, [Decimal(0)] * len(centers[0]), [Length(Fraction(0))])
+    return FlatSolution(discrete, centers, [Decimal(0)] * len(centers[0]), [Length(Fraction(0))])
 
 
-def _only_noise(given: MeanShiftInput) -> Solution:
+def _only_noise(given: MeanShiftInput) -> FlatSolution:
     """MS-SEEDS where every row is lone."""
     discrete: Json = {"centers": [], "labels": [-1] * len(given.X), "counts": [], "n_iter": 0}
     if given.predict is not None:
         discrete["predicted"] = [-1] * len(given.predict)
-    return Solution(discrete, [], [], [])
+    return FlatSolution(discrete, [], [], [])
 
 
 def _discrete(labels: list[int], clusters: int, moves: int, choices: FlatChoices) -> Json:

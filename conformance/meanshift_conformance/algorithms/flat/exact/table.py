@@ -23,7 +23,7 @@ def square_between(a: Point, b: Point) -> Fraction:
 
 
 @dataclass(frozen=True)
-class Ball:
+class RowsWithin:
     """The rows within a radius, and the evidence on how near a call that was.
 
     `closest_calls` holds the squared distances nearest to the boundary, one from each side.
@@ -43,7 +43,7 @@ class Nearest:
     runner_up: Fraction | None
 
 
-class Table:
+class IntegerRows:
     """Rows held as integers over one denominator. NumPy only loops over them: nothing rounds."""
 
     def __init__(self, rows: Sequence[Point]) -> None:
@@ -81,14 +81,14 @@ class Table:
         differences = rows * factor - np.array(offsets, rows.dtype)
         return (differences * differences).sum(axis=1), scale * scale
 
-    def _ball(self, point: Point, radius: Fraction, closed: bool) -> Ball:
+    def _ball(self, point: Point, radius: Fraction, closed: bool) -> RowsWithin:
         squares, denominator = self._squares(point)
         limit = radius * radius * denominator
         within = squares <= math.floor(limit)
         short_of = squares < math.ceil(limit)
         below, above = squares[short_of], squares[~within]
         calls = ([below.max()] if len(below) else []) + ([above.min()] if len(above) else [])
-        return Ball(
+        return RowsWithin(
             np.flatnonzero(within if closed else short_of),
             np.flatnonzero(within & ~short_of).tolist(),
             [Fraction(int(call), denominator) for call in calls],

@@ -16,13 +16,13 @@ from .centers import Kept, WrongCentersError, kept_modes, misplaced, only_center
 from .climbs import NO_MODE, Climbs
 from .labels import Fates, Labeller
 from .ranking import Modes, Reach
-from .setting import Setting
+from .setting import FitSetting
 
 COARSEST_PRINTING = 1 / 16  # as a share of the scale
 
 
 def compare_answer(
-    setting: Setting, climbs: Climbs, seeds: Indices, output: MeanShiftOutput | None
+    setting: FitSetting, climbs: Climbs, seeds: Indices, output: MeanShiftOutput | None
 ) -> Iterator[Comparison]:
     climbs = climbs.select(np.isin(climbs.seed, seeds))
     may_refuse = np.isin(seeds, climbs.seed[climbs.mode == NO_MODE]).all()
@@ -67,7 +67,7 @@ def compare_answer(
     yield _compare_iterations(setting, climbs, output.n_iter)
 
 
-def compare_labels_alone(setting: Setting, output: MeanShiftOutput) -> list[Comparison]:
+def compare_labels_alone(setting: FitSetting, output: MeanShiftOutput) -> list[Comparison]:
     """What is wrong with the labels for the answer's own centres, whatever the climbs did."""
     if setting.labels_by_climb or setting.has_lone_noise:
         return []
@@ -90,7 +90,7 @@ def _compare_only_noise(output: MeanShiftOutput | None, may_be_lone: bool) -> Co
     return Comparison(CENTERS, "pass")
 
 
-def _fates(setting: Setting, climbs: Climbs, seeds: Indices) -> Fates | None:
+def _fates(setting: FitSetting, climbs: Climbs, seeds: Indices) -> Fates | None:
     """Only where a row's label hangs on its own climb."""
     if not (setting.labels_by_climb or setting.has_lone_noise):
         return None
@@ -106,7 +106,7 @@ def _fates(setting: Setting, climbs: Climbs, seeds: Indices) -> Fates | None:
     return Fates(setting, row, ended.modes[ended.mode[entries]], dropped, lone)
 
 
-def _compare_digits(setting: Setting, kept: Kept, centers: Points) -> Comparison:
+def _compare_digits(setting: FitSetting, kept: Kept, centers: Points) -> Comparison:
     """Centres that were rounded to a good part of h pass only if they needed no rounding."""
     printed = norms(np.broadcast_to(setting.allowance.printed, centers.shape)).max()
     gaps = np.abs(centers[kept.center] - kept.modes.at)
@@ -118,7 +118,11 @@ def _compare_digits(setting: Setting, kept: Kept, centers: Points) -> Comparison
 
 
 def _compare_labels(
-    setting: Setting, kept: Kept, output: MeanShiftOutput, ordered: bool, fates: Fates | None = None
+    setting: FitSetting,
+    kept: Kept,
+    output: MeanShiftOutput,
+    ordered: bool,
+    fates: Fates | None = None,
 ) -> Iterator[Comparison]:
     given, bounds = setting.given, setting.bounds
     noise = None if given.cluster_all else setting.h
@@ -137,7 +141,7 @@ def _compare_labels(
         yield compare_counts("MS-COUNTS", output, output.counts)
 
 
-def _compare_iterations(setting: Setting, climbs: Climbs, got: int | None) -> Comparison:
+def _compare_iterations(setting: FitSetting, climbs: Climbs, got: int | None) -> Comparison:
     uncounted = int(not setting.choices.counts_last_move)
     least, ranges = climbs.moves()
     if got is not None and any(low <= got + uncounted <= high for low, high in ranges):

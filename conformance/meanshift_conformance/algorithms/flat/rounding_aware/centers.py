@@ -10,7 +10,7 @@ from meanshift_reference.choices.flat import FlatChoices
 from ....judging.rounding import norms, point_text, squares
 from .geometry import pairs_within
 from .ranking import Modes, Reach
-from .setting import Setting
+from .setting import FitSetting
 
 
 class WrongCentersError(Exception):
@@ -29,7 +29,7 @@ class Kept:
         return Kept(self.center[which], self.modes[which])
 
 
-def kept_modes(setting: Setting, reach: Reach, centers: Points) -> Kept:
+def kept_modes(setting: FitSetting, reach: Reach, centers: Points) -> Kept:
     """The modes that the centres stand for, whatever their order."""
     kept = _matched(setting, reach.modes, centers)
     mode, by, squared = pairs_within(reach.modes.at, kept.modes.at, _around_radius(setting, reach))
@@ -59,7 +59,7 @@ def misplaced(kept: Kept, choices: FlatChoices) -> int | None:
     return None
 
 
-def only_centers(setting: Setting, reach: Reach) -> Points | None:
+def only_centers(setting: FitSetting, reach: Reach) -> Points | None:
     """The right centres, if rounding can change neither them nor their order."""
     modes, choices = reach.modes, setting.choices
     if not len(modes) or not reach.certain.all():
@@ -77,7 +77,7 @@ def only_centers(setting: Setting, reach: Reach) -> Points | None:
     return None if kept[1:].may_outrank(kept[:-1], choices).any() else kept.at
 
 
-def _around_radius(setting: Setting, reach: Reach) -> float:
+def _around_radius(setting: FitSetting, reach: Reach) -> float:
     """More than any distance between modes that may count as within the merge radius."""
     doubt = setting.bounds.doubt(setting.radius, 2 * reach.modes.e.max(keepdims=True))
     return 1.01 * float(np.sqrt(setting.radius.value**2 + doubt[0]))
@@ -89,7 +89,7 @@ def _best(kept: Kept, choices: FlatChoices) -> Indices:
     return order[np.unique(kept.center[order], return_index=True)[1]]
 
 
-def _matched(setting: Setting, modes: Modes, centers: Points) -> Kept:
+def _matched(setting: FitSetting, modes: Modes, centers: Points) -> Kept:
     """Every centre is a mode that a seed can reach."""
     bounds = np.maximum(setting.bounds.column_errors(modes.size), modes.error)
     printed = np.broadcast_to(setting.allowance.printed, centers.shape)
@@ -127,7 +127,7 @@ def _viable(reach: Reach, kept: Kept, mode: Indices, by: Indices, choices: FlatC
     return np.asarray(viable)
 
 
-def _require_apart(setting: Setting, kept: Kept, centers: Points) -> None:
+def _require_apart(setting: FitSetting, kept: Kept, centers: Points) -> None:
     """No two centres are surely within the merge radius."""
     one, other, squared = pairs_within(kept.modes.at, kept.modes.at, setting.radius.value * 1.01)
     _, far = setting.merges(squared, kept.modes.e[one] + kept.modes.e[other])
@@ -144,7 +144,7 @@ def _require_apart(setting: Setting, kept: Kept, centers: Points) -> None:
 
 
 def _lost(
-    setting: Setting, reach: Reach, kept: Kept, lost: int, mode: Indices, by: Indices
+    setting: FitSetting, reach: Reach, kept: Kept, lost: int, mode: Indices, by: Indices
 ) -> WrongCentersError:
     at = reach.modes.at[lost]
     row = norms(setting.points - at).argmin()
@@ -160,6 +160,6 @@ def _lost(
     return WrongCentersError("MS-SUPPRESS", summary, where)
 
 
-def _radius_text(setting: Setting) -> str:
+def _radius_text(setting: FitSetting) -> str:
     share = setting.choices.merge_radius
     return "h" if share == 1 else f"{share:g} h"

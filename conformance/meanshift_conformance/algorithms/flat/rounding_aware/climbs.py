@@ -12,7 +12,7 @@ from meanshift_reference.arrays import Counts, Indices, Mask, Points
 from ....judging.rounding import Bounds, InconclusiveError, Means, norms, point_text, squares
 from .geometry import distinct_rows, kth_squared
 from .joining import Moves, first_join
-from .setting import Setting
+from .setting import FitSetting
 from .windows import Windows
 
 MOST_STATES = 100_000  # beyond one for each seed and move
@@ -78,7 +78,7 @@ class Front:
 class BranchingClimber:
     """Without `branching`, each step goes as float64 takes it, which is one of the ways allowed."""
 
-    setting: Setting
+    setting: FitSetting
     branching: bool
     doubt: str = ""
     budget: int = MOST_STATES
@@ -108,7 +108,7 @@ class BranchingClimber:
             self.ends += [(stuck, moves - 1, last - 1), (stopped, moves, last)]
             front, moves = going, last
             if moves >= first_limit:
-                kept = front.keys * (choices.at_limit == "counts")
+                kept = front.keys if choices.at_limit == "counts" else np.zeros_like(front.keys)
                 self.ends.append((replace(front, keys=kept), moves, moves))
         climbs = self._gathered(starts)
         return self._joined(climbs) if self.paths else climbs

@@ -20,7 +20,7 @@ from .answers import compare_answer, compare_labels_alone
 from .climbs import BranchingClimber, Climbs
 from .estimate import BY_IDENTITY, compare_estimate, estimates, ranks
 from .seeds import Seeds, possible_seeds
-from .setting import Allowance, Setting, precision_of
+from .setting import Allowance, FitSetting, precision_of
 
 MOST_ROWS_TO_DIAGNOSE = 1000
 MOST_SEED_LISTS = 512
@@ -52,14 +52,14 @@ def judge_fit(
                 return [
                     Comparison(CENTERS, "fail", clause, summary, got={"centers": output.centers})
                 ]
-        fit = Fit(given, choices, points, output, allowance or Allowance())
+        fit = FitJudge(given, choices, points, output, allowance or Allowance())
         return fit.judge(arithmetic)
     except InconclusiveError as error:
         return [Comparison(CENTERS, "inconclusive", summary=error.summary, where=error.where)]
 
 
 @dataclass
-class Fit:
+class FitJudge:
     given: MeanShiftInput
     choices: FlatChoices
     points: Points
@@ -111,8 +111,8 @@ class Fit:
         self.width = max(e / setting.scale, setting.bounds.identity_loss / (2 * h.value**2))
         return found + compared
 
-    def _setting(self, h: Length, arithmetic: Arithmetic) -> Setting:
-        return Setting.of(self.given, self.choices, self.points, h, arithmetic, self.allowance)
+    def _setting(self, h: Length, arithmetic: Arithmetic) -> FitSetting:
+        return FitSetting.of(self.given, self.choices, self.points, h, arithmetic, self.allowance)
 
     def _bandwidth(self, arithmetic: Arithmetic) -> tuple[list[Comparison], Length | None]:
         """MS-AUTO: what there is to say of the estimate, and h unless that settles the verdict."""
@@ -146,7 +146,7 @@ class Fit:
                 return Comparison(CENTERS, "pass")
         raise InconclusiveError("the estimate is 0, so rounding decides what a window holds")
 
-    def _compare(self, setting: Setting) -> list[Comparison]:
+    def _compare(self, setting: FitSetting) -> list[Comparison]:
         if setting.h not in self.plain:
             seeds = possible_seeds(setting, branching=False)
             self.plain[setting.h] = (
@@ -171,7 +171,7 @@ class Fit:
                 return _unexpecting(mislabelled)
             raise
 
-    def _compare_branches(self, setting: Setting) -> list[Comparison]:
+    def _compare_branches(self, setting: FitSetting) -> list[Comparison]:
         if setting.choices.joins_early:
             seeds, climbs = self.plain[setting.h]
             summary = "an undecided step could change which climbs join"
@@ -188,7 +188,7 @@ class Fit:
         best = max(attempts, key=_merit)
         return best if len(attempts) == 1 else _unexpecting(best)
 
-    def _blamed(self, setting: Setting, found: list[Comparison]) -> list[Comparison]:
+    def _blamed(self, setting: FitSetting, found: list[Comparison]) -> list[Comparison]:
         """The same failure, laid to the clause without which the answer would conform."""
         first = next(one for one in found if one.is_broken)
         if self._identity_explains(setting, first):
@@ -209,13 +209,13 @@ class Fit:
                 return [structs.replace(first, clause=clause, summary=f"{first.summary}; {reason}")]
         return found
 
-    def _conforms_without(self, setting: Setting) -> bool:
+    def _conforms_without(self, setting: FitSetting) -> bool:
         try:
             return not self._compare_branches(setting)[0].is_broken
         except InconclusiveError:
             return False
 
-    def _identity_explains(self, setting: Setting, failure: Comparison) -> bool:
+    def _identity_explains(self, setting: FitSetting, failure: Comparison) -> bool:
         lossy = setting.bounds.with_identity()
         beyond_it = failure.summary == ANOTHER_ORDER or failure.area == COUNTS
         if setting.bounds.arithmetic.identity or beyond_it:

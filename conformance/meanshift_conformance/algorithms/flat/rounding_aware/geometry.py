@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from meanshift_reference.arrays import Distances, Indices, Points
 
 from ....judging.rounding import InconclusiveError, squares
-from .rings import Ball, narrowed, rings, widened
+from .rings import Enclosure, narrowed, rings, widened
 
 BLOCK_PAIRS = 100_000
 MOST_PAIRS = 20_000_000
@@ -26,7 +26,7 @@ def blocks(ones: Points, others: Points) -> Iterator[tuple[slice, Distances]]:
 def nearest(centers: Points, rows: Points) -> tuple[Indices, Distances]:
     """The lowest number on a tie."""
 
-    def shed(ball: Ball, _: Indices, core: None) -> tuple[Indices, None]:
+    def shed(ball: Enclosure, _: Indices, core: None) -> tuple[Indices, None]:
         return ball.sort(0.0, widened(math.sqrt(ball.squared.min())) + ball.radius)[1], core
 
     numbers = np.empty(len(rows), np.intp)
@@ -39,7 +39,7 @@ def nearest(centers: Points, rows: Points) -> tuple[Indices, Distances]:
 def kth_squared(rows: Points, k: int) -> Distances:
     """Each row is its own first neighbour."""
 
-    def shed(ball: Ball, _: Indices, rank: int) -> tuple[Indices, int]:
+    def shed(ball: Enclosure, _: Indices, rank: int) -> tuple[Indices, int]:
         """A member's k-th distance is within the radius of the middle's."""
         kth = math.sqrt(np.partition(ball.squared, rank)[rank])
         nearer, kept = ball.sort(narrowed(kth) - ball.radius, widened(kth) + ball.radius)

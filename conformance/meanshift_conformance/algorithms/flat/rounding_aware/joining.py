@@ -7,7 +7,7 @@ import numpy as np
 from meanshift_reference.arrays import Distances, Indices
 
 from ....judging.rounding import Means, point_text, squares
-from .setting import Setting
+from .setting import FitSetting
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Moves:
         return replace(self, **{name: values[which] for name, values in vars(self).items()})
 
 
-def first_join(setting: Setting, path: Moves, known: Means) -> tuple[int, int, str]:
+def first_join(setting: FitSetting, path: Moves, known: Means) -> tuple[int, int, str]:
     """The move, counted from 1, that joins one of the `known` modes, or else 0; that mode; and
     a call that rounding could turn."""
     doubt = ""

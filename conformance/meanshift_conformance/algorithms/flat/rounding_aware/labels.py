@@ -11,7 +11,7 @@ from ....judging.comparing import LABELS, rows_text
 from ....judging.rounding import Bounds, Length, Means, squares
 from . import geometry
 from .centers import Kept
-from .setting import Setting
+from .setting import FitSetting
 
 NOISE = -1
 MOST_LISTED = 100_000  # pairs of a row and a centre that are tried, to show the expected labels
@@ -24,7 +24,7 @@ class Fates:
     A `dropped` row may run out of moves, and a `lone` one may never start.
     """
 
-    setting: Setting
+    setting: FitSetting
     row: Indices
     modes: Means
     dropped: Mask
@@ -78,7 +78,7 @@ class Labeller:
             "the predicted labels differ" if predicting else "the labels differ",
             {self.name: plain.tolist()} if self._is_only(hull) else None,
             {self.name: labels},
-            where + f"; wrong are {rows_text(wrong)}" * (len(wrong) > 1),
+            f"{where}; wrong are {rows_text(wrong)}" if len(wrong) > 1 else where,
         )
 
     def plain(self, centers: Means) -> Indices:

@@ -10,7 +10,7 @@ from meanshift_reference.choices.flat import FlatChoices
 from ....judging.rounding import Means
 from .climbs import NO_MODE, Climbs
 from .geometry import pairs_within
-from .setting import Setting
+from .setting import FitSetting
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Reach:
     excused: Indices
 
     @classmethod
-    def of(cls, setting: Setting, climbs: Climbs, seeds: Indices) -> "Reach":
+    def of(cls, setting: FitSetting, climbs: Climbs, seeds: Indices) -> "Reach":
         choices, moved = setting.choices, climbs.mode != NO_MODE
         used, mode = np.unique(climbs.mode[moved], return_inverse=True)
         seed, mode = np.divmod(np.unique(climbs.seed[moved] * len(used) + mode), len(used))

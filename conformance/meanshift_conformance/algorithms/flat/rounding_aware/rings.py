@@ -28,7 +28,7 @@ class Ring(NamedTuple, Generic[Core]):
     core: Core
 
 
-class Ball(NamedTuple):
+class Enclosure(NamedTuple):
     """Every member lies within `radius` of a middle, which is `squared` from each row."""
 
     radius: float
@@ -43,7 +43,7 @@ class Ball(NamedTuple):
         return inside.nonzero()[0], (inside != (self.squared <= outer * outer)).nonzero()[0]
 
 
-Shed = Callable[[Ball, Indices, Core], tuple[Indices, Core]]
+Shed = Callable[[Enclosure, Indices, Core], tuple[Indices, Core]]
 
 
 def rings(at: Points, points: Points, core: Core, shed: Shed[Core]) -> Iterator[Ring[Core]]:
@@ -68,11 +68,11 @@ def narrowed(length: float) -> float:
     return length * (1 - RELATIVE_SLACK) - ABSOLUTE_SLACK
 
 
-def _ball(places: Points, points: Points) -> Ball:
+def _ball(places: Points, points: Points) -> Enclosure:
     columns = places.T.copy()
     middle = (columns.min(axis=1) + columns.max(axis=1))[None] / 2
     radius = math.sqrt(cdist(middle, places, "sqeuclidean").max())
-    return Ball(widened(radius), cdist(middle, points, "sqeuclidean")[0])
+    return Enclosure(widened(radius), cdist(middle, points, "sqeuclidean")[0])
 
 
 def _halves(at: Points, members: Indices) -> tuple[Indices, Indices]:

@@ -9,7 +9,7 @@ from meanshift_reference.arrays import Indices, Points
 
 from ....judging.rounding import InconclusiveError, Means, norms
 from .geometry import distinct_rows
-from .setting import Setting
+from .setting import FitSetting
 
 MOST_GRIDS = 4096
 MOST_BINNED_ROWS = 2_000_000  # over all the grids
@@ -24,7 +24,7 @@ class Seeds:
     doubt: str = ""
 
 
-def possible_seeds(setting: Setting, branching: bool) -> Seeds:
+def possible_seeds(setting: FitSetting, branching: bool) -> Seeds:
     lists, doubt = [setting.points if setting.seeds is None else setting.seeds], ""
     if setting.binned:
         lists, doubt = _bin_seeds(setting, branching)
@@ -40,7 +40,7 @@ def possible_seeds(setting: Setting, branching: bool) -> Seeds:
     return Seeds(_starts(setting, every[firsts]), numbers, doubt)
 
 
-def _starts(setting: Setting, at: Points) -> Means:
+def _starts(setting: FitSetting, at: Points) -> Means:
     starts, h = setting.bounds.rows(at), setting.h
     if not setting.binned or setting.choices.bin_seed == "first_row":
         return starts
@@ -52,7 +52,7 @@ def _starts(setting: Setting, at: Points) -> Means:
     return Means(at, starts.size, error)
 
 
-def _bin_seeds(setting: Setting, branching: bool) -> tuple[list[Points], str]:
+def _bin_seeds(setting: FitSetting, branching: bool) -> tuple[list[Points], str]:
     points = setting.points
     cells, other_cells = _cells(setting)
     rows, columns = np.nonzero(cells != other_cells)
@@ -75,7 +75,7 @@ def _bin_seeds(setting: Setting, branching: bool) -> tuple[list[Points], str]:
     return list(lists.values()), doubt
 
 
-def _cells(setting: Setting) -> tuple[Points, Points]:
+def _cells(setting: FitSetting) -> tuple[Points, Points]:
     """Each value's cell index, and the other one that rounding may give it."""
     points, h, bounds = setting.points, setting.h, setting.bounds
     kind = setting.choices.bin_seed
@@ -95,7 +95,7 @@ def _cells(setting: Setting) -> tuple[Points, Points]:
     return cells, np.where(undecided, cells + np.where(cells >= edges, -1, 1), cells)
 
 
-def _seeds_of(setting: Setting, cells: Points) -> Points:
+def _seeds_of(setting: FitSetting, cells: Points) -> Points:
     firsts, groups = distinct_rows(cells)
     firsts = np.sort(firsts[np.bincount(groups) >= setting.given.min_bin_freq])
     kind, full = setting.choices.bin_seed, cells[firsts]

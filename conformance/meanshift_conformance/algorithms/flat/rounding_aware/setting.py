@@ -35,7 +35,7 @@ class Allowance:
 
 
 @dataclass(frozen=True)
-class Setting:
+class FitSetting:
     """`waived` names a clause to go without, in order to learn whether it is the broken one."""
 
     given: MeanShiftInput
@@ -56,7 +56,7 @@ class Setting:
         h: Length,
         arithmetic: Arithmetic,
         allowance: Allowance,
-    ) -> "Setting":
+    ) -> "FitSetting":
         arithmetic.require_range(h.value, "the bandwidth")
         seeds = None if given.seeds is None else arithmetic.table(given.seeds)
         others = [] if seeds is None else [seeds]

@@ -13,14 +13,14 @@ from meanshift_reference.arrays import Distances, Indices, Mask, Points
 
 from ....judging.rounding import InconclusiveError, point_text, squares
 from .geometry import blocks, distinct_rows
-from .rings import Ball, rings
+from .rings import Enclosure, rings
 
 MOST_BRANCHES = 4096  # of one step
 MOST_PAIRS = 500_000_000  # of a row and a position with undecided rows, in one move
 
 
 @dataclass(frozen=True)
-class Survey:
+class Tallies:
     """Each position's tally as float64 finds it, and its undecided rows: `rows[i]` of
     `positions[i]`, which that tally holds if `inside[i]`."""
 
@@ -40,14 +40,14 @@ class Windows:
         self.shares = np.column_stack([self.points, np.ones(len(self.points)), marks])
         self.weights = self.shares * self.repeats[:, None]
 
-    def survey(self, at: Points, doubt: Distances, enough: float = math.inf) -> Survey:
+    def survey(self, at: Points, doubt: Distances, enough: float = math.inf) -> Tallies:
         """A row is undecided if its squared distance is less than `doubt` from h squared.
 
         The search for undecided rows ends once `enough` are found. The tallies are always whole.
         """
         limit, widest = self.h * self.h, float(doubt.max()) if enough > 0 else 0.0
 
-        def shed(ball: Ball, rows: Indices, core: Distances) -> tuple[Indices, Distances]:
+        def shed(ball: Enclosure, rows: Indices, core: Distances) -> tuple[Indices, Distances]:
             inside, kept = ball.sort(math.sqrt(max(0, limit - widest)), math.sqrt(limit + widest))
             return kept, core + np.ones(len(inside)) @ self.weights.take(rows.take(inside), axis=0)
 
@@ -66,9 +66,9 @@ class Windows:
                     found.append((positions[i], ring.rows[j], inside[i, j]))
                     enough -= len(i)
                     widest *= enough > 0
-        return Survey(tallies, *map(np.concatenate, zip(*found, strict=True)))
+        return Tallies(tallies, *map(np.concatenate, zip(*found, strict=True)))
 
-    def branches(self, survey: Survey, at: Points, budget: int) -> tuple[Indices, Points]:
+    def branches(self, survey: Tallies, at: Points, budget: int) -> tuple[Indices, Points]:
         """Every window of every position, in the order of the positions."""
         bits = np.bincount(survey.positions, np.log2(self.repeats[survey.rows] + 1))
         counts = np.round(2 ** bits.clip(max=60))
@@ -88,7 +88,7 @@ class Windows:
         order = np.argsort(np.concatenate(parents), kind="stable")
         return np.concatenate(parents)[order], np.concatenate(tallies)[order]
 
-    def describe(self, survey: Survey, at: Points, which: int = 0) -> str:
+    def describe(self, survey: Tallies, at: Points, which: int = 0) -> str:
         row, position = self.firsts[survey.rows[which]], at[survey.positions[which]]
         return f"row {row} lies at h from {point_text(position)}, within rounding"
 

@@ -177,7 +177,7 @@ class Tops:
                 creased = rows_at(probe) != rows_at(top.at.y)
                 # From a probe on its own hill a seed only climbs back, whatever rounding says.
                 if abs(1 - top.gain) > 0.02 and (creased or top.gain > 1):
-                    misplaced = 8 * top.at.error * (creased and not top.at.exact)
+                    misplaced = 8 * top.at.error if creased and not top.at.exact else 0
                     self.numbers.decide("a probe is as high as its summit", rise, tilt + misplaced)
                 if rise > 0:
                     if not is_unique or last.to.error > MAY_STOP / 4:

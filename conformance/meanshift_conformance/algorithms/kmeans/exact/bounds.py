@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from ....exact.admitting import Arithmetic, grain, mean_roundoff
-from .table import Center, Floats, Table
+from .table import Center, Floats, ScaledRows
 
 RECENT_CENTERS = 1024
 
@@ -16,12 +16,13 @@ RECENT_CENTERS = 1024
 class DecisionMargins:
     """Of one arithmetic, in the table's unit. If `predicting`, the rows are those to predict."""
 
-    def __init__(self, table: Table, arithmetic: Arithmetic, predicting: bool = False) -> None:
+    def __init__(self, table: ScaledRows, arithmetic: Arithmetic, predicting: bool = False) -> None:
         self.table, self.predicting = table, predicting
         # Most centres of a long run stand still in most passes.
         self.squares = lru_cache(RECENT_CENTERS)(self._squares)
         self.core, self.u = arithmetic.tier == "core", 2.0**-arithmetic.digits
-        known = np.vstack([table.rows, table.init, *[table.predict] * predicting])
+        new = [table.predict] if predicting else []
+        known = np.vstack([table.rows, table.init, *new])
         self.magnitudes = [value / table.scale for value in np.abs(known).max(axis=0)]
         self.norm = math.sqrt(math.fsum(m * m for m in self.magnitudes))
         largest_square = (known * known).sum(axis=1).max()

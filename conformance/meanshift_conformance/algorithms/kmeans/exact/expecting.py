@@ -26,9 +26,9 @@ from ....formats.cases import Case, Expectation, Json, Precision, Tier
 from ..messages import KMeansInput
 from .chances import Key
 from .openness import has_open_rows, has_portable_start
-from .solve import Result, Solver, check_fit
+from .solve import KMeansSolver, Result, check_fit
 
-Solve: TypeAlias = Callable[[Solver, KMeansChoices, Arithmetic], list[Result]]
+Solve: TypeAlias = Callable[[KMeansSolver, KMeansChoices, Arithmetic], list[Result]]
 
 
 def expect(case: Case, choices: KMeansChoices) -> Expectation | None:
@@ -39,7 +39,7 @@ def expect(case: Case, choices: KMeansChoices) -> Expectation | None:
     given = msgspec.convert(case.input, KMeansInput, strict=False)
     stored = case.expect and case.expect.output
     try:
-        found = expectation(Solver(given), _kind(given, stored or {}), choices, case.tier)
+        found = expectation(KMeansSolver(given), _kind(given, stored or {}), choices, case.tier)
     except LeftOpen:
         return None
     except Undecided:
@@ -52,15 +52,15 @@ def _kind(given: KMeansInput, stored: Json) -> Solve:
     """How to answer a case, told from its input and from the shape of its stored answer."""
     if "outcomes" in stored:
         key = next(key for key in get_args(Key) if key in stored["outcomes"][0])
-        return partial(Solver.sampled, key=key)
+        return partial(KMeansSolver.sampled, key=key)
     if given.init is not None or (given.stream and given.n_init):
-        return partial(Solver.fixed, labels=None)
+        return partial(KMeansSolver.fixed, labels=None)
     if "inertia" not in stored:
         return any_run
     rows = np.array(given.X)
     centers = np.array(stored.get("unordered_centers") or np.unique(rows, axis=0))
     groups = np.square(rows[:, None] - centers).sum(axis=2).argmin(axis=1)
-    return partial(Solver.grouped, labels=groups.tolist())
+    return partial(KMeansSolver.grouped, labels=groups.tolist())
 
 
 def any_run(*_: object) -> list[Result]:
@@ -68,7 +68,9 @@ def any_run(*_: object) -> list[Result]:
     return [Result()]
 
 
-def expectation(solver: Solver, solve: Solve, choices: KMeansChoices, tier: Tier) -> Expectation:
+def expectation(
+    solver: KMeansSolver, solve: Solve, choices: KMeansChoices, tier: Tier
+) -> Expectation:
     """The right answer, if it is decided in float64 under this tier's arithmetic."""
     given = solver.given
     try:

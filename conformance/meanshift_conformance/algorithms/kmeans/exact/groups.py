@@ -71,7 +71,8 @@ def _require_likely(
 
     # A start misses only if a draw takes a row of a group that has a centre already.
     covered = math.fsum(math.fsum(s) + len(s) * s.max() for s in spreads)
-    covered += table.count * blur * (radius > 0 or not bounds.short)
+    if radius > 0 or not bounds.short:
+        covered += table.count * blur
     draws = (len(groups) - 1) * draws_per_center(passes.choices, given.n_clusters)
     miss, runs = draws * covered / (min(map(len, groups)) * apart), given.n_init or 1
     decided(min(miss, 1) ** runs <= MISS, "a fit may miss a group")

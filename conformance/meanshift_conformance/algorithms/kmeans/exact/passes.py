@@ -18,7 +18,7 @@ MOST_GROWING_PASSES = 40  # where the old centre counts, each pass lengthens the
 
 
 @dataclass(frozen=True)
-class End:
+class RunEnd:
     """`labels` are given only if they are the last pass's, and `n_iter` only if it is decided.
 
     `scored` has the centres that the last pass began with, if the inertia is that pass's.
@@ -51,10 +51,12 @@ class Passes:
             error = Fraction(self.bounds.variance_error(variances))
             return self.tol * sum(variances) / self.table.width, self.tol * error
         power = 2 if self.choices.tolerance == "distance" else 1
-        tolerance = self.tol**power / self.table.unit**2 * (self.choices.tolerance != "none")
+        tolerance = self.tol**power / self.table.unit**2
+        if self.choices.tolerance == "none":
+            tolerance = Fraction(0)
         return tolerance, tolerance * Fraction(4 * self.bounds.u)
 
-    def ends(self, start: Sequence[Center]) -> Iterator[End]:
+    def ends(self, start: Sequence[Center]) -> Iterator[RunEnd]:
         """More than one only where the rows of several empty clusters are left open."""
         runs: list[tuple[Sequence[Center], int, list[int] | None]] = [(start, 1, None)]
         while runs:
@@ -81,25 +83,25 @@ class Passes:
         number: int,
         labels: list[int],
         unchanged: bool,
-    ) -> End | None:
+    ) -> RunEnd | None:
         """KM-STOP, KM-LIMIT, KM-FINISH, KM-ITERATIONS: the run's end, if this pass is its last."""
         choices = self.choices
         kept = labels if choices.labels == "last-pass" else None
         is_last, is_steady = number == self.limit, unchanged and list(before) == list(after)
         discards = choices.last_update == "discarded"
         if is_last and choices.counts_stopping_pass and not discards:
-            return End(after, number, kept)
+            return RunEnd(after, number, kept)
         try:
             stops = (choices.stops_on_labels and unchanged) or self.has_settled(before, after)
         except Undecided:
             if choices.tolerance == "relative" or not is_steady:
                 raise
-            return End(after, None, kept)  # a tolerance below the rounding, and nothing moves
+            return RunEnd(after, None, kept)  # a tolerance below the rounding, and nothing moves
         if stops:
-            return End(
+            return RunEnd(
                 before if discards else after, number - 1 + choices.counts_stopping_pass, kept
             )
-        return End(after, self.limit, kept) if is_last or is_steady else None
+        return RunEnd(after, self.limit, kept) if is_last or is_steady else None
 
     def one_pass(self, centers: Sequence[Center]) -> Iterator[tuple[list[int], list[Center]]]:
         """Its labels, and the centres after it."""

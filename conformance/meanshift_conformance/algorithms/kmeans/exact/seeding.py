@@ -13,7 +13,7 @@ from ....exact.admitting import decided
 from ....exact.stream import PortableStream
 from ..messages import KMeansInput
 from .bounds import DecisionMargins
-from .passes import End, Passes
+from .passes import Passes, RunEnd
 from .table import Center, Integers
 
 GAMMA = 0x9E3779B97F4A7C15
@@ -85,10 +85,10 @@ def portable_start(passes: Passes, stream: PortableStream) -> Sequence[Center]:
     return weights.chosen
 
 
-def best_run(passes: Passes) -> End:
+def best_run(passes: Passes) -> RunEnd:
     """KM-STREAMS, KM-RESTARTS."""
     bounds, seed = passes.bounds, _seed_of(passes.given)
-    ends: list[End] = []
+    ends: list[RunEnd] = []
     for restart in range(passes.given.n_init or 0):
         # `word` adds one more GAMMA before it mixes.
         mixed = PortableStream((seed + (restart - 1) * GAMMA) % 2**64).word()

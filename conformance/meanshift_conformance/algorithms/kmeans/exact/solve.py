@@ -26,9 +26,9 @@ from .assigning import inertia, nearest
 from .bounds import DecisionMargins
 from .chances import Key, Sample
 from .groups import group_means
-from .passes import End, Passes
+from .passes import Passes, RunEnd
 from .seeding import best_run
-from .table import Center, Point, Table
+from .table import Center, Point, ScaledRows
 
 FLOAT32_RANGE = (1e-15, 1e15)
 
@@ -67,12 +67,12 @@ def check_fit(given: KMeansInput, choices: KMeansChoices) -> None:
             check_rows(rows, len(given.X[0]))
 
 
-class Solver:
+class KMeansSolver:
     """Of one valid input. Distances are shared between profiles and tiers."""
 
     def __init__(self, given: KMeansInput) -> None:
         self.given = given
-        self.tables: dict[str, Table] = {}
+        self.tables: dict[str, ScaledRows] = {}
 
     def passes(self, choices: KMeansChoices, arithmetic: Arithmetic) -> Passes:
         given, narrow = self.given, arithmetic.precision == "float32"
@@ -88,7 +88,7 @@ class Solver:
             wide = self.tables.get("float64")
             same = wide and (wide.values, wide.weights) == (rows + init + predict, weights)
             self.tables[arithmetic.precision] = (
-                wide if wide and same else Table(rows, init, predict, weights)
+                wide if wide and same else ScaledRows(rows, init, predict, weights)
             )
         return Passes(
             DecisionMargins(self.tables[arithmetic.precision], arithmetic), given, choices
@@ -126,7 +126,7 @@ class Solver:
         """A fit with any stream, of rows that lie in these groups."""
         passes = self.passes(choices, arithmetic)
         means = group_means(passes, labels)
-        found = _result(passes.bounds, End(means, None, None), {}, ordered=False)
+        found = _result(passes.bounds, RunEnd(means, None, None), {}, ordered=False)
         if len(means) == self.given.n_clusters:
             return [found]
         return [Result(inertia=found.inertia, inertia_error=found.inertia_error)]
@@ -148,7 +148,7 @@ class Solver:
         return results
 
 
-def _result(bounds: DecisionMargins, end: End, exact: Json, ordered: bool = True) -> Result:
+def _result(bounds: DecisionMargins, end: RunEnd, exact: Json, ordered: bool = True) -> Result:
     unit, centers = bounds.table.unit, end.centers
     # Beside unordered centres, the judge takes the inertia for a measure of those centres.
     value, error = end.inertia(bounds) if ordered else inertia(bounds, centers, end.labels)
@@ -160,7 +160,7 @@ def _result(bounds: DecisionMargins, end: End, exact: Json, ordered: bool = True
     return Result(exact, points, ordered, errors, value * unit**2, Fraction(error) * unit**2)
 
 
-def _common(bounds: DecisionMargins, ends: Sequence[End]) -> Result:
+def _common(bounds: DecisionMargins, ends: Sequence[RunEnd]) -> Result:
     """What all the ends have in common. The judge follows the run for the rest."""
     results = [_result(bounds, end, {}, False) for end in ends]
     loosest = max(results, key=lambda result: (result.center_errors, result.inertia_error))

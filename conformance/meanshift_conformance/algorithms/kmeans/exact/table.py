@@ -36,7 +36,7 @@ class Center:
         return cls(tuple(row), 1, tuple(row))
 
 
-class Table:
+class ScaledRows:
     """Lengths are in `unit`, the power of two just above every value, so squares fit a float.
 
     A row's sample weight is its entry in `masses`, over `mass_scale`.

@@ -192,9 +192,9 @@ class FitIntervals:
         deviations, error = np.sqrt(np.average(offsets**2, 0, masses)), self.mean_error(count)
         slack = 2 * (count * (1 + self.is_weighted) + self.columns + 4) * self.u
         slack = slack if self.widest == math.inf else min(slack, WIDEST_PASS)
-        lost = (
-            2 * slack * np.square(self.shared.magnitudes).mean() * self.shared.arithmetic.identity
-        )
+        lost = 0.0
+        if self.shared.arithmetic.identity:
+            lost = 2 * slack * np.square(self.shared.magnitudes).mean()
         least = np.square(np.maximum(deviations - error, 0)).mean() * (1 - slack) - lost
         most = np.square(deviations + error).mean() * (1 + slack) + lost
         return float(least), float(most)

@@ -180,7 +180,8 @@ class Invariants:
     def mean_errors(self, counts: Indices) -> Floats:
         """A mean from which a row has left keeps the error of the larger sum."""
         has_lost = self.choices.empty in ("from-largest", "from-widest")
-        return self.bounds.mean_error((counts + has_lost * len(self.centers)) ** 2 / counts)
+        summed = counts + len(self.centers) if has_lost else counts
+        return self.bounds.mean_error(summed**2 / counts)
 
     def nearest_predicted(self) -> Comparison:
         rows = self.bounds.arithmetic.table(self.given.predict or [], self.given.dtype)

@@ -15,13 +15,13 @@ from ....formats.cases import Json, Precision, RefusalKind, Tier
 from ..messages import Pixels
 
 
-class Solution(NamedTuple):
+class ImageSolution(NamedTuple):
     output: Json
     tolerance: Json
 
 
 @dataclass
-class Setting:
+class ImageSetting:
     """`tier` is raised by a decision that only direct differences are sure to get right.
 
     A fixture must be decided throughout. When an `answer` is being judged, a part that rounding

@@ -9,9 +9,9 @@ from meanshift_reference.choices.vision import VisionChoices
 from ....exact.admitting import Refusal, Undecided
 from ....formats.cases import Expectation, Json, Precision, Tier
 from . import filtering, projection, segmenting, target, windows
-from .base import Setting, Solution
+from .base import ImageSetting, ImageSolution
 
-SOLVERS: dict[str, Callable[[Any, Setting], Solution]] = {
+SOLVERS: dict[str, Callable[[Any, ImageSetting], ImageSolution]] = {
     "back_project": projection.back_project,
     "track_window": windows.track_window,
     "camshift": windows.camshift,
@@ -23,14 +23,14 @@ SOLVERS: dict[str, Callable[[Any, Setting], Solution]] = {
 
 def expectation(operation: str, given: Any, choices: VisionChoices) -> tuple[Expectation, Tier]:
     """Raises `Undecided` unless it is decided in float64."""
-    solve, setting = SOLVERS[operation], Setting(choices)
+    solve, setting = SOLVERS[operation], ImageSetting(choices)
     try:
         right = solve(given, setting)
     except Refusal as refusal:
         return Expectation(refusal="required", error=refusal.kind), "core"
     tolerance: dict[Precision, Json] = {"float64": right.tolerance}
     with suppress(Undecided):
-        narrow = solve(given, Setting(choices, "float32"))
+        narrow = solve(given, ImageSetting(choices, "float32"))
         if narrow.output == right.output:
             tolerance["float32"] = narrow.tolerance
     return Expectation(right.output, tolerance), setting.tier

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ....exact.admitting import decided, is_power_of_two, mean_roundoff, refuse_unless, round_up
 from ..messages import FilterInput, JointInput, Pixels
-from .base import Setting, Solution, levels, plain, single
+from .base import ImageSetting, ImageSolution, levels, plain, single
 
 Point = tuple[int, ...]
 
@@ -26,7 +26,7 @@ class Space:
     """Position or colour. Coordinates are integers, of which `unit` make 1."""
 
     def __init__(
-        self, points: Sequence[Point], unit: int, h: float, setting: Setting, blur: float = 0
+        self, points: Sequence[Point], unit: int, h: float, setting: ImageSetting, blur: float = 0
     ) -> None:
         self.unit, self.h, self.setting, self.blur = unit, h, setting, blur
         self.top, self.bottom = (Fraction(h) ** 2 * unit**2).as_integer_ratio()
@@ -75,7 +75,7 @@ class Joint:
         colors: list[list[Point]],
         unit: int,
         given: JointInput,
-        setting: Setting,
+        setting: ImageSetting,
         blur: float = 0,
     ) -> None:
         self.colors, self.width, self.height = colors, len(colors[0]), len(colors)
@@ -147,9 +147,9 @@ def check_standard(given: JointInput) -> None:
     refuse_unless(all(map(math.isfinite, levels(given.image))), "non_finite")
 
 
-def filter_image(given: FilterInput, setting: Setting) -> Solution:
+def filter_image(given: FilterInput, setting: ImageSetting) -> ImageSolution:
     if setting.choices.filter == "integer":
-        return Solution({"image": _in_integers(given, setting)}, {})
+        return ImageSolution({"image": _in_integers(given, setting)}, {})
     check_standard(given)
     unit = max(single(level).as_integer_ratio()[1] for level in levels(given.image))
     colors = [
@@ -170,16 +170,16 @@ def filter_image(given: FilterInput, setting: Setting) -> Solution:
     most = max(mode.k for row in modes for mode in row)
     bounds = [round_up(mean_roundoff(most, setting.u) * largest) for largest in joint.color.largest]
     if not open_pixels:
-        return Solution({"image": image}, {"image": bounds})
+        return ImageSolution({"image": image}, {"image": bounds})
     unbounded = [math.inf] * len(bounds)
     by_pixel = [
         [unbounded if (x, y) in open_pixels else bounds for x in range(joint.width)]
         for y in range(joint.height)
     ]
-    return Solution({"image": image}, {"image": by_pixel})
+    return ImageSolution({"image": image}, {"image": by_pixel})
 
 
-def _in_integers(given: FilterInput, setting: Setting) -> Pixels:
+def _in_integers(given: FilterInput, setting: ImageSetting) -> Pixels:
     eps = 1 if given.eps is None else given.eps
     h_s, h_r, image = given.spatial_bandwidth, given.range_bandwidth, given.image
     setting.require_finite([h_s, h_r, eps], "invalid_parameter")

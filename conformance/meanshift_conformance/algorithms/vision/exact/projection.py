@@ -7,10 +7,10 @@ from typing import Any
 
 from ....exact.admitting import decided, is_power_of_two, refuse_unless, round_up
 from ..messages import ProjectInput
-from .base import Setting, Solution, levels, plain, single
+from .base import ImageSetting, ImageSolution, levels, plain, single
 
 
-def back_project(given: ProjectInput, setting: Setting) -> Solution:
+def back_project(given: ProjectInput, setting: ImageSetting) -> ImageSolution:
     shape, entries = _check(given, setting)
     probability: list[list[float]] = []
     bounds: list[list[float]] = []
@@ -28,10 +28,10 @@ def back_project(given: ProjectInput, setting: Setting) -> Solution:
             probability[-1].append(value)
             bounds[-1].append(bound)
     tolerance = {"probability": bounds} if any(map(any, bounds)) else {}
-    return Solution({"probability": probability}, tolerance)
+    return ImageSolution({"probability": probability}, tolerance)
 
 
-def _check(given: ProjectInput, setting: Setting) -> tuple[list[int], list[float]]:
+def _check(given: ProjectInput, setting: ImageSetting) -> tuple[list[int], list[float]]:
     """TR-PARAMS and TR-INPUT. Gives the histogram's shape, and its entries in order."""
     shape: list[int] = []
     entries: list[Any] = [given.histogram]
@@ -48,7 +48,7 @@ def _check(given: ProjectInput, setting: Setting) -> tuple[list[int], list[float
 
 
 def _bins(
-    value: float, ends: list[float], count: int, dtype: str, setting: Setting
+    value: float, ends: list[float], count: int, dtype: str, setting: ImageSetting
 ) -> set[int | None]:
     """TR-BIN, or `None` by TR-RANGE. There are two on an edge that is not computed exactly."""
     level, low, high = (Fraction(single(number)) for number in (value, *ends))
@@ -71,7 +71,7 @@ def _entry(bins: tuple[int | None, ...], shape: list[int], entries: list[float])
     return 0 if None in bins else entries[place]
 
 
-def _value(entry: float, given: ProjectInput, setting: Setting) -> tuple[float, float]:
+def _value(entry: float, given: ProjectInput, setting: ImageSetting) -> tuple[float, float]:
     """TR-PROJECT, and its bound."""
     scaled = Fraction(entry) * Fraction(given.scale)
     exact = single(given.scale) == given.scale and single(float(scaled)) == scaled

@@ -8,7 +8,7 @@ from mpmath import mp
 
 from ....exact.admitting import decided, refuse_unless, round_up
 from ..messages import SegmentInput
-from .base import Setting, Solution, plain
+from .base import ImageSetting, ImageSolution, plain
 from .filtering import Joint, Mean, Point, Space, check_standard
 
 UNIT = 2**80
@@ -52,7 +52,7 @@ def _chromaticity(x: Any, y: Any, z: Any) -> tuple[Any, Any]:
 
 
 class Segmenter:
-    def __init__(self, given: SegmentInput, setting: Setting) -> None:
+    def __init__(self, given: SegmentInput, setting: ImageSetting) -> None:
         colors = [[luv(tuple(pixel)) for pixel in row] for row in given.image]
         self.joint = Joint(colors, UNIT, given, setting, blur=2**15 * setting.u)
         self.modes = {
@@ -131,7 +131,7 @@ class Segmenter:
         return regions
 
 
-def segment_image(given: SegmentInput, setting: Setting) -> Solution:
+def segment_image(given: SegmentInput, setting: ImageSetting) -> ImageSolution:
     refuse_unless(given.min_size >= 1)
     check_standard(given)
     refuse_unless(len(given.image[0][0]) in (1, 3), "invalid_input")
@@ -143,4 +143,4 @@ def segment_image(given: SegmentInput, setting: Setting) -> Solution:
             labels[row][column] = label
     colors = [[plain(round(value, 18)) for value in segmenter.color(each)] for each in regions]
     bound = round_up(max(map(segmenter.error, regions)))
-    return Solution({"labels": labels, "colors": colors}, {"colors": bound})
+    return ImageSolution({"labels": labels, "colors": colors}, {"colors": bound})

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ....exact.admitting import decided, mean_roundoff, refuse_unless, round_up
 from ..messages import Pixels, TargetInput
-from .base import Setting, Solution, levels, plain
+from .base import ImageSetting, ImageSolution, levels, plain
 
 ZERO, HALF, TENTH = Decimal(0), Decimal("0.5"), Decimal("0.1")
 MARGIN = Decimal("0.001")
@@ -35,15 +35,15 @@ class Bin:
     pixels: list[tuple[Decimal, Decimal]] = field(default_factory=list)
 
 
-class Climb(NamedTuple):
+class TargetClimb(NamedTuple):
     box: Box
     similarity: Decimal
     error: Decimal
     n_iter: int
 
 
-class Tracker:
-    def __init__(self, given: TargetInput, setting: Setting) -> None:
+class TargetTracker:
+    def __init__(self, given: TargetInput, setting: ImageSetting) -> None:
         self.given, self.u = given, Decimal(setting.u)
         self.width, self.height = len(given.frames[0][0]), len(given.frames[0])
         self.start_error = 8 * self.u * max(self.width, self.height)
@@ -102,7 +102,7 @@ class Tracker:
         summing = mean_roundoff(count, self.u) * max(self.width, self.height)
         return box._replace(x=center[0], y=center[1], error=max(errors) + summing)
 
-    def climb(self, frame: Pixels, box: Box) -> Climb:
+    def climb(self, frame: Pixels, box: Box) -> TargetClimb:
         """TR-CLIMB and TR-SIMILARITY."""
         eps, n_iter = Decimal(self.given.eps), 0
         while n_iter < self.given.max_iter:
@@ -118,9 +118,9 @@ class Tracker:
                 term = (p.share * q.share).sqrt()
                 similarity += term
                 error += term * ((p.doubt + q.doubt) / 2 + (len(self.model) + 3) * self.u)
-        return Climb(box, similarity, error * (1 + FIRST_ORDER), n_iter)
+        return TargetClimb(box, similarity, error * (1 + FIRST_ORDER), n_iter)
 
-    def follow(self, frame: Pixels, box: Box) -> tuple[Climb, bool]:
+    def follow(self, frame: Pixels, box: Box) -> tuple[TargetClimb, bool]:
         """TR-SCALE and TR-LOST."""
         best = self.climb(frame, box)
         for factor in (1 - TENTH, 1 + TENTH) if self.given.adapt_scale else ():
@@ -149,7 +149,7 @@ def _near(middle: Decimal, size: Decimal, side: int) -> range:
     return range(max(floor(middle - size / 2) - 1, 0), min(ceil(middle + size / 2) + 1, side))
 
 
-def _check(given: TargetInput, setting: Setting) -> None:
+def _check(given: TargetInput, setting: ImageSetting) -> None:
     """TR-PARAMS and TR-INPUT."""
     setting.require_finite([*given.box, given.eps, given.min_similarity], "invalid_parameter")
     refuse_unless(1 <= given.bins <= 64 and given.max_iter >= 1 and given.eps > 0)
@@ -161,10 +161,10 @@ def _check(given: TargetInput, setting: Setting) -> None:
     refuse_unless(shapes.pop()[2] in (1, 3), "invalid_input")
 
 
-def track_target(given: TargetInput, setting: Setting) -> Solution:
+def track_target(given: TargetInput, setting: ImageSetting) -> ImageSolution:
     _check(given, setting)
     with localcontext(Context(prec=50)):
-        tracker = Tracker(given, setting)
+        tracker = TargetTracker(given, setting)
         box, climbs, lost, boxes, bounds = tracker.first, [], [], [], []
         for frame in given.frames[1:]:
             climb, is_lost = tracker.follow(frame, box)
@@ -181,4 +181,4 @@ def track_target(given: TargetInput, setting: Setting) -> Solution:
         "n_iter": [climb.n_iter for climb in climbs],
     }
     errors = [plain(round_up(climb.error)) for climb in climbs]
-    return Solution(output, {"boxes": bounds, "similarities": errors})
+    return ImageSolution(output, {"boxes": bounds, "similarities": errors})

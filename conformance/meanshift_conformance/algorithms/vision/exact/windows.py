@@ -8,7 +8,7 @@ from mpmath import mp
 
 from ....exact.admitting import decided, is_power_of_two, refuse_unless, round_up
 from ..messages import WindowInput
-from .base import Setting, Solution, plain, rounded, roundings, single
+from .base import ImageSetting, ImageSolution, plain, rounded, roundings, single
 
 Window = tuple[int, int, int, int]
 LEAST_MASS = Fraction(1, 2**52)
@@ -25,8 +25,8 @@ class Moments(NamedTuple):
     terms: int
 
 
-class Tracker:
-    def __init__(self, given: WindowInput, setting: Setting) -> None:
+class WindowTracker:
+    def __init__(self, given: WindowInput, setting: ImageSetting) -> None:
         setting.require_finite([given.eps], "invalid_parameter")
         refuse_unless(min(given.window[2:]) >= 1)
         refuse_unless(
@@ -92,20 +92,22 @@ class Tracker:
         return (x, y, w, h), passes
 
 
-def track_window(given: WindowInput, setting: Setting) -> Solution:
-    window, n_iter = Tracker(given, setting).track()
-    return Solution({"window": list(window), "n_iter": n_iter}, {})
+def track_window(given: WindowInput, setting: ImageSetting) -> ImageSolution:
+    window, n_iter = WindowTracker(given, setting).track()
+    return ImageSolution({"window": list(window), "n_iter": n_iter}, {})
 
 
 @mp.workdps(40)  # type: ignore[untyped-decorator]
-def camshift(given: WindowInput, setting: Setting) -> Solution:
-    tracker = Tracker(given, setting)
+def camshift(given: WindowInput, setting: ImageSetting) -> ImageSolution:
+    tracker = WindowTracker(given, setting)
     (x, y, w, h), _ = tracker.track()
     x, y = max(x - 10, 0), max(y - 10, 0)  # TR-GROW
     w, h = min(w + 20, tracker.width - x), min(h + 20, tracker.height - y)
     found = tracker.moments((x, y, w, h))
     if found is None:
-        return Solution({"window": [x, y, w, h], "center": [0, 0], "size": [0, 0], "angle": 0}, {})
+        return ImageSolution(
+            {"window": [x, y, w, h], "center": [0, 0], "size": [0, 0], "angle": 0}, {}
+        )
 
     u = mp.mpf(setting.u)
     a, b, c = (mp.mpf(value.numerator) / value.denominator for value in found.spread)
@@ -141,7 +143,7 @@ def camshift(given: WindowInput, setting: Setting) -> Solution:
         tolerance["angle"] = round_up(float(mp.degrees(turn)) + 360 * STORED)
     else:
         setting.doubts.append("the angle of a mass with no longest direction")
-    return Solution(output, tolerance)
+    return ImageSolution(output, tolerance)
 
 
 class Span(NamedTuple):
