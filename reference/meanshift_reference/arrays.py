@@ -22,12 +22,15 @@ class NotNumbersError(InvalidInputError, TypeError):
     """Code that was written for scikit-learn catches this as a `TypeError`."""
 
 
-def as_points(data: ArrayLike, name: str = "X", columns: int | None = None) -> Points:
+def as_points(
+    data: ArrayLike, name: str = "X", columns: int | None = None, *, copy: bool = True
+) -> Points:
     """MS-INPUT, KS-INPUT: a float64 copy of a finite table with at least one row and column.
 
+    Without `copy` it may be the caller's own array, which must then be neither changed nor kept.
     The messages hold the phrases that scikit-learn's estimator checks look for.
     """
-    points = _as_floats(data, name)
+    points = _as_floats(data, name, copy)
     if points.size == 0:
         lacking = "feature(s)" if points.ndim == 2 and len(points) else "sample(s)"
         raise EmptyInputError(
@@ -43,22 +46,22 @@ def as_points(data: ArrayLike, name: str = "X", columns: int | None = None) -> P
         raise DimensionMismatchError(
             f"{name} has {points.shape[1]} columns where {columns} are expected"
         )
+    if points.min() >= -LARGEST_LENGTH and points.max() <= LARGEST_LENGTH:  # false with any NaN
+        return points
     if not np.isfinite(points).all():
         row, column = np.argwhere(~np.isfinite(points))[0]
         value = "NaN" if np.isnan(points[row, column]) else points[row, column]
         raise NonFiniteError(f"{name}[{row}, {column}] is {value}: not finite")
-    if np.abs(points).max() > LARGEST_LENGTH:
-        raise InvalidInputError(
-            f"{name} holds values beyond {LARGEST_LENGTH:g}, whose squares may overflow; rescale it"
-        )
-    return points
+    raise InvalidInputError(
+        f"{name} holds values beyond {LARGEST_LENGTH:g}, whose squares may overflow; rescale it"
+    )
 
 
 def is_float32(data: ArrayLike) -> bool:
     return bool(np.asarray(data).dtype == np.float32)
 
 
-def _as_floats(data: ArrayLike, name: str) -> Points:
+def _as_floats(data: ArrayLike, name: str, copy: bool) -> Points:
     """MS-TYPES, KM-TYPES: integers and float32 are computed in float64.
 
     MS-CONTAINERS, KS-CONTAINERS, KM-CONTAINERS: any table becomes one row-major array.
@@ -71,6 +74,6 @@ def _as_floats(data: ArrayLike, name: str) -> Points:
             raise TypeError("Complex data not supported")
         if array.dtype.kind not in "biufO":
             raise TypeError(f"it holds values of type {array.dtype}")
-        return np.asarray(np.ma.filled(array.astype(np.float64, order="C"), np.nan))
+        return np.asarray(np.ma.filled(array.astype(np.float64, order="C", copy=copy), np.nan))
     except (TypeError, ValueError, OverflowError) as error:
         raise NotNumbersError(f"{name} is not a table of real numbers: {error}") from None

@@ -130,7 +130,7 @@ class Estimator(ABC):
         """Rows to predict: they must have the fitted columns, in the fitted order."""
         self._check_fitted()
         self._check_parameters()
-        points = as_points(X)
+        points = as_points(X, copy=False)
         if points.shape[1] != self.n_features_in_:
             raise DimensionMismatchError(
                 f"X has {points.shape[1]} features, but {type(self).__name__} is expecting"

@@ -32,7 +32,7 @@ from meanshift_reference import MeanShift
 from meanshift_reference.choices.flat import FlatChoices
 from meanshift_reference.choices.profile import Profile
 from meanshift_reference.fast.flat import FastEstimateRules, FastRules
-from meanshift_reference.flat.bandwidth import EstimateRules
+from meanshift_reference.flat.chosen import ChosenEstimateRules, ChosenRules
 from meanshift_reference.flat.rules import Rules
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -226,12 +226,14 @@ def test_the_fast_rules_give_what_the_literal_ones_do(name):
     # Sums of whole numbers are exact, so both forms give the same bits.
     points = np.random.default_rng(0).integers(0, 40, (180, 2)).astype(float)
     literal, fast = (
-        rules(5, cluster_all=False, choices=MIXES[name]).fit(points) for rules in (Rules, FastRules)
+        rules(5, cluster_all=False, choices=MIXES[name]).fit(points)
+        for rules in (ChosenRules, FastRules)
     )
     assert np.array_equal(literal.centers, fast.centers)
     assert np.array_equal(literal.labels, fast.labels)
     assert np.array_equal(literal.climbs.moves, fast.climbs.moves)
     estimates = {
-        rules(choices=MIXES[name]).estimate(points) for rules in (EstimateRules, FastEstimateRules)
+        rules(choices=MIXES[name]).estimate(points)
+        for rules in (ChosenEstimateRules, FastEstimateRules)
     }
     assert len(estimates) == 1

@@ -51,7 +51,8 @@ class Step:
             return "one of " + ", ".join(map(spelt, self.options))
         noun = "a whole number" if self.kind is int else "a number"
         low = f"above {self.least:g}" if self.positive else f"of at least {self.least:g}"
-        return f"{noun} {low}" + f" and at most {self.most:g}" * (self.most < math.inf)
+        high = f" and at most {self.most:g}" if self.most < math.inf else ""
+        return f"{noun} {low}{high}"
 
     def allows(self, value: object) -> bool:
         if self.options:

@@ -7,6 +7,7 @@ plain search.
 KM-DETERMINISM: the labels are that search's, however BLAS rounds and whatever its thread count.
 """
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -21,29 +22,69 @@ Rows: TypeAlias = Indices | slice
 
 VALUES_A_BLOCK = 100_000
 LEAST_BLOCK = 256
+MULTIPLICATIONS = 800_000  # in one piece of a product
+LEAST_PIECE = 32  # rows
 MOST_PICKED = 0.7  # for a larger share of the rows, it is quicker to take them all
 MOST_CLOSE = 0.05  # a larger share of close calls shows that float32 is too coarse
 COARSE_LENGTHS = (1e-12, 1e12)  # whose squares float32 holds with room to spare
-MOST_COARSE_CLUSTERS = 32  # more would borrow too many of its bits
-NARROW = 4
+MOST_COARSE_CLUSTERS = 32  # and one for each column: more would borrow too many of its bits
+SAMPLE = 200  # rows, whose mean is the origin
+NARROW = 4  # columns
+WIDE = 12
 EPSILON = float(np.finfo(np.float64).eps)
 UNDERFLOW = 1e-300
 
 
 class Product:
-    """Squared distances by the norm identity: row (x, 1) times (-2c, |c|²), plus |x|²."""
+    """Squared distances by the norm identity: row (x, 1) times (-2c, |c|²), plus |x|².
+
+    Rows and centres are measured from `origin`. The nearer it is to them, the less is lost.
+    """
 
     def __init__(self, points: Points, origin: Distances, dtype: type[np.floating[Any]]) -> None:
-        self.lifted = np.ones((len(points), points.shape[1] + 1), dtype)
-        # NumPy is slow along short rows, so walk a narrow table by column.
+        self.origin, self.epsilon = origin, float(np.finfo(dtype).eps)
+        # NumPy is slow along short rows, so a narrow table is held by column.
         order: Literal["C", "F"] = "F" if points.shape[1] <= NARROW else "C"
+        self.lifted = np.empty((len(points), points.shape[1] + 1), dtype, order)
+        self.lifted[:, -1] = 1
         offsets = np.subtract(points, origin, out=self.lifted[:, :-1], order=order)
         self.norms = np.einsum("ij,ij->i", offsets, offsets, order=order)
-        self.epsilon = float(np.finfo(dtype).eps)
+        # At most this share of a sum of products is lost, with the rounding of its factors.
+        self.loss = (points.shape[1] + 8) * self.epsilon
+        self.norms *= 1 + self.loss  # so that none is too small
+        self.radius = math.sqrt(self.norms.max())
 
-    def lead(self, rows: Rows, lifted: Points, reach: float) -> tuple[Indices, Distances]:
+    def lift(self, centers: Points) -> tuple[Points, float]:
+        """What the rows are multiplied by, and the farthest centre's distance from the origin."""
+        offsets = centers - self.origin
+        norms = np.square(offsets).sum(axis=1)
+        lifted = np.column_stack([-2 * offsets, norms]).astype(self.lifted.dtype)
+        return lifted, math.sqrt(norms.max())
+
+    def scores(self, rows: Rows, lifted: Points) -> Distances:
+        """For each centre a line of these rows' squared distances, less their norms."""
+        table = _pick(self.lifted, rows)
+        if table.flags.f_contiguous or 2 * len(lifted) > table.shape[1]:
+            return lifted @ table.T
+        # With few centres, BLAS is quickest in the other direction and in small pieces.
+        scores = np.empty((len(table), len(lifted)), lifted.dtype)
+        size, factors = max(LEAST_PIECE, MULTIPLICATIONS // lifted.size), lifted.T.copy()
+        for at in range(0, len(table), size):
+            np.matmul(table[at : at + size], factors, out=scores[at : at + size])
+        return scores.T.copy()
+
+    def floors(self, centers: Points) -> tuple[Distances, float]:
+        """For each centre a line of squared distances, too small by from 0 to the given error."""
+        lifted, farthest = self.lift(centers)
+        # A norm is too large by up to twice its loss.
+        error = self.loss * (self.radius**2 + (self.radius + farthest) ** 2) + UNDERFLOW
+        lifted[:, -1] -= error
+        floors = self.scores(slice(None), lifted)
+        return np.add(floors, self.norms, out=floors), 2 * error
+
+    def lead(self, rows: Rows, lifted: Points, farthest: float) -> tuple[Indices, Distances]:
         """Each row's best centre, and how much farther every other one surely is."""
-        scores = lifted.astype(self.lifted.dtype) @ _pick(self.lifted, rows).T
+        scores = self.scores(rows, lifted)
         # With each centre's number in a score's last bits, `min` does the work of a slow `argmin`.
         bits, mask = scores.view(f"i{scores.itemsize}"), 2 ** (len(lifted) - 1).bit_length() - 1
         bits &= ~mask
@@ -52,8 +93,10 @@ class Product:
         labels = (best.view(bits.dtype) & mask).astype(np.intp)
         scores.reshape(-1)[labels * len(labels) + np.arange(len(labels))] = np.inf
         norms, second = _pick(self.norms, rows), scores.min(axis=0)
-        # Those bits, and twice what the product, the norms, the sums and the roots can lose.
-        error = (mask + 2 * lifted.shape[1] + 16) * self.epsilon * reach * reach + UNDERFLOW
+        # A score loses those bits and the product's rounding, and then the sums and roots round.
+        # A norm that is too large only shortens the lead.
+        error = (mask * self.epsilon + self.loss) * farthest * (2 * self.radius + farthest)
+        error += 16 * self.epsilon * (self.radius + farthest) ** 2 + UNDERFLOW
         best += norms + error
         second += norms - error
         lead = np.sqrt(np.maximum(second, 0, out=second)) - np.sqrt(best)
@@ -64,9 +107,8 @@ class Filter:
     """`low` and `high` are the corners of a box around the points."""
 
     def __init__(self, points: Points, low: Distances, high: Distances) -> None:
-        self.points, self.origin = points, (low + high) / 2
-        corner = np.maximum(high - self.origin, self.origin - low)
-        self.radius = float(np.sqrt(np.square(corner).sum()))
+        self.points, self.low, self.high = points, low, high
+        self.origin = points[:: 1 + len(points) // SAMPLE].mean(axis=0).clip(low, high)
         self.too_coarse = False
         self.centers = np.empty((0, 0))
         self.labels = np.zeros(len(points), np.intp)
@@ -83,33 +125,40 @@ class Filter:
         return Product(self.points, self.origin, np.float64)
 
     def nearest(self, centers: Points) -> Indices:
-        offsets = centers - self.origin
-        norms = np.square(offsets).sum(axis=1)
-        lifted = np.column_stack([-2 * offsets, norms])
-        reach = self.radius + float(np.sqrt(norms.max()))  # no distance is longer
+        product = self.product(centers)
+        lifted, farthest = product.lift(centers)
+        reach = product.radius + farthest  # no distance is longer
         rounding = 16 * (centers.shape[1] + 4) * EPSILON
         self.move_to(centers, rounding, reach)
-        # Less what the plain search may lose, which could turn so small a lead.
-        credit = self.drift - rounding * reach
-        product, close = self.product(len(centers), reach), np.zeros(len(self.points), bool)
-        for rows in self.expired(max(LEAST_BLOCK, VALUES_A_BLOCK // len(centers))):
-            labels, lead = product.lead(rows, lifted, reach)
-            if lead.min() <= rounding * reach:
-                close[rows] = lead <= rounding * reach
+        least_lead = rounding * reach  # what the plain search may lose could turn a smaller one
+        credit, close = self.drift - least_lead, np.zeros(len(self.points), bool)
+        for rows in self.expired(max(LEAST_BLOCK, VALUES_A_BLOCK // max(centers.shape))):
+            labels, lead = product.lead(rows, lifted, farthest)
+            if lead.min() <= least_lead:
+                close[rows] = lead <= least_lead
             lead += credit.take(labels)
             self.labels[rows], self.expiry[rows] = labels, lead
-        self.settle(np.flatnonzero(close))
+        if close.any():
+            self.settle(np.flatnonzero(close), least_lead)
         return self.labels.copy()
 
-    def product(self, clusters: int, reach: float) -> Product:
-        fits = COARSE_LENGTHS[0] < reach < COARSE_LENGTHS[1] and clusters <= MOST_COARSE_CLUSTERS
-        return self.coarse if fits and not self.too_coarse else self.fine
+    def product(self, centers: Points) -> Product:
+        """The one in float32, if it can hold the distances to these centres and tell them apart."""
+        widths = np.maximum(self.high, centers.max(axis=0)) - np.minimum(self.low, centers.min(0))
+        fits = COARSE_LENGTHS[0] < widths.max() < COARSE_LENGTHS[1]
+        few = len(centers) <= MOST_COARSE_CLUSTERS + centers.shape[1]
+        return self.coarse if fits and few and not self.too_coarse else self.fine
 
-    def settle(self, close: Indices) -> None:
+    def settle(self, close: Indices, least_lead: float) -> None:
+        self.expiry[close] = 0
+        self.too_coarse |= len(close) > MOST_CLOSE * len(self.points)
+        if self.points.shape[1] >= WIDE and len(close) * len(self.centers) <= VALUES_A_BLOCK:
+            # The plain search is slow on a few wide rows, and float64 decides nearly all of them.
+            product = Product(self.points[close], self.origin, np.float64)
+            self.labels[close], lead = product.lead(slice(None), *product.lift(self.centers))
+            close = close[lead <= least_lead]
         if len(close):
             self.labels[close], _ = neighbors.nearest(self.centers, self.points[close])
-            self.expiry[close] = 0
-            self.too_coarse |= len(close) > MOST_CLOSE * len(self.points)
 
     def expired(self, size: int) -> Sequence[Rows]:
         """Blocks that hold every row whose label may have changed."""
@@ -132,4 +181,6 @@ class Filter:
 
 
 def _pick(table: NDArray[Any], rows: Rows) -> NDArray[Any]:
-    return table[rows] if isinstance(rows, slice) else table.take(rows, axis=0)
+    if isinstance(rows, slice):
+        return table[rows]
+    return table.take(rows, axis=0) if table.flags.c_contiguous else table.T.take(rows, axis=1).T

@@ -80,7 +80,7 @@ class ChosenRules(Rules):
     def starts(self, data: Data, seed: int) -> Iterable[Points]:
         """KM-INIT: exactly k rows may be the start, whatever else is given."""
         if self.choices.copies_k_rows and len(data.points) == self.n_clusters:
-            return [data.points]
+            return [data.points.copy()]
         return super().starts(data, seed)
 
     def seeding(self, data: Data, stream: SplitMix64) -> Points:
@@ -90,7 +90,7 @@ class ChosenRules(Rules):
         rows, weights = [self.first_row(data, stream)], data.weighed(np.ones(len(data.points)))
         while len(rows) < self.n_clusters:
             if self.choices.seeding == "uniform":
-                weights[rows[-1]] = 0
+                weights = np.where(np.arange(len(weights)) == rows[-1], 0, weights)
             rows.append(self.next_row(data, weights, stream))
         return data.points[rows]
 
@@ -102,7 +102,7 @@ class ChosenRules(Rules):
         if self.choices.seeding != "greedy":
             return draw(data, weights, stream)
         drawn = [draw(data, weights, stream) for _ in range(self.greedy_draws())]
-        return min(drawn, key=lambda row: data.lowered(weights, row).sum())
+        return data.lowers_most(weights, drawn)
 
     def greedy_draws(self) -> int:
         return self.choices.greedy_draws or 2 + math.floor(math.log(self.n_clusters))

@@ -4,6 +4,7 @@ Every sum is taken in a fixed order that owes nothing to BLAS or to the clusters
 `fast/kmeans.py` gives the same bits sooner.
 """
 
+from collections.abc import Iterator
 from functools import cached_property, partial
 
 import numpy as np
@@ -18,8 +19,14 @@ class Data:
 
     def __init__(self, points: Points, masses: Distances | None = None) -> None:
         self.points, self.masses = points, masses
-        self.columns = np.ascontiguousarray(points.T)
+        self.columns = self.by_column()
         self.low, self.high = self.columns.min(axis=1), self.columns.max(axis=1)
+
+    def by_column(self) -> Points:
+        return np.ascontiguousarray(self.points.T)
+
+    def each_column(self) -> Iterator[Distances]:
+        return iter(self.columns)
 
     def only(self, rows: Indices | slice) -> "Data":
         return type(self)(self.points[rows], None if self.masses is None else self.masses[rows])
@@ -31,7 +38,7 @@ class Data:
     @cached_property
     def variances(self) -> Distances:
         # Less the first row, so that a constant column gives exactly 0.
-        offsets = (column - column[0] for column in self.columns)
+        offsets = (column - column[0] for column in self.each_column())
         if self.masses is None:
             return np.array([column.var() for column in offsets])
         average = partial(np.average, weights=self.masses)
@@ -51,12 +58,20 @@ class Data:
         """The weights of seeding, once this row is a centre too."""
         return np.minimum(weights, self.weighed(self.squared_to_row(row)))
 
+    def lowers_most(self, weights: Distances, rows: list[int]) -> int:
+        """The first of these rows that, as a centre, leaves the least weight in all."""
+        return min(rows, key=lambda row: self.lowered(weights, row).sum())
+
+    def squared_to_each(self, centers: Points) -> Distances:
+        """A line for each row, with its squared distance to each centre."""
+        return np.column_stack([self.squared_to(center) for center in centers])
+
     def squared_to_own(self, centers: Points, labels: Indices) -> Distances:
         return self.squared_to(centers[labels])
 
     def nearest(self, centers: Points) -> Indices:
         """Each row's nearest centre, the first on a tie."""
-        return np.asarray(np.argmin([self.squared_to(center) for center in centers], axis=0))
+        return np.asarray(self.squared_to_each(centers).argmin(axis=1))
 
     def means(self, labels: Indices, clusters: int) -> tuple[Points, Distances]:
         """Each cluster's mean and mass. The mean of one with no mass means nothing."""

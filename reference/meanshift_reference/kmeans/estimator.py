@@ -13,7 +13,7 @@ from ..choices.kmeans import KMeansChoices
 from ..choices.profile import ProfileLike
 from ..errors import ConvergenceWarning, EmptyClustersWarning, InvalidParameterError
 from ..estimator import Estimator
-from ..fast.kmeans import QuickData
+from ..fast.kmeans import FastRules, QuickData
 from ..splitmix import SplitMix64, mix
 from . import global_seed
 from .chosen import ChosenRules
@@ -44,7 +44,7 @@ class KMeans(Estimator):
         n_iter_: The passes that the kept run made.
     """
 
-    rules_type: ClassVar[type[ChosenRules]] = ChosenRules
+    rules_type: ClassVar[type[ChosenRules]] = FastRules
     data_type: ClassVar[type[Data]] = QuickData
 
     inertia_: float
@@ -82,7 +82,7 @@ class KMeans(Estimator):
         `watch` is called with each pass of each run.
         """
         with self._fitting():
-            points = as_points(X)
+            points = as_points(X, copy=False)
             data = self.data_type(points, as_masses(sample_weight, len(points)))
             rules = self.rules(points.shape[1])
             if in_float32 := self.choices().keeps_float32 and is_float32(X):
@@ -119,7 +119,7 @@ class KMeans(Estimator):
     def transform(self, X: ArrayLike) -> Points:
         """The distance from each row of `X` to each centre."""
         data = self.data_type(self._as_new_points(X))
-        distances = np.sqrt(np.column_stack([data.squared_to(c) for c in self._centers()]))
+        distances = np.sqrt(data.squared_to_each(self._centers()))
         return distances.astype(self.cluster_centers_.dtype) if is_float32(X) else distances
 
     def fit_transform(

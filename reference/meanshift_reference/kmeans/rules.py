@@ -138,12 +138,16 @@ class Rules:
 
     def draw(self, weights: Distances, stream: SplitMix64) -> int:
         """KM-DRAW: the first row whose running sum exceeds a uniform share of the total."""
-        sums = weights.cumsum()
+        sums = self.running_sums(weights)
         if sums[-1] == 0:
             return stream.below(len(weights))
         # Only with a subnormal total can the product round up to it.
         share = min(stream.uniform() * sums[-1], np.nextafter(sums[-1], 0))
         return int(sums.searchsorted(share, side="right"))
+
+    def running_sums(self, weights: Distances) -> Distances:
+        """KM-DRAW: the weights are added in row order."""
+        return weights.cumsum()
 
     def assign(self, data: Data, centers: Points) -> Indices:
         """KM-ASSIGN: the nearest centre, the lowest number on a tie."""

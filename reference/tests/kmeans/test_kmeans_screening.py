@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from meanshift_reference import KMeans
 from meanshift_reference.fast.kmeans import QuickData
+from meanshift_reference.kmeans.chosen import ChosenRules
 from meanshift_reference.kmeans.data import Data
 
 pytestmark = pytest.mark.filterwarnings("ignore::meanshift_reference.ConvergenceWarning")
@@ -18,17 +19,21 @@ SHAPES = {
     "decimals": lambda rows: np.round(rows, 1),
     "offset": lambda rows: np.round(rows, 1) + 1e12,
     "far apart": lambda rows: rows + 1e9 * (np.arange(len(rows)) % 2)[:, None],
+    "piles": lambda rows: rows[np.arange(len(rows)) % 7],
+    "outlier": lambda rows: rows + 1e5 * (np.arange(len(rows)) == 5)[:, None],
     "huge": lambda rows: np.round(rows) * 1e138,
     "tiny": lambda rows: np.round(rows) * 1e-160,
 }
 
 
 class PlainKMeans(KMeans):
-    data_type = Data
+    rules_type, data_type = ChosenRules, Data
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize(("columns", "clusters"), [(1, 1), (1, 5), (2, 8), (3, 70), (17, 9)])
+@pytest.mark.parametrize(
+    ("columns", "clusters"), [(1, 1), (1, 5), (2, 8), (3, 70), (17, 9), (90, 40)]
+)
 def test_the_filter_follows_moving_centres(shape, columns, clusters):
     random = np.random.default_rng(0)
     points = SHAPES[shape](random.normal(size=(1000, columns)))
@@ -68,12 +73,46 @@ def test_memory_does_not_grow_with_rows_times_clusters():
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_weighted_means_and_means_of_equal_rows_have_the_plain_bits(shape):
+@pytest.mark.parametrize("columns", [3, 41])
+def test_weighted_means_and_means_of_equal_rows_have_the_plain_bits(shape, columns):
     random = np.random.default_rng(3)
     places = random.integers(0, 9, 300)
-    points = SHAPES[shape](random.normal(size=(9, 3)))[places]
+    points = SHAPES[shape](random.normal(size=(9, columns)))[places]
     for masses in None, random.random(300) * (random.random(300) > 0.3):
         quick, plain = QuickData(points, masses), Data(points, masses)
-        for labels in places, places % 5, places[::-1], places // 2:
+        for labels in places, np.minimum(places, 7), places % 5, places[::-1], places // 2:
             means, totals = plain.means(labels, 9)
             assert quick.means(labels, 9)[0][totals > 0].tobytes() == means[totals > 0].tobytes()
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("columns", [2, 13, 70])
+def test_seeding_has_the_plain_weights_and_picks_the_plain_rows(shape, columns, monkeypatch):
+    monkeypatch.setattr("meanshift_reference.fast.kmeans.FEW_VALUES", 0)
+    random = np.random.default_rng(4)
+    # With its mirror image, so that pairs of rows leave totals that differ only by rounding.
+    points = random.normal(size=(100, columns))
+    points = SHAPES[shape](np.vstack([points, -points]))
+    for masses in None, np.tile(random.random(100) * (random.random(100) > 0.3), 2):
+        quick, plain = QuickData(points, masses), Data(points, masses)
+        weights = np.full(200, np.inf)
+        for row in range(10):
+            for next_row in row, row + 100:
+                lowered = plain.lowered(weights, next_row)
+                assert quick.lowered(weights, next_row).tobytes() == lowered.tobytes()
+                weights = lowered
+            for drawn in [row + 1, row + 101], random.integers(0, 200, 5).tolist():
+                assert quick.lowers_most(weights, drawn) == plain.lowers_most(weights, drawn)
+
+
+@pytest.mark.parametrize("profile", ["standard", "sklearn"])
+@pytest.mark.parametrize(("rows", "columns"), [(300, 3), (300, 20), (8000, 3), (1200, 130)])
+def test_a_seeded_model_gives_the_plain_bits_and_leaves_its_input_alone(rows, columns, profile):
+    points = np.random.default_rng(5).normal(size=(rows, columns))
+    points.flags.writeable = False
+    options = {"n_clusters": 4, "max_iter": 3, "n_init": 2, "random_state": 1, "profile": profile}
+    quick, plain = (model(**options).fit(points) for model in (KMeans, PlainKMeans))
+    assert quick.cluster_centers_.tobytes() == plain.cluster_centers_.tobytes()
+    assert quick.transform(points).tobytes() == plain.transform(points).tobytes()
+    assert (quick.inertia_, quick.score(points[:1])) == (plain.inertia_, plain.score(points[:1]))
+    assert QuickData(points).variances.tobytes() == Data(points).variances.tobytes()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from meanshift_reference import KMeans, clear_global_seed, set_global_seed
-from meanshift_reference.kmeans.chosen import ChosenRules
 from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Rules
 
@@ -14,7 +13,7 @@ from ...registry.catalogue import overridden
 def members(mixins: Sequence[type]) -> dict[str, Any]:
     """A mixin subclasses `Rules`, `Data` or `KMeans`."""
     estimator = overridden(KMeans, KMeans, mixins)
-    estimator.rules_type = overridden(ChosenRules, Rules, mixins)
+    estimator.rules_type = overridden(estimator.rules_type, Rules, mixins)
     estimator.data_type = overridden(estimator.data_type, Data, mixins)
     return {
         "KMeans": estimator,

@@ -9,6 +9,8 @@ from ...arrays import Distances, Indices, Points
 
 Columns: TypeAlias = NDArray[np.float64]  # points held one column a row
 
+FEW_COLUMNS = 4
+
 
 def by_column(points: Points) -> Columns:
     return np.ascontiguousarray(points.T)
@@ -27,8 +29,11 @@ def squared_between(positions: Columns, columns: Columns) -> Distances:
 
 
 def sum_of_squares(differences: Columns) -> Distances:
-    """Overwrites `differences`. It avoids `sum`, which may add the columns in any order."""
+    """Overwrites `differences`. The columns are added in order, which a plain `sum` may not do."""
     squares = np.square(differences, out=differences)
+    if len(squares) > FEW_COLUMNS and squares.shape[1] > 1 and squares.flags.c_contiguous:
+        # NumPy adds in pairs only along the axis whose values lie next to each other.
+        return np.asarray(np.add.reduce(squares))
     if squares.shape[1] < 100:
         return np.asarray(np.add.accumulate(squares)[-1])
     total: Distances = squares[0]
