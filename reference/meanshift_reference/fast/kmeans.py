@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Distances, Indices, Points
+from ..arrays import Distances, Indices, Mask, Points
 from ..kmeans.chosen import ChosenRules
 from ..kmeans.data import Data
 from .neighbors.distances import by_column, squared_between, sum_of_squares
@@ -41,7 +41,7 @@ class QuickData(Data):
 
     @property
     def is_very_wide(self) -> bool:
-        return self.points.shape[1] >= VERY_WIDE
+        return len(self.points.T) >= VERY_WIDE
 
     def by_column(self) -> Points:
         return self.points.T if self.is_very_wide else super().by_column()
@@ -119,15 +119,18 @@ class QuickData(Data):
         """Only the rows whose estimated totals are too close to call are tried."""
         if self.points.size <= FEW_VALUES:
             totals = np.minimum(weights, self.weighed(self.squared_to_rows(rows))).sum(axis=1)
-            return rows[totals.argmin()]
+            return rows[int(totals.argmin())]
         error = self.estimate(rows)
         least = {row: np.minimum(floor, weights).sum() for row, floor in self.floors.items()}
         best = min(least, key=least.__getitem__)
         # Its true total is more than that by at most the errors of the rows that it may lower.
-        most = least[best] + error * self.weighed(self.floors[best] < weights).sum()
+        most = least[best] + error * self.mass_of(self.floors[best] < weights)
         most *= 1 + 2 * (len(weights) + 2) * EPSILON  # for the rounding of the totals
         close = [row for row in least if least[row] <= most + len(weights) * UNDERFLOW]
         return close[0] if len(close) == 1 else super().lowers_most(weights, close)
+
+    def mass_of(self, rows: Mask) -> float:
+        return float(np.count_nonzero(rows) if self.masses is None else self.masses[rows].sum())
 
     def estimate(self, rows: list[int]) -> float:
         """Set `floors` for these rows, and give the most that a distance exceeds its floor by."""
@@ -184,4 +187,4 @@ def first_least(table: Distances) -> Indices:
     """`argmin` along the first axis, where NumPy's own is slow."""
     countdown = np.arange(len(table), 0, -1, dtype=np.min_scalar_type(len(table)))
     marks = (table == table.min(axis=0)) * countdown[:, None]
-    return np.subtract(len(table), marks.max(axis=0), dtype=np.intp)
+    return len(table) - np.asarray(marks.max(axis=0), np.intp)

@@ -65,7 +65,7 @@ class Product:
         """For each centre a line of these rows' squared distances, less their norms."""
         table = _pick(self.lifted, rows)
         if table.flags.f_contiguous or 2 * len(lifted) > table.shape[1]:
-            return lifted @ table.T
+            return np.asarray(lifted @ table.T)
         # With few centres, BLAS is quickest in the other direction and in small pieces.
         scores = np.empty((len(table), len(lifted)), lifted.dtype)
         size, factors = max(LEAST_PIECE, MULTIPLICATIONS // lifted.size), lifted.T.copy()
