@@ -79,3 +79,31 @@ def test_large_data_gets_a_verdict_either_way():
     labels[5100] = (labels[5100] + 1) % len(centers)
     assert verdict_of(judged(rows, centers, labels, bandwidth=1.0)) == "fail"
     assert judged(rows, centers, labels, "accord", bandwidth=1.0)[0].summary == together.TOO_MANY
+
+
+@pytest.mark.parametrize("options", [{"kernel": "uniform"}, {"cutoff": 1.0}])
+def test_a_row_on_an_edge_hides_no_plain_fault(options):
+    options = options | {"bandwidth": 3.0}
+    rows = np.vstack([blobs(20, 2), blobs(10, 2) + 20]).round()
+    model = KernelMeanShift(**options).fit(rows)
+    centers, labels = model.cluster_centers_, model.labels_
+
+    def found(*answer):
+        comparisons = judged(rows, *answer, **options)
+        return next((c.clause for c in comparisons if c.is_broken), verdict_of(comparisons))
+
+    assert found(centers + 0.3, labels) == "KS-SUMMIT"
+    assert found(centers, 0 * labels) == "KS-BASIN"
+    assert found(centers[:1], 0 * labels) == "KS-BASIN"
+    # The rows at exactly the radius may be left out, or taken in.
+    for scale in 1 - 2e-16, 1, 1 + 2e-16:
+        model.set_params(bandwidth=3 * scale).fit(rows)
+        assert found(model.cluster_centers_, model.labels_) in ("pass", "inconclusive")
+
+
+def test_a_row_on_the_edge_of_a_biweight_may_go_either_way():
+    """Taken in, it makes the other row a saddle. Left out, no probe along an axis rises."""
+    rows, options = np.array([[0.0, 0, 0], [2, 1, 2]]), {"kernel": "biweight", "bandwidth": 3.0}
+    apart = judged(rows, rows, np.array([0, 1]), **options)
+    joined = judged(rows, rows.mean(axis=0, keepdims=True), np.array([0, 0]), **options)
+    assert {verdict_of(apart), verdict_of(joined)} == {"pass", "inconclusive"}

@@ -1,14 +1,18 @@
 """Judge the files of a kernel mean shift, for `meanshift-spec verify`."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from meanshift_reference.choices.profile import load_profile
 
-from ...formats.verdicts import Comparison
+from ...formats.verdicts import Comparison, verdict_of
 from ...judging.comparing import ANOTHER_ORDER
 from ...judging.operations import Question
 from ...tools.verifying.submission import Submission
 from .exact.numbers import Numbers
+from .exact.solve import Solution
+from .judge.certain import certain_faults
 from .judge.fit import KernelFit
 from .messages import PARAMETERS, KernelFitInput, KernelFitOutput
 
@@ -16,6 +20,23 @@ __all__ = ["ANOTHER_ORDER", "NUMBERING_CLAUSE", "OPTIONS", "judge"]
 
 OPTIONS = PARAMETERS
 NUMBERING_CLAUSE = "KS-RANK"
+
+
+class SubmittedFit(KernelFit):
+    """Real data often has some decision in doubt, which must not hide a plain fault."""
+
+    def against(
+        self,
+        question: Question[KernelFitInput],
+        right: Solution,
+        output: KernelFitOutput,
+        doubts: list[str],
+    ) -> Iterator[Comparison]:
+        found = list(super().against(question, right, output, doubts))
+        is_open = verdict_of([*self.properties(question, output), *found]) == "inconclusive"
+        if is_open and right.clustering:
+            yield from certain_faults(right.clustering, question.input, output)
+        yield from found
 
 
 def judge(submission: Submission) -> list[Comparison]:
@@ -34,5 +55,5 @@ def judge(submission: Submission) -> list[Comparison]:
         needs_end_points=False,
     )
     question = Question(given, [KernelFit.main_clause], profile, submission.precision)
-    found = KernelFit().judge_afresh(question, output, numbers)
+    found = SubmittedFit().judge_afresh(question, output, numbers)
     return [one for one in found if one.verdict != "unsupported"]

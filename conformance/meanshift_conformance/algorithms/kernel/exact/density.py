@@ -70,7 +70,7 @@ class Density:
         self.R = min(own, given.cutoff or math.inf)
         if math.inf > self.R > WIDEST:
             self.R = WIDEST
-        self.fades = self.kernel.power == 2 and self.R == 1  # so the edge decides nothing
+        self.fades = self.kernel.power == 2 and self.R == 1  # so the edge decides no move
         self.edge = numbers.real(self.R) ** 2
         self.sigma = 1 / choices.sigmas if self.kernel.is_gaussian else 1.0
         self.cap, self.adaptive = given.max_neighbors, given.adaptive

@@ -49,6 +49,7 @@ class Solution:
     also: dict[str, list[Labels]] = field(default_factory=dict)  # each row's possible labels
     heights: Array | None = None  # given when near ties leave the order of the centres open
     height_bound: float = 0
+    clustering: Clustering | None = None  # of a fit
     levels: list[tuple["Solution", list[str]]] = field(default_factory=list)  # with their doubts
 
 
@@ -122,6 +123,7 @@ def fit(given: KernelFitInput, choices: KernelChoices, numbers: Numbers) -> Solu
     density = Density(rows, bandwidths, given, choices, numbers, new, share)
     stopping = Stopping(density, given.tol, given.max_iter)
     found = cluster(stopping, [density.seed(z) for z in density.z], given.standardize)
+    solution.clustering = found
     _centers(found, solution)
     solution.also["labels"] = _labels(found, density.z, given.labeling, fitted=True)
     for more in new:

@@ -62,6 +62,8 @@ class Tops:
             if isinstance(limit, Top):
                 return limit
             top = self._summit(limit)
+            if self.probed and self.numbers.judging and self._edge_may_make_a_saddle(limit):
+                self.numbers.doubt(ON_EDGE)
             higher = self._higher_probe(limit, top) if self.probed else None
             if higher is None:
                 return self._admitted(top, limit)
@@ -161,6 +163,17 @@ class Tops:
         catchment = min(max(1 - last.gain, 1e-6) * density.sigma / 32, last.slack / 2)
         at = Position(last.to.y, error, last.to.exact)
         return Top(at, density.height(at.y), bound, last.gain, catchment)
+
+    def _edge_may_make_a_saddle(self, last: Move) -> bool:
+        """A row on the biweight's edge has no weight, but counts in J if rounding takes it in."""
+        density, at = self.density, last.to
+        if not density.fades or at.exact:
+            return False
+        beyond = distances(density.rows, at.y) - density.a
+        on_edge = np.abs(beyond) <= at.error + 2 * density.rho
+        bends = 8 * density.copies[on_edge] / density.a[on_edge] ** (density.d + 2)
+        total = density.weights(density.window(at.y)).sum()
+        return bool(on_edge.any() and bends.sum() >= (FLAT_TOP - last.gain) * total)
 
     def _higher_probe(self, last: Move, top: Top) -> Array | None:
         density = self.density
