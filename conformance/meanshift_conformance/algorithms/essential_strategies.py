@@ -8,7 +8,8 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 
 from ..formats.cases import Json, Laws, Precision
 from ..formats.messages import Rows
-from ..judging.essentials.plan import NEAR, moved
+from ..judging.essentials.mean_shift import NEAR
+from ..judging.essentials.plan import moved
 from .strategies import habits, some_of
 
 # The simplest choice comes first, and a repeated one is drawn more often.

@@ -26,7 +26,7 @@ from ..running.lanes import run_in_lanes
 from ..running.listing import update_list
 from ..running.runner import TIMEOUT, Runner, Trial
 from ..running.suite import Selection, bundled_cases, in_profile
-from . import advice, statement, summarizing
+from . import advice, scope, statement, summarizing
 from .cross_check import CrossCheck
 
 Progress = Callable[[Sequence[Case]], Iterable[Case]]
@@ -54,6 +54,7 @@ class Check:
     always_probe: bool = False  # find out the choices even if no case fails
     earlier: Profile | None = None  # that of the file which is being written again
     jobs: int | None = None
+    size: int | None = None  # of the largest inputs, however long they take
     trials: list[Trial] = field(default_factory=list, init=False)  # of the last run
 
     def run(self, progress: Progress = iter, announce: Announce = lambda text: None) -> Report:
@@ -67,6 +68,8 @@ class Check:
             runner.hangs.announce, diagnosis = announce, Diagnosis(runner.profile)
             known = self.known_failures(backend.start().version)
             runner.hangs.listed = known.hanging()
+            runner.sizes.fixed = self.size
+            runner.sizes.listed = {id for entry in known.failure for id in entry.cases}
             hello = structs.replace(
                 backend.start(), precision=runner.precision, precisions=dict(runner.precisions)
             )
@@ -109,7 +112,8 @@ class Check:
         self.trials = trials
         if cut_short:
             diagnosis.findings = plain_findings(trials)
-        notes = [*runner.hangs.notes(), *notes, *advice.about_options(self.target, hello)]
+        reach = [*scope.restrictions(trials), *scope.sizes_reached(trials)]
+        notes = [*reach, *runner.hangs.notes(), *notes, *advice.about_options(self.target, hello)]
         return self._report(hello, runner.profile, known, trials, diagnosis, notes, cut_short)
 
     def _require_accepted_options(self, trials: list[Trial]) -> None:

@@ -45,6 +45,12 @@ if TYPE_CHECKING:
     metavar="N",
     help="Run this many copies of the backend at once (1, or more for a bundled one).",
 )
+@click.option(
+    "--size",
+    type=click.IntRange(1, 1_000_000),
+    metavar="ROWS",
+    help="Try inputs of up to this size. By default they grow for as long as the library is quick.",
+)
 @click.option("-v", "--verbose", is_flag=True, help="Show every failure, the known ones too.")
 def check(
     target: "Target",
@@ -61,6 +67,7 @@ def check(
     markdown: Path | None,
     no_cross_check: bool,
     jobs: int | None,
+    size: int | None,
     verbose: bool,
 ) -> None:
     """Judge an implementation against the fixtures.
@@ -125,6 +132,7 @@ def check(
             always_probe=write_profile is not None,
             earlier=earlier,
             jobs=jobs,
+            size=size,
         )
         report = run.run(console.track, lambda text: console.say(text, stderr=True))
     except BaseException as error:  # an earlier run's report must not pass for this one's

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..formats.verdicts import Finding, Kind, Mistake
-from ..judging.essentials import law_broken
 from ..registry.algorithms import clauses
 from ..registry.catalogue import variants
-from ..registry.essentials import NEEDS
+from ..registry.essentials import NAME, NEEDS
 from ..running.pins import words_of
 from ..running.runner import Trial
 from ..running.suite import size
@@ -113,7 +112,8 @@ def _sign(trial: Trial) -> str | None:
         return trial.result.broken[0].clause
     has_one_bandwidth = isinstance(trial.case.input.get("bandwidth", 1), int | float)
     is_plain = answer.output and has_one_bandwidth and claim_of(trial) is None
-    return law_broken(trial.case, answer.output or {}) if is_plain else None
+    laws = (found.clause for found in trial.result.broken if found.area == NAME)
+    return next(laws, None) if is_plain else None
 
 
 def _cause(trial: Trial, limits: set[str], crashed: set[str], bare: set[str]) -> Cause:

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, structs
 Json: TypeAlias = dict[str, Any]
 Precision: TypeAlias = Literal["float64", "float32"]
 Tier: TypeAlias = Literal["core", "robust"]
+Restriction: TypeAlias = Literal["one row", "k = 1", "k = n"]
 RefusalKind: TypeAlias = Literal[
     "invalid_parameter",
     "not_fitted",
@@ -53,6 +54,45 @@ class Again(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     within: Annotated[float, Meta(gt=0)] | None = None
 
 
+class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A large input that is made when it is needed, with `count` of whatever `grows`.
+
+    Its rows form `two` unequal groups, six equal `groups`, an even `cloud`, or two groups that
+    are fitted with `one` centre. They are sorted by group, unless they are `shuffled`.
+    """
+
+    count: Annotated[int, Meta(ge=3, le=1_000_000)]
+    grows: Literal["rows", "new rows", "clusters", "columns"] = "rows"
+    shape: Literal["groups", "two", "one", "cloud"] = "groups"
+    shuffled: bool = False
+
+
+class Varied(Struct, frozen=True, forbid_unknown_fields=True):
+    """Calls that differ in one option, and what that option `must` do. Null leaves it out."""
+
+    option: str
+    values: Annotated[list[Any], Meta(min_length=2)]
+    must: Literal["matter", "not matter", "continue", "descend", "improve"]
+
+
+class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a library does on purpose, and the laws allow for. The runner finds it out.
+
+    On more than `samples_past` rows, k-means fits a random sample or random batches. Mean shift
+    makes no cluster of fewer than `least_rows`, or of less than `least_share` of the rows.
+    """
+
+    refuses: tuple[Restriction, ...] = ()
+    fewest_columns: int = 1
+    most_columns: int | None = None
+    samples_past: int | None = None
+    least_rows: int = 1
+    least_share: float = 0.0
+
+    def samples(self, rows: int) -> bool:
+        return self.samples_past is not None and rows > self.samples_past
+
+
 class Laws(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What the judge of the essentials cannot tell from the input alone.
 
@@ -61,6 +101,8 @@ class Laws(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     top, in its middle. With `settles`, ten passes of k-means from any start leave it at rest.
     `best` holds the centres of the best clusters of the plain input. With `far_row`, the last row
     ends alone only if it is a seed, and that is counted with the row moved about, or doubled.
+    A sound k-means stays under the inertia `floor`, and with `rests` it ends nearly at rest. With
+    `varied`, each run is a round of calls. With `recipe`, a large input follows the small one.
     """
 
     unit: Annotated[float, Meta(gt=0)] = 1.0
@@ -70,6 +112,10 @@ class Laws(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     settles: bool = False
     best: list[list[float]] | None = None
     far_row: Literal["moved", "doubled"] | None = None
+    floor: Annotated[float, Meta(gt=0)] | None = None
+    rests: bool = False
+    varied: Varied | None = None
+    recipe: Recipe | None = None
 
 
 class Case(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -79,10 +125,10 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
     `overrides` holds what differs from `expect` in a profile. With `random_states`, the input is
     sent that many times, each with another `random_state`, and the answers are judged as a
     sample. A case with `laws` is an essential, and holds in every profile. One with none of
-    `laws`, `expect` and `again` goes to the rounding-aware judge.
+    `laws`, `expect` and `again` goes to the rounding-aware judge. The runner sets `design`.
     """
 
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
     id: Annotated[str, Meta(pattern=r"^[\w.-]+(/[\w-][\w.-]*)*$")]
     operation: str
     clauses: Annotated[list[str], Meta(min_length=1)]
@@ -95,6 +141,7 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
     expect: Expectation | None = None
     overrides: dict[str, Expectation] = {}
     laws: Laws | None = None
+    design: Design | None = None
 
     @property
     def is_essential(self) -> bool:

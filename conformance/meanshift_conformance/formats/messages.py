@@ -5,7 +5,9 @@ from typing import Any, Literal, TypeAlias, get_args
 from msgspec import Struct
 
 Rows: TypeAlias = list[list[float]]
-DataType: TypeAlias = Literal["float32", "int8", "uint8", "int16", "uint16", "int32", "int64"]
+DataType: TypeAlias = Literal[
+    "float32", "float16", "int8", "uint8", "int16", "uint16", "int32", "int64"
+]
 Container: TypeAlias = Literal[
     "column_major",
     "strided",

@@ -5,12 +5,13 @@ from typing import Any
 
 import msgspec
 
-from meanshift_reference.choices.profile import ProfileLike, load_profile
+from meanshift_reference.choices.profile import Profile, ProfileLike, load_profile
 
 from ..formats.cases import Case, Expectation, Precision
 from ..formats.protocol import Answer
-from ..formats.verdicts import Comparison
+from ..formats.verdicts import Comparison, verdict_of
 from . import essentials
+from .essentials.designs import restriction
 from .expecting import expectation_of
 from .operations import MalformedAnswerError, Operation, Question, operations
 from .refusals import ERRORS, must_answer, must_refuse
@@ -24,8 +25,34 @@ def judge(
 ) -> list[Comparison]:
     if case.is_essential:
         return essentials.judge(case, answers, precision)
+    if case.design and answers[0].refused and (why := restriction(case.design, case.input)):
+        return [Comparison(operations()[case.operation].area, "unsupported", summary=why)]
+    found = _by_the_rules(case, answers, load_profile(profile), precision)
+    return [*_by_the_laws(case, answers, precision, found), *found]
+
+
+def _by_the_laws(
+    case: Case, answers: Sequence[Answer], precision: Precision, found: list[Comparison]
+) -> list[Comparison]:
+    """The first law that one of the answers breaks."""
+    verdict = verdict_of(found)
+    # The rules of mean shift leave nothing open, so an answer that they give needs no more judging.
+    is_exact = verdict == "pass" and case.operation != "kmeans" and not case.again
+    is_bad_input = case.expect is not None and case.expect.refusal == "required"
+    if is_exact or is_bad_input or verdict in ("error", "unsupported"):
+        return []
+    # A later answer to a case that is asked again is held to the first one.
+    outputs = [answer.output for answer in (answers[:1] if case.again else answers)]
+    for output in {repr(output): output for output in outputs if output}.values():
+        if law := essentials.law_broken(case.operation, case.input, output, precision, case.design):
+            return [law]
+    return []
+
+
+def _by_the_rules(
+    case: Case, answers: Sequence[Answer], profile: Profile, precision: Precision
+) -> list[Comparison]:
     operation = operations()[case.operation]
-    profile = load_profile(profile)
     answered = all(answer.error != "unsupported" for answer in answers)
     stated = expectation_of(case, profile) if answered else case.expect
     expectation = stated or Expectation()

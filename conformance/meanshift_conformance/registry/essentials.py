@@ -8,6 +8,8 @@ LAWS = {
     "ES-SHAPE": "the centres are finite, and each row has a label that names one",
     "ES-MEAN": "a k-means centre is the mean of its rows, and none lies far outside the data",
     "ES-NEAREST": "a k-means label names the nearest centre",
+    "ES-WORK": "k-means uses its centres, and does no worse than the weakest sound library",
+    "ES-REST": "a k-means run goes on until it is nearly at rest",
     "ES-GROUPS": "tight groups that are far apart are the clusters",
     "ES-MODE": "the centre that a tight group's label names is that group's mode",
     "ES-REPEATS": "a repeated row counts each time",
@@ -24,4 +26,5 @@ LAWS = {
     "ES-SEEDING": "random seeding can draw a row wherever it stands in the data",
     "ES-ESTIMATE": "an estimated bandwidth is a length of the data, and scales with it",
     "ES-UNCHANGED": "the caller's data is left as it was",
+    "ES-SIZE": "the laws hold for many rows, clusters and columns",
 }

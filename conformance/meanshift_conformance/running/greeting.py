@@ -34,10 +34,11 @@ def profile_of(hello: Hello, given: ProfileLike | None) -> Profile:
 
 def is_newer(clause: str | None, hello: Hello) -> bool:
     """Whether the clause came after the version of the specification that the backend declares."""
-    declared = _declared(hello)
-    if declared not in SPEC_VERSIONS or clause not in clauses():
-        return False
-    return SPEC_VERSIONS.index(clauses()[clause].since) > SPEC_VERSIONS.index(declared)
+    return clause in clauses() and is_before(clauses()[clause].since, hello)
+
+
+def is_before(version: str, hello: Hello) -> bool:
+    return _declared(hello) in SPEC_VERSIONS[: SPEC_VERSIONS.index(version)]
 
 
 def was_corrected(clause: str, hello: Hello, profile: Profile) -> bool:

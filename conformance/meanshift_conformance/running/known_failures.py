@@ -13,6 +13,7 @@ from msgspec import Meta, Struct, structs
 from ..errors import CannotJudgeError
 from ..formats.protocol import Hello
 from ..formats.verdicts import Kind, Result
+from ..registry import essentials
 from . import pins
 from .coverage import Covered, lost_cases, lost_options
 from .suite import matches
@@ -53,7 +54,9 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         if result.by_chance and self.may_reach(result):
             return True
         patterns = self.patterns_of(result.case)
-        broken = {comparison.clause for comparison in result.broken}
+        # A listed answer that breaks a rule is the same fault when it breaks a law too.
+        rules = [found for found in result.broken if found.area != essentials.NAME]
+        broken = {comparison.clause for comparison in rules or result.broken}
         if isinstance(self.cases, list):
             is_listed = any(self._may_mean(pattern, result.how) for pattern in patterns)
         else:

@@ -1,6 +1,7 @@
 """Put one case to a backend, and have its answers judged."""
 
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -9,22 +10,28 @@ from msgspec import structs
 from meanshift_reference.choices.profile import Profile, ProfileLike
 
 from ..backends.base import Backend
-from ..formats.cases import Case, Json, Precision, random_state
+from ..formats.cases import Case, Design, Json, Precision, random_state
 from ..formats.protocol import Answer
 from ..formats.verdicts import Comparison, Result, verdict_of
 from ..judging import essentials
 from ..judging.answers import judge
 from ..judging.claiming import unclaimed
 from ..judging.operations import operations
-from .greeting import check_names, is_newer, profile_of, was_corrected
+from ..registry.essentials import NAME, NEEDS
+from .designs import Designs
+from .greeting import check_names, is_before, is_newer, profile_of, was_corrected
 from .hangs import Hangs
 from .pins import draws_an_unseeded_start, how_it_fails
+from .sizes import Sizes, is_grown, recipe_of
 from .suite import algorithm_of, bundled_cases, size
+
+Judge = Callable[[Case, Sequence[Answer], Profile, Precision], list[Comparison]]
 
 TIMEOUT = 60.0
 REPEATS = 3
 FIXES_THE_START = ("init", "random_state", "global_seed", "stream")
 THREAD_COUNTS = (1, 4)
+FLOAT16_SINCE = "1.2"  # an older adapter may list `dtype`, and not know this type
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,9 @@ class Runner:
     timeout: float = TIMEOUT
     precisions: dict[str, Precision] = field(default_factory=dict)
     hangs: Hangs = field(default_factory=Hangs)
+    sizes: Sizes = field(default_factory=Sizes)
+    designs: Designs = field(default_factory=Designs)
+    judge: Judge = field(default=judge)
 
     @classmethod
     def of(
@@ -66,14 +76,47 @@ class Runner:
         return self.precisions.get(operation, self.precision)
 
     def run(self, case: Case) -> Trial:
+        if recipe_of(case):
+            return self.sizes.climb(case, self._fitted_to_the_design)
+        return self._fitted_to_the_design(case)
+
+    def _fitted_to_the_design(self, case: Case) -> Trial:
+        """A case that goes wrong may have met a sound design, which the laws allow for."""
+        plain = structs.replace(case, design=None) if case.design else case
+        trial = self._trial(plain)
+        if not self._may_be_by_design(trial):
+            return trial
+        wait = self.hangs.wait_for_small(case.operation, self.timeout)
+        design = self.designs.of(
+            case.operation,
+            lambda given: self.backend.ask(case.operation, self._seeded(plain, given, 0), wait),
+            len((trial.result.input or case.input)["X"]),
+        )
+        if design == Design():
+            return trial
+        fitted = structs.replace(case, design=design)
+        is_answered = self._requests(fitted) == self._requests(plain)
+        return self._trial(fitted, trial.answers if is_answered else None)
+
+    def _may_be_by_design(self, trial: Trial) -> bool:
+        case, last = trial.case, trial.answers[-1]
+        needed = NEEDS.get(case.operation)
+        if needed not in self.backend.start().operations.get(case.operation, ()):
+            return False
+        if last.error == "unsupported":
+            return case.is_essential and not self._excuse(case) and not self.hangs.why_not(case)
+        breaks_a_law = any(found.area == NAME for found in trial.result.broken)
+        return trial.result.verdict == "fail" and (last.refused or breaks_a_law)
+
+    def _trial(self, case: Case, answers: list[Answer] | None = None) -> Trial:
         precision, started = self.precision_of(case.operation), time.monotonic()
         if (why := self.hangs.why_not(case)) and not self._excuse(case):
             answers = [Answer(error="unsupported", message=why)]
             area = operations()[case.operation].area
             comparisons = [Comparison(area, "inconclusive", summary=why)]
         else:
-            answers = self._patient_answers(case)
-            comparisons = judge(case, answers, self.profile, precision)
+            answers = answers or self._patient_answers(case)
+            comparisons = self.judge(case, answers, self.profile, precision)
         result = Result(
             case=case.id,
             clauses=case.clauses,
@@ -85,7 +128,7 @@ class Runner:
         if result.is_failure:
             result.input = case.input | (case.again.adding if case.again else {})
             if case.is_essential:
-                result.input = essentials.telling_input(case, answers, precision)
+                result.input = essentials.shown_input(case, answers, precision)
             result.exposes, result.stderr = case.exposes, answers[-1].stderr
             result.message = answers[-1].message
             is_seeded = "random_state" in self._seeded(case, case.input, 0)
@@ -95,7 +138,7 @@ class Runner:
     def _patient_answers(self, case: Case) -> list[Answer]:
         """A busy machine can hold up any one answer, so only a second time-out counts."""
         answers = self.answers(case)
-        if not answers[-1].timed_out:
+        if not answers[-1].timed_out or is_grown(case):  # a large input may just be slow
             return answers
         if case.id not in self.hangs.listed:
             self.hangs.announce(f"{case.id} timed out, and is tried once more.")
@@ -119,6 +162,8 @@ class Runner:
         if excuse := self._excuse(case):
             return [Answer(error="unsupported", message=excuse)]
         answers, spent, timeout = [], 0.0, self.hangs.wait(case, self.timeout)
+        if is_grown(case):
+            timeout = self.sizes.wait(case, timeout)
         for number, (backend, given) in enumerate(self._requests(case)):
             backend.start()  # starting up is not the case's time
             started = time.monotonic()
@@ -129,7 +174,8 @@ class Runner:
             if answers[-1].timed_out and number:  # the limit is for all the case's requests
                 late = f"{number + 1} requests were not answered in {timeout:.3g} s"
                 answers[-1] = structs.replace(answers[-1], message=late)
-            if answers[-1].error:
+            goes_on = case.is_essential and essentials.leaves_a_cluster_empty(given, answers[-1])
+            if answers[-1].error and not goes_on:
                 break
         if not answers[-1].error:
             self.hangs.answered(case, spent)
@@ -155,6 +201,8 @@ class Runner:
         if lacking := self.lacks(case):
             return f"it has no {lacking}"
         hello = self.backend.start()
+        if case.input.get("dtype") == "float16" and is_before(FLOAT16_SINCE, hello):
+            return f"it declares specification {hello.spec}, which has no float16"
         newer = [clause for clause in case.clauses if is_newer(clause, hello)]
         if newer and not case.is_essential:
             return f"it declares specification {hello.spec}, which has no {newer[0]}"

@@ -22,6 +22,7 @@ from ..registry.profiles import stored_name
 
 FIXTURES = Path(str(resources.files("meanshift_fixtures")))
 FOLDERS = (essentials.NAME, *ALGORITHMS)
+GROWN = 10**6  # the size of a recipe's large inputs
 
 
 @cache
@@ -87,7 +88,10 @@ def in_profile(cases: Iterable[Case], profile: ProfileLike) -> list[Case]:
 def size(case: Case) -> int:
     """Roughly how much there is to read, and to compute."""
     runs = case.laws.runs if case.laws else case.random_states or 1
-    return len(msgspec.json.encode(case.input)) * runs
+    if case.laws and case.laws.varied:
+        runs *= len(case.laws.varied.values)
+    grown = GROWN if case.laws and case.laws.recipe else 0
+    return len(msgspec.json.encode(case.input)) * runs + grown
 
 
 def is_small(case: Case) -> bool:

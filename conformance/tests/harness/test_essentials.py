@@ -13,11 +13,12 @@ from msgspec import structs
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.errors import CannotJudgeError
+from meanshift_conformance.formats.cases import Design
 from meanshift_conformance.formats.json_text import readable
 from meanshift_conformance.formats.protocol import Answer
 from meanshift_conformance.judging import essentials
 from meanshift_conformance.judging.essentials import kmeans
-from meanshift_conformance.judging.essentials.fits import Fit, extent
+from meanshift_conformance.judging.essentials.fits import Clustering, extent
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import (
     Selection,
@@ -41,6 +42,7 @@ def judged(case, answer):
 
 def clauses_broken(library, cases):
     runner = Runner.of(PythonBackend(library))
+    runner.sizes.fixed = 300
     return {found.clause for case in cases for found in runner.run(case).result.broken}
 
 
@@ -111,9 +113,9 @@ def test_an_input_that_is_taken_to_settle_does_so_in_eight_passes_from_any_rows(
     draw, tried = np.random.default_rng(0), 0
     for case in CASES.values():
         rows, k = np.array(case.input["X"], float), case.input.get("n_clusters", 1)
-        if k == 1 or rows.size > 130:
+        if k == 1 or rows.size > 130 or "init" in case.input:
             continue
-        if not kmeans.settles(Fit(case.input, {}, rows, *[None] * 3), case.laws):
+        if not kmeans.settles(Clustering(case.input, {}, rows, *[None] * 3), case.laws, Design()):
             continue
         starts = list(itertools.islice(itertools.combinations(range(len(rows)), k), 501))
         starts = starts if len(starts) <= 500 else draw.integers(len(rows), size=(500, k))

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from meanshift_conformance.formats.cases import Case
 
-from . import estimates, kmeans, mean_shift
+from . import awkward, estimates, kmeans, mean_shift, options, recipes, work
 
 
 def cases() -> Iterator[Case]:
     yield from mean_shift.cases("mean_shift")
     yield from mean_shift.cases("kernel_mean_shift")
-    yield from kmeans.cases()
-    yield from estimates.cases()
+    for topic in kmeans, estimates, work, options, awkward, recipes:
+        yield from topic.cases()

@@ -10,7 +10,8 @@ from itertools import product
 from typing import Any
 
 from meanshift_conformance.formats.cases import Case, Json
-from meanshift_conformance.judging.essentials.plan import NEAR, moved
+from meanshift_conformance.judging.essentials.mean_shift import NEAR
+from meanshift_conformance.judging.essentials.plan import moved
 
 from .writing import (
     EXAMPLE,
@@ -135,7 +136,7 @@ def _sizes(case: Writer) -> Iterator[Case]:
         rows = groups(sizes, 1, sizes)
         yield case("GROUPS", f"large-{sum(sizes)}", exposes, fit(rows))
     for total in 131, 263, 523, 1031:
-        hill = _gauged(case, column(*(12 + along for along in wide_hill())))
+        hill = gauged(case, column(*(12 + along for along in wide_hill())))
         rows = [*column(*[0] * (total - len(hill))), *hill]
         yield case("HILL", f"last-of-{total}", exposes, fit(rows), hills=True)
     rows = column(*[n % 4 / 128 for n in range(150)], *[0.25 + n % 4 / 128 for n in range(150)])
@@ -173,7 +174,7 @@ def wide_hill() -> list[float]:
     return [round(at + (n - (size - 1) / 2) / 1000, 4) for at, size in knots for n in range(size)]
 
 
-def _gauged(case: Writer, hill: Rows) -> Rows:
+def gauged(case: Writer, hill: Rows) -> Rows:
     """With a kernel, a pair of piles shows whether it is broad enough for a wide hill."""
     columns = len(hill[0])
     gauge = pair([36] * columns, [1.6] + [0] * (columns - 1))
@@ -191,7 +192,7 @@ def _hills(case: Writer) -> Iterator[Case]:
     for name, line in lines.items():
         rows = [[12 + along * part for part in line] for along in SMALL_HILL]
         yield case("HILL", EXAMPLE if name == "1d" else name, exposes, fit(rows), hills=True)
-        rows = _gauged(case, [[12 + along * part for part in line] for along in wide_hill()])
+        rows = gauged(case, [[12 + along * part for part in line] for along in wide_hill()])
         yield case("HILL", f"wide-{name}", exposes, fit(rows), hills=True)
         # A settled seed, first or last, must not end the climbs of the others.
         first, last = [0.0] * len(line), [60.0] * len(line)

@@ -11,6 +11,7 @@ from meanshift_conformance.registry.algorithms import ALGORITHMS
 
 Rows: TypeAlias = list[list[Any]]  # whole numbers are written without a point
 EXAMPLE = "example"
+NEWER_LAWS = {"floor", "rests", "varied", "recipe"}  # which fixtures of format 2 cannot have
 SHARED = "Results or parameters that all estimators share."
 
 
@@ -26,8 +27,9 @@ class Writer:
         place = f"{law.lower()}/{'simplest' if name == EXAMPLE else name}"
         if name == EXAMPLE and self.has_examples:
             place = f"example/es-{law.lower()}"
+        is_newer = stated.keys() & NEWER_LAWS or given.get("dtype") == "float16"
         return Case(
-            format=2,
+            format=3 if is_newer else 2,
             id=f"essentials/{algorithm}/{place}",
             operation=self.operation,
             clauses=[f"ES-{law}"],

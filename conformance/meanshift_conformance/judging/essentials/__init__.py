@@ -1,25 +1,33 @@
 """The judge of the essentials. It knows no profile: every sound library keeps these laws."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
 from ...errors import IN_NUMPY
-from ...formats.cases import Case, Json, Laws, Precision
+from ...formats.cases import Case, Design, Json, Laws, Precision
 from ...formats.protocol import Answer
 from ...formats.verdicts import Comparison
 from ...registry.essentials import LAWS, NAME, NEEDS
 from ..operations import MalformedAnswerError, operations
-from . import estimates, kmeans, mean_shift
-from .fits import NOISE, BrokenLawError, Fit, distances, extent
-from .plan import NEAR, PLAIN, Step, requests, runs, steps
+from . import any_answer, designs, estimates, mean_shift, options, seeding, work
+from .any_answer import fits_float32, why_not_ordinary
+from .fits import NOISE, BrokenLawError, Clustering, distances
+from .kmeans import SAMPLE
+from .plan import PLAIN, Step, requests, runs, steps
 
-__all__ = ["fits_float32", "judge", "law_broken", "requests", "telling_input"]
+__all__ = [
+    "fits_float32",
+    "judge",
+    "law_broken",
+    "leaves_a_cluster_empty",
+    "requests",
+    "shown_input",
+]
 
-# How far from the origin float32 can be held to the laws, in bandwidths or else in extents.
-BANDWIDTHS_IN_FLOAT32, EXTENTS_IN_FLOAT32 = 256, 64
 TWISTS = {
     "ES-REPEATS": "a repeated row does not count each time",
     "ES-UNIT": "the result depends on the unit",
@@ -28,6 +36,10 @@ TWISTS = {
     "ES-PREDICT": "predict changes the fitted model",
     "ES-REFIT": "one fit depends on another",
 }
+EMPTY_CLUSTER = re.compile(
+    r"(?=.*(cluster|cent))(?=.*(empty|\b(no|all its) (point|row|member|sample|observation)))",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def judge(case: Case, answers: Sequence[Answer], precision: Precision) -> list[Comparison]:
@@ -35,126 +47,181 @@ def judge(case: Case, answers: Sequence[Answer], precision: Precision) -> list[C
     return [_verdict(case, answers, precision)[0]]
 
 
-def telling_input(case: Case, answers: Sequence[Answer], precision: Precision) -> Json:
+def shown_input(case: Case, answers: Sequence[Answer], precision: Precision) -> Json:
     """The request that shows a failure, which may be plainer than the case's own."""
     return _verdict(case, answers, precision)[1]
 
 
-def law_broken(case: Case, output: Json) -> str | None:
-    """The law that an answer to any plain, valid request breaks, if it breaks one."""
-    given = case.input
-    if NEEDS.get(case.operation) not in given or given.keys() - PLAIN:
+def law_broken(
+    operation: str, given: Json, output: Json, precision: Precision, design: Design | None = None
+) -> Comparison | None:
+    """The most basic law that an answer to any request breaks, if the request is an ordinary one.
+
+    A library whose `design` is not known may have fitted a sample of many rows.
+    """
+    if why_not_ordinary(operation, given, precision):
         return None
-    law = _broken(case, Step(given), [given], [output], output)
-    return law.clause if law else None
+    try:
+        design = design or Design(samples_past=SAMPLE)
+        any_answer.hold(operation, Laws(), design, precision, given, output)
+    except BrokenLawError as law:
+        return Comparison(NAME, "fail", law.clause, law.summary, law.expected, law.got)
+    return None
+
+
+def leaves_a_cluster_empty(given: Json, answer: Answer) -> bool:
+    """Whether this is the refusal of a k-means fit in which a cluster gets no rows."""
+    k = given.get("n_clusters", 1)
+    if not answer.refused or IN_NUMPY in answer.message or k == 1:
+        return False
+    if EMPTY_CLUSTER.match(answer.message) or k > len(set(map(tuple, given["X"]))):
+        return True
+    if "init" not in given:
+        return False
+    labels = distances(np.array(given["X"]), np.array(given["init"])).argmin(axis=1)
+    return bool(len(set(labels)) < k)
 
 
 def _verdict(
     case: Case, answers: Sequence[Answer], precision: Precision
 ) -> tuple[Comparison, Json]:
-    left, changed = iter(answers), None
+    left, changed, design = iter(answers), None, case.design or Design()
+    earlier: options.Call | None = None
     for step in steps(case):
         inputs = runs(case, step)
         own = list(islice(left, len(inputs)))
-        if precision == "float32" and not fits_float32(step.input):
-            return Comparison(NAME, "unsupported", summary="it needs float64"), step.input
+        if why := _out_of_reach(case, design, step, precision):
+            return Comparison(NAME, "unsupported", summary=why), step.input
+        calls = []
         for given, answer in zip(inputs, own, strict=False):  # the answers end at an error
+            if leaves_a_cluster_empty(given, answer):
+                continue
             if answer.error:
-                return _unanswered(step, answer), given
-            if (answer.output or {}).get("input_unchanged") is False:
+                return _unanswered(step, given, answer), given
+            calls.append(options.Call(given, answer.output or {}))
+            if calls[-1].output.get("input_unchanged") is False:
                 changed = changed or given
         if len(own) < len(inputs):
             return Comparison(NAME, "inconclusive", summary="some answers are missing"), step.input
-        outputs, first = [answer.output or {} for answer in own], answers[0].output or {}
-        if law := _broken(case, step, inputs, outputs, first):
-            alone = (
-                _broken(case, step, [i], [o], first) for i, o in zip(inputs, outputs, strict=True)
-            )
+        if not calls:
+            summary = "it refuses a fit that leaves a cluster empty"
+            return Comparison(NAME, "unsupported", summary=summary), step.input
+        holder = _Holder(case, design, precision, step, answers[0].output or {}, earlier)
+        if law := holder.broken(calls):
             # A fault that comes and goes may have spared the plainer steps by luck.
-            if step.twist and len({one is None for one in alone}) == 1:
+            if step.twist and holder.is_steady(calls):
                 law = _blamed(step, step.twist, law)
             found = Comparison(NAME, "fail", law.clause, law.summary, law.expected, law.got)
             return found, law.input or step.input
+        earlier = calls[0]
     if changed:
         summary, expected = "the fit changes the caller's data", "the same values afterwards"
         return Comparison(NAME, "fail", "ES-UNCHANGED", summary, expected, "other values"), changed
     return Comparison(NAME, "pass"), case.input
 
 
-def _broken(
-    case: Case, step: Step, inputs: list[Json], outputs: list[Json], first: Json
-) -> BrokenLawError | None:
-    try:
-        _hold(case, step, inputs, outputs, first)
-    except BrokenLawError as law:
-        return law
-    return None
+def _out_of_reach(case: Case, design: Design, step: Step, precision: Precision) -> str | None:
+    if precision == "float32" and not fits_float32(step.input):
+        return "it needs float64"
+    if designs.has_too_small_a_group(design, case.operation, step.input):
+        return "it has a group under the library's least cluster size"
+    return designs.restriction(design, step.input)
 
 
-def _hold(case: Case, step: Step, inputs: list[Json], outputs: list[Json], first: Json) -> None:
-    try:
-        for output in outputs:
-            operations()[case.operation].read_output(output)
-    except MalformedAnswerError as error:
-        summary, expected = "the answer has the wrong shape", "the outputs of the protocol"
-        raise BrokenLawError("ES-SHAPE", summary, expected, str(error)) from None
-    laws = case.laws or Laws()
-    if case.operation == "kmeans":
-        kmeans.hold(laws, step, [Fit.of(*run, 0) for run in zip(inputs, outputs, strict=True)])
-        return
-    for given, output in zip(inputs, outputs, strict=True):
-        fit = Fit.of(given, output, NOISE) if case.operation in NEAR else None
-        if fit and "bandwidth" in given:
-            mean_shift.hold(case.operation, laws, fit)
-        else:
-            estimates.hold(step, output, first)
+@dataclass(frozen=True)
+class _Holder:
+    """Holds the calls of one step to the laws.
+
+    `first` is the output of the case's first step, and `earlier` a call of the step before this.
+    """
+
+    case: Case
+    design: Design
+    precision: Precision
+    step: Step
+    first: Json
+    earlier: options.Call | None
+
+    def broken(self, calls: Sequence[options.Call]) -> BrokenLawError | None:
+        try:
+            self.hold(self.case.laws or Laws(), calls)
+        except BrokenLawError as law:
+            return law
+        return None
+
+    def is_steady(self, calls: Sequence[options.Call]) -> bool:
+        """Whether every call, or every round of calls, fares alike when it is judged alone."""
+        count = len(self.step.varied.values) if self.step.varied else 1
+        parts = (calls[start : start + count] for start in range(0, len(calls), count))
+        return len({self.broken(part) is None for part in parts}) == 1
+
+    def hold(self, laws: Laws, calls: Sequence[options.Call]) -> None:
+        operation, step = self.case.operation, self.step
+        try:
+            for call in calls:
+                operations()[operation].read_output(call.output)
+        except MalformedAnswerError as error:
+            summary, expected = "the answer has the wrong shape", "the outputs of the protocol"
+            raise BrokenLawError("ES-SHAPE", summary, expected, str(error)) from None
+        fits = [self.one(laws, call) for call in calls] if operation in NEEDS else []
+        if laws.varied:
+            if step.varied and len(calls) == laws.runs * len(step.varied.values):
+                options.hold(step.varied, self.design, self.precision, calls)
+        elif operation == "kmeans":
+            work.hold(laws, self.design, step, fits)
+            seeding.hold(laws, fits)
+        elif "bandwidth" not in step.input:
+            for call in calls:
+                estimates.hold(step, call.output, self.first)
+        elif step.twist == "ES-ORIGIN" and operation == "kernel_mean_shift" and self.earlier:
+            plain = Clustering.of(*self.earlier, NOISE)
+            mean_shift.moves_with_the_origin(fits[0], plain, step.origin)
+
+    def one(self, laws: Laws, call: options.Call) -> Clustering:
+        if "init" in self.case.input and "init" not in call.input:
+            laws = Laws()  # what the case says of the run holds only from that start
+        return any_answer.hold(self.case.operation, laws, self.design, self.precision, *call)
 
 
 def _blamed(step: Step, twist: str, law: BrokenLawError) -> BrokenLawError:
     """The plainer steps went right, so the fault in a more basic law lies with this one's twist."""
     is_more_basic = [*LAWS].index(law.clause) < [*LAWS].index(twist)
     # `init` is no twist on the same run, but another run.
-    if not is_more_basic or law.summary == mean_shift.MISNUMBERED or "init" in step.input:
+    is_another_run = "init" in step.input and not step.varied
+    if not is_more_basic or law.summary == mean_shift.MISNUMBERED or is_another_run:
         return law
-    options = " and ".join(name for name in step.input if name not in PLAIN)
-    summary = TWISTS.get(twist, f"a clear answer goes wrong with {options}")
+    names = [name for name in step.input if name not in (*PLAIN, "predict")]
+    added = step.varied.option if step.varied else " and ".join(names) or "predict"
+    summary = TWISTS.get(twist, f"a clear answer goes wrong with {added}")
     plainer = {
         "ES-REPEATS": "with each row once",
         "ES-UNIT": f"with every length divided by {step.unit:g}",
         "ES-ORIGIN": f"with {step.origin:.10g} taken from every value",
         "ES-ORDER": "with the rows sorted",
-    }.get(twist, f"without {options}")
+    }.get(twist, f"without {added}")
     got = f"{law.got} (it is right {plainer})"
     return replace(law, clause=twist, summary=summary, got=got)
 
 
-def _unanswered(step: Step, answer: Answer) -> Comparison:
-    given, got = step.input, answer.message or None
+def _unanswered(step: Step, given: Json, answer: Answer) -> Comparison:
+    got = answer.message or None
     if answer.error == "unsupported":
         return Comparison(NAME, "unsupported", summary=answer.message)
-    if "int" in given.get("dtype", ""):
-        return Comparison(NAME, "unsupported", summary="it takes no integers")
-    if answer.refused and "kernel" in given:
-        return Comparison(NAME, "unsupported", summary=f"it has no {given['kernel']} kernel")
+    if given.get("dtype", "float32") != "float32":
+        return Comparison(NAME, "unsupported", summary=f"it takes no {given['dtype']}")
+    if answer.refused and (declined := _may_decline(given)):
+        return Comparison(NAME, "unsupported", summary=f"it declines {declined}")
     clause = step.twist if step.twist in ("ES-PREDICT", "ES-REFIT") else "ES-ANSWER"
     if not answer.refused:
         return Comparison(NAME, "error", clause, answer.cause, "an answer", got)
-    is_short = given.get("n_clusters", 0) > len(set(map(tuple, given["X"])))
-    if (is_short or _starts_empty(given)) and IN_NUMPY not in answer.message:
-        return Comparison(NAME, "pass")  # it may decline to leave a cluster empty
     return Comparison(NAME, "fail", clause, "it refuses a valid input", "an answer", got)
 
 
-def _starts_empty(given: Json) -> bool:
-    if "init" not in given:
-        return False
-    nearest = distances(np.array(given["X"]), np.array(given["init"])).argmin(axis=1)
-    return bool(len(set(nearest)) < given["n_clusters"])
-
-
-def fits_float32(given: Json) -> bool:
-    rows = np.array(given["X"], np.float64)
-    farthest = np.linalg.norm(rows, axis=1).max()
-    if "bandwidth" in given:
-        return bool(farthest <= BANDWIDTHS_IN_FLOAT32 * given["bandwidth"])
-    return bool(farthest <= EXTENTS_IN_FLOAT32 * extent(rows) or extent(rows) == 0)
+def _may_decline(given: Json) -> str | None:
+    """The value in this request, if any, that a library with the option need not take."""
+    optional = (name for name in ("kernel", "labeling", *mean_shift.OTHER_WINDOWS) if name in given)
+    if name := next(optional, None):
+        return f"{name} = {given[name]}"
+    if 0 in given.get("sample_weight", ()):
+        return "a weight of 0"
+    return f"tol = {given['tol']:g}" if given.get("tol", 0) >= 0.5 else None

@@ -1,6 +1,7 @@
-"""What the laws of every algorithm share: a fit as arrays, its groups, and a broken law."""
+"""What the laws of every algorithm share: a clustering as arrays, groups, and a broken law."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import msgspec
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from ...formats.cases import Json
 from ...formats.messages import FitOutput
+from ..sameness import partition
 
 Points: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
@@ -27,7 +29,7 @@ class BrokenLawError(Exception):
 
 
 @dataclass(frozen=True)
-class Fit:
+class Clustering:
     """An answer that keeps ES-SHAPE."""
 
     input: Json
@@ -38,7 +40,7 @@ class Fit:
     predicted: Indices
 
     @classmethod
-    def of(cls, given: Json, output: Json, least_label: int) -> "Fit":
+    def of(cls, given: Json, output: Json, least_label: int) -> "Clustering":
         def broken(summary: str, expected: str, got: Any) -> BrokenLawError:
             return BrokenLawError("ES-SHAPE", summary, expected, str(got), given)
 
@@ -51,8 +53,8 @@ class Fit:
             expected = counted(rows.shape[1], "column")
             raise broken("a centre is not as wide as the data", expected, min(widths))
         centers = np.array(fit.centers, np.float64).reshape(-1, rows.shape[1])
-        if not np.isfinite(centers).all():
-            raise broken("a centre is not a finite number", "finite centres", fit.centers)
+        if len(spoilt := centers[~np.isfinite(centers).all(axis=1)]):
+            raise broken("a centre is not a finite number", "finite centres", spoilt[0].tolist())
         for labels, table in (fit.labels, "X"), (fit.predicted or [], "predict"):
             if len(labels) != len(given.get(table, labels)):
                 expected = counted(len(given[table]), "label")
@@ -66,6 +68,20 @@ class Fit:
     def broken(self, clause: str, summary: str, expected: str, got: str) -> BrokenLawError:
         return BrokenLawError(clause, summary, expected, got, self.input)
 
+    @cached_property
+    def extent(self) -> float:
+        return extent(self.rows)
+
+    @cached_property
+    def distinct(self) -> int:
+        """How many different rows there are."""
+        rows = self.rows[np.lexsort(self.rows.T)]
+        return 1 + int((rows[1:] != rows[:-1]).any(axis=1).sum())
+
+    @cached_property
+    def weights(self) -> Points:
+        return np.array(self.input.get("sample_weight", np.ones(len(self.rows))), np.float64)
+
     def new_rows(self) -> Points:
         return np.array(self.input.get("predict", []), np.float64).reshape(-1, self.rows.shape[1])
 
@@ -75,36 +91,65 @@ def distances(rows: Points, others: Points) -> Points:
     return np.stack([np.linalg.norm(rows - other, axis=1) for other in others], axis=1)
 
 
+def nearest(rows: Points, centers: Points) -> tuple[Indices, Points]:
+    """Each row's nearest centre, and its squared distance, with no table of rows by centres."""
+    labels, least = np.zeros(len(rows), np.intp), np.full(len(rows), np.inf)
+    for number, center in enumerate(centers):
+        squared = squares(rows - center)
+        labels[squared < least] = number
+        np.minimum(least, squared, out=least)
+    return labels, least
+
+
+def squares(differences: Points) -> Points:
+    return np.asarray(np.einsum("ij,ij->i", differences, differences))
+
+
+def means(fit: Clustering, labels: Indices) -> tuple[Points, Points]:
+    """The mean and the weight of each label's rows. A centre with none stands for its mean."""
+    masses = np.bincount(labels, fit.weights, len(fit.centers)).astype(np.float64)
+    sums = np.zeros_like(fit.centers)
+    np.add.at(sums, labels, (fit.rows - fit.centers[labels]) * fit.weights[:, None])
+    return fit.centers + sums / np.where(masses > 0, masses, 1)[:, None], masses
+
+
 def extent(rows: Points) -> float:
     """The diagonal of the box round the rows."""
     return float(np.linalg.norm(np.ptp(rows, axis=0)))
 
 
 def groups_of(rows: Points, gap: float) -> list[Indices]:
-    """The most groups such that rows of different ones differ by `gap` in some column."""
-    left, groups = np.arange(len(rows)), []
-    while len(left):
-        members, left = [left[0]], left[1:]
-        for member in members:  # which grows as it is walked
-            near = np.abs(rows[left] - rows[member]).max(axis=1) < gap
-            members.extend(left[near])
-            left = left[~near]
-        groups.append(np.sort(members))
-    return groups
+    """What is left when the rows are cut, again and again, wherever a column has this gap."""
+    left, groups = [np.arange(len(rows))], []
+    while left:
+        members = left.pop()
+        is_gap = np.diff(np.sort(rows[members], axis=0), axis=0) >= gap
+        if is_gap.any():
+            column = is_gap.any(axis=0).argmax()
+            order = members[np.argsort(rows[members, column], kind="stable")]
+            left += np.split(order, np.flatnonzero(is_gap[:, column]) + 1)
+        else:
+            groups.append(np.sort(members))
+    return sorted(groups, key=lambda members: members[0])
 
 
 def same_partition(labels: Indices, others: Indices) -> bool:
-    return len(set(zip(labels, others, strict=True))) == len(set(labels)) == len(set(others))
+    return np.array_equal(partition(labels.astype(float)), partition(others.astype(float)))
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def text(point: Points) -> str:
     values = [f"{value:.10g}" for value in map(_rounded, point)]
     shown = values if len(values) <= 8 else [*values[:3], "...", *values[-3:]]
     return f"[{', '.join(shown)}]"
+
+
+def texts(points: Points) -> str:
+    shown = ", ".join(map(text, points[:6]))
+    return shown if len(points) <= 6 else f"{shown} and {len(points) - 6:,} more"
 
 
 def _rounded(value: float) -> float:

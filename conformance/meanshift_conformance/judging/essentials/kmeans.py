@@ -1,154 +1,188 @@
-"""The laws of k-means. Lengths in the constants are shares of the data's extent."""
+"""The laws that one k-means answer keeps. Lengths in the constants are shares of the extent."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from ...formats.cases import Laws
-from . import seeding
-from .fits import BrokenLawError, Fit, counted, distances, extent, groups_of, same_partition, text
-from .plan import Step
+from ...formats.cases import Design, Json, Laws, Precision
+from .fits import (
+    BrokenLawError,
+    Clustering,
+    Points,
+    counted,
+    extent,
+    groups_of,
+    means,
+    nearest,
+    squares,
+    text,
+    texts,
+)
 
 CLOSE = 0.02
+CLOSE_FOR_A_RECIPE = 0.001  # whose first move is long, and whose second is none
 TIGHT = 0.02
 FEW_GROUPS = 5
 SAMPLE = 256  # rows for each centre, which are all that a library need use
 SPLIT = 1 / 500  # of a centre's own size: how far it may be nudged to fill an empty cluster
 SMALL = 1.0  # an extent under which an absolute tolerance may end a run at once
-MANY_RUNS = 30
+FEWEST_PASSES, SMALL_TOLERANCE = 10, 1e-4
+UNFITTED = 0.05
+MANY_ROWS = 100  # of which two random shares do not have the same mean
 
 
-def hold(laws: Laws, step: Step, fits: Sequence[Fit]) -> None:
-    settled = settles(fits[0], laws)
-    for fit in fits:
-        _has_its_centres(fit)
-        _is_at_rest(fit, settled)
-    _finds_the_best(laws, step, fits)
-    for fit in fits:
-        _predictions(fit)
-        if settled:
-            _inertia(fit)
-    if laws.far_row:
-        seeding.hold(laws, fits)
-    elif "random_state" in step.input:
-        _seed_is_used(fits)
+def hold(laws: Laws, design: Design, precision: Precision, fit: Clustering) -> None:
+    settled = settles(fit, laws, design)
+    allowed = _allowance(fit, laws, design, precision)
+    _has_its_centres(fit)
+    if not is_cut_short(fit.input):
+        _is_at_rest(fit, design, allowed, settled)
+    _stays_near_the_data(fit, allowed)
+    if not is_cut_short(fit.input) and fit.extent >= SMALL:
+        _is_not_collapsed(fit)
+        _has_left_its_start(fit, design)
+    if len(fit.predicted) and (broken := _off_the_nearest(fit, allowed, predicted=True)):
+        raise broken
+    if settled and not design.samples(len(fit.rows)):
+        _inertia(fit, allowed)
 
 
-def settles(fit: Fit, laws: Laws) -> bool:
+def is_cut_short(given: Json) -> bool:
+    """Whether the caller's limit or tolerance may end the run before it is at rest."""
+    passes, tolerance = given.get("max_iter", math.inf), given.get("tol", 0)
+    return bool(passes < FEWEST_PASSES or tolerance > SMALL_TOLERANCE)
+
+
+def settles(fit: Clustering, laws: Laws, design: Design) -> bool:
     """Whether ten passes from any start leave the centres at rest."""
-    rows, k, size = fit.rows, fit.input["n_clusters"], extent(fit.rows)
-    if 0 < size < SMALL:
+    rows, k, size = fit.rows, fit.input["n_clusters"], fit.extent
+    if 0 < size < SMALL or is_cut_short(fit.input):
         return False
-    if laws.settles or k == 1 or size == 0:
+    if k == 1 or size == 0:
         return True
-    groups = groups_of(rows, TIGHT * size)
+    if design.samples(len(rows)):  # a running mean remembers the rows of its first, wrong passes
+        return bool(laws.recipe and laws.recipe.grows == "rows" and "init" in fit.input)
+    if laws.settles:
+        return True
     # Equal seeds leave a cluster empty, and it may be filled as late as the last pass.
-    may_be_empty = k > 2 and len(np.unique(rows, axis=0)) < len(rows)
-    tight = all(extent(rows[group]) <= TIGHT * size for group in groups)
-    return tight and len(groups) <= FEW_GROUPS and not may_be_empty
+    if (k > 2 and fit.distinct < len(rows)) or "init" in fit.input or not fit.weights.all():
+        return False
+    groups = groups_of(rows, TIGHT * size)
+    return len(groups) <= FEW_GROUPS and all(extent(rows[own]) <= TIGHT * size for own in groups)
 
 
-def _allowance(fit: Fit) -> float:
-    has_repeats = len(np.unique(fit.rows, axis=0)) < len(fit.rows)
-    size = float(np.linalg.norm(fit.rows, axis=1).max())
-    return CLOSE * extent(fit.rows) + (SPLIT if has_repeats else 1e-7) * size + 1e-6 * (size == 0)
+def _allowance(fit: Clustering, laws: Laws, design: Design, precision: Precision) -> float:
+    size = math.sqrt(squares(fit.rows).max())
+    is_sharp = laws.recipe and laws.settles and not design.samples(len(fit.rows))
+    nudge = SPLIT if not is_sharp and fit.distinct < len(fit.rows) else 1e-7
+    close = CLOSE_FOR_A_RECIPE if is_sharp and precision == "float64" else CLOSE
+    return close * fit.extent + nudge * size + (1e-6 if size == 0 else 0)
 
 
-def _has_its_centres(fit: Fit) -> None:
+def _has_its_centres(fit: Clustering) -> None:
     k = fit.input["n_clusters"]
-    if not min(k, len(np.unique(fit.rows, axis=0))) <= len(fit.centers) <= k:
-        summary = "the number of centres is not n_clusters"
+    if len(fit.centers) > k:
+        summary = "there are more centres than n_clusters"
         raise fit.broken("ES-SHAPE", summary, counted(k, "centre"), str(len(fit.centers)))
 
 
-def _is_at_rest(fit: Fit, settled: bool) -> None:
+def _is_at_rest(fit: Clustering, design: Design, allowed: float, settled: bool) -> None:
     """A run that is cut short ends with an update or an assignment, so one of the two holds."""
-    allowed = _allowance(fit)
-    off_mean, off_nearest = _off_the_mean(fit, allowed), _off_the_nearest(fit, allowed)
-    if (broken := off_mean or off_nearest) and (settled or (off_mean and off_nearest)):
+    off_mean, off_nearest = _off_the_mean(fit, design, allowed), _off_the_nearest(fit, allowed)
+    if off_mean and off_nearest:
+        # Centres that are the means of the rows nearest to them are right, whatever the labels say.
+        moves = means(fit, nearest(fit.rows, fit.centers)[0])[0] - fit.centers
+        raise off_nearest if squares(moves).max() <= allowed**2 else off_mean
+    if settled and (broken := off_mean or off_nearest):
         raise broken
-    # A centre with no rows may stay at its start, which may have been drawn round the data.
-    known = np.array([*fit.input["X"], *fit.input.get("init", [])], np.float64)
-    for center, away in zip(fit.centers, distances(known, fit.centers).min(axis=0), strict=True):
-        if away > 3 * extent(fit.rows) + 10 * allowed:
-            summary = "a centre lies far outside the data"
-            raise fit.broken("ES-MEAN", summary, "every centre among the rows", text(center))
 
 
-def _off_the_mean(fit: Fit, allowed: float) -> BrokenLawError | None:
-    share = SAMPLE * fit.input["n_clusters"] / len(fit.rows)
-    for label in np.unique(fit.labels):
-        own = fit.rows[fit.labels == label]
-        mean, center = own.mean(axis=0), fit.centers[label]
-        sampling = 6 * math.sqrt(own.var(axis=0).sum() / (share * len(own))) if share < 1 else 0
-        if np.linalg.norm(center - mean) > allowed + sampling:
-            expected = (
-                f"the centre {text(mean)} for the {counted(len(own), 'row')} labelled {label}"
-            )
-            summary = "a centre is not the mean of its rows"
-            return fit.broken("ES-MEAN", summary, expected, text(center))
-    return None
+def _stays_near_the_data(fit: Clustering, allowed: float) -> None:
+    """A centre with no rows may stay at its start, which may have been drawn round the data."""
+    known = np.vstack([fit.rows, *fit.input.get("init", [])])
+    outside = squares(fit.centers - fit.centers.clip(known.min(axis=0), known.max(axis=0)))
+    if math.sqrt(outside.max()) > 3 * fit.extent + 10 * allowed:
+        summary, far = "a centre lies far outside the data", fit.centers[outside.argmax()]
+        raise fit.broken("ES-MEAN", summary, "every centre among the rows", text(far))
 
 
-def _off_the_nearest(fit: Fit, allowed: float, predicted: bool = False) -> BrokenLawError | None:
+def _off_the_mean(fit: Clustering, design: Design, allowed: float) -> BrokenLawError | None:
+    middles, _ = means(fit, fit.labels)
+    excess = np.sqrt(squares(middles - fit.centers))
+    if design.samples(len(fit.rows)):
+        excess -= 6 * _standard_errors(fit, middles)
+    if excess.max() <= allowed:
+        return None
+    label = int(excess.argmax())
+    rows = counted(int((fit.labels == label).sum()), "row")
+    expected = f"the centre {text(middles[label])} for the {rows} labelled {label}"
+    summary = "a centre is not the mean of its rows"
+    return fit.broken("ES-MEAN", summary, expected, text(fit.centers[label]))
+
+
+def _standard_errors(fit: Clustering, middles: Points) -> Points:
+    """Of each mean, in a sample of `SAMPLE` rows for each centre, or of twice the rows."""
+    share = min(2, SAMPLE * fit.input["n_clusters"] / len(fit.rows))
+    count = len(fit.centers)
+    pulls = fit.weights**2 * squares(fit.rows - middles[fit.labels])
+    masses = np.bincount(fit.labels, fit.weights, count)
+    spreads: Points = np.sqrt(np.bincount(fit.labels, pulls, count) / share)
+    return spreads / np.where(masses > 0, masses, 1)
+
+
+def _off_the_nearest(
+    fit: Clustering, allowed: float, predicted: bool = False
+) -> BrokenLawError | None:
     rows, labels = (fit.new_rows(), fit.predicted) if predicted else (fit.rows, fit.labels)
-    away = distances(rows, fit.centers)
-    excess = away[np.arange(len(rows)), labels] - away.min(axis=1)
+    best, least = nearest(rows, fit.centers)
+    excess = np.sqrt(squares(rows - fit.centers[labels])) - np.sqrt(least)
     if excess.max() <= 2 * allowed:
         return None
     row = int(excess.argmax())
-    expected = f"the centre {text(fit.centers[away[row].argmin()])} for the row {text(rows[row])}"
-    got = f"the label {labels[row]}, whose centre is {text(fit.centers[labels[row]])}"
+    right, given = (
+        f"the label {n}, of the centre {text(fit.centers[n])}" for n in (best[row], labels[row])
+    )
+    expected = f"{right}, for the row {text(rows[row])}"
     if predicted:
-        return fit.broken("ES-PREDICT", "predict does not give the nearest centre", expected, got)
-    return fit.broken("ES-NEAREST", "a row's label is not its nearest centre", expected, got)
+        return fit.broken("ES-PREDICT", "predict does not give the nearest centre", expected, given)
+    return fit.broken("ES-NEAREST", "a row's label is not its nearest centre", expected, given)
 
 
-def _finds_the_best(laws: Laws, step: Step, fits: Sequence[Fit]) -> None:
-    if laws.best is None:
+def _is_not_collapsed(fit: Clustering) -> None:
+    """Equal seeds may stay equal, but a seed is a row or a given start."""
+    places, copies = np.unique(fit.centers, axis=0, return_counts=True)
+    fewest = 2 if len(fit.rows) >= MANY_ROWS else 3
+    repeated = places[copies >= fewest]
+    if not len(repeated) or "init" in fit.input or not fit.weights.all():
         return
-    best = np.array(laws.best) * step.unit + step.origin
-    missed = [
-        fit
-        for fit in fits
-        if not same_partition(fit.labels, distances(fit.rows, best).argmin(axis=1))
-    ]
-    if not missed:
+    is_a_row = nearest(repeated, fit.rows)[1] <= (SPLIT * fit.extent) ** 2
+    if not is_a_row.all() and fit.distinct >= 2 * fit.input["n_clusters"]:
+        expected = f"{counted(len(fit.centers), 'different centre')}"
+        got = f"{copies.max()} centres at {text(places[copies.argmax()])}"
+        raise fit.broken("ES-WORK", "several centres are one point", expected, got)
+
+
+def _has_left_its_start(fit: Clustering, design: Design) -> None:
+    """A mean is a row only by chance, and not for every centre at once while far from rest."""
+    moves = means(fit, nearest(fit.rows, fit.centers)[0])[0] - fit.centers
+    is_by_chance = design.samples(len(fit.rows)) and len(fit.rows) < MANY_ROWS
+    if squares(moves).max() <= (UNFITTED * fit.extent) ** 2 or is_by_chance:
         return
-    expected = f"the clusters around {', '.join(map(text, best))}"
-    got = f"the centres {', '.join(map(text, missed[0].centers))}"
-    if "init" in step.input:
-        raise missed[0].broken("ES-OPTIONS", "the run does not start from init", expected, got)
-    if "n_init" in step.input:
-        summary = "the best of the n_init runs is not the one that is kept"
-        raise missed[0].broken("ES-OPTIONS", summary, expected, got)
-    if len(missed) == len(fits) >= MANY_RUNS:
-        clause, summary = "ES-GROUPS", "tight groups that are far apart are never found"
-        if len(best) == len(step.input["X"]):
-            clause, summary = "ES-SEEDING", "the seeding never draws some row"
-        raise missed[0].broken(clause, summary, f"{expected}, once in {len(fits)} fits", got)
+    starts = np.array(fit.input.get("init", fit.rows), np.float64)
+    if all((starts == center).all(axis=1).any() for center in fit.centers):
+        summary = "the centres are still where they started"
+        expected = f"centres that have moved to their rows, first to {texts(fit.centers + moves)}"
+        raise fit.broken("ES-MEAN", summary, expected, texts(fit.centers))
 
 
-def _predictions(fit: Fit) -> None:
-    if len(fit.predicted) and (broken := _off_the_nearest(fit, _allowance(fit), predicted=True)):
-        raise broken
-
-
-def _inertia(fit: Fit) -> None:
-    stated = fit.output.get("inertia")
-    if stated is None or len(fit.rows) > SAMPLE * fit.input["n_clusters"]:
+def _inertia(fit: Clustering, allowed: float) -> None:
+    stated, weights = fit.output.get("inertia"), fit.weights
+    if stated is None:
         return
-    inertia = float(np.square(fit.rows - fit.centers[fit.labels]).sum())
+    inertia = float(weights @ squares(fit.rows - fit.centers[fit.labels]))
     # It may be that of the centres before their last move, and come from the norms of the rows.
-    allowed = 0.05 * inertia + len(fit.rows) * _allowance(fit) ** 2
-    if not abs(float(stated) - inertia) <= allowed + 1e-6 * np.square(fit.rows).sum():
-        summary = "the inertia is not the sum of the squared distances to the centres"
+    slack = 0.05 * inertia + weights.sum() * allowed**2 + 1e-6 * weights @ squares(fit.rows)
+    if not abs(float(stated) - inertia) <= slack:
+        weighted = "weighted " if "sample_weight" in fit.input else ""
+        summary = f"the inertia is not the {weighted}sum of the squared distances to the centres"
         raise fit.broken("ES-INERTIA", summary, f"{inertia:.6g}", str(stated))
-
-
-def _seed_is_used(fits: Sequence[Fit]) -> None:
-    for fit in fits[1:]:
-        if not same_partition(fit.labels, fits[0].labels):
-            summary = "one random_state gives different clusters from fit to fit"
-            raise fit.broken("ES-OPTIONS", summary, "the same clusters each time", "other clusters")

@@ -8,16 +8,20 @@ the unit.
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from ...formats.cases import Case, Json, Laws, random_state
+import numpy as np
+
+from ...formats.cases import Case, Json, Laws, Recipe, Varied, random_state
 from ...formats.messages import Rows
 from ..refusals import is_table
+from .designs import TABLES, fitted
+from .fits import Points
+from .mean_shift import NEAR
+from .recipes import generate
 
-TABLES = ("X", "predict", "fit_first", "init", "seeds")
 PLAIN = ("X", "bandwidth", "n_clusters", "random_state")
 OTHER_FITS = ["fit_first", "calls_before", "calls_after"]
-# In bandwidths, how far apart two piles can be and still be one cluster under every choice.
-NEAR = {"mean_shift": 0.9, "kernel_mean_shift": 0.4}
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,13 @@ class Step:
     twist: str | None = None
     unit: float = 1.0
     origin: float = 0.0
+    recipe: Recipe | None = None
+    varied: Varied | None = None
+
+    def placed(self, plain: Rows) -> Points:
+        """Points of the plain input, in this step's unit, origin and columns."""
+        points = np.array(plain, np.float64) * self.unit + self.origin
+        return np.pad(points, [(0, 0), (0, len(self.input["X"][0]) - points.shape[1])])
 
 
 def check_premises(case: Case) -> None:
@@ -45,6 +56,10 @@ def check_premises(case: Case) -> None:
         bandwidth = given.get("bandwidth")
         if not (isinstance(bandwidth, int | float) and bandwidth > 0):
             raise ValueError("this essential needs one positive bandwidth")
+    if laws.recipe and case.operation not in (*NEAR, "kmeans"):
+        raise ValueError(f"{case.operation} has no recipes")
+    if laws.varied and laws.varied.option not in given:
+        raise ValueError("the option that is varied must be in the input")
 
 
 def requests(case: Case) -> list[Json]:
@@ -53,7 +68,29 @@ def requests(case: Case) -> list[Json]:
 
 def steps(case: Case) -> list[Step]:
     laws = case.laws or Laws()
+    found = _small_steps(case, laws)
+    if laws.recipe:
+        given = case.input | _large(laws.recipe, case.operation, (*case.input,), laws.origin)
+        found.append(Step(given, origin=laws.origin, recipe=laws.recipe))
+    if case.design:
+        design = case.design
+        return [replace(step, input=fitted(design, case.operation, step.input)) for step in found]
+    return found
+
+
+@lru_cache(maxsize=2)
+def _large(recipe: Recipe, operation: str, options: tuple[str, ...], origin: float) -> Json:
+    given = generate(recipe, operation, options)
+    tables = [name for name in TABLES if name in given and origin]
+    return given | {name: (np.array(given[name]) + origin).tolist() for name in tables}
+
+
+def _small_steps(case: Case, laws: Laws) -> list[Step]:
     found = [Step(case.input, None, laws.unit, laws.origin)]
+    if laws.varied:
+        twist = "ES-REFIT" if laws.varied.option in OTHER_FITS else "ES-OPTIONS"
+        plain = _without(found[0], [laws.varied.option])
+        return [plain, replace(found[0], twist=twist, varied=laws.varied)]
     for twist, plainer in _untwisted(case, found[0]):
         found[-1] = replace(found[-1], twist=twist)
         found.append(plainer)
@@ -111,6 +148,10 @@ def runs(case: Case, step: Step) -> list[Json]:
     """The step's input, as often as the case asks."""
     laws, given = case.laws or Laws(), step.input
     count = laws.runs
+    if step.varied:
+        return [one for run in range(count) for one in _round(given, step.varied, run)]
+    if laws.varied:
+        return [given]
     if laws.far_row:
         tables = [rows for rows in _far_row_tables(given["X"], laws) for _ in range(count)]
         if "random_state" not in given:
@@ -118,12 +159,33 @@ def runs(case: Case, step: Step) -> list[Json]:
         return [
             given | {"X": rows, "random_state": random_state(n)} for n, rows in enumerate(tables)
         ]
-    if "random_state" in given or "ES-ORDER" in case.clauses:
+    if given.keys() & {"random_state", "global_seed"} or "ES-ORDER" in case.clauses:
         return [given] * count
     # A library with a fixed seed draws the same places each time, so other rows are put there.
-    rows = given["X"]
-    shuffled = (random.Random(run).sample(rows, len(rows)) for run in range(1, count))
-    return [given, *(given | {"X": other} for other in shuffled)]
+    return [_shuffled(given, run) for run in range(count)]
+
+
+def _shuffled(given: Json, run: int) -> Json:
+    if run == 0:
+        return given
+    order = random.Random(run).sample(range(len(given["X"])), len(given["X"]))
+    by_row = (name for name in ("X", "sample_weight") if name in given)
+    return given | {name: [given[name][row] for row in order] for name in by_row}
+
+
+def _round(given: Json, varied: Varied, run: int) -> Iterator[Json]:
+    """One call for each value. Most rounds have their own order of the rows, and start."""
+    for number, value in enumerate(varied.values):
+        turn = 0 if varied.must == "not matter" else run
+        if varied.must == "improve":  # two samples are compared, so no calls may share a start
+            turn = run * len(varied.values) + number
+        own = _shuffled(given, turn)
+        if "init" in given and turn:
+            own = own | {"init": own["X"][: len(given["init"])]}
+        if "random_state" in given and turn:
+            own = own | {"random_state": random_state(turn)}
+        own = own | {varied.option: value}
+        yield {name: one for name, one in own.items() if one is not None}
 
 
 def _far_row_tables(rows: Rows, laws: Laws) -> list[Rows]:

@@ -1,17 +1,33 @@
-"""ES-SEEDING: how often a far row is drawn, compared only with the library's own other fits."""
+"""The laws of seeding: a seed repeats, and a far row is drawn as often wherever it stands."""
 
 import math
 from collections.abc import Sequence
 
 from ...formats.cases import Laws
 from ..sampling import FALSE_ALARM
-from .fits import Fit
+from .fits import Clustering, same_partition
 
 # Doubling a row at most doubles its chance, so no library is both this sure and this blind.
 NEARLY_ALWAYS, HARDLY_EVER = 0.8, 0.05
 
 
-def hold(laws: Laws, fits: Sequence[Fit]) -> None:
+def hold(laws: Laws, fits: Sequence[Clustering]) -> None:
+    if laws.far_row and len(fits) % laws.runs == 0:
+        _draws_the_far_row(laws, fits)
+    elif not laws.far_row:
+        _repeats_with_its_seed(fits)
+
+
+def _repeats_with_its_seed(fits: Sequence[Clustering]) -> None:
+    for seed in {"random_state", "global_seed"} & fits[0].input.keys():
+        for fit in fits[1:]:
+            if not same_partition(fit.labels, fits[0].labels):
+                summary = f"one {seed} gives different clusters from fit to fit"
+                expected = "the same clusters each time"
+                raise fit.broken("ES-OPTIONS", summary, expected, "other clusters")
+
+
+def _draws_the_far_row(laws: Laws, fits: Sequence[Clustering]) -> None:
     runs = laws.runs
     usual, *others = (fits[start : start + runs] for start in range(0, len(fits), runs))
     if all(len({fit.labels.tobytes() for fit in same}) == 1 for same in (usual, *others)):
@@ -33,7 +49,7 @@ def hold(laws: Laws, fits: Sequence[Fit]) -> None:
             raise other[0].broken("ES-SEEDING", summary, expected, f"{times} of {runs} fits")
 
 
-def _is_far_row_alone(fit: Fit) -> bool:
+def _is_far_row_alone(fit: Clustering) -> bool:
     far = fit.rows[:, 0] == fit.rows[:, 0].max()
     return not set(fit.labels[far]) & set(fit.labels[~far])
 

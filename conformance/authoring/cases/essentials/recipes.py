@@ -1,0 +1,58 @@
+"""Large inputs. A fixture holds the recipe and its smallest input, and the runner grows it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from meanshift_conformance.formats.cases import Case, Json, Recipe
+from meanshift_conformance.judging.essentials.recipes import SMALL, generate
+
+from .writing import EXAMPLE, Writer
+
+ROWS = "Rows past a chunk, a tree's leaf or a narrow counter."
+FAR = "Long sums or norms that lose their digits far from the origin."
+CLUSTERS = "Narrow labels, or another path for many clusters."
+COLUMNS = "Columns past a block, or another path for wide data."
+NEW_ROWS = "A predict that works in chunks."
+
+
+def cases() -> Iterator[Case]:
+    for operation in "mean_shift", "kernel_mean_shift":
+        yield from _mean_shift(Writer(operation, has_examples=operation == "mean_shift"))
+    yield from _kmeans(Writer("kmeans"))
+
+
+def _case(case: Writer, name: str, exposes: str, recipe: Json, *options: str, **laws: Any) -> Case:
+    made = Recipe(count=SMALL[recipe.get("grows", "rows")], **recipe)
+    given = generate(made, case.operation, options)
+    if "bin_seeding" in options:
+        given["bin_seeding"] = True
+    return case("SIZE", name, exposes, given, recipe=made, **laws)
+
+
+def _mean_shift(case: Writer) -> Iterator[Case]:
+    two, groups = {"shape": "two"}, {"shape": "groups", "shuffled": True}
+    yield _case(case, EXAMPLE, ROWS, two)
+    yield _case(case, "shuffled-and-far", FAR, groups, "predict", origin=1_000_000)
+    yield _case(case, "shuffled", ROWS, groups)
+    yield _case(case, "clusters", CLUSTERS, {"grows": "clusters"}, "predict")
+    yield _case(case, "columns", COLUMNS, {"grows": "columns"}, "predict")
+    yield _case(case, "new-rows", NEW_ROWS, {"grows": "new rows"}, "predict")
+    if case.operation == "mean_shift":  # with few seeds, even a quadratic library goes far
+        yield _case(case, "seeds", ROWS, two, "seeds")
+        yield _case(case, "bin-seeding", ROWS, {"shape": "groups"}, "bin_seeding")
+
+
+def _kmeans(case: Writer) -> Iterator[Case]:
+    two, groups = {"shape": "two"}, {"shape": "groups", "shuffled": True}
+    yield _case(case, "one-cluster", ROWS, {"shape": "one"}, settles=True)
+    yield _case(case, "two-groups", ROWS, two, settles=True)
+    yield _case(case, "shuffled-and-far", FAR, two | {"shuffled": True}, origin=1e6, settles=True)
+    yield _case(case, "cloud", "A fit of only the first rows.", {"shape": "cloud"})
+    yield _case(case, "init", ROWS, groups, "init", settles=True)
+    yield _case(case, "weights", ROWS, two, "sample_weight", settles=True)
+    yield _case(case, "clusters", CLUSTERS, {"grows": "clusters", "shuffled": True})
+    yield _case(case, "clusters-init", CLUSTERS, {"grows": "clusters"}, "init", settles=True)
+    yield _case(case, "clusters-predict", CLUSTERS, {"grows": "clusters"}, "predict")
+    yield _case(case, "columns", COLUMNS, {"grows": "columns"})
+    yield _case(case, "columns-init", COLUMNS, {"grows": "columns"}, "init", settles=True)
+    yield _case(case, "new-rows", NEW_ROWS, {"grows": "new rows"}, "predict")
