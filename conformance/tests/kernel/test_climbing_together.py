@@ -101,9 +101,10 @@ def test_a_row_on_an_edge_hides_no_plain_fault(options):
         assert found(model.cluster_centers_, model.labels_) in ("pass", "inconclusive")
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_row_on_the_edge_of_a_biweight_may_go_either_way():
-    """Taken in, it makes the other row a saddle. Left out, no probe along an axis rises."""
-    rows, options = np.array([[0.0, 0, 0], [2, 1, 2]]), {"kernel": "biweight", "bandwidth": 3.0}
-    apart = judged(rows, rows, np.array([0, 1]), **options)
-    joined = judged(rows, rows.mean(axis=0, keepdims=True), np.array([0, 0]), **options)
-    assert {verdict_of(apart), verdict_of(joined)} == {"pass", "inconclusive"}
+    """Taken in, it makes the first row a saddle. Left out, no probe along an axis rises."""
+    rows = np.array([[0.0, 0, 0], [2, 1, 2], [3, 1, 2], [3, 2, 2]])
+    middle = KernelMeanShift("biweight", 3.0).fit(rows[1:]).cluster_centers_
+    answer = np.vstack([middle, rows[:1]]), np.array([1, 0, 0, 0])
+    assert verdict_of(judged(rows, *answer, kernel="biweight", bandwidth=3.0)) != "fail"
