@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Distances, Indices, Mask, Points
-from ..kernel.bandwidth import BandwidthRules
 from ..kernel.chosen import ChosenRules
 from ..kernel.density import NEAR
 from ..kernel.summits import PROBE, given_up
@@ -30,6 +29,20 @@ class FastRules(FastGeometry, ChosenRules):
         for which, within in (np.flatnonzero(is_near), far), (np.flatnonzero(~is_near), reach):
             for block in super().blocks(points, positions[which], within):
                 yield block._replace(positions=which[block.positions])
+
+    def capped(self, u: Distances, rows: Indices, d: int) -> Mask:
+        """The cost of the last row that is kept decides, so the rest need no sorting."""
+        if self.max_neighbors is None or self.max_neighbors >= len(rows):
+            return np.ones(u.shape, bool)
+        costs = self.cost(u, rows, d)
+        last = np.partition(costs, self.max_neighbors - 1, axis=1)[:, [self.max_neighbors - 1]]
+        kept = costs <= last
+        spare = np.count_nonzero(kept, axis=1) - self.max_neighbors
+        if len(over := np.flatnonzero(spare)):
+            tied = costs[over] == last[over]
+            from_the_end = tied[:, ::-1].cumsum(axis=1)[:, ::-1]
+            kept[over] &= ~tied | (from_the_end > spare[over, None])
+        return kept
 
     def summits(self, points: Points, ends: Points) -> Points:
         return super().summits(points, self.gathered(points, ends))
@@ -93,10 +106,6 @@ class FastRules(FastGeometry, ChosenRules):
                     break
                 sums[doubling], powers = doubled[doubling], powers * powers
         return np.asarray(np.einsum("pa,pca->pc", sums, axes))
-
-
-class FastBandwidthRules(FastGeometry, BandwidthRules):
-    rules_type = FastRules
 
 
 def places(positions: Points, side: float = SAME_PLACE) -> tuple[Indices, Indices]:

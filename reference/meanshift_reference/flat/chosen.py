@@ -63,10 +63,11 @@ class ChosenRules(Rules):
 
     def tolerance(self) -> float:
         """MS-TOL: the default may have another size, and may be in the data's units."""
-        if self.tol is not None:
-            return super().tolerance()
-        unit = self.bandwidth if self.choices.tolerance_unit == "bandwidth" else 1
-        return self.choices.tolerance * unit
+        if self.tol is None and self.choices.tolerance_unit == "absolute":
+            return self.choices.tolerance
+        if self.tol is None and self.choices.tolerance != FlatChoices.tolerance:
+            return self.choices.tolerance * self.bandwidth
+        return super().tolerance()
 
     def has_converged(self, shift: Distances) -> Mask:
         """MS-STOP: a move of exactly the tolerance may stop a seed, which may wait for the rest."""

@@ -20,7 +20,7 @@ from ..errors import (
     SingleModeWarning,
 )
 from ..estimator import Estimator
-from ..fast.kernel import FastBandwidthRules, FastRules
+from ..fast.series import FastBandwidthRules, SeriesRules
 from .bandwidth import DEFAULT_RULE, RULES, BandwidthRules
 from .chosen import NOISE, ChosenRules, kernels_of
 from .frame import Frame
@@ -70,7 +70,7 @@ class KernelMeanShift(Estimator):
         points_: The fitted rows. They define the density, so a saved model holds them.
     """
 
-    rules_type: ClassVar[type[ChosenRules]] = FastRules
+    rules_type: ClassVar[type[ChosenRules]] = SeriesRules
     bandwidth_rules: ClassVar[type[BandwidthRules]] = FastBandwidthRules
 
     n_samples_per_center_: Counts

@@ -44,9 +44,8 @@ class FilterRules:
 
     def modes(self, image: Image, progress: Progress | None = None) -> States:
         """IM-START: each pixel climbs from its position and colour, over the unchanged image."""
-        planes = Neighborhoods.planes_of(image, self.number_type(image))
-        around = Neighborhoods(planes, image.shape, self.reach(), self.is_near, self.is_alike)
-        total = planes.shape[1]
+        around = self.neighborhoods(image)
+        planes, total = around.planes, around.planes.shape[1]
         modes = np.empty((2 + len(planes), total))
         for first in range(0, total, BATCH):
             last = min(first + BATCH, total)
@@ -55,6 +54,10 @@ class FilterRules:
             if progress:
                 progress(last / total)
         return modes
+
+    def neighborhoods(self, image: Image) -> Neighborhoods:
+        planes = Neighborhoods.planes_of(image, self.number_type(image))
+        return Neighborhoods(planes, image.shape, self.reach(), self.is_near, self.is_alike)
 
     def climb(self, around: Neighborhoods, starts: States) -> States:
         """IM-MOVE, IM-STOP: move until a last move, an empty window or the limit."""

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..choices.profile import ProfileLike, load_profile
 from ..errors import DimensionMismatchError, EmptyInputError
+from ..fast.filtering import quickened
 from . import luv
 from .filtering import FilterRules, Progress
 from .inputs import Image, Plane, Reals, as_box, as_picture, as_window
@@ -154,4 +155,6 @@ def smooth_image(
 
 
 def _rules(profile: ProfileLike | Rulebook) -> Rulebook:
-    return profile if isinstance(profile, Rulebook) else rulebook(load_profile(profile).vision)
+    if isinstance(profile, Rulebook):
+        return profile
+    return quickened(rulebook(load_profile(profile).vision))

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from skimage import color, measure
 
+from meanshift_reference.choices.vision import VisionChoices
 from meanshift_reference.vision import (
     TargetTracker,
     filter_image,
@@ -18,6 +19,7 @@ from meanshift_reference.vision import (
     track_target,
     track_window,
 )
+from meanshift_reference.vision.profiles import rulebook
 
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 sides = st.integers(1, 9)
@@ -130,3 +132,13 @@ def test_the_trackers_memory_follows_the_box_and_not_the_frame():
         assert tracemalloc.get_traced_memory()[1] < 2**20
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("spatial", [1, 2.5, 3.4, 9, 10])
+@pytest.mark.parametrize("color", [0, 30.2, 442, 1e9])
+def test_the_quick_integer_filter_gives_the_plain_pixels(spatial, color):
+    random = np.random.default_rng(0)
+    image = random.choice(np.array([0, 10, 30, 240, 255], np.uint8), (9, 14, 3))
+    plain = rulebook(VisionChoices(filter="integer"))
+    quick = filter_image(image, spatial, color, profile="opencv")
+    assert quick.tolist() == filter_image(image, spatial, color, profile=plain).tolist()

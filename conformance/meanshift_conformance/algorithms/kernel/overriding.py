@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from meanshift_reference import KernelMeanShift
 from meanshift_reference.arrays import Distances, as_points
+from meanshift_reference.fast.kernel import FastRules
 from meanshift_reference.kernel import hierarchy
 from meanshift_reference.kernel.bandwidth import DEFAULT_RULE, BandwidthRules
 from meanshift_reference.kernel.rules import Rules
@@ -18,7 +19,8 @@ from ...registry.catalogue import overridden
 def members(mixins: Sequence[type]) -> dict[str, Any]:
     """A mixin subclasses `Rules`, `BandwidthRules` or `KernelMeanShift`."""
     estimator = overridden(KernelMeanShift, KernelMeanShift, mixins)
-    estimator.rules_type = overridden(KernelMeanShift.rules_type, Rules, mixins)
+    # Not the estimator's own rules, whose series would pass by a mixin's weights on large data.
+    estimator.rules_type = overridden(FastRules, Rules, mixins)
     estimator.bandwidth_rules = overridden(estimator.bandwidth_rules, BandwidthRules, mixins)
 
     def select_bandwidth(
