@@ -91,6 +91,7 @@ nav:
       - guides/check-your-implementation.md
       - guides/your-own-profile.md
       - guides/ci.md
+      - guides/compare.md
       - guides/fuzzing.md
       - guides/verify.md
       - trust.md

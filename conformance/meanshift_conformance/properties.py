@@ -1,7 +1,8 @@
 """Generated inputs and the assertion that judges an answer, for your own property tests."""
 
+import copy
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import msgspec
@@ -15,9 +16,14 @@ from .formats.protocol import Answer
 from .formats.verdicts import Result, Verdict, verdict_of
 from .judging.answers import judge
 from .judging.operations import operations
+from .judging.sameness import difference
 from .registry.algorithms import ALGORITHMS
 from .registry.profiles import stored_name
-from .reports.wording import failure_text
+from .reports.wording import failure_text, value_text
+from .running.holding import Holder, told_apart
+from .running.spread import case_of
+
+Function = Callable[[Json], Mapping[str, Any] | None]
 
 
 def inputs(
@@ -73,6 +79,54 @@ def assert_conforms(
     if result.is_failure:
         raise AssertionError(failure_text(result))
     return result.verdict
+
+
+def assert_same(
+    operation: str,
+    given: Mapping[str, Any],
+    old: Function,
+    new: Function,
+    precision: Precision = "float64",
+) -> Verdict:
+    """Raise `AssertionError` if two implementations differ by more than rounding and numbering.
+
+    Returns `pass`, or `inconclusive` if they differ only where rounding or chance decides. To find
+    that out, each is called again, on the input and on nudged copies of it.
+
+    Args:
+        operation: An operation of the protocol, such as `mean_shift`.
+        given: Its input, such as one that `inputs` draws.
+        old: Takes such an input. It returns the output under the protocol's names, or `None` or a
+            `ValueError` for a refusal.
+        new: The same, for the other implementation.
+        precision: What the coarser of the two computes in.
+    """
+    __tracebackhide__ = True
+    _algorithm_of(operation)
+    case = case_of(operation, spell(dict(given)), "given")
+    sides = _Function(old, operation, precision), _Function(new, operation, precision)
+    answers = sides[0].ask(case), sides[1].ask(case)
+    if not difference(case.input, *answers, precision):
+        return "pass"
+    if found := told_apart(case, *sides, *answers):
+        shown = (value_text(answer.output or "a refusal") for answer in answers)
+        raise AssertionError("{}\n  old  {}\n  new  {}".format(found, *shown))
+    return "inconclusive"
+
+
+class _Function(Holder):
+    """Nothing is known of the function, so it is taken that chance may play a part in it."""
+
+    def __init__(self, function: Function, operation: str, precision: Precision) -> None:
+        self.function, self.by_chance = function, {operation}
+        self.precisions = {operation: precision}
+
+    def ask(self, case: Case, given: Json | None = None) -> Answer:
+        try:
+            output = self.function(copy.deepcopy(case.input if given is None else given))
+        except ValueError:
+            output = None
+        return Answer(error="refused") if output is None else Answer(spell(dict(output)))
 
 
 def generated_case(

@@ -87,5 +87,25 @@ def generated(algorithms: tuple[str, ...], examples: int, seed: int) -> None:
     sys.exit(1 if measured.accusations or worst > MOST_INCONCLUSIVE else 0)
 
 
+@prove.command()
+@click.argument("algorithms", nargs=-1, type=click.Choice([*ALGORITHMS]))
+@click.option("--examples", type=click.IntRange(1), default=500, help="For each algorithm (500).")
+@click.option("--seeds", type=click.IntRange(1), default=3, help="How many, from 0 (3).")
+@click.option("--every", type=click.IntRange(1), default=1, help="Take only every nth variant (1).")
+def fuzzed(algorithms: tuple[str, ...], examples: int, seeds: int, every: int) -> None:
+    """The share of the wrong variants that `fuzz` finds. It is a measure, and never fails."""
+    from .checks.fuzz_power import found
+
+    for algorithm in algorithms or ALGORITHMS:
+        chosen, shares = _chosen("mistakes", (algorithm,))[::every], []
+        for seed in range(seeds):
+            missed = [
+                one.id for one, is_found in found(algorithm, chosen, examples, seed) if not is_found
+            ]
+            click.echo(f"seed {seed} misses {' '.join(missed) or 'none'}")
+            shares.append(f"{1 - len(missed) / len(chosen):.0%}")
+        click.echo(f"{algorithm}: {', '.join(shares)} of {len(chosen)} found")
+
+
 if __name__ == "__main__":
     prove()

@@ -11,6 +11,7 @@ from msgspec import structs
 from meanshift_reference.choices.profile import PROFILES, Profile
 from meanshift_reference.version import SPEC_VERSION
 
+from ..backends.base import Backend
 from ..backends.target import Target
 from ..diagnosis.crashes import crashes_on_valid_input
 from ..diagnosis.findings import Diagnosis, diagnose, plain_findings
@@ -23,6 +24,7 @@ from ..running import chance
 from ..running.coverage import coverage_of, has_answer_judged, is_telling, unjudged
 from ..running.known_failures import KnownFailures
 from ..running.lanes import run_in_lanes
+from ..running.listed_answers import answers_to_list, hold_to_its_answer
 from ..running.listing import update_list
 from ..running.runner import TIMEOUT, Runner, Trial
 from ..running.suite import Selection, bundled_cases, in_profile
@@ -57,19 +59,21 @@ class Check:
     size: int | None = None  # of the largest inputs, however long they take
     trials: list[Trial] = field(default_factory=list, init=False)  # of the last run
 
-    def run(self, progress: Progress = iter, announce: Announce = lambda text: None) -> Report:
+    def run(
+        self,
+        progress: Progress = iter,
+        announce: Announce = lambda text: None,
+        done: Sequence[Trial] = (),
+    ) -> Report:
+        """With `done`, the cases have been run and excused already."""
         selected = self.selection.apply(self.cases)
-        trials: list[Trial] = []
+        trials = list(done)
         notes: list[str] = []
         cut_short = ""
         with ExitStack() as stack:
             backend = stack.enter_context(self.target.open())
-            runner = Runner.of(backend, self.target.profile, self.target.precision, self.timeout)
+            runner, known = self.runner_of(backend), self.known_failures(backend.start().version)
             runner.hangs.announce, diagnosis = announce, Diagnosis(runner.profile)
-            known = self.known_failures(backend.start().version)
-            runner.hangs.listed = known.hanging()
-            runner.sizes.fixed = self.size
-            runner.sizes.listed = {id for entry in known.failure for id in entry.cases}
             hello = structs.replace(
                 backend.start(), precision=runner.precision, precisions=dict(runner.precisions)
             )
@@ -83,12 +87,12 @@ class Check:
                 supported = [case for case in cases if not runner.lacks(case)]
                 second = stack.enter_context(closing(CrossCheck(supported, runner.profile)))
             try:
-                excusing = known if self.known else known.for_any_version()
-                with closing(run_in_lanes(runner, cases, self._jobs(cases))) as finished:
-                    for _, trial in zip(progress(cases), finished, strict=True):
-                        trials.append(self.annotated(trial, excusing))
-                for trial in trials:  # now that no lane is using the backend
-                    chance.excuse(trial, excusing, runner)
+                if not done:
+                    with closing(run_in_lanes(runner, cases, self._jobs(cases))) as finished:
+                        for _, trial in zip(progress(cases), finished, strict=True):
+                            trials.append(self.annotated(trial, known))
+                    for trial in trials:  # now that no lane is using the backend
+                        self.excused(trial, known, runner)
                 self._require_accepted_options(trials)
                 if sum(trial.result.is_failure for trial in trials) > FEW_FAILURES:
                     announce("Every case has run. Finding the causes of the failures.")
@@ -115,6 +119,14 @@ class Check:
         reach = [*scope.restrictions(trials), *scope.sizes_reached(trials)]
         notes = [*reach, *runner.hangs.notes(), *notes, *advice.about_options(self.target, hello)]
         return self._report(hello, runner.profile, known, trials, diagnosis, notes, cut_short)
+
+    def runner_of(self, backend: Backend) -> Runner:
+        runner = Runner.of(backend, self.target.profile, self.target.precision, self.timeout)
+        known = self.known_failures(backend.start().version)
+        runner.hangs.listed = known.hanging()
+        runner.sizes.fixed = self.size
+        runner.sizes.listed = {id for entry in known.failure for id in entry.cases}
+        return runner
 
     def _require_accepted_options(self, trials: list[Trial]) -> None:
         """A mistyped value is the user's slip, and no fault of the library."""
@@ -158,17 +170,22 @@ class Check:
         unpicked = replace(self.selection, ids=(), clauses=()).apply(bundled_cases())
         return any(case.id not in picked for case in unpicked)
 
-    def write_known_failures(self, path: Path, report: Report) -> None:
-        """After `run`. A run that judged nothing would only spoil the list."""
+    def why_unlisted(self, hello: Hello) -> str:
+        """After `run`: why its failures are not worth listing, if it judged nothing."""
         answered = [trial for trial in self.trials if has_answer_judged(trial)]
-        why = self.unjudged(answered, report.backend)
         if not answered and any(map(crashes_on_valid_input, self.trials)):
-            why = "the backend crashed, and no answer was judged."
-        if why or report.status == 2:
+            return "the backend crashed, and no answer was judged."
+        return self.unjudged(answered, hello)
+
+    def write_known_failures(self, path: Path, report: Report) -> None:
+        if (why := self.why_unlisted(report.backend)) or report.status == 2:
             raise CannotJudgeError(f"{path} was not written: {why or 'the run could not judge.'}")
+        earlier = KnownFailures.read(path) if path.is_file() else KnownFailures()
+        with self.target.open() as backend:
+            answers = answers_to_list(self.trials, earlier, self.runner_of(backend))
         ids = dict.fromkeys(case.id for case in (*self.cases, *bundled_cases()))
         coverage = {self.chosen: coverage_of(self.trials, report.backend)}
-        update_list(path, report, list(ids), coverage)
+        update_list(path, report, list(ids), coverage, *answers)
 
     @property
     def is_whole(self) -> bool:
@@ -192,8 +209,19 @@ class Check:
             wait = ("--timeout", f"{self.timeout:g}") * (self.timeout != TIMEOUT)
             options = (*self.rerun_options, *wait, "--case", trial.case.id)
             trial.result.rerun = self.target.command_line("check", *options)
-            known.excuse(trial.result)
+            self._excusing(known).excuse(trial.result)
         return trial
+
+    def excused(self, trial: Trial, known: KnownFailures, runner: Runner) -> Trial:
+        """All that the known failures say of it, for which the backend may be asked again."""
+        self.annotated(trial, known)
+        if trial.result.broken:
+            chance.excuse(trial, self._excusing(known), runner)
+            hold_to_its_answer(trial, self._excusing(known), runner)
+        return trial
+
+    def _excusing(self, known: KnownFailures) -> KnownFailures:
+        return known if self.known else known.for_any_version()
 
     def _report(
         self,

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import hypothesis
 from hypothesis.strategies import SearchStrategy
@@ -13,34 +14,34 @@ from msgspec import structs
 
 from ..algorithms import essential_strategies
 from ..algorithms.strategies import habits
-from ..backends.loading import variant_library
-from ..backends.python import PythonBackend
-from ..diagnosis.likeness import alike
 from ..diagnosis.mistakes import name_mistakes
-from ..errors import CannotJudgeError, suggestion
 from ..formats.cases import Case, Tier
 from ..formats.verdicts import Mistake, Verdict
 from ..judging.operations import operations
 from ..properties import generated_case, inputs
 from ..registry.algorithms import ALGORITHMS
-from ..registry.catalogue import variants
 from ..registry.essentials import NEEDS
-from ..running import chance
+from ..running.baseline import Baseline
 from ..running.coverage import is_telling, unjudged
 from ..running.known_failures import KnownFailures
+from ..running.laws import by_laws, causes_of
 from ..running.runner import Runner, Trial
 from ..running.suite import size
+from .fuzz_causes import ListedCauses
 
 ROUND = 100  # examples of one operation before the next has its turn
 FEWEST = 10  # examples of each operation, however little time is left
 SHRINK_REQUESTS = 1000
 SHRINK_SECONDS = 60.0
 EVIDENCE = 200  # trials kept for naming the mistake
+# Hypothesis draws like inputs in clumps, so a bug's share varies far more than a fair coin's.
+OFTEN, MORE_OFTEN, CLUMP = 30, 2, 0.15
 HABITS = {
     ("container",): ("CONTAINERS", "the answer depends on the container that holds the data"),
     ("calls_before", "calls_after"): ("STATE", "the answer depends on other calls"),
 }
 
+T = TypeVar("T")
 Kind = tuple[str, Verdict, str]
 
 
@@ -54,6 +55,10 @@ class OutOfBudget(BaseException):
 
 @dataclass
 class Fuzzer:
+    """With `essentials` it draws only their clear clusters. With `by_laws` it draws every kind of
+    input, and holds the answers to no profile. The known bugs of a `baseline` are not failures.
+    """
+
     runner: Runner
     seed: int
     examples: float = math.inf
@@ -61,12 +66,17 @@ class Fuzzer:
     tier: Tier = "robust"
     known: KnownFailures = field(default_factory=KnownFailures)
     essentials: bool = False
+    by_laws: bool = False
+    baseline: Baseline | None = None
+    shrinks: bool = True
+    kept: int = EVIDENCE
     watch: Callable[[], None] = lambda: None
 
     tally: Counter[Verdict] = field(default_factory=Counter)
     tried: Counter[str] = field(default_factory=Counter)  # by operation
     first_cases: dict[str, Case] = field(default_factory=dict)  # by operation
     judged: set[str] = field(default_factory=set)  # operations with a verdict on valid input
+    met: Counter[str] = field(default_factory=Counter)  # by cause
     findings: dict[Kind, Trial] = field(default_factory=dict)
     evidence: list[Trial] = field(default_factory=list)
     started: float = field(default_factory=time.monotonic)
@@ -74,10 +84,9 @@ class Fuzzer:
     def __post_init__(self) -> None:
         if not self.runner.profile.claims.robust:
             self.tier = "core"
-        catalogue = variants("mistakes")
-        for id in (id for entry in self.known.failure for id in entry.mistakes):
-            if id not in catalogue:
-                raise CannotJudgeError(f"there is no mistake {id!r}{suggestion(id, [*catalogue])}")
+        if self.by_laws:
+            self.runner = replace(by_laws(self.runner), profile=self.runner.profile)
+        self.listed = ListedCauses(self.known, self.runner, self.tier)
 
     def fuzzable(self) -> list[str]:
         offered = self.runner.backend.start().operations
@@ -95,15 +104,17 @@ class Fuzzer:
         offered, profile = self.runner.backend.start().operations[operation], self.runner.profile
         options = [name for name in operations()[operation].options if name in offered]
         precision = self.runner.precision_of(operation)
-        if self.essentials:
-            return essential_strategies.cases(operation, options, precision).map(
-                lambda drawn: generated_case(operation, drawn[0], profile, "core", drawn[1])
-            )
-        return inputs(operation, options, profile, precision).flatmap(
+        plain = inputs(operation, options, profile, precision).flatmap(
             lambda given: habits(given, options).map(
                 lambda habit: generated_case(operation, given | habit, profile, self.tier)
             )
         )
+        if NEEDS.get(operation) not in options or not (self.essentials or self.by_laws):
+            return plain
+        clear = essential_strategies.cases(operation, options, precision).map(
+            lambda drawn: generated_case(operation, drawn[0], profile, "core", drawn[1])
+        )
+        return clear if self.essentials else plain | clear
 
     def spent(self) -> float:
         """The share of the budget that is gone."""
@@ -130,14 +141,7 @@ class Fuzzer:
         last_request, deadline = math.inf, math.inf
 
         @hypothesis.seed(seed)
-        @hypothesis.settings(
-            max_examples=examples,
-            database=None,
-            deadline=None,
-            phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
-            suppress_health_check=list(hypothesis.HealthCheck),
-            verbosity=hypothesis.Verbosity.quiet,
-        )
+        @_settings(examples)
         @hypothesis.given(self.cases(operation))
         def attempt(case: Case) -> None:
             nonlocal hunted, last_request, deadline
@@ -149,11 +153,13 @@ class Fuzzer:
             kind = _kind(trial)
             if hunted is None:
                 self.count(trial)
-                if kind and kind not in self.findings:
+                if kind and not (self.shrinks and trial.result.is_failure):
+                    self.keep(kind, trial)
+                elif kind and kind not in self.findings:
                     hunted, last_request = kind, len(trials) + SHRINK_REQUESTS
                     deadline = time.monotonic() + min(SHRINK_SECONDS, self.seconds)
             if kind and kind == hunted:
-                self.findings[kind] = min(trial, self.findings.get(kind, trial), key=_complexity)
+                self.keep(kind, trial)
                 raise FoundError
 
         with contextlib.suppress(FoundError, OutOfBudget):
@@ -162,11 +168,37 @@ class Fuzzer:
     def ask(self, case: Case, trials: dict[str, Trial]) -> Trial:
         if case.id not in trials:
             trials[case.id] = trial = self.without_idle_habits(self.runner.run(case))
-            self.known.excuse(trial.result)
-            chance.excuse(trial, self.known, self.runner)
-            if trial.result.verdict == "fail" and (reason := next(self.reasons(trial), None)):
-                trial.result.verdict, trial.result.reason = "known", reason
+            if trial.result.is_failure and (reason := self.reason(trial)):
+                trial.result.verdict, trial.result.reason = "known", " ".join(reason.split())
         return trials[case.id]
+
+    def keep(self, kind: Kind, trial: Trial) -> None:
+        self.findings[kind] = min(trial, self.findings.get(kind, trial), key=_complexity)
+
+    def reason(self, trial: Trial) -> str:
+        """Why the failure is a known one, if it is."""
+        if not self.baseline:
+            return self.listed.reason(trial)
+        bugs = [self.baseline.bug_of(cause) for cause in causes_of(trial.result)]
+        return bugs[0].reason if bugs[0] and all(bugs) else ""
+
+    def share_of(self, cause: str) -> float:
+        """Of its algorithm's examples, those that met it."""
+        return self.met[cause] / self._tried_of(cause.partition(":")[0])
+
+    def worse(self) -> Iterator[str]:
+        """A new bug may break the same law as a known one, and then shows by how often it does."""
+        if not self.baseline:
+            return
+        met = {k: v for own in self.baseline.answers.values() for k, v in own.heading.met.items()}
+        for cause, count in self.met.items():
+            bug, before, now = self.baseline.bug_of(cause), met.get(cause, 0), self.share_of(cause)
+            if bug and count >= OFTEN and now > MORE_OFTEN * before + CLUMP:
+                shares = f"{now:.0%} of the examples meet it, and {before:.0%} did"
+                yield f"A known bug is worse, or hides another: {shares}. {bug.reason}"
+
+    def _tried_of(self, algorithm: str) -> int:
+        return sum(n for name, n in self.tried.items() if operations()[name].algorithm == algorithm)
 
     def without_idle_habits(self, trial: Trial) -> Trial:
         """A failure is a habit's only if the input passes without it."""
@@ -188,28 +220,13 @@ class Fuzzer:
     def count(self, trial: Trial) -> None:
         self.tally[trial.result.verdict] += 1
         self.tried[trial.case.operation] += 1
+        self.met.update(causes_of(trial.result))
         self.first_cases.setdefault(trial.case.operation, trial.case)
         if is_telling(trial):
             self.judged.add(trial.case.operation)
-        if len(self.evidence) < EVIDENCE:
+        if len(self.evidence) < self.kept:
             self.evidence.append(trial)
         self.watch()
-
-    def reasons(self, trial: Trial) -> Iterator[str]:
-        """Known means that listed mistakes give this very answer, so none masks another."""
-        catalogue, profile = variants("mistakes"), self.runner.profile
-        listed = {
-            entry.reason: own
-            for entry in self.known.failure
-            if (own := [catalogue[id] for id in entry.mistakes])
-            and all(mistake.algorithm == trial.result.algorithm for mistake in own)
-        }
-        if len(listed) > 1:
-            listed["Several known failures together."] = [m for own in listed.values() for m in own]
-        for reason, mistakes in listed.items():
-            model = Runner(PythonBackend(variant_library(mistakes, profile)), profile)
-            if alike(trial, trial.answers, model.answers(trial.case)):
-                yield " ".join(reason.split())
 
     def witnesses(self) -> list[Trial]:
         """The findings, each with a case that cites the clauses broken and can be replayed."""
@@ -227,10 +244,34 @@ class Fuzzer:
         return found
 
     def mistakes(self) -> list[Mistake]:
-        if self.essentials:
+        if self.essentials or self.by_laws:
             return []  # a mistake departs from a profile, and these know none
         trials = {trial.case.id: trial for trial in (*self.evidence, *self.witnesses())}
         return name_mistakes(list(trials.values()), self.runner)
+
+
+def drawn(strategy: SearchStrategy[T], examples: int, seed: int) -> list[T]:
+    found: list[T] = []
+
+    @hypothesis.seed(seed)
+    @_settings(examples)
+    @hypothesis.given(strategy)
+    def keep(example: T) -> None:
+        found.append(example)
+
+    keep()
+    return found
+
+
+def _settings(examples: int) -> hypothesis.settings:
+    return hypothesis.settings(
+        max_examples=examples,
+        database=None,
+        deadline=None,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
 
 
 def _main_clause(trial: Trial) -> str:
@@ -241,7 +282,7 @@ def _kind(trial: Trial) -> Kind | None:
     result = trial.result
     if not result.broken:
         return None
-    cause = result.reason or result.broken[0].clause or result.broken[0].summary
+    cause = result.reason or causes_of(result)[0]
     return trial.case.operation, result.verdict, cause
 
 

@@ -17,6 +17,8 @@ from ..errors import CannotJudgeError, raised_at
 # Each is the name of a module here, and of the command in it.
 COMMANDS = (
     "check",
+    "record",
+    "compare",
     "fuzz",
     "smoke",
     "verify",

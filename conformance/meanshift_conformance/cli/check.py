@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .options import FILE, TargetCommand, selection_options, target_options
+from .options import (
+    FILE,
+    FOLDER,
+    TargetCommand,
+    jobs_option,
+    selection_options,
+    size_option,
+    target_options,
+)
 
 if TYPE_CHECKING:
     from meanshift_reference.choices.profile import Profile
@@ -27,6 +35,7 @@ if TYPE_CHECKING:
     type=click.Path(exists=True, path_type=Path),
     help="Run this file or folder of fixtures in place of the bundled ones.",
 )
+@click.option("--baseline", type=FOLDER, help="Hold it to the answers that `record` wrote there.")
 @click.option("--known-failures", type=FILE, help="Accept the failures that this file lists.")
 @click.option("--no-known-failures", is_flag=True, help="Ignore a bundled backend's own list.")
 @click.option(
@@ -38,25 +47,15 @@ if TYPE_CHECKING:
 @click.option("--junit", type=FILE, help="Write the report as JUnit XML.")
 @click.option("--markdown", type=FILE, help="Write a summary as Markdown.")
 @click.option("--no-cross-check", is_flag=True, help="Do not compare with live scikit-learn.")
-@click.option(
-    "-j",
-    "--jobs",
-    type=click.IntRange(1, 64),
-    metavar="N",
-    help="Run this many copies of the backend at once (1, or more for a bundled one).",
-)
-@click.option(
-    "--size",
-    type=click.IntRange(1, 1_000_000),
-    metavar="ROWS",
-    help="Try inputs of up to this size. By default they grow for as long as the library is quick.",
-)
+@jobs_option
+@size_option
 @click.option("-v", "--verbose", is_flag=True, help="Show every failure, the known ones too.")
 def check(
     target: "Target",
     timeout: float,
     selection: "Selection",
     fixtures: tuple[Path, ...],
+    baseline: Path | None,
     known_failures: Path | None,
     no_known_failures: bool,
     write_known_failures: Path | None,
@@ -78,16 +77,24 @@ def check(
     Exit status: 0 conforms, 1 does not, 2 could not judge.
     """
     from ..checks.checking import Check, unstarted
+    from ..checks.regression.checking import BaselineCheck
     from ..files import updating, write_text
     from ..formats import json_text
     from ..reports import console, terminal
     from ..reports import junit as junit_report
     from ..reports import markdown as markdown_report
     from ..running import suite
+    from ..running.baseline import Baseline
     from ..running.known_failures import KnownFailures
     from ..tools import file_kinds
     from ..tools.outputs import check_outputs
 
+    own_files = target.profile, known_failures, write_known_failures, write_profile, statement
+    if baseline and (any(own_files) or no_known_failures or size):
+        raise click.UsageError(
+            "a baseline has its own profile, known bugs and sizes, and makes no statement."
+            " Leave those options out, and update it with `record`"
+        )
     # A --case may also be the path of a fixture, such as one that `fuzz` wrote.
     files = [Path(id) for id in selection.ids if id.endswith(".json")]
     sources = [*fixtures, *files]
@@ -98,6 +105,7 @@ def check(
         "--statement": (statement, file_kinds.STATEMENT, markdown_report.statement),
     }
     read = [*target.files, *sources, *(file for path in fixtures for file in path.rglob("*.json"))]
+    read += Baseline(baseline).files if baseline else []
     outputs = {option: (path, kind) for option, (path, kind, _) in reports.items()}
     outputs["--write-profile"] = write_profile, file_kinds.PROFILE
     outputs["--write-known-failures"] = write_known_failures, file_kinds.KNOWN_FAILURES
@@ -116,14 +124,15 @@ def check(
                     stack.callback(write_text, path, render(report))
 
     try:
-        earlier = _profile_in(write_profile) if write_profile else None
+        earlier = profile_in(write_profile) if write_profile else None
         known = KnownFailures.read(known_failures) if known_failures else None
         ids = [id for id in selection.ids if not id.endswith(".json")]
         ids += [case.id for case in suite.read_cases(files)]
         rerun_options = [word for path in sources for word in ("--fixtures", str(path))]
+        own_cases = suite.read_cases(sources) if sources else None
         run = Check(
             target,
-            suite.read_cases(sources) if sources else suite.bundled_cases(),
+            suite.bundled_cases() if own_cases is None else own_cases,
             replace(selection, ids=ids),
             KnownFailures() if no_known_failures else known,
             timeout,
@@ -134,7 +143,10 @@ def check(
             jobs=jobs,
             size=size,
         )
-        report = run.run(console.track, lambda text: console.say(text, stderr=True))
+        held = baseline and BaselineCheck(
+            target, Baseline.read(baseline), own_cases, run.selection, timeout, jobs, rerun_options
+        )
+        report = (held or run).run(console.track, lambda text: console.say(text, stderr=True))
     except BaseException as error:  # an earlier run's report must not pass for this one's
         write_reports(unstarted(target, str(error) or "interrupted."))
         raise
@@ -147,7 +159,7 @@ def check(
 
     def update_profile(path: Path) -> None:
         with updating(path):
-            _write_profile(path, report, earlier)
+            write_text(path, profile_text(path, report, earlier))
         written.append(f"Wrote the profile to {path}. Use it with --profile.")
 
     with ExitStack() as stack:  # last first, and each even after a closed pipe or a full disk
@@ -162,7 +174,7 @@ def check(
     sys.exit(report.status)
 
 
-def _profile_in(path: Path) -> "Profile | None":
+def profile_in(path: Path) -> "Profile | None":
     from meanshift_reference.choices.profile import load_profile
 
     from ..errors import refusals_as_errors
@@ -174,18 +186,17 @@ def _profile_in(path: Path) -> "Profile | None":
         return load_profile(path)
 
 
-def _write_profile(path: Path, report: "Report", earlier: "Profile | None") -> None:
+def profile_text(path: Path, report: "Report", earlier: "Profile | None") -> str:
     """The file is read again, since someone may have written to it during the run."""
     from meanshift_reference.choices.profile import STANDARD, parse_profile
 
     from ..errors import refusals_as_errors
-    from ..files import write_text
     from ..reports import profile_file
 
-    if _profile_in(path):
+    if profile_in(path):
         text = profile_file.render(report, path.read_text("utf-8-sig"), earlier or STANDARD)
     else:
         text = profile_file.render(report)
     with refusals_as_errors():  # its new choices may not go together with ours
         parse_profile(f"{path} was not written", text)
-    write_text(path, text)
+    return text

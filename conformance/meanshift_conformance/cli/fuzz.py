@@ -44,6 +44,12 @@ EXAMPLES = 500
 )
 @click.option("--essentials", is_flag=True, help="Search only the laws that every choice keeps.")
 @click.option("--known-failures", type=FILE, help="Accept the failures that this file lists.")
+@click.option(
+    "--baseline",
+    "folder",
+    type=FOLDER,
+    help="Accept its known bugs, and judge by the laws alone unless --profile is given too.",
+)
 def fuzz(
     target: "Target",
     timeout: float,
@@ -55,6 +61,7 @@ def fuzz(
     tier: Tier,
     essentials: bool,
     known_failures: Path | None,
+    folder: Path | None,
 ) -> None:
     """Search generated inputs for failures, and shrink them.
 
@@ -69,11 +76,18 @@ def fuzz(
     from ..errors import CannotJudgeError
     from ..judging.operations import operations
     from ..reports import console, wording
+    from ..running.baseline import Baseline
     from ..running.known_failures import KnownFailures
     from ..running.runner import Runner
     from ..tools.outputs import check_folder
 
     check_folder([], "--out", out, {})
+    if folder and known_failures:
+        raise click.UsageError("a baseline has its own known bugs, so leave out --known-failures")
+    baseline = Baseline.read(folder) if folder else None
+    profile = target.profile or (baseline.profile if baseline else None)
+    by_laws = bool(baseline) and not target.profile
+    algorithms = algorithms or tuple(baseline.answers if baseline else ALGORITHMS)
     known = KnownFailures.read(known_failures) if known_failures else KnownFailures()
     seed = random.randrange(10**6) if seed is None else seed
     budget = examples or (math.inf if seconds else EXAMPLES), seconds or math.inf
@@ -81,16 +95,14 @@ def fuzz(
     cut_short = ""
     with target.open() as backend, tempfile.TemporaryDirectory() as scratch:
         set_hypothesis_home_dir(scratch)  # or it leaves a cache in the user's folder
-        runner = Runner.of(backend, target.profile, target.precision, timeout)
-        fuzzer = Fuzzer(runner, seed, *budget, tier, known, essentials)
-        names = [
-            n for n in fuzzer.fuzzable() if operations()[n].algorithm in (algorithms or ALGORITHMS)
-        ]
+        runner = Runner.of(backend, profile, target.precision, timeout)
+        fuzzer = Fuzzer(runner, seed, *budget, tier, known, essentials, by_laws, baseline)
+        names = [n for n in fuzzer.fuzzable() if operations()[n].algorithm in algorithms]
         if not names:
             raise CannotJudgeError("the backend has no such operation to fuzz")
         rules = (
             "against the essentials"
-            if essentials
+            if essentials or by_laws
             else f"in {wording.profile_text(runner.profile.name)}"
         )
         console.say(f"Fuzzing {', '.join(names)} {rules}, with --seed {seed}")
@@ -119,23 +131,31 @@ def _report(
     from ..tools.file_kinds import FIXTURE
     from ..tools.outputs import check_folder
 
-    witnesses = fuzzer.witnesses()
+    witnesses = [trial for trial in fuzzer.witnesses() if trial.result.is_failure]
     unwritten = None
+    under = (
+        ["--baseline", str(fuzzer.baseline.folder)] if fuzzer.baseline and fuzzer.by_laws else []
+    )
     for trial in witnesses:
         path = out / f"{trial.case.id.removeprefix('fuzz/')}.json"
         try:
             check_folder([], "--out", out, {path: FIXTURE})
             write_text(path, readable(trial.case))
-            trial.result.rerun = target.command_line("check", "--case", str(path))
+            trial.result.rerun = target.command_line("check", *under, "--case", str(path))
         except CannotJudgeError as error:  # what was found is shown all the same
             unwritten = error
     for mistake in mistakes:
         say(wording.mistake_text(mistake), "bold red")
     for trial in witnesses:
         say("\n" + wording.failure_text(trial.result, mistakes))
+    for reason in dict.fromkeys(trial.result.reason for trial in fuzzer.witnesses()):
+        if reason:
+            say(f"Known: {wording.value_text(reason)}", "yellow")
+    for line in (worse := list(fuzzer.worse())):
+        say(line, "red")
     for note in fuzzer.runner.hangs.notes():
         say(note)
-    new = sum(trial.result.is_failure for trial in witnesses)
+    new = len(witnesses) + len(worse)
     say("\nTried: " + ", ".join(f"{count} of {name}" for name, count in fuzzer.tried.items()) + ".")
     say(f"Examples: {wording.tally_text(tally(fuzzer.tally.elements())) or 'none'}.")
     if unwritten:

@@ -55,6 +55,21 @@ class TargetCommand(click.Command):
         return ["[OPTIONS]", "BACKEND | -- COMMAND..."]
 
 
+jobs_option = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    help="Run this many copies of the backend at once (1, or more for a bundled one).",
+)
+size_option = click.option(
+    "--size",
+    type=click.IntRange(1, 1_000_000),
+    metavar="ROWS",
+    help="Try inputs of up to this size. By default they grow for as long as the library is quick.",
+)
+
+
 def profile_option(help: str, default: str | None = None) -> Callable[[Command], Command]:
     return click.option("--profile", type=ProfileName(), default=default, help=help)
 

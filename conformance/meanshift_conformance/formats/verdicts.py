@@ -9,7 +9,8 @@ from .cases import Json
 from .protocol import Hello
 
 Verdict: TypeAlias = Literal["pass", "fail", "known", "unsupported", "inconclusive", "error"]
-Kind: TypeAlias = Literal["bug", "unexplained", "limit", "choice", "unchecked"]  # gravest first
+# Gravest first, but for a change, which is from a baseline and may be for the better.
+Kind: TypeAlias = Literal["bug", "unexplained", "limit", "choice", "unchecked", "change"]
 Tally: TypeAlias = dict[Verdict, int]
 
 
@@ -62,6 +63,7 @@ class Result(Struct, kw_only=True, omit_defaults=True):
     rerun: str = ""
     seconds: float = 0
     how: str = ""  # the failure, as a known-failures file pins it
+    changed: str = ""  # how its answer differs from the one that such a file holds
     alone: Literal["fails", "passes"] | None = None  # when it was repeated in a new process
     by_chance: bool = False  # its fault comes and goes with an unseeded start
 
@@ -129,6 +131,7 @@ class Report(Struct, frozen=True, kw_only=True):
     spec: str
     backend: Hello
     profile: str
+    baseline: str = ""  # the folder, if the run was held to one
     status: int
     conclusion: str
     statement: str = ""

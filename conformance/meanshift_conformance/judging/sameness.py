@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..formats.baselines import Outcome
 from ..formats.cases import Json, Precision
 from ..formats.protocol import RAISED, Answer
 
@@ -16,6 +17,7 @@ Numbers: TypeAlias = NDArray[np.float64]
 OUTCOME = "outcome"
 # The share of the data's spread by which the rounding of a whole run may move a result.
 SHARE = {"float64": 1e-10, "float32": 1e-4}
+MOST_SHARE = 1e-4  # however far the data lies from the origin
 POINTS = ("centers", "end_points", "moved")
 LABELS = ("labels", "predicted")
 WHOLE = (*LABELS, "counts", "n_iter", "window", "lost", "input_unchanged")
@@ -82,7 +84,11 @@ def differences(
         yield from found
 
 
-def outcome(answer: Answer) -> str:
+def summary_of(output: str) -> str:
+    return SUMMARIES.get(output, f"the output `{output}` differs")
+
+
+def outcome(answer: Answer) -> Outcome:
     """What a backend does with a request, as a verb."""
     if answer.error == "internal":
         return "hangs" if answer.timed_out else "raises" if answer.cause == RAISED else "crashes"
@@ -115,10 +121,13 @@ class Rounding:
         rows = np.where(np.isfinite(rows), rows, 0)
         of_size = float(np.finfo(precision).eps) * (64 + 8 * math.sqrt(len(rows)))
         sizes, half_spreads = np.abs(rows).max(axis=0), np.ptp(rows / 2, axis=0)
-        lengths = 2 * SHARE[precision] * half_spreads + of_size * sizes
+        # A squared distance that is taken as |a|^2 - 2ab + |b|^2 loses more, far from the origin.
+        far = np.nan_to_num(np.finfo(precision).eps * (2 * sizes / half_spreads.max()) ** 2)
+        share = max(SHARE[precision], min(float(far.sum()), MOST_SHARE))
+        lengths = 2 * share * half_spreads + of_size * sizes
         weights = numbers(given.get("sample_weight"))
         mass = len(rows) if weights is None else np.abs(weights).sum()
-        return cls(SHARE[precision], of_size, lengths, float(np.hypot.reduce(sizes)), float(mass))
+        return cls(share, of_size, lengths, float(np.hypot.reduce(sizes)), float(mass))
 
     def bound(self, name: str, values: Numbers) -> Any:
         """On each of these values of one output."""
@@ -128,8 +137,9 @@ class Rounding:
         if name in POINTS and values.shape[-1:] == self.lengths.shape:
             return np.maximum(self.lengths, self.of_size * sizes)
         relative = self.share * sizes.max(initial=0)
-        if name == "inertia":  # a squared distance may be taken as |a|^2 - 2ab + |b|^2
-            return relative + self.of_size * self.mass * self.size * self.size
+        if name == "inertia":  # of the distances, and then of their squares
+            moved = 2 * np.sqrt(sizes) * math.sqrt(self.mass) * np.hypot.reduce(self.lengths)
+            return relative + moved + self.of_size * self.mass * self.size * self.size
         if name == "bandwidth":
             return relative + self.lengths.max()
         return relative
@@ -166,7 +176,7 @@ class _Pair:
         return [found for name in shared if (found := self.output(name))]
 
     def output(self, name: str) -> Difference | None:
-        summary = SUMMARIES.get(name, f"the output `{name}` differs")
+        summary = summary_of(name)
         if name == "levels":
             return self.levels(summary)
         ours, theirs = numbers(self.one[name]), numbers(self.other[name])
@@ -225,15 +235,16 @@ class _Pair:
 
     def labels(self, ours: Numbers, theirs: Numbers) -> str:
         """With the same centres, a row must go to the same one. Else the same rows must share."""
+        apart: NDArray[np.bool_]
         if self.places is None:
-            apart = partition(ours) != partition(theirs)
+            apart = np.array(partition(ours) != partition(theirs), bool)
         else:
             # Centres that coincide are one place, so either number will do.
             centers = np.asarray(self.one["centers"], float)
             own = np.isin(ours, self.places) & np.isin(theirs, self.places)
             first = centers[ours[own].astype(int)]
             second = centers[np.argsort(self.places)[theirs[own].astype(int)]]
-            apart = np.asarray(ours != theirs)
+            apart = np.array(ours != theirs, bool)
             apart[own] = _apart(first, second, np.max(self.bound("centers", centers))).any(axis=1)
         if not apart.any():
             return ""

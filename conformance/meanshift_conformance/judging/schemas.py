@@ -1,9 +1,10 @@
-"""JSON Schemas of the fixture, protocol and report formats, made from their types."""
+"""JSON Schemas of the fixture, protocol, baseline and report formats, made from their types."""
 
 from typing import Any
 
 import msgspec
 
+from ..formats.baselines import Heading, Held, KnownBugs
 from ..formats.cases import Case, Json
 from ..formats.protocol import Greeting, Hello, Reply, Request
 from ..formats.verdicts import Report
@@ -18,8 +19,14 @@ def schemas() -> dict[str, Json]:
     return {
         "fixture.schema.json": _with_inputs([Case], Case, "operation"),
         "protocol.schema.json": _with_inputs([Greeting, Hello, Request, Reply], Request, "op"),
+        "baseline.schema.json": _any_of(Heading, Held, KnownBugs),
         "report.schema.json": DIALECT | msgspec.json.schema(Report),
     }
+
+
+def _any_of(*roots: type) -> Json:
+    references, definitions = msgspec.json.schema_components(roots)
+    return DIALECT | {"anyOf": list(references), "$defs": definitions}
 
 
 def _with_inputs(roots: list[type], carrier: type, key: str) -> Json:

@@ -22,7 +22,7 @@ def render(report: Report) -> str:
     rows = [[wording.area_name(area), *map(str, area.tally.values())] for area in report.areas]
     totals = ["Cases", *map(str, report.summary.values())]
     blocks.append(table([["Area", *report.summary], *rows, totals]))
-    blocks += [as_text(f"Stale known failure: {line}") for line in report.stale]
+    blocks += [as_text(wording.stale_text(report, line)) for line in report.stale]
     blocks += [as_text(report.statement), f"**{as_text(report.conclusion)}**"]
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -13,6 +13,7 @@ KINDS: dict[Kind, str] = {
     "limit": "bold yellow",
     "choice": "bold cyan",
     "unchecked": "bold",
+    "change": "bold red",
 }
 STYLES: dict[Verdict, str] = {
     "pass": "green",
@@ -45,7 +46,7 @@ def show(report: Report, verbose: bool = False) -> None:
     say()
     _show_unjudged(report)
     for line in report.stale:
-        say(f"Stale known failure: {line}", "red")
+        say(wording.stale_text(report, line), "red")
     if report.statement:
         say(report.statement)
     say(f"Cases: {wording.tally_text(report.summary) or 'none'}.")

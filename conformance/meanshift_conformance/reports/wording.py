@@ -47,6 +47,8 @@ def title(report: Report) -> str:
     name = f"{report.backend.name} {report.backend.version}"
     precision = ", at float32" * (report.backend.precision == "float32")
     rules = f"specification {report.spec}, under {profile_text(report.profile)}"
+    if report.baseline:
+        rules = f"specification {report.spec}, and its baseline in {report.baseline}"
     return one_line(f"{name} against {rules}{precision}")
 
 
@@ -61,6 +63,7 @@ def headline(report: Report) -> str:
     parts = [
         (new["bug"], "bug", ""),
         (new["unexplained"], "unexplained difference", ""),
+        (new["change"], "change", ""),
         (new["limit"], "limit", ""),
         (new["choice"], "choice", differ),
         (new["unchecked"], "kind", " of bad input that it does not refuse"),
@@ -70,6 +73,10 @@ def headline(report: Report) -> str:
     if report.status == 2 and not listed:
         return report.conclusion
     return f"Findings: {listed}." if listed else "No findings."
+
+
+def stale_text(report: Report, line: str) -> str:
+    return f"{'Not as recorded' if report.baseline else 'Stale known failure'}: {one_line(line)}"
 
 
 def finding_line(finding: Finding) -> str:

@@ -11,12 +11,13 @@ import msgspec
 from msgspec import Meta, Struct, structs
 
 from ..errors import CannotJudgeError
+from ..formats.baselines import Held
 from ..formats.protocol import Hello
 from ..formats.verdicts import Kind, Result
 from ..registry import essentials
 from . import pins
 from .coverage import Covered, lost_cases, lost_options
-from .suite import matches
+from .suite import algorithm_of, bundled_cases, matches
 
 # An entry that pins nothing has only its reason to say what it was written for.
 ABOUT_A_FAULT = re.compile(
@@ -53,6 +54,8 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         """If not `to_the_letter`, one wrong answer is as good as another."""
         if result.by_chance and self.may_reach(result):
             return True
+        if result.how == pins.IN_LAST_BITS and result.algorithm in self._last_bits_vary:
+            return True
         patterns = self.patterns_of(result.case)
         # A listed answer that breaks a rule is the same fault when it breaks a law too.
         rules = [found for found in result.broken if found.area != essentials.NAME]
@@ -63,7 +66,7 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
             broken.discard(None)  # a crash breaks no clause, and its pin speaks for it
             own = [one for pattern in patterns for one in pins.alternatives(self.cases[pattern])]
             if self.intermittent or not to_the_letter:
-                own = [pin if pin == pins.IN_LAST_BITS else pins.kind_of(pin) for pin in own]
+                own = [*map(pins.pin_of, own)]
             is_listed = any(pins.allows(pin, result.how) for pin in own)
         return is_listed and self._says(result) and (not self.clauses or broken <= {*self.clauses})
 
@@ -93,6 +96,12 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         return any(pins.BY_CHANCE not in self.pin_of(one) for one in self.patterns_of(id))
 
     @cached_property
+    def _last_bits_vary(self) -> set[str]:
+        """The algorithms of its cases that fail so. Which cases do depends on the threads."""
+        ids = {id for id in self.cases if self.pin_of(id) == pins.IN_LAST_BITS}
+        return {algorithm_of(case) for case in bundled_cases() if case.id in ids} if ids else set()
+
+    @cached_property
     def _wild(self) -> list[str]:
         return [pattern for pattern in self.cases if set(pattern) & set("*?[")]
 
@@ -107,17 +116,27 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         return not (is_fault and pattern.strip("*/") == "")
 
 
-class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True):
+class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     """`backend` and `version` say what the list was confirmed against.
 
-    `coverage` is by the options that chose a run's cases, and then by operation.
+    `coverage` is by the options that chose a run's cases, and then by operation. `answers` has
+    each listed case's line, as a baseline holds it, and `by_chance` names operations as one does.
     """
 
-    format: Literal[1, 2] = 1
+    format: Literal[1, 2, 3] = 1
     backend: str = ""
     version: str = ""
     failure: list[KnownFailure] = []
     coverage: dict[str, dict[str, Covered]] = {}
+    answers: dict[str, str] = {}
+    by_chance: list[str] = []
+
+    def __post_init__(self) -> None:
+        self.held  # noqa: B018  (a line that cannot be read is refused at once)
+
+    @cached_property
+    def held(self) -> dict[str, Held]:
+        return {id: msgspec.json.decode(line, type=Held) for id, line in self.answers.items()}
 
     @classmethod
     def read(cls, path: Path) -> "KnownFailures":
@@ -125,13 +144,13 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True):
             return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), cls)
         except OSError as error:
             raise CannotJudgeError(f"cannot read {path}: {error.strerror}") from None
-        except (msgspec.ValidationError, ValueError, RecursionError) as error:
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise CannotJudgeError(f"{path} is not a known-failures file: {error}") from None
 
     def for_any_version(self) -> "KnownFailures":
         """For a library that the user may have in another version, with other wrong answers."""
         entries = [structs.replace(e, intermittent=e.intermittent or True) for e in self.failure]
-        return structs.replace(self, failure=entries, coverage={})
+        return structs.replace(self, failure=entries, coverage={}, answers={})
 
     def excuse(self, result: Result) -> None:
         """Turn a listed failure into a known one."""
@@ -150,7 +169,11 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True):
         passing = dict.fromkeys(result.case for result in results if result.verdict == "pass")
         # Chance may spare any one case, and seldom all.
         mended = {id for entry in strict if passing.keys() >= {*entry.cases} for id in entry.cases}
-        return [id for id in passing if id in mended or any(e.must_fail(id) for e in strict)]
+        return [id for id in passing if id in mended or any(self._must_fail(e, id) for e in strict)]
+
+    def _must_fail(self, entry: KnownFailure, id: str) -> bool:
+        """Not if rounding or chance decides its answer."""
+        return entry.must_fail(id) and (id not in self.held or self.held[id].is_whole)
 
     def outdated(self, results: Sequence[Result]) -> Iterator[str]:
         """What is no longer so, of the listed cases. A pattern may match unsupported ones too."""
@@ -159,10 +182,12 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True):
             entries = [entry for entry in self.failure if result.case in entry.cases]
             strict = [entry for entry in entries if not entry.intermittent]
             if result.verdict == "inconclusive":  # chance may decide that too
-                strict = [entry for entry in strict if entry.must_fail(result.case)]
+                strict = [entry for entry in strict if self._must_fail(entry, result.case)]
             if strict and result.verdict in ("unsupported", "inconclusive"):
                 yield f"{result.case} is now {result.verdict}"
-            if result.is_failure and entries and isinstance(pinned := entries[0].cases, dict):
+            if result.changed:
+                yield f"{result.case} is listed with another answer, and {result.changed}"
+            elif result.is_failure and entries and isinstance(pinned := entries[0].cases, dict):
                 yield f'{result.case} is listed as "{pinned[result.case]}", and is "{result.how}"'
 
     def unmatched(self, ids: Sequence[str]) -> list[str]:

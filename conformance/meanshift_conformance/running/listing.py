@@ -22,14 +22,21 @@ REMARK = re.compile(r"^[ \t]*#[ \t]?(.*)", re.MULTILINE)
 
 
 def update_list(
-    path: Path, report: Report, ids: Sequence[str], coverage: Mapping[str, Mapping[str, Covered]]
+    path: Path,
+    report: Report,
+    ids: Sequence[str],
+    coverage: Mapping[str, Mapping[str, Covered]],
+    answers: Mapping[str, str],
+    by_chance: Sequence[str],
 ) -> None:
     """`ids` are all the cases that there are. Those that did not run stay as they were listed."""
     earlier = KnownFailures.read(path) if path.is_file() else KnownFailures()
     document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.is_file() else "")
     hello, results = report.backend, {result.case: result for result in report.results}
     is_new = not document.body
-    document.update(format=2, backend=hello.name, version=hello.version)
+    document.update(format=3, backend=hello.name, version=hello.version)
+    if operations := sorted({*earlier.by_chance, *by_chance}):
+        document["by_chance"] = operations
     if is_new:
         document.add(tomlkit.nl())
     if not isinstance(document.get("failure"), tomlkit.items.AoT):  # as in `failure = []`
@@ -37,44 +44,57 @@ def update_list(
         document["failure"] = tomlkit.aot()
         for entry in earlier.failure:
             _tables(document).append(_table_of(entry))
-    tables, entries = _tables(document), [_kept(entry, results, ids) for entry in earlier.failure]
+    loose = {id for id, held in earlier.held.items() if not held.is_whole}
+    tables = _tables(document)
+    entries = [_kept(entry, results, ids, loose) for entry in earlier.failure]
     for place, entry in reversed(list(enumerate(entries))):
         if _is_mended(earlier.failure[place], entry, results):
             del tables[place]
         else:
             _set_cases(tables[place], entry.cases)
-    for entry in _new_entries(report, entries):
+    for entry in (new := list(_new_entries(report, entries))):
         tables.append(_table_of(entry))
+    lines = earlier.answers | dict(answers)
+    listed = sorted({id for entry in (*entries, *new) for id in entry.cases} & lines.keys())
+    document.pop("answers", None)
     if not tables:
         del document["failure"]
     still_offered = {key: _offered(old, hello) for key, old in earlier.coverage.items()}
     document["coverage"] = msgspec.to_builtins(still_offered | dict(coverage))
+    if listed:
+        document["answers"] = {id: _literal(lines[id]) for id in listed}
     write_text(path, tomlkit.dumps(document))
+
+
+def _literal(line: str) -> Any:
+    return tomlkit.string(line, literal="'" not in line)
 
 
 def _tables(document: tomlkit.TOMLDocument) -> Any:
     return document["failure"]
 
 
-def _kept(entry: KnownFailure, results: Mapping[str, Result], ids: Sequence[str]) -> KnownFailure:
+def _kept(
+    entry: KnownFailure, results: Mapping[str, Result], ids: Sequence[str], loose: set[str]
+) -> KnownFailure:
     """The entry with those of its cases that have not been shown to be free of its fault."""
     cases: dict[str, str] = {}
     lingers = any(r.broken and entry.covers(r, to_the_letter=False) for r in results.values())
     for id in ids:
         result = results.get(id)
         if not (patterns := entry.patterns_of(id)):
-            if result and result.broken and entry.covers(result):  # met by chance
-                cases[id] = pins.kind_of(result.how)
+            if result and result.by_chance and result.broken and entry.covers(result):
+                cases[id] = pins.pin_of(result.how)
             continue
         old = entry.pin_of(patterns[0])
         if result is None:
             cases[id] = old
         elif result.broken and entry.covers(result, to_the_letter=False):
-            new = pins.kind_of(result.how) if entry.intermittent else result.how
-            cases[id] = old if pins.allows(old, result.how) else new
+            is_own = ":" not in old or old == pins.IN_LAST_BITS  # and no value of an older list
+            cases[id] = old if is_own and pins.allows(old, result.how) else pins.pin_of(result.how)
         elif entry.intermittent and result.verdict != "unsupported":
             cases[id] = old or "wrong"
-        elif lingers and pins.BY_CHANCE in old and result.verdict != "unsupported":
+        elif lingers and (pins.BY_CHANCE in old or id in loose) and result.verdict != "unsupported":
             cases[id] = old
         elif id in patterns and result.how in pins.FAULTS:
             cases[id] = old  # a crash says nothing of the answer that was wrong
@@ -110,12 +130,11 @@ def _new_entries(report: Report, entries: Sequence[KnownFailure]) -> Iterator[Kn
         if own := [left.pop(id) for id in sorted(ids) if id in left]:
             clauses = sorted({c.clause for result in own for c in result.broken if c.clause})
             mistakes = sorted({mistake for result in own for mistake in result.likely})
-            cases = {result.case: result.how for result in own}
+            cases = {result.case: pins.pin_of(result.how) for result in own}
             entry = KnownFailure(reason, cases, clauses, mistakes, kind=kind)
             by_chance = any(result.by_chance for result in own)
-            if by_chance or any(result.alone == "passes" for result in own):
-                cases = {id: pins.kind_of(how) for id, how in cases.items()}
-                entry = structs.replace(entry, cases=cases, intermittent=True)
+            if any(r.alone == "passes" or r.how == pins.IN_LAST_BITS for r in own):
+                entry = structs.replace(entry, intermittent=True)
             if by_chance:
                 said = {pins.words_of(r.message): r.message for r in own if r.message}
                 entry = structs.replace(entry, intermittent="anywhere", messages=[*said.values()])

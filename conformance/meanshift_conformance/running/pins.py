@@ -56,6 +56,11 @@ def kind_of(how: str) -> str:
     return how.partition(":")[0].strip()
 
 
+def pin_of(how: str) -> str:
+    """As a list is written: its `answers` hold the values. Only older lists have them in pins."""
+    return how if how == IN_LAST_BITS else kind_of(how)
+
+
 def words_of(message: str) -> str:
     """What stays the same from one input to the next."""
     return " ".join(re.findall(r"[^\W\d]+", message))

@@ -71,6 +71,18 @@ def _is_known_failures(path: Path) -> object:
     return KnownFailures.read(path) and not _head(path).startswith("# The choices of ")
 
 
+def _is_known_bugs(path: Path) -> object:
+    from ..running.baseline import read_bugs
+
+    return read_bugs(path)
+
+
+def _is_answers(path: Path) -> object:
+    from ..running.baseline import Answers
+
+    return Answers.read(path)
+
+
 def _is_centers(path: Path) -> bool:
     """Names over rows of floats as Python spells them, with the line ends of `csv.writer`."""
     number = rb"-?(\d+\.\d+|\d(\.\d+)?e[-+]\d+)"
@@ -125,6 +137,8 @@ SUMMARY = FileKind("a Markdown summary of check alone", _is_summary)
 STATEMENT = FileKind("a statement alone", _is_statement)
 PROFILE = FileKind("a profile", _is_profile)
 KNOWN_FAILURES = FileKind("a list of known failures", _is_known_failures)
+KNOWN_BUGS = FileKind("a list of known bugs", _is_known_bugs)
+ANSWERS = FileKind("a file of recorded answers", _is_answers)
 FIXTURE = FileKind("a fixture", _json_with("id", "operation", "input"))
 SCHEMA = FileKind("a JSON schema", _json_with("$schema"))
 MODEL = FileKind("a saved model", _json_with("estimator", "parameters", "results"))

@@ -100,7 +100,7 @@ def test_a_misspelt_pin_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("body", "hello", "complaint"),
     [
-        (centers([[0.7]]), {}, 'is listed as "wrong: centers 1 ~0.60000"'),
+        (centers([[0.7]]), {}, "0.6 has become 0.7"),
         (on_two_rows("return {'error': 'unsupported'}"), {}, f"{WINDOW} is now unsupported"),
         (f"{WRONG}\nreturn {{'error': 'unsupported'}}", {}, "takes 1 cases, and took 2"),
         (WRONG.replace(", n_iter=2", ""), {}, "no longer gives n_iter"),
@@ -136,6 +136,30 @@ mistakes = ["strict-window"]
 """
 
 
+def test_a_listed_fault_hides_no_other_in_the_same_answer(command, mock):
+    command("check", *CASES, *WRITE, *mock(WRONG))
+    assert command("check", *CASES, *HOLD, *mock(WRONG.replace("[0, 0]", "[0, -1]"))).status == 1
+
+
+def test_the_values_in_a_released_lists_pins_still_hold(command, mock):
+    pin = f'cases."{WINDOW}" = "wrong: centers 1 ~0.60000"'
+    Path("known.toml").write_text(f'format = 2\n[[failure]]\nreason = "r"\n{pin}\n')
+    assert command("check", *CASES, *HOLD, *mock(WRONG)).status == 0
+    assert command("check", *CASES, *HOLD, *mock(centers([[0.7]]))).status == 1
+
+
+def test_the_pytest_helper_fails_a_changed_choice_that_no_case_shows(mock, tmp_path, monkeypatch):
+    (tmp_path / "own.toml").write_text("format = 1\n[flat]\nmax_iter = 1000\n")
+    files = [str(FIXTURES / f"flat/{id}.json") for id in (WINDOW, MOVE)]
+    monkeypatch.setattr(
+        "meanshift_conformance.diagnosis.choices.read", lambda *_: {"max_iter": 600}
+    )
+    test = conformance_tests(mock()[1:], tmp_path / "own.toml", fixtures=files)
+    test(example_of("MS-WINDOW"))
+    with pytest.raises(pytest.fail.Exception, match="CHOICE"):
+        test(None)
+
+
 def test_a_released_list_is_pinned_in_place_with_its_comments(command, mock):
     Path("known.toml").write_text(OLD)
     run = command("check", *CASES, *HOLD, *WRITE, *mock(WRONG))
@@ -143,7 +167,7 @@ def test_a_released_list_is_pinned_in_place_with_its_comments(command, mock):
     text = Path("known.toml").read_text()
     assert all(f"# {word}" in text for word in ("top", "ticket", "remark", "inline"))
     assert [(entry["reason"], entry["cases"]) for entry in listed()] == [
-        ("Mine.", {WINDOW: "wrong: centers 1 ~0.60000"}),
+        ("Mine.", {WINDOW: "wrong"}),
         ("Only for fuzz.", []),
     ]
     command("check", *CASES, *WRITE, *mock(WRONG))
@@ -186,7 +210,7 @@ def test_the_pytest_helper_holds_the_list_too(command, mock):
                 yield type(outcome).__name__
 
     assert [*outcomes(WRONG)] == ["XFailed", None]
-    assert [*outcomes(centers([[0.7]]))] == ["Failed", None]
+    assert [*outcomes(centers([[0.7]]))] == ["Failed", "Failed"]
     assert [*outcomes(on_two_rows("return {'error': 'unsupported'}"))] == ["Failed", "Failed"]
 
 

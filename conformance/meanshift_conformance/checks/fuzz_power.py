@@ -1,0 +1,33 @@
+"""How many of the catalogued mistakes `fuzz` finds."""
+
+from collections.abc import Iterator, Sequence
+
+from ..backends.loading import load
+from ..backends.python import PythonBackend
+from ..diagnosis.catching import runner_of
+from ..judging.operations import operations
+from ..registry.catalogue import Variant
+from ..running.runner import Runner, Trial
+from .fuzzing import Fuzzer
+
+
+def found(
+    algorithm: str, mistakes: Sequence[Variant], examples: int, seed: int
+) -> Iterator[tuple[Variant, bool]]:
+    """Until its first failure a search draws the same inputs for any backend, so one serves all."""
+    searches: dict[str, list[Trial]] = {}  # by profile
+    for mistake in mistakes:
+        runner = runner_of(mistake)
+        if runner.profile.name not in searches:
+            oracle = Runner.of(PythonBackend(load("reference", runner.profile.name)))
+            fuzzer = Fuzzer(oracle, seed, examples, kept=examples)
+            fuzzer.run([n for n in fuzzer.fuzzable() if operations()[n].algorithm == algorithm])
+            searches[runner.profile.name] = fuzzer.evidence
+        yield mistake, any(_fails(runner, right) for right in searches[runner.profile.name])
+
+
+def _fails(runner: Runner, right: Trial) -> bool:
+    """An answer that is the oracle's own needs no judge."""
+    if not right.case.is_essential and runner.answers(right.case) == right.answers:
+        return False
+    return runner.run(right.case).result.is_failure

@@ -1,0 +1,1 @@
+"""Hold a library to its own earlier answers, or to another's: `record`, `--baseline`, `compare`."""

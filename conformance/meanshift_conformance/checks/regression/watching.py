@@ -1,0 +1,196 @@
+"""Hold each case to a baseline: its answer to the recorded one, and its breaks to known bugs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from ...formats.baselines import Held
+from ...formats.cases import Case
+from ...formats.protocol import Answer
+from ...formats.verdicts import Comparison, Result
+from ...judging.claiming import unclaimed
+from ...judging.operations import operations
+from ...judging.sameness import OUTCOME, Difference, outcome
+from ...running.baseline import Baseline
+from ...running.holding import Holder, checksum
+from ...running.laws import by_laws, causes_of
+from ...running.runner import Runner, Trial
+from ...running.sizes import Sizes, is_grown, recipe_of
+from ...running.spread import generated_cases, is_a
+from ...running.statistics import is_more_often
+from ...running.suite import algorithm_of, bundled_cases, is_small
+
+AREA = "recorded answers"
+NOT_RECORDED = "it is not recorded, and breaks no law"
+NOT_HELD = "rounding or chance decides its answer, and it breaks no law"
+TOO_SLOW = "it timed out on a large input, which may be the machine's doing"
+TRIES = 3  # of a case that fails by chance in a way that is not listed
+
+
+def all_cases() -> list[Case]:
+    return [*bundled_cases(), *(case for name in operations() for case in generated_cases(name))]
+
+
+def asked_as(case: Case, holder: Holder) -> Case:
+    """The laws need all the requests of these cases. Of any other, one is enough."""
+    return case if case.is_essential or case.again else holder.question(case)
+
+
+@dataclass
+class Watch:
+    """`exact` runs under the baseline's profile, which serves only to explain."""
+
+    baseline: Baseline
+    exact: Runner
+    holder: Holder = field(init=False)
+    changes: dict[str, Difference] = field(default_factory=dict)  # by case
+    broken: dict[str, list[str]] = field(default_factory=dict)  # the causes, by case
+    seen: dict[str, Held] = field(default_factory=dict)  # the recorded cases that have run
+
+    def __post_init__(self) -> None:
+        offers = self.baseline.offers
+        self.holder = Holder(
+            by_laws(self.exact),
+            {name for name, offer in offers.items() if offer.by_chance},
+            {name: offer.precision for name, offer in offers.items()},
+        )
+        every = (held for own in self.baseline.answers.values() for held in own.held.values())
+        self.exact.hangs.listed = {held.id for held in every if held.does == "hangs"}
+
+    def cases(self, chosen: Sequence[Case]) -> list[Case]:
+        """Those to run, in the form in which they are run."""
+        return [asked_as(case, self.holder) for case in chosen if self._is_due(case)]
+
+    def run(self, case: Case) -> Trial:
+        return self.hold(self.by_laws(case))
+
+    def by_laws(self, case: Case) -> Trial:
+        """A case that grows goes as far as it was recorded, however quick this machine is."""
+        runner = self.holder.runner
+        if recipe_of(case):
+            held = self._held(case)
+            runner = replace(runner, sizes=Sizes(fixed=held.size if held else 1))
+        return runner.run(case)
+
+    def hold(self, trial: Trial) -> Trial:
+        """Turn the verdict of the laws into that of the baseline."""
+        case, result = trial.case, trial.result
+        if case.operation not in self.exact.backend.start().operations:
+            return trial
+        held, causes = self._held(case), causes_of(result)
+        if trial.answers[-1].timed_out and (is_grown(case) or not is_small(case)):
+            result.comparisons = [Comparison(AREA, "inconclusive", summary=TOO_SLOW)]
+            result.verdict = "inconclusive"
+            return trial
+        if held:
+            self.seen[case.id], self.broken[case.id] = held, causes
+        if result.is_failure:
+            self._excuse(trial, held, causes)
+        if held and (held.does != "varies" or held.sample):
+            self._compare(trial, held)
+        elif result.verdict == "pass" and not (case.is_essential or case.again):
+            why = NOT_HELD if held else NOT_RECORDED
+            result.comparisons.append(Comparison(AREA, "inconclusive", summary=why))
+            result.verdict = "inconclusive"
+        return trial
+
+    def outdated(self) -> Iterator[str]:
+        """The known bugs that the run has shown to be mended, or to come more often."""
+        before = Counter(cause for held in self.seen.values() for cause in held.breaks)
+        now = Counter(cause for causes in self.broken.values() for cause in causes)
+        steady = {
+            cause
+            for own in self.baseline.answers.values()
+            for id, held in own.held.items()
+            if id in self.seen and own.is_sure_of(held)
+            for cause in held.breaks
+        }
+        for cause in dict.fromkeys([*before, *now]):
+            if not (bug := self.baseline.bug_of(cause)):
+                continue
+            counts = f"in {now[cause]} cases, and did in {before[cause]}"
+            if is_more_often(now[cause], before[cause]):
+                yield f"a known bug is worse. It shows {counts}: {bug.reason}"
+            elif is_more_often(before[cause], now[cause]) or (cause in steady and not now[cause]):
+                yield f"a known bug is mended. It shows {counts}: {bug.reason}"
+
+    def _is_due(self, case: Case) -> bool:
+        if algorithm_of(case) not in self.baseline.answers:
+            return False
+        if held := self.baseline.answers[algorithm_of(case)].held.get(case.id):
+            return held.does != "unasked"
+        if is_a("large", case) or self.exact.lacks(case):
+            return False
+        return not unclaimed(case, self.exact.profile)
+
+    def _held(self, case: Case) -> Held | None:
+        """A case whose input has changed since is a new one."""
+        held = self.baseline.answers[algorithm_of(case)].held.get(case.id)
+        return held if held and held.input == checksum(self.holder.question(case)) else None
+
+    def _excuse(self, trial: Trial, held: Held | None, causes: list[str]) -> None:
+        """A known bug excuses the cases that it met, and any that rounding or chance decides."""
+        case, result = trial.case, trial.result
+        is_by_chance = case.operation in self.holder.by_chance
+        is_steady = bool(held and held.is_whole) and not is_by_chance
+        bugs = [bug for cause in causes if (bug := self.baseline.bug_of(cause))]
+        if len(bugs) == len(causes):
+            if not (is_steady and held and {*causes} - {*held.breaks}):
+                _mark_known(result, bugs[0].reason)
+        elif case.again and held and not held.is_whole and result.how.startswith("wrong"):
+            result.comparisons = [Comparison(AREA, "inconclusive", summary=NOT_HELD)]
+            result.verdict = "inconclusive"
+        elif is_by_chance and (reason := self._rare_form_of(trial, causes)):
+            _mark_known(result, reason)
+
+    def _rare_form_of(self, trial: Trial, causes: list[str]) -> str:
+        """A known bug that comes by chance now and then breaks a law that the record never saw."""
+        own = self.baseline.answers[trial.result.algorithm].held.values()
+        recorded = (c for held in own if not held.is_whole for c in held.breaks)
+        bug = next(filter(None, map(self.baseline.bug_of, recorded)), None)
+        if not bug or sum(causes == other for other in self.broken.values()) > TRIES:
+            return ""
+        again = (self.by_laws(trial.case).result for _ in range(TRIES))
+        return "" if all(causes_of(result) == causes for result in again) else bug.reason
+
+    def _compare(self, trial: Trial, held: Held) -> None:
+        case, result = self.holder.question(trial.case), trial.result
+        if result.verdict == "inconclusive" and trial.answers[-1].error == "unsupported":
+            return  # it was not sent, for fear of a hang
+        is_own = not (trial.case.is_essential or trial.case.again)
+        answer = trial.answers[-1] if is_own else self.holder.ask(case)
+        if not (found := self.holder.change(case, held, answer)):
+            bug = self.baseline.bug_of(held.shows)
+            if held.does != "declines":
+                result.comparisons.append(Comparison(AREA, "pass"))
+            if bug and result.verdict == "pass":
+                _mark_known(result, bug.reason)
+            return
+        self.changes[case.id] = found
+        change = self._comparison(case, held, answer, found)
+        if result.is_failure:
+            result.comparisons.append(change)
+        else:
+            result.comparisons, result.verdict, result.reason = [change], "fail", ""
+            result.input, result.kind = case.input, None
+            result.message, result.stderr = answer.message, answer.stderr
+
+    def _comparison(self, case: Case, held: Held, answer: Answer, found: Difference) -> Comparison:
+        if found.output == "sample":
+            return Comparison(AREA, "fail", None, found.summary, where=found.where)
+        sketcher = self.holder.sketcher(case)
+        now = sketcher.short(sketcher.parts(answer.output or {}, like=held.output))
+        if found.output == OUTCOME:
+            summary = f"it {outcome(answer)}, and the baseline says that it {held.does}"
+            found = Difference(OUTCOME, summary)
+        before, after = _shown(held.output) or None, _shown(now) or answer.message or None
+        where = found.where.replace(" against ", " has become ")
+        return Comparison(AREA, "fail", None, found.summary, before, after, where)
+
+
+def _shown(parts: dict[str, object]) -> dict[str, object]:
+    return {name: value for name, value in parts.items() if value is not True}
+
+
+def _mark_known(result: Result, reason: str) -> None:
+    result.verdict, result.reason, result.kind = "known", " ".join(reason.split()), "bug"

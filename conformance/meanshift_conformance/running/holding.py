@@ -1,0 +1,272 @@
+"""Hold a library to its own answers, as far as rounding and chance leave them alone.
+
+It needs no rule of the library's. An answer is held if the library gives it again when the input
+is nudged. A later answer is a change only if no nudge brings the held one back.
+"""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count, islice
+
+import msgspec
+from msgspec import structs
+
+from ..formats.baselines import Held
+from ..formats.cases import Case, Json, Precision, random_state
+from ..formats.protocol import Answer
+from ..judging.sameness import OUTCOME, Difference, difference, differences, outcome
+from . import statistics
+from .nudging import in_floats, nudged, shifted, shifted_back, tables_of
+from .pins import draws_an_unseeded_start
+from .runner import Runner
+from .sizes import recipe_of
+from .sketches import Sketcher, output_of
+from .spread import FITS, case_of, generated_cases, is_a
+from .suite import is_small
+
+NUDGES = 2  # when an answer is recorded
+SECOND_NUDGES = 8  # before a difference is called a change
+# Where chance plays a part, an answer must come this often in a row. One that comes with any
+# chance p then passes for another with a chance below p^14 (1 - p)^14, which is under 4e-9.
+IN_A_ROW = 14
+EXACT_STEPS = (16, -48, 112, -240)  # these keep a tie exact, and change all other rounding
+
+
+@dataclass
+class Holder:
+    """`by_chance` has the operations that gave two answers to one request.
+
+    With `any_seed`, a seed counts for nothing, and each request gets a new one.
+    """
+
+    runner: Runner
+    by_chance: set[str] = field(default_factory=set)
+    precisions: dict[str, Precision] = field(default_factory=dict)
+    any_seed: bool = False
+    seeds: Iterator[int] = field(default_factory=lambda: map(random_state, count()))
+
+    def question(self, case: Case) -> Case:
+        """The one request of a case whose answer is held."""
+        given = case.input | (case.again.adding if case.again else {})
+        plain = structs.replace(case, input=given, again=None, laws=None, random_states=None)
+        if draws_an_unseeded_start(plain) and self._takes_a_seed(case):
+            return structs.replace(plain, input=given | {"random_state": random_state(0)})
+        return plain
+
+    def seeded(self, case: Case, anew: bool = False) -> Case:
+        if (anew or self.any_seed) and "init" not in case.input and self._takes_a_seed(case):
+            return structs.replace(case, input=case.input | {"random_state": next(self.seeds)})
+        return case
+
+    def ask(self, case: Case, given: Json | None = None) -> Answer:
+        own = case if given is None else structs.replace(case, input=given)
+        return self.runner.answers(self.seeded(own))[-1]
+
+    def look_for_chance(self, operation: str) -> None:
+        """On inputs where another start gives another answer. `hold` may find it on others."""
+        for case in generated_cases(operation):
+            if is_a("sample", case) and not self.runner.lacks(case):
+                self.hold(question := self.question(case), self.ask(question))
+
+    def hold(self, case: Case, answer: Answer, nudges: int = NUDGES) -> Held:
+        """`answer` is the library's to this question."""
+        sketcher, does = self.sketcher(case), outcome(answer)
+        held = Held(case.id, checksum(case), does, sketcher.parts(answer.output or {}))
+        if does == "hangs":  # with a large input, that depends on the machine
+            return held if is_small(case) else _without(held, {OUTCOME})
+        loose: set[str] = set()
+        start = held
+        if (floats := in_floats(case.input)) != case.input:
+            other = self.ask(case, floats)
+            parts = sketcher.parts(other.output or {}, like=held.output)
+            start = Held(case.id, does=outcome(other), output=parts)
+        for other in islice(self._neighbours(case), nudges):
+            if outcome(other) != "declines":
+                loose |= self._unlike(case, start, other)
+        repeats = range(2 if loose and case.operation not in self.by_chance else 0)
+        if any(self._unlike(case, held, self.ask(case)) for _ in repeats):
+            self.by_chance.add(case.operation)
+        return _without(held, loose)
+
+    def settle(self, case: Case, held: Held, samples: bool = True) -> Held:
+        """Once it is known whether chance plays a part: hold less, or hold a sample."""
+        if case.operation not in self.by_chance or held.does in ("hangs", "unasked"):
+            return held
+        for _ in range(IN_A_ROW - 1):
+            # That it answers at all is held by the laws, if no output is left to hold.
+            if held.does == "varies" or (held.loose and not held.says_much):
+                held = _without(held, {OUTCOME})
+                break
+            held = _without(held, self._unlike(case, held, self.ask(case)))
+        if samples and is_a("sample", case) and not held.is_whole:
+            return structs.replace(held, sample=self.sample(case))
+        return held
+
+    def sample(self, case: Case) -> statistics.Sample:
+        answers = []
+        for _ in range(statistics.FITS):
+            answers.append(self.ask(self.seeded(case, anew=True)))
+            if answers[-1].timed_out:
+                break
+        return statistics.sample_of(case.input, answers)
+
+    def typical(self, case: Case) -> Answer:
+        """The answer of middling cost, among a few."""
+        answers = [self.ask(self.seeded(case, anew=True)) for _ in range(IN_A_ROW + 1)]
+        answers.sort(key=lambda one: statistics.sample_of(case.input, [one]).get("cost", []))
+        return answers[len(answers) // 2]
+
+    def change(self, case: Case, held: Held, answer: Answer) -> Difference | None:
+        """How the library's `answer` differs from the held one, if that is no rounding or luck."""
+        if held.sample and (found := statistics.shift(held.sample, self.sample(case))):
+            return found
+        for part in (*held.output, *held.loose) if answer.output else ():
+            if (answer.output or {}).get(name := output_of(part)) is None:
+                return Difference(name, f"it no longer gives `{name}`")
+        left = {found.output: found for found in self._differences(case, held, answer)}
+        if not left or (answer.timed_out and not is_small(case)):
+            return None
+        if answer.timed_out:  # it has had its second try
+            return left[OUTCOME]
+        if case.operation in self.by_chance:
+            own = Held(case.id, does=outcome(answer), output=self._parts(case, answer, held))
+            for _ in range(IN_A_ROW - 1):
+                unlike = self._unlike(case, own, self.ask(case))
+                left = {part: found for part, found in left.items() if not unlike & {part, OUTCOME}}
+                if not left:
+                    return None
+        floats = in_floats(case.input)
+        is_own = floats != case.input and not self._unlike(case, held, self.ask(case, floats))
+        for other in () if is_own or is_a("tie", case) else self._neighbours(case):
+            unlike = self._unlike(case, held, other)
+            left = {part: found for part, found in left.items() if unlike & {part, OUTCOME}}
+            if not left:
+                return None
+        return next(iter(left.values()))
+
+    def renewed(self, case: Case, old: Held | None, new: Held) -> tuple[Held, bool]:
+        """The line to write, and whether its answer has changed.
+
+        The old values are kept if they are the same but for rounding, so a diff shows only changes.
+        """
+        sketcher = self.sketcher(case)
+        new = structs.replace(new, output=sketcher.short(new.output))
+        if not old or old.input != new.input or "unasked" in (old.does, new.does):
+            return new, False
+        if old.sample and new.sample:
+            if statistics.shift(old.sample, new.sample):
+                return new, True
+            new = structs.replace(new, sample=old.sample)
+        if "varies" in (old.does, new.does):
+            return new, False
+        if old.does != new.does or sketcher.apart(old.output, new.output):
+            return new, True
+        is_alike = old.output.keys() == new.output.keys()
+        return structs.replace(new, output=old.output) if is_alike else new, False
+
+    def sketcher(self, case: Case) -> Sketcher:
+        return Sketcher(case.input, self.precision_of(case.operation))
+
+    def precision_of(self, operation: str) -> Precision:
+        """Many libraries compute in float32 and do not say so."""
+        if operation not in self.precisions:
+            declared = self.runner.precision_of(operation)
+            is_fine = declared == "float64" and self._sees_small_steps(operation)
+            self.precisions[operation] = "float64" if is_fine else "float32"
+        return self.precisions[operation]
+
+    def _sees_small_steps(self, operation: str) -> bool:
+        """Whether its result follows the data through a step that float32 cannot hold."""
+        step, rows = 1e-8, [[1.1], [1.2], [1.37], [1.41], [9.1], [9.23], [9.3], [9.47]]
+        given: Json = {"X": rows}
+        if operation in FITS:
+            given |= {"n_clusters": 2} if operation == "kmeans" else {"bandwidth": 1}
+        elif operation != "estimate_bandwidth":
+            return True
+        case = self.question(case_of(operation, given, "generated/precision"))
+        for _ in range(3):
+            first, second = self.ask(case), self.ask(case, shifted(case.input, step))
+            if not (first.output and second.output):
+                return True
+            if operation not in FITS:  # the estimate is a distance, which a shift leaves alone
+                scaled = self.ask(case, {"X": [[value * (1 + step)] for (value,) in rows]})
+                return scaled.output != first.output
+            moved = {"centers": shifted_back(second.output, step).get("centers")}
+            if not difference(given, first.output, moved):
+                return True
+        return False
+
+    def _neighbours(self, case: Case) -> Iterator[Answer]:
+        """Its answers to inputs next to the case's own, or to that again if there are none."""
+        given, precision = in_floats(case.input), self.precision_of(case.operation)
+        if is_a("tie", case):
+            for step in EXACT_STEPS:
+                answer = self.ask(case, shifted(given, step))
+                output = answer.output and shifted_back(answer.output, step)
+                yield structs.replace(answer, output=output)
+        elif tables_of(given):
+            yield from (self.ask(case, nudged(given, precision, n)) for n in range(SECOND_NUDGES))
+        else:
+            yield self.ask(case)
+
+    def _parts(self, case: Case, answer: Answer, like: Held) -> Json:
+        return self.sketcher(case).parts(answer.output or {}, like=like.output)
+
+    def _differences(self, case: Case, held: Held, answer: Answer) -> list[Difference]:
+        if held.does in ("varies", "unasked"):
+            return []
+        if outcome(answer) != held.does:
+            return [Difference(OUTCOME, f"one {held.does}, and the other {outcome(answer)}")]
+        return self.sketcher(case).differences(held.output, answer.output or {})
+
+    def _unlike(self, case: Case, held: Held, answer: Answer) -> set[str]:
+        return {found.output for found in self._differences(case, held, answer)}
+
+    def _takes_a_seed(self, case: Case) -> bool:
+        options = self.runner.backend.start().operations.get(case.operation, ())
+        return case.operation == "kmeans" and "random_state" in options
+
+
+def told_apart(
+    case: Case, one: Holder, other: Holder, first: Answer, second: Answer
+) -> Difference | None:
+    """How two libraries' answers differ, if one is steady and no nudge brings the other to it."""
+    first, second = _with_outputs_of(first, second), _with_outputs_of(second, first)
+    for side, own, opposite, theirs in (one, first, other, second), (other, second, one, first):
+        held = side.settle(case, side.hold(case, own, 2 * NUDGES), samples=False)
+        if found := opposite.change(case, structs.replace(held, loose=[]), theirs):
+            told = differences(case.input, first, second, one.precision_of(case.operation))
+            return next((whole for whole in told if whole.output == output_of(found.output)), found)
+    return None
+
+
+def _with_outputs_of(answer: Answer, other: Answer) -> Answer:
+    if not (answer.output and other.output):
+        return answer
+    shared = {k: v for k, v in answer.output.items() if other.output.get(k) is not None}
+    return structs.replace(answer, output=shared)
+
+
+def has_a_question(case: Case) -> bool:
+    """Whether a data frame can be made depends on the machine."""
+    adding = case.again.adding if case.again else {}
+    is_stored = not case.is_essential or not recipe_of(case)
+    return is_stored and "data_frame" not in (case.input | adding).get("container", "")
+
+
+def checksum(case: Case) -> str:
+    """Of the input, but for the seed that a case which needs none may have been given."""
+    given = {key: value for key, value in case.input.items() if key != "random_state"}
+    return f"{zlib.crc32(msgspec.json.encode(given, order='sorted')):08x}"
+
+
+def _without(held: Held, parts: set[str]) -> Held:
+    """Where a tie decides the centres, the rest may agree in a few tries by luck alone."""
+    if OUTCOME in parts:
+        return Held(held.id, held.input, "varies")
+    if any(output_of(part) == "centers" for part in parts):
+        parts = parts | {part for part in held.output if part != "input_unchanged"}
+    output = {part: value for part, value in held.output.items() if part not in parts}
+    loose = dict.fromkeys([*held.loose, *(output_of(p) for p in held.output if p in parts)])
+    return structs.replace(held, output=output, loose=list(loose))
