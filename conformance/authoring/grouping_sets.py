@@ -49,6 +49,14 @@ def tiny_far_groups(random: Generator) -> Labelled:
     return _groups(random, sizes, apart=20, columns=random.choice([1, 2, 3]))
 
 
+def rings(random: Generator) -> Labelled:
+    """From 2 to 5 thin rings, with as much room between them as each is wide."""
+    sizes = [random.choice([100, 300])] * random.integers(2, 6)
+    points, labels = _groups(random, sizes, apart=80, columns=2)
+    turns = random.uniform(0, 2 * np.pi, len(points))
+    return points + 20 * np.column_stack([np.cos(turns), np.sin(turns)]), labels
+
+
 def _groups(
     random: Generator, sizes: list[int], apart: float, columns: int, widths: Points | None = None
 ) -> Labelled:
@@ -72,4 +80,5 @@ KINDS: dict[str, Callable[[Generator], Labelled]] = {
     "Touching groups": touching_groups,
     "Unequal groups": unequal_groups,
     "Tiny far groups": tiny_far_groups,
+    "Rings": rings,
 }

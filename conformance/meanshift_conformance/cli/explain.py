@@ -17,11 +17,13 @@ if TYPE_CHECKING:
     from meanshift_reference.flat.chosen import ChosenRules
 
     from ..formats.cases import Case
+    from ..tools.exploring.preparing import Preparation
 
 
 class Subject(NamedTuple):
     rules: "ChosenRules"
-    points: "Points"
+    rows: "Points"  # in the file's units
+    preparation: "Preparation"
     source: str  # of the bandwidth
     names: Sequence[str]
     lines: Sequence[int] = ()
@@ -33,7 +35,7 @@ class Subject(NamedTuple):
 @click.option("--row", type=click.IntRange(min=0), metavar="N", help="The row, counted from 0.")
 @click.option("--line", type=fitting.COUNT, metavar="N", help="The row on this line of DATA.")
 @fitting.plot_option
-@fitting.bandwidth_option("By default, estimated.")
+@fitting.bandwidth_option("By default, chosen as `cluster` chooses it.")
 @fitting.data_options()
 @fitting.noise_option
 @fitting.flat_options
@@ -47,27 +49,30 @@ def explain(
     shows every mode and what became of it.
     """
     from ..reports import console
+    from ..tools import file_kinds
     from ..tools.exploring.explanation import Explanation
-    from ..tools.exploring.telling import Teller
+    from ..tools.exploring.explanation_text import ExplanationText
     from ..tools.outputs import check_outputs
 
-    check_outputs([target, options["seeds"]], {"--plot": plot})
+    inputs = [target, options["seeds"], options["profile"]]
+    check_outputs(inputs, {"--plot": (plot, file_kinds.PLOT)})
     options, case = fitting.given(options), _find_case(target)
     subject = _from_case(case, options) if case else _from_data(target, options)
     row = _choose_row(subject, row, line)
+    points = subject.preparation.forward(subject.rows)
     with console.progress("Fitting", 1) as show:
-        explanation = Explanation(subject.rules, subject.points, show, subject.numbers)
+        explanation = Explanation(subject.rules, points, show, subject.numbers)
     story = None if row is None else explanation.story(row)
-    teller = Teller(explanation)
-    teller.summary(subject.source)
+    text = ExplanationText(explanation, subject.rows, subject.names, subject.preparation)
+    text.summary(subject.source)
     if story:
-        teller.story(story, subject.lines[story.row] if subject.lines else None)
+        text.story(story, subject.lines[story.row] if subject.lines else None)
     else:
-        teller.ranking()
+        text.ranking()
     if plot:
         from ..tools.exploring.plots import plot_explanation
 
-        plot_explanation(plot, subject.names, explanation, story)
+        plot_explanation(plot, subject.rows, subject.names, subject.preparation, explanation, story)
         console.say(f"Wrote {plot}")
 
 
@@ -104,6 +109,7 @@ def _from_case(case: "Case", options: dict[str, Any]) -> Subject:
     from ..judging.operations import operations
     from ..reports.console import say
     from ..tools.exploring.methods import flag
+    from ..tools.exploring.preparing import Preparation
     from ..tools.tables.columns import column_names
 
     if case.operation != "mean_shift":
@@ -123,7 +129,7 @@ def _from_case(case: "Case", options: dict[str, Any]) -> Subject:
     points = as_points(as_array(given.X, given.dtype))
     rules = model.rules(model.choose_bandwidth(points), points.shape[1])
     source = "estimated" if given.bandwidth is None else "given"
-    return Subject(rules, points, source, column_names([], points.shape[1]))
+    return Subject(rules, points, Preparation(), source, column_names([], points.shape[1]))
 
 
 def _from_data(data: str, options: dict[str, Any]) -> Subject:
@@ -131,15 +137,12 @@ def _from_data(data: str, options: dict[str, Any]) -> Subject:
 
     job = fitting.start(data, options)
     assert isinstance(job.method, Flat)
-    value, source = job.method.setting(job.points, lambda _: None)
-    model, columns = job.method.estimator(value), job.points.shape[1]
-    names = [
-        f"{name} (standardised)" if job.preparation.scale else name for name in job.table.names
-    ]
-    if job.preparation.components:
-        names = [f"principal component {at + 1}" for at in range(columns)]
-    rules = model.rules(model.choose_bandwidth(job.points), columns)
-    return Subject(rules, job.points, source, names, job.table.lines, job.table.kept)
+    setting, table = job.setting(), job.table
+    model = job.method.estimator(setting.value)
+    rules = model.rules(model.choose_bandwidth(job.points), job.points.shape[1])
+    return Subject(
+        rules, table.points, job.preparation, setting.source, table.names, table.lines, table.kept
+    )
 
 
 def _choose_row(subject: Subject, row: int | None, line: int | None) -> int | None:
@@ -149,7 +152,7 @@ def _choose_row(subject: Subject, row: int | None, line: int | None) -> int | No
         if line not in subject.lines:
             raise CannotJudgeError(f"no data row starts on line {line}")
         return subject.lines.index(line)
-    numbers = subject.numbers or range(len(subject.points))
+    numbers = subject.numbers or range(len(subject.rows))
     if row is not None and row not in numbers:
         why = "it was left out" if row < numbers[-1] else f"they run from 0 to {numbers[-1]}"
         raise CannotJudgeError(f"there is no row {row}: {why}")

@@ -14,7 +14,7 @@ from .options import FILE, POSITIVE, Command, profile_option
 if TYPE_CHECKING:
     from meanshift_reference.arrays import Points
 
-    from ..tools.exploring.methods import Method
+    from ..tools.exploring.methods import Method, Setting
     from ..tools.exploring.preparing import Preparation
     from ..tools.tables.table import Table
 
@@ -23,6 +23,7 @@ KERNELS = ("gaussian", "biweight", "epanechnikov", "uniform")
 RULES = ("gradient", "silverman", "scott", "cross-validation", "plug-in", "self-coverage")
 IMPLIED = {"clusters": "kmeans", "kernel": "kernel", "bandwidth_rule": "kernel"}
 IN_UNITS = ("bandwidth", "seeds", "tol")
+NOT_OF_THE_METHOD = ("algorithm", "columns", "skip_missing", "standardize", "pca")
 PICTURES = (".png", ".svg", ".pdf")
 COUNT = click.IntRange(min=1)
 
@@ -168,6 +169,18 @@ class Job(NamedTuple):
     table: "Table"
     preparation: "Preparation"
     points: "Points"  # as they are clustered
+    units_in_doubt: bool  # whether the options may have been meant in standard deviations
+
+    def setting(self) -> "Setting":
+        """What the options ask for, or else what a search finds."""
+        from ..reports.console import progress
+        from ..tools.exploring.search import search
+
+        rows = self.table.points
+        with progress("Choosing the bandwidth", 1) as show:
+            if setting := self.method.setting(self.points, show):
+                return setting
+            return search(self.method, rows, self.preparation, show).setting(len(rows))
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
@@ -185,34 +198,47 @@ def start(
     """Check the options that were given, then read and prepare the data, and say what it is."""
     from dataclasses import replace
 
-    from meanshift_reference.arrays import as_points
-
     from ..reports.console import say
     from ..tools.exploring.methods import choose_method
-    from ..tools.exploring.preparing import Preparation, outweighing
     from ..tools.exploring.showing import show_input
     from ..tools.pipeline import Columns
     from ..tools.tables.reading import read_table
 
     algorithm = algorithm_of(options)
-    general = ("algorithm", "columns", "skip_missing", "standardize", "pca")
-    method = choose_method(algorithm, {k: v for k, v in options.items() if k not in general})
+    own = {name: value for name, value in options.items() if name not in NOT_OF_THE_METHOD}
+    method = choose_method(algorithm, own)
     table = read_table(data, options.get("columns"), skip_missing="skip_missing" in options)
-    method.check_size(len(table.points), is_sweep)
-    is_open = method.minds_units and not options.keys() & {"standardize", *IN_UNITS}
-    wide = outweighing(as_points(table.points, "the data")) if is_open else None
-    standardize = options.get("standardize", bool(wide))
-    preparation = Preparation.fit(table.points, standardize, options.get("pca"))
+    method.check_size(len(table.points), fits_all=not is_sweep)
+    preparation, note = _prepare(table, options)
     show_input(table, preparation, stderr=stderr)
-    if wide:
-        say(
-            f"  because {table.names[wide[0]]} has {wide[2]:,.0f} times the spread of"
-            f" {table.names[wide[1]]}. --no-standardize keeps the file's units."
-            + " With a --bandwidth, add --standardize."
-            * (method.knob == "bandwidth"),
-            stderr=stderr,
-        )
+    if note:
+        say(note, stderr=stderr)
     if "seeds" in options:
         seeds = Columns.of(table, chosen=False).read(options["seeds"], None)
         method = replace(method, **{"seeds": preparation.forward(seeds.points)})
-    return Job(algorithm, method, table, preparation, preparation.forward(table.points))
+    points = preparation.forward(table.points)
+    return Job(algorithm, method, table, preparation, points, bool(note) and not preparation.scale)
+
+
+def _prepare(table: "Table", options: dict[str, Any]) -> tuple["Preparation", str]:
+    """With a line on the choice of units, if it matters and the user has not made it."""
+    from meanshift_reference.arrays import as_points
+
+    from ..tools.exploring.methods import own_grid
+    from ..tools.exploring.preparing import Preparation, outweighing
+
+    points, pca = as_points(table.points, "the data"), options.get("pca")
+    bandwidth = options.get("bandwidth")
+    has_own_units = "bandwidth_rule" in options or isinstance(bandwidth, tuple)
+    if "standardize" in options or has_own_units or not (wide := outweighing(points)):
+        return Preparation.fit(points, options.get("standardize", False), pca), ""
+    reason = f"{table.names[wide[0]]} has {wide[2]:,.0f} times the spread of {table.names[wide[1]]}"
+    standardized = Preparation.fit(points, True, pca)
+    grid = own_grid(standardized.forward(points))
+    in_units = [name for name in IN_UNITS if name in options]
+    if in_units and bandwidth not in (*grid.coarser, *grid.finer):
+        return Preparation.fit(points, False, pca), (
+            f"Not standardised: --{in_units[0]} is taken in the file's units, although {reason}."
+            " Add --standardize to measure in standard deviations."
+        )
+    return standardized, f"  because {reason}. --no-standardize keeps the file's units."

@@ -11,7 +11,7 @@ from . import fitting
 
 @click.command()
 @click.argument("data")
-@fitting.bandwidth_option("Try 0.1 to 2 times this. By default, the estimate.")
+@fitting.bandwidth_option("Start the search here.")
 @fitting.data_options()
 @fitting.plot_option
 @fitting.json_option
@@ -22,42 +22,40 @@ from . import fitting
 @fitting.flat_options
 @refusals_as_errors()
 def sweep(data: str, plot: Path | None, as_json: bool, seed: int | None, **options: Any) -> None:
-    """Recommend a bandwidth, or a number of clusters, for your own file.
+    """Show the search for a bandwidth, or for a number of clusters, on your own file.
 
-    DATA is delimited text, JSON, ARFF or .npy, or - for standard input. Give the recommendation to
-    `cluster`, with the same options.
+    DATA is any file that `cluster` takes. The recommended bandwidth is the one that `cluster`
+    chooses with the same options.
     """
     from ..reports import console
-    from ..tools.exploring import showing
-    from ..tools.exploring.structure import Inspector
+    from ..tools import file_kinds
+    from ..tools.exploring.search import search
+    from ..tools.exploring.showing import structure_warnings
     from ..tools.outputs import check_outputs
 
-    check_outputs([data, options["seeds"]], {"--plot": plot})
+    check_outputs([data, options["seeds"], options["profile"]], {"--plot": (plot, file_kinds.PLOT)})
     options, seed = fitting.given(options), seed or 0
     job = fitting.start(data, options, stderr=as_json, is_sweep=True)
+    with console.progress("Searching", 1) as show:
+        found = search(job.method.seeded(seed), job.table.points, job.preparation, show)
+    best = found.best
+    warnings = structure_warnings(found.inspector, best.labels, job.table, best.shape.groups)
+    warnings += best.fit.warnings
 
     # scikit-learn is slow to load, so bad input goes first.
-    from ..tools.exploring.sweeping import run_sweep
+    from ..tools.exploring.sweeping import Sweep
 
-    inspector = Inspector(job.table.points, job.preparation)
-    method = job.method.seeded(seed)
-    with console.progress("Choosing the grid", 1) as show:
-        grid = method.grid(job.points, show)
-    with console.progress("Sweeping", 1) as show:
-        result = run_sweep(method, job.points, grid, inspector, seed, show)
-    if result.recommended and (column := result.recommended.deciding_column) is not None:
-        result.warnings.append(showing.only_repeats(job.table.names[column]))
+    with console.progress("Scoring"):
+        result = Sweep(job.method, found, job.preparation, seed)
     if plot:
         from ..tools.exploring.plots import plot_sweep
 
-        plot_sweep(plot, f"Sweep of {job.method.title}", result)
+        plot_sweep(plot, result)
     if as_json:
-        click.echo(showing.sweep_json(result, job.algorithm, job.table, job.preparation, seed))
+        click.echo(result.json(job.algorithm, job.table, warnings))
     else:
-        showing.show_sweep(
-            result, job.method.title, len(job.points), seed, bool(job.preparation.scale)
-        )
-    for warning in result.warnings:
+        result.show(len(job.points))
+    for warning in warnings:
         console.warn(warning)
     if plot:
         console.say(f"Wrote {plot}", stderr=as_json)

@@ -19,13 +19,10 @@ from .file_kinds import FileKind
 Output = tuple[Path | None, FileKind]
 
 
-def check_outputs(
-    inputs: Iterable[str | Path | None], outputs: Mapping[str, Output | Path | None]
-) -> None:
+def check_outputs(inputs: Iterable[str | Path | None], outputs: Mapping[str, Output]) -> None:
     """`outputs` are by option."""
     taken = _names_of(inputs)
-    for option, output in outputs.items():
-        path, kind = output if isinstance(output, tuple) else (output, None)
+    for option, (path, kind) in outputs.items():
         if path is not None:
             _check_file(option, path, kind, taken)
             with _writing(path):
@@ -45,7 +42,7 @@ def check_folder(
         _check_file(option, path, kind, taken)
 
 
-def _check_file(option: str, path: Path, kind: FileKind | None, taken: dict[object, str]) -> None:
+def _check_file(option: str, path: Path, kind: FileKind, taken: dict[object, str]) -> None:
     if str(path) == "-":
         raise CannotJudgeError(f"{option} needs a file's name, not -")
     if (owner := taken.setdefault(_identity(path), option)) != option:
@@ -58,7 +55,7 @@ def _check_file(option: str, path: Path, kind: FileKind | None, taken: dict[obje
             return
         if not os.access(path, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        if size and kind and (why := kind.why_not(path)):
+        if size and (why := kind.why_not(path)):
             raise CannotJudgeError(
                 f"{option} {path} would overwrite a file that {why}; choose another name"
             )

@@ -93,7 +93,7 @@ class Pipeline:
                 "preparation": asdict(self.preparation),
                 "model": json.loads(draft.read_bytes()),
             }
-            parameters = {"profile": self.estimator.profile, "version": VERSION}
+            parameters = {"profile": self.estimator.loaded_profile(), "version": VERSION}
             model_file.write(draft, model_file.Model(KIND, parameters, results))
             write_bytes(path, draft.read_bytes())
 

@@ -1,5 +1,6 @@
 import csv
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -23,7 +24,7 @@ from meanshift_reference.kernel.kernels import KERNELS
 
 def test_agrees_with_scikit_learn_on_old_faithful(run, faithful):
     peer = sklearn.cluster.MeanShift(bin_seeding=True).fit(pd.read_csv(faithful).to_numpy())
-    options = "--profile", "sklearn", "--bin-seeding", "--no-standardize"
+    options = "--profile", "sklearn", "--bin-seeding", "--no-standardize", "--quantile", 0.3
     result = run("cluster", faithful, "--json", *options)
     assert result["labels"] == peer.labels_.tolist()
     np.testing.assert_allclose(result["centers"], peer.cluster_centers_)
@@ -81,11 +82,10 @@ def test_given_seeds_are_in_the_original_units(run, three_groups, write):
 
 
 @pytest.mark.parametrize("method", [[], ["--kernel", "gaussian"]])
-@pytest.mark.parametrize(("bandwidth", "way"), [(100, "smaller"), (0.01, "larger")])
-def test_warnings_say_which_way_to_move(run, three_groups, method, bandwidth, way):
+@pytest.mark.parametrize(("bandwidth", "doubt"), [(100, "a single"), (0.01, "15 clusters for 15")])
+def test_a_bad_bandwidth_gets_one_warning(run, three_groups, method, bandwidth, doubt):
     said = run("cluster", three_groups, "--bandwidth", bandwidth, *method).stderr
-    assert said.count("Warning") == 1
-    assert f"{way} --bandwidth" in said
+    assert (said.count("Warning"), doubt in said, "`sweep`" in said) == (1, True, True)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_a_saved_model_gives_the_fitted_labels(run, faithful, options):
     frame = pd.read_csv(faithful).assign(other=1.5)
     frame[["other", "waiting", "eruptions"]].to_csv("new.csv", index=False)
     predicted = run("cluster", "new.csv", "--model", "model.json", "--json")
-    assert predicted == fitted | {"warnings": []}
+    assert predicted == fitted | {"warnings": [], "verify": None}
     assert len(fitted["centers"]) > 1
 
 
@@ -140,12 +140,39 @@ def test_a_sparse_tail_is_not_groups_in_a_row(run, write):
     assert run("cluster", write(np.c_[wide, np.arange(96) % 4]), "--json")["standardized"]
 
 
-def test_the_default_bandwidth_is_the_oracles_even_where_it_joins_groups(run, write):
+def test_the_search_parts_groups_that_the_estimate_joins(run, write):
     places = np.repeat([[0, 0], [7, 0], [0, 30], [7, 30], [30, 15], [37, 15]], 10, axis=0)
     data = write(places + np.random.default_rng(0).normal(0, 0.3, (60, 2)))
     estimate = oracle.MeanShift().fit(np.loadtxt(data, delimiter=","))
     assert len(estimate.cluster_centers_) == 3
-    assert run("cluster", data, "--json")["labels"] == estimate.labels_.tolist()
+    assert run("cluster", data, "--quantile", 0.3, "--json")["labels"] == estimate.labels_.tolist()
+    assert run("cluster", data, "--json")["sizes"] == [10] * 6
+
+
+def test_the_printed_bandwidth_keeps_its_units_when_given_back(run, faithful):
+    chosen = run("cluster", faithful, "--json")
+    assert chosen["standardized"]
+    assert run("cluster", faithful, "--bandwidth", chosen["bandwidth"], "--json") == chosen
+    own = run("cluster", faithful, "--bandwidth", 0.6)
+    assert "Not standardised: --bandwidth is taken in the file's units" in own.stdout
+    assert "add --standardize" in own.stderr
+
+
+@pytest.mark.parametrize("options", [[], ["--standardize"], ["--bandwidth-rule", "gradient"]])
+def test_rounding_noise_is_not_a_column(run, write, options):
+    random = np.random.default_rng(0)
+    groups = np.repeat([[0, 0], [10, 0], [0, 10]], 30, axis=0) + random.normal(size=(90, 2))
+    data = write(np.c_[groups, 1 + random.integers(-1, 2, 90) * 2.0**-52])
+    assert run("cluster", data, "--json", *options)["sizes"] == [30, 30, 30]
+
+
+def test_the_table_has_modes_means_and_spreads_and_folds_its_tail(run, write):
+    rows = [-0.1, -0.2, 0.3, 10, 10, 10, 10.5, 11.5, 50, 60, 70, 80]
+    said = run("cluster", write(rows, "x"), "--bandwidth", 1).stdout
+    said = " ".join(said.split())
+    assert "3 mode 0 mean 0 std dev 0.265" in said
+    assert "5 mode 10.125 mean 10.4 std dev 0.652" in said
+    assert "and 4 more clusters of at most 1 row, with 4 in all" in said
 
 
 def test_few_or_repeated_rows_need_no_bandwidth(run, write):
@@ -174,15 +201,35 @@ def test_rows_that_are_left_out_keep_their_place(run):
     result = run("cluster", *options, "--json")
     assert result["labels"] == [0, None, 0, None, 1]
     assert [each["line"] for each in result["left_out"]] == [3, 5]
-    assert "Row 4 (line 6), at (9, 8)" in run("explain", *options, "--row", 4).stdout
+    assert "Row 4 (line 6), at (x = 9, y = 8)" in run("explain", *options, "--row", 4).stdout
     assert "left out" in run("explain", *options, "--row", 3, status=2).stderr
 
 
-@pytest.mark.parametrize("options", [["--bandwidth", 12], ["--standardize", "--bandwidth", 0.7]])
-def test_verify_reads_what_cluster_writes(run, faithful, options):
-    Path("data.csv").write_text(faithful.read_text().replace("\n", "\n,\n", 2))
-    run("cluster", "data.csv", *options, "--out", "out.csv", "--centers", "c.csv")
-    run("verify", "data.csv", *options, "--labels", "out.csv", "--centers", "c.csv")
+@pytest.mark.parametrize(
+    "options",
+    [
+        "",
+        "--bandwidth 12",
+        "--quantile 0.2 --no-cluster-all",
+        "--pca 1",
+        "--no-standardize --pca 99.99% --bin-seeding --profile sklearn",
+        "--columns -eruptions",
+        "-k 3 --seed 4",
+        "--kernel biweight --labeling nearest",
+        "--bandwidth-rule scott --adaptive",
+    ],
+)
+def test_the_printed_verify_command_passes_the_result_and_no_other(run, faithful, options):
+    lines = faithful.read_text().splitlines()[:61]
+    Path("my data.csv").write_text("\n".join([*lines[:5], ",", "3.5,NA", *lines[5:]]))
+    files = "--out", "out.csv", "--centers", "c.csv", "--skip-missing"
+    said = run("cluster", "my data.csv", *options.split(), *files).stdout
+    _, *command = shlex.split(said.splitlines()[-1])
+    run(*command)
+    labelled = pd.read_csv("out.csv")
+    labelled.loc[0, "cluster"] = int(labelled.loc[0, "cluster"] == 0)
+    labelled.to_csv("out.csv", index=False)
+    run(*command, status=1)
 
 
 @pytest.mark.parametrize("columns", [1, 2])
@@ -202,7 +249,6 @@ def test_verify_reads_what_python_writes(run, write, columns, form):
     [
         ("cluster --kernel gaussian", 100_000),
         ("cluster --bandwidth-rule cross-validation", 50_000),
-        ("sweep --kernel gaussian", 25_000),
     ],
 )
 def test_quadratic_work_past_its_limit_is_refused(run, command, rows):
@@ -226,7 +272,7 @@ def test_a_profile_file(run, faithful):
     Path("mine.toml").write_text("format = 1\n")
     for command in ["cluster"], ["cluster", "-k", 2], ["explain"], ["sweep", "-k", 3]:
         own = run(*command, faithful, "--profile", "mine.toml").stdout
-        assert own == run(*command, faithful).stdout
+        assert own.replace(" --profile mine.toml", "") == run(*command, faithful).stdout
 
 
 def test_an_unwritable_output_is_found_before_the_data_is_read(run, three_groups):

@@ -24,8 +24,8 @@ def explain(run):
 def test_a_row_whose_mode_is_suppressed(explain):
     said = explain("--row", 0)
     for part in [
-        "Row 0 (line 2), at (0), has the label 0.",
-        "start (0) 1 2 (0.5) 0.5 2 2 (0.5) 0 It stops",
+        "Row 0 (line 2), at (x = 0), has the label 0.",
+        "window x shift start 0 1 2 0.5 0.5 2 2 0.5 0 It stops",
         "intensity 2 and rank 3 of 4",
         "suppressed by centre 0, at a distance of 0.5",
         "Centre 0 comes from seed 1",
@@ -40,7 +40,7 @@ def test_a_row_whose_mode_is_suppressed(explain):
 
 def test_the_ranking(explain):
     said = explain()
-    assert "1 (1) 3 kept as centre 0, with 3 rows 2 (1.5) 2 suppressed by centre 0" in said
+    assert "1 1 3 kept as centre 0, with 3 rows 2 1.5 2 suppressed by centre 0" in said
     assert "Labels: 0 0 0 1" in said
 
 
@@ -48,9 +48,17 @@ def test_bin_seeds_given_seeds_and_noise(explain, write):
     assert "The row is not a seed" in explain("--bin-seeding", "--row", 1)
     said = explain("--seeds", write([[1.1], [50]]), "--no-cluster-all", "--row", 3)
     assert "2 seeds (given)" in said
-    assert "at (10), is noise" in said
+    assert "at (x = 10), is noise" in said
     assert "7.75 MS-NOISE" in said
     assert "run out of moves" in explain("--max-iter", 1, "--row", 0)
+
+
+@pytest.mark.parametrize("options", [[], ["--pca", 1]])
+def test_positions_have_the_names_and_units_of_the_file(run, faithful, options):
+    center = run("cluster", faithful, "--json", *options)["centers"][0]
+    said = run("explain", faithful, "--row", 0, "--plot", "row.svg", *options).stdout
+    assert "at (eruptions = 3.6, waiting = 79), has the label 0" in said
+    assert f"is 0, at (eruptions = {center[0]:.6g}, waiting = {center[1]:.6g})" in said
 
 
 def test_a_fixture_by_id_or_file(run):

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import norm
 from sklearn import metrics
 
-from meanshift_conformance.tools.exploring import scores
+from meanshift_conformance.tools.exploring import sweeping
 
 
 @pytest.mark.parametrize("options", [[], ["--standardize"], ["--columns", "waiting"]])
@@ -21,18 +21,22 @@ def test_three_blobs_and_the_recommendation_repeats_in_cluster(run, write, optio
     last = run("sweep", data, *options).stdout.splitlines()[-1]
     bandwidth = last.split()[2].rstrip(",")
     assert last == f"Recommended: --bandwidth {bandwidth}, which gives 3 clusters"
-    assert run("cluster", data, "--bandwidth", bandwidth, "--json", *options)["sizes"] == [20] * 3
+    chosen = run("cluster", data, "--json", *options)
+    assert (chosen["bandwidth"], chosen["sizes"]) == (float(bandwidth), [20] * 3)
+    assert run("cluster", data, "--bandwidth", bandwidth, "--json", *options) == chosen
 
 
 def test_the_grid_and_the_scores(run, faithful):
     trials = run("sweep", faithful, "--bandwidth", 10, "--json")["trials"]
-    assert [trial["bandwidth"] for trial in trials] == list(range(1, 21))
+    by_bandwidth = {trial["bandwidth"]: trial for trial in trials}
+    assert {5, 5.946, 7.071, 8.409, 10, 11.89} <= set(by_bandwidth)
+    assert (trials[0]["flaw"], trials[-1]["flaw"]) == ("fragments", "one cluster")
     X, labels = (
         pd.read_csv(faithful),
         run("cluster", faithful, "--bandwidth", 5, "--json")["labels"],
     )
     for name in "silhouette", "davies_bouldin", "calinski_harabasz":
-        assert trials[4][name] == pytest.approx(getattr(metrics, f"{name}_score")(X, labels))
+        assert by_bandwidth[5][name] == pytest.approx(getattr(metrics, f"{name}_score")(X, labels))
 
 
 def test_k_means_picks_three_groups(run, three_groups):
@@ -45,7 +49,7 @@ def test_k_means_picks_three_groups(run, three_groups):
 
 
 def test_the_sample_is_stated_and_seeded(run, faithful, monkeypatch):
-    monkeypatch.setattr(scores, "SAMPLE", 50)
+    monkeypatch.setattr(sweeping, "SAMPLE", 50)
     first, again, other = (run("sweep", faithful, "-k", 2, "--seed", n).stdout for n in (1, 1, 2))
     assert "on a sample of 50 rows, with seed 1" in first
     assert first == again
@@ -63,19 +67,21 @@ def test_a_stray_row_does_not_hide_the_groups(run, write, far, options):
 def test_a_few_rows_at_the_edge_do_not_hide_the_gap(run, write):
     bell = norm.ppf(np.linspace(0.02, 0.98, 30))
     result = run("sweep", write([*bell, *(bell + 6), 9.5, 9.7, 11]), "--bandwidth", 0.9, "--json")
-    assert result["recommended"]["sizes"] == [30, 30, 3]
+    assert result["recommended"]["sizes"] in ([30, 30, 3], [33, 30])
 
 
 @pytest.mark.parametrize("kind", ["normal", "uniform", "lognormal", "poisson"])
-def test_one_cloud_gets_no_recommendation(run, write, kind):
+def test_one_cloud_is_one_cluster_with_no_advice(run, write, kind):
     data = write(getattr(np.random.default_rng(0), kind)(size=(150, 2)))
-    assert "No recommendation" in run("sweep", data).stdout
+    best, chosen = run("sweep", data, "--json")["recommended"], run("cluster", data, "--json")
+    assert best["sizes"] == chosen["sizes"] == [150]
+    assert (chosen["bandwidth"], chosen["warnings"]) == (best["bandwidth"], [])
 
 
 def test_the_days_of_a_study_are_not_clusters(run, write):
     days = np.tile([1, 8, 15, 22, 29, 36, 37, 43], 20)
     data = write(np.c_[days, np.random.default_rng(0).normal(0, 0.5, 160)])
-    assert "No recommendation" in run("sweep", data, "--no-standardize").stdout
+    assert "which gives 1 cluster" in run("sweep", data, "--no-standardize").stdout
 
 
 def test_a_recommendation_in_standard_deviations_says_so(run, faithful):
@@ -84,7 +90,13 @@ def test_a_recommendation_in_standard_deviations_says_so(run, faithful):
     assert run("cluster", faithful, *words[1:], "--json")["sizes"] == best["sizes"]
 
 
-def test_a_grid_that_misses_says_which_way_to_go(run, three_groups):
-    nothing = run("sweep", three_groups, "--bandwidth", 1000, "--json")
-    assert nothing["recommended"] is None
-    assert "smaller --bandwidth" in nothing["warnings"][0]
+def test_a_start_that_is_far_off_still_finds_the_groups(run, three_groups):
+    for start in 1000, 0.1:
+        result = run("sweep", three_groups, "--bandwidth", start, "--json")
+        assert result["recommended"]["sizes"] == [5, 5, 5]
+
+
+def test_a_bandwidth_for_each_column_is_swept_as_one(run, three_groups):
+    options = "--bandwidth-rule", "scott", "--plot", "sweep.svg", "--json"
+    best = run("sweep", three_groups, *options)["recommended"]
+    assert (best["sizes"], len(best["bandwidth"])) == ([5, 5, 5], 2)

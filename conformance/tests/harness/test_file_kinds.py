@@ -10,6 +10,7 @@ from PIL import Image
 from meanshift_conformance.files import updating
 from meanshift_conformance.tools import file_kinds
 
+FIT = "cluster data.csv --bandwidth 2"
 TRACK = "track clip --box 2,2,4,4"
 
 
@@ -28,6 +29,12 @@ def own_files(command):
 @pytest.mark.parametrize(
     ("line", "name", "kind", "other"),
     [
+        (f"{FIT} --save", "a.json", file_kinds.MODEL, "data.csv"),
+        (f"{FIT} --out", "a.csv", file_kinds.LABELLED_ROWS, "data.csv"),
+        (f"{FIT} --centers", "a.tsv", file_kinds.CENTERS, "data.csv"),
+        (f"{FIT} --plot", "a.png", file_kinds.PLOT, "photo.png"),
+        (f"{FIT} --plot", "a.pdf", file_kinds.PLOT, "data.csv"),
+        (f"{FIT} --plot", "a.svg", file_kinds.PLOT, "data.csv"),
         ("segment photo.png --out", "a.png", file_kinds.PICTURE, "data.csv"),
         ("segment photo.png --labels", "a.npy", file_kinds.LABEL_PICTURE, "numbers.npy"),
         ("segment photo.png --labels", "a.png", file_kinds.LABEL_PICTURE, "photo.png"),

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from meanshift_reference import MeanShift, estimate_bandwidth
 from meanshift_reference.arrays import Points
 
@@ -19,6 +17,7 @@ ESTIMATE_ROWS = 10_000  # the estimate takes every pair of rows
 class Flat(BandwidthMethod):
     title = "flat mean shift"
     estimator_type = MeanShift
+    searched_rows = 3000
 
     quantile: float | None = None
     bin_seeding: bool | None = None
@@ -39,14 +38,19 @@ class Flat(BandwidthMethod):
         if self.min_bin_freq is not None and not self.bin_seeding:
             raise CannotJudgeError("--min-bin-freq needs --bin-seeding")
 
-    def estimate(self, points: Points, show: Show) -> Setting:
+    def estimate(self, points: Points, show: Show) -> Setting | None:
+        if self.quantile is None:
+            return None
         options = self.given("quantile", "profile")
         value = estimate_bandwidth(points, n_samples=ESTIMATE_ROWS, random_state=0, **options)
-        if value == 0 and self.quantile is None and np.ptp(points, axis=0).any():
-            spread = float(np.sqrt(points.var(axis=0).sum()))
-            return Setting(spread / 2, "half the rows' spread, as few or repeated rows estimate 0")
-        sample = f" from a fixed sample of {ESTIMATE_ROWS:,} rows" * (len(points) > ESTIMATE_ROWS)
-        return Setting(value, f"estimated{sample}")
+        if value == 0:
+            raise CannotJudgeError(
+                "the estimated bandwidth is 0, because there are few rows or many repeated ones;"
+                " give --bandwidth, or leave out --quantile"
+            )
+        if len(points) > ESTIMATE_ROWS:
+            return Setting(value, f"estimated from a fixed sample of {ESTIMATE_ROWS:,} rows")
+        return Setting(value, "estimated")
 
     def estimator(self, bandwidth: Value) -> MeanShift:
         assert not isinstance(bandwidth, tuple)
@@ -55,7 +59,7 @@ class Flat(BandwidthMethod):
             bandwidth, **seeding, **self.given("max_iter", "tol", "cluster_all", "profile")
         )
 
-    def run(self, points: Points, value: Value, show: Show) -> MeanShift:
+    def run(self, points: Points, value: Value, show: Show | None) -> MeanShift:
         model = self.estimator(value)
         rules = model.rules(model.choose_bandwidth(points), points.shape[1])
         with climbing(rules, points, rules.choose_seeds(points), show):

@@ -9,7 +9,6 @@ import numpy as np
 
 from meanshift_reference import KernelMeanShift, ManyModesWarning, SingleModeWarning
 from meanshift_reference.arrays import Points
-from meanshift_reference.kernel.bandwidth import DEFAULT_RULE
 
 from ...errors import CannotJudgeError
 from ...tools.exploring.methods import BandwidthMethod, Setting, Value
@@ -17,7 +16,6 @@ from ...tools.exploring.pacing import Show, climbing, passing_over
 
 # Limits in rows. At each, the work is of the order of an hour on one core.
 MOST_FITTED = 100_000
-MOST_SWEPT = 25_000
 MOST_FOR_RULE: dict[str | None, int] = {
     "plug-in": 200_000,
     "cross-validation": 50_000,
@@ -39,7 +37,7 @@ OPTIONS = (
 class Weighted(BandwidthMethod):
     title = "kernel mean shift"
     estimator_type = KernelMeanShift
-    minds_units = False  # a rule gives each column its own bandwidth
+    searched_rows = 1000
 
     kernel: str | None = None
     bandwidth_rule: str | None = None
@@ -52,8 +50,9 @@ class Weighted(BandwidthMethod):
         if self.bandwidth is not None and self.bandwidth_rule is not None:
             raise CannotJudgeError("give either --bandwidth or --bandwidth-rule")
 
-    def estimate(self, points: Points, show: Show) -> Setting:
-        rule = self.bandwidth_rule or DEFAULT_RULE
+    def estimate(self, points: Points, show: Show) -> Setting | None:
+        if (rule := self.bandwidth_rule) is None:
+            return None
         model = KernelMeanShift(bandwidth=rule, **self.given(*OPTIONS))
         with passing_over(points, model.choose_bandwidth, show):
             chosen = model.choose_bandwidth(points)
@@ -62,7 +61,7 @@ class Weighted(BandwidthMethod):
             return Setting(values[0], f"by the {rule} rule")
         return Setting(values, f"one for each column, by the {rule} rule")
 
-    def run(self, points: Points, value: Value, show: Show) -> KernelMeanShift:
+    def run(self, points: Points, value: Value, show: Show | None) -> KernelMeanShift:
         for said_by_doubts in SingleModeWarning, ManyModesWarning:
             warnings.simplefilter("ignore", said_by_doubts)
         model = KernelMeanShift(bandwidth=value, **self.given(*OPTIONS))
@@ -71,15 +70,14 @@ class Weighted(BandwidthMethod):
         with climbing(rules, scaled, scaled, show):
             return model.fit(points)
 
-    def check_size(self, rows: int, is_sweep: bool) -> None:
+    def check_size(self, rows: int, fits_all: bool) -> None:
         most, work = MOST_FOR_RULE.get(self.bandwidth_rule), f"the {self.bandwidth_rule} rule"
         if most and rows > most:
-            raise _too_many(rows, most, work, "the default rule is instant")
-        most, work = (
-            (MOST_SWEPT, "a Gaussian sweep") if is_sweep else (MOST_FITTED, "a Gaussian fit")
-        )
-        if self.kernel in (None, "gaussian") and self.cutoff is None and rows > most:
-            raise _too_many(rows, most, work, "flat mean shift, the default, is far quicker")
+            raise _too_many(rows, most, work, "the gradient rule is instant")
+        is_gaussian = self.kernel in (None, "gaussian") and self.cutoff is None
+        if fits_all and is_gaussian and rows > MOST_FITTED:
+            way = "flat mean shift, the default, is far quicker"
+            raise _too_many(rows, MOST_FITTED, "a Gaussian fit", way)
 
     @classmethod
     def facts(cls, estimator: KernelMeanShift) -> dict[str, Any]:

@@ -13,19 +13,13 @@ from meanshift_reference.estimator import Estimator
 
 from ...errors import CannotJudgeError
 from ...registry.algorithms import ALGORITHMS
-from ...reports.wording import counted
 from .pacing import Show
-from .structure import NEARLY_ALL, Shape
+from .structure import FRAGMENTS, NEARLY_ALL, NO_GAP, Shape
 
 Value = float | tuple[float, ...]  # a count of clusters, a bandwidth, or one for each column
 
-FACTORS = np.arange(1, 21) / 10  # of the bandwidth, in a sweep
-MANY_FROM = 10  # rows, below which no count of clusters is too many
-FAR = 10  # times the distance from the middle that holds nine rows in ten
-NO_GAP = (
-    "some of these clusters have no gap between them, so they may be slices of one group;"
-    " `sweep` looks for clusters that are apart"
-)
+# A search for a bandwidth takes steps of 2^(1/4), to at most 32 times its start and 1/65,536 of it.
+WIDER, NARROWER = range(21), range(-1, -65, -1)
 
 
 class Setting(NamedTuple):
@@ -33,6 +27,15 @@ class Setting(NamedTuple):
 
     value: Value
     source: str
+    groups: int | None = None  # that a search found
+
+
+class Grid(NamedTuple):
+    """The settings that a search may try, in two runs that lead away from its start."""
+
+    coarser: list[Value]
+    finer: list[Value]
+    description: str
 
 
 class Fit(NamedTuple):
@@ -47,24 +50,37 @@ class Method(ABC):
     title: ClassVar[str]
     estimator_type: ClassVar[type[Estimator]]
     knob: ClassVar[str]  # the option that holds the setting
-    minds_units: ClassVar[bool] = True  # whether a wide column outweighs a narrow one
+    center_name: ClassVar[str] = "mode"
+    searched_rows: ClassVar[int | None] = None  # the most rows that a search fits
 
     @abstractmethod
-    def setting(self, points: Points, show: Show) -> Setting:
-        """What the user gave, or else an estimate."""
+    def setting(self, points: Points, show: Show) -> Setting | None:
+        """What the options ask for. `None` leaves it to a search."""
 
     @abstractmethod
-    def grid(self, points: Points, show: Show) -> tuple[list[Value], str]:
-        """The settings that a sweep tries, and a line that says which they are."""
+    def grid(self, points: Points, show: Show) -> Grid: ...
 
     @abstractmethod
-    def run(self, points: Points, value: Value, show: Show) -> Estimator: ...
+    def run(self, points: Points, value: Value, show: Show | None) -> Estimator: ...
 
     @abstractmethod
-    def doubts(self, rows: int, shape: Shape) -> list[str]:
-        """What is suspect about clusters of these sizes, and what to do about it."""
+    def verify_options(self, estimator: Any) -> dict[str, object]:
+        """What `verify` must be told of this fit, beyond the options that the user gave."""
 
-    def check_size(self, rows: int, is_sweep: bool) -> None:
+    def doubt(self, shape: Shape) -> str:
+        """What is suspect about the clusters of a setting that the user asked for."""
+        count, rows = len(shape.sizes), len(shape.joined)
+        if shape.flaw == FRAGMENTS and rows >= 10:
+            return f"there are {count:,} clusters for {rows:,} rows"
+        if count == 1 and self.knob == "bandwidth":
+            return "there is a single cluster"
+        if count > 1 and shape.sizes[0] >= NEARLY_ALL * rows:
+            return f"nearly all rows, {shape.sizes[0]:,} of {rows:,}, are in one cluster"
+        if shape.flaw == NO_GAP:
+            return "some clusters have no gap between them, so they may be slices of one group"
+        return ""
+
+    def check_size(self, rows: int, fits_all: bool) -> None:
         """Refuse work that would take hours."""
         return
 
@@ -77,7 +93,7 @@ class Method(ABC):
     def facts(cls, estimator: Any) -> dict[str, Any]:
         """The fitted model's own figures, for JSON."""
 
-    def fit(self, points: Points, value: Value, show: Show) -> Fit:
+    def fit(self, points: Points, value: Value, show: Show | None) -> Fit:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             estimator = self.run(points, value, show)
@@ -99,64 +115,54 @@ class BandwidthMethod(Method):
     profile: str | None = None
 
     @abstractmethod
-    def estimate(self, points: Points, show: Show) -> Setting: ...
+    def estimate(self, points: Points, show: Show) -> Setting | None:
+        """By the estimate or the rule that the options name, if they name one."""
 
-    def setting(self, points: Points, show: Show) -> Setting:
+    def setting(self, points: Points, show: Show) -> Setting | None:
         if self.bandwidth is not None:
             return Setting(self.bandwidth, "given")
-        setting = self.estimate(points, show)
-        if setting.value == 0:
-            raise CannotJudgeError(
-                "the estimated bandwidth is 0, because there are few rows or many repeated ones;"
-                " give --bandwidth"
-            )
-        return setting
+        return self.estimate(points, show)
 
-    def grid(self, points: Points, show: Show) -> tuple[list[Value], str]:
-        near = _without_far_rows(points)
-        middle, source = self.setting(near, show)
-        if self.bandwidth is None and len(near) < len(points):
-            source += f", without {counted(len(points) - len(near), 'far row')}"
-        values = [_times(factor, middle) for factor in FACTORS]
-        return (
-            values,
-            f"from {FACTORS[0]:g} to {FACTORS[-1]:g} times {spelt(_times(1, middle))} ({source})",
-        )
+    def verify_options(self, estimator: Any) -> dict[str, object]:
+        return self.facts(estimator) | {"bandwidth": spelt(estimator.bandwidth_)}
 
-    def doubts(self, rows: int, shape: Shape) -> list[str]:
-        count, largest = len(shape.sizes), max(shape.sizes, default=0)
-        if count == 1:
-            return ["there is a single cluster; to find more, try a smaller --bandwidth"]
-        if is_too_many(count, rows):
-            return [f"there are {count:,} clusters for {rows:,} rows; try a larger --bandwidth"]
-        if largest >= NEARLY_ALL * rows or shape.flaw == "one cluster and strays":
-            return [
-                f"nearly all rows, {largest:,} of {rows:,}, are in one cluster;"
-                " `sweep` tells whether a smaller --bandwidth finds more"
-            ]
-        return [NO_GAP] if shape.flaw else []
+    def grid(self, points: Points, show: Show) -> Grid:
+        if (start := self.setting(points, show)) is None:
+            return own_grid(points)
+        wider = [_stepped(start.value, step) for step in WIDER]
+        narrower = [_stepped(start.value, step) for step in NARROWER]
+        return Grid(wider, narrower, f"in steps of 19%, from {spelt(wider[0])} ({start.source})")
 
 
-def _without_far_rows(points: Points) -> Points:
-    """One row far enough away would stretch the estimate, and the whole grid with it."""
-    distances = np.abs(points - np.median(points, axis=0)).max(axis=1)
-    reach = FAR * np.quantile(distances, 0.9, method="lower")
-    return points[distances <= reach] if reach and len(points) >= MANY_FROM else points
+def radius(points: Points) -> float:
+    """The rows' median distance to their middle, which no far row can stretch."""
+    distances = np.linalg.norm(points - np.median(points, axis=0), axis=1)
+    return float(np.median(distances[distances > 0])) if distances.any() else 1.0
 
 
-def _times(factor: float, value: Value) -> Value:
+def own_grid(points: Points) -> Grid:
+    """No value ends in 0, so that none is a round number that a user would think of.
+
+    One that is given back can then be known as the search's own, and be taken in its units.
+    """
+    start = radius(points)
+
+    def at(step: int) -> Value:
+        return float(f"{start * 2 ** (step / 4):.3e}".replace("0e", "1e"))
+
+    description = f"in steps of 19%, from {spelt(at(0))} (half the rows are this near their middle)"
+    return Grid(list(map(at, WIDER)), list(map(at, NARROWER)), description)
+
+
+def _stepped(value: Value, step: int) -> Value:
     """Rounded, so that the printed bandwidth gives `cluster` the very same fit."""
-    products = tuple(float(f"{factor * each:.4g}") for each in np.ravel(value))
+    products = tuple(float(f"{each * 2 ** (step / 4):.4g}") for each in np.ravel(value))
     return products if isinstance(value, tuple) else products[0]
 
 
 def spelt(value: Value) -> str:
-    """As it is typed on the command line."""
-    return ",".join(f"{each:g}" for each in np.ravel(value))
-
-
-def is_too_many(clusters: int, rows: int) -> bool:
-    return rows >= MANY_FROM and 2 * clusters >= rows
+    """As it is typed on the command line, with every digit."""
+    return ",".join(repr(each).removesuffix(".0") for each in np.ravel(value).tolist())
 
 
 def method_type(algorithm: str) -> type[Method]:

@@ -15,10 +15,10 @@ PILOT_FROM = 1000  # below which the job is over in moments
 
 
 def climbing(
-    climber: Climber, points: Points, seeds: Points, show: Show
+    climber: Climber, points: Points, seeds: Points, show: Show | None
 ) -> AbstractContextManager[None]:
     """For a fit, in which each seed is searched once for each of its moves."""
-    if len(points) < PILOT_FROM or not len(seeds):
+    if show is None or len(points) < PILOT_FROM or not len(seeds):
         return nullcontext()
     pilot = seeds[:: max(len(seeds) // PILOT, 10)]
     return _counting(len(seeds) * max(1, climber.climb(points, pilot).moves.mean()), show)

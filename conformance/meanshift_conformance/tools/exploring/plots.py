@@ -11,15 +11,13 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Circle
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from meanshift_reference.arrays import Indices, Points
 
 from ...files import write_bytes
 from ...reports.wording import one_line
 from .explanation import Climb, Explanation, RowStory
-from .methods import FACTORS, spelt
 from .preparing import Preparation
 
 if TYPE_CHECKING:
@@ -110,61 +108,60 @@ def _draw_clusters(
         axes.margins(y=0.2)
 
 
-def plot_sweep(path: Path, title: str, sweep: "Sweep") -> None:
-    trials = sweep.trials
-    first: dict[str, list[float | None]] = {"clusters": [trial.clusters for trial in trials]}
-    if trials[0].inertia is not None:
-        first = {"inertia (look for the elbow)": [trial.inertia for trial in trials]}
-    panels = first | {
-        "silhouette (higher is better)": [t.scores.silhouette for t in trials],
-        "Davies-Bouldin (lower is better)": [t.scores.davies_bouldin for t in trials],
-        "Calinski-Harabasz (higher is better)": [t.scores.calinski_harabasz for t in trials],
+def plot_sweep(path: Path, sweep: "Sweep") -> None:
+    knob = sweep.method.knob
+    first = "inertia" if "inertia" in sweep.best else "clusters"
+    panels = {
+        first: first,
+        "silhouette": "silhouette (higher is better)",
+        "davies_bouldin": "Davies-Bouldin (lower is better)",
+        "calinski_harabasz": "Calinski-Harabasz (higher is better)",
     }
-    settings, label = np.array([trial.value for trial in trials]), sweep.knob
-    if settings.ndim == 2:
-        settings, label = (
-            FACTORS,
-            f"bandwidth, in multiples of {spelt(tuple(settings[FACTORS == 1][0]))[:30]}",
-        )
+    settings = [np.ravel(line[knob])[0] for line in sweep.lines]
+    label = f"{knob} of the first column" if np.ndim(sweep.best[knob]) else knob
     with _figure(path, (9, 6)) as figure:
-        figure.suptitle(title)
+        figure.suptitle(f"Sweep of {sweep.method.title}")
+        figure.supxlabel(label)
         grid = figure.subplots(2, 2, sharex=True)
-        for axes, (name, values) in zip(grid.flat, panels.items(), strict=True):
-            axes.plot(settings, np.array(values, float), marker="o", markersize=4)
-            axes.set_title(name, fontsize="medium")
-            if best := sweep.recommended:
-                at = settings[trials.index(best)]
-                axes.axvline(at, color="tab:red", linestyle="--", label="recommended")
-        for axes in grid[1]:
-            axes.set_xlabel(label)
+        for axes, (key, title) in zip(grid.flat, panels.items(), strict=True):
+            values = np.array([line[key] for line in sweep.lines], float)
+            axes.plot(settings, values, marker="o", markersize=4)
+            axes.set_title(title, fontsize="medium")
+            best = np.ravel(sweep.best[knob])[0]
+            axes.axvline(best, color="tab:red", linestyle="--", label="recommended")
         corner = grid[0, 0]
-        if "clusters" in first:
-            corner.set_yscale("log")
-            most = max(trial.clusters for trial in trials)
-            ticks = [m * 10**e for e in range(7) for m in (1, 2, 5) if m * 10**e <= 2 * most]
-            corner.set_yticks(ticks, map(str, ticks))
+        if first == "clusters":
+            corner.loglog()
+            for axis in corner.xaxis, corner.yaxis:
+                axis.set_major_locator(LogLocator(subs=(1, 3)))
+                axis.set_major_formatter("{x:g}")
             corner.minorticks_off()
         else:
             corner.xaxis.set_major_locator(MaxNLocator(integer=True))
         if bend := sweep.elbow:
-            corner.plot(
-                bend.clusters, bend.inertia or 0, "ko", fillstyle="none", ms=13, label="elbow"
-            )
-        if sweep.recommended or sweep.elbow:
-            corner.legend()
+            corner.plot(bend[knob], bend[first], "ko", fillstyle="none", ms=13, label="elbow")
+        corner.legend()
 
 
 def plot_explanation(
-    path: Path, names: Sequence[str], explanation: Explanation, story: RowStory | None
+    path: Path,
+    rows: Points,
+    names: Sequence[str],
+    preparation: Preparation,
+    explanation: Explanation,
+    story: RowStory | None,
 ) -> None:
     points, labels = explanation.points, explanation.labels
-    view = view_of(points, names, Preparation())
+    of_rows = view_of(rows, names, preparation)
+    view = View(lambda some: of_rows.project(preparation.backward(some)), of_rows.names)
     with _figure(path) as figure:
         axes = figure.subplots()
         axes.set_title(f"Bandwidth {explanation.rules.bandwidth:.4g}")
         _draw_clusters(axes, view, points, labels, explanation.centers, alpha=0.45)
-        if len(names) > 1:
-            axes.set_aspect("equal", adjustable="datalim")
+        if len(view.names) > 1:
+            # So that a window is round, whatever the columns' units.
+            across, up = preparation.scale if preparation.scale and len(names) == 2 else (1, 1)
+            axes.set_aspect(across / up, adjustable="datalim")
             modes = view.project(explanation.ranked.positions)
             _dots(axes, modes, s=18, c="dimgrey", marker="+", linewidths=0.8, label="mode")
         if story:
@@ -185,9 +182,10 @@ def _draw_climb(
     if len(view.names) == 1:  # each move a little higher, so that none hides another
         path[:, 1] += np.linspace(0, 0.3 if color == "crimson" else -0.3, len(path))
     axes.plot(*path.T, color=color, marker="o", markersize=3, label=f"path of seed {climb.seed}")
-    for x, y in path[[0, max(0, len(path) - 2)]]:  # the first window and the last
-        if len(view.names) == 1:
-            axes.hlines(y, x - radius, x + radius, color=color, linestyle=":")
-        elif explanation.points.shape[1] == 2:
-            axes.add_patch(Circle((x, y), radius, fill=False, color=color, linestyle=":"))
+    turns = np.linspace(0, 2 * np.pi, 101)
+    rim = radius * np.column_stack([np.cos(turns), np.sin(turns)])[:, : climb.positions.shape[1]]
+    for at in 0, max(0, len(path) - 2):  # the first window and the last
+        if climb.positions.shape[1] <= 2:
+            window = _on_page(view, climb.positions[at] + rim, path[at, 1])
+            axes.plot(*window[: 51 if rim.shape[1] == 1 else None].T, color=color, linestyle=":")
     axes.autoscale_view()

@@ -7,8 +7,10 @@ from typing import Self
 import numpy as np
 
 from meanshift_reference.arrays import Points, as_points
+from meanshift_reference.kernel.frame import varying_columns
 
 from ...errors import CannotJudgeError
+from ...reports.wording import counted
 
 UNEQUAL = 4  # times the spread of every other column
 NEGLIGIBLE = 10  # times the spread of a third of the columns
@@ -29,8 +31,8 @@ class Preparation:
         points = as_points(points, "the data")
         if not standardize and pca is None:
             return cls()
-        # The mean of a constant column can be off by a rounding, which must not be scaled up.
-        varies = np.ptp(points, axis=0) > 0
+        # Rounding noise, in a constant column or in its mean, must not be scaled up.
+        varies = varying_columns(points)
         offset = np.where(varies, points.mean(axis=0), points[0]).tolist()
         spread = points.std(axis=0)
         scale = np.where(varies & (spread > 0), spread, 1).tolist() if standardize else None
@@ -46,7 +48,7 @@ class Preparation:
 
     def forward_errors(self, errors: Points) -> Points:
         """How far `forward` can move, if each value is off by at most its error."""
-        scaled = errors / np.array(self.scale or 1.0)
+        scaled = np.asarray(errors / np.array(self.scale or 1.0))
         return scaled if self.components is None else scaled @ np.abs(self.components).T
 
     def backward(self, points: Points) -> Points:
@@ -58,7 +60,7 @@ class Preparation:
     def describe(self) -> str:
         steps = ["standardised, so distances are in standard deviations"] if self.scale else []
         if self.components:
-            count = f"{len(self.components)} component{'s' * (len(self.components) > 1)}"
+            count = counted(len(self.components), "component")
             steps.append(f"reduced to {count} with {self.variance_share:.1%} of the variance")
         return "; ".join(steps)
 
@@ -67,7 +69,7 @@ def outweighing(points: Points) -> tuple[int, int, float] | None:
     """A column whose unit would decide the clusters, the narrowest, and their spreads' ratio."""
     # The middle 95% of each column, so that a few stray rows do not count.
     middle = np.quantile(points, np.linspace(0.025, 0.975, 200), axis=0, method="nearest")
-    spreads = middle.std(axis=0) * (np.ptp(middle, axis=0) > 0)
+    spreads = np.where(varying_columns(middle), middle.std(axis=0), 0)
     order = [int(at) for at in np.argsort(-spreads, kind="stable") if spreads[at] > 0]
     if len(order) < 2:
         return None

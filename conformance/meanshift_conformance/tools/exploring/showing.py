@@ -1,34 +1,42 @@
-"""What `cluster` and `sweep` print."""
+"""What `cluster` prints, and what the other data commands share of it."""
 
 import json
-import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from meanshift_reference.arrays import Indices, Points
+from meanshift_reference.kernel.frame import varying_columns
 
 from ...reports import console
 from ...reports.wording import counted, one_line
 from ..pipeline import Pipeline
 from ..tables.table import Table
 from ..tables.writing import in_place
-from .methods import method_type, spelt
+from .methods import method_type
 from .preparing import Preparation
-
-if TYPE_CHECKING:
-    from .sweeping import Sweep, Trial
+from .structure import Inspector
 
 MOST_LISTED = 30
+TINY = 0.02  # of the largest cluster's rows
+MOST_TINY_LISTED = 3
+FEW_COLUMNS = 3
 FORMAT = 1  # of the JSON
 
 
-def digits_for(points: Points) -> int:
-    """Six significant digits, and more for data that lies far from the origin for its spread."""
-    spread, size = np.ptp(points, axis=0), np.abs(points).max(axis=0)
-    ratio = max(size[spread > 0] / spread[spread > 0], default=1)
-    return min(17, 6 + max(0, int(math.log10(ratio)) - 1))
+class Digits:
+    """Writes values in the units of these rows, with the digits that mean something."""
+
+    def __init__(self, rows: Points) -> None:
+        # Six significant digits, and more for data that lies far from the origin for its spread.
+        varying, sizes = varying_columns(rows), np.abs(rows)
+        ratio = max(sizes.max(axis=0)[varying] / np.ptp(rows, axis=0)[varying], default=1)
+        self.count = min(17, 6 + max(0, int(np.log10(ratio)) - 1))
+        self.noise = [np.median(size[size > 0]) * 1e-14 if size.any() else 0 for size in sizes.T]
+
+    def __call__(self, point: Points, count: int | None = None) -> list[str]:
+        plain = np.where(np.abs(point) > self.noise, point, 0)
+        return [f"{value:.{count or self.count}g}" for value in plain]
 
 
 def show_input(table: Table, preparation: Preparation, *, stderr: bool = False) -> None:
@@ -37,111 +45,79 @@ def show_input(table: Table, preparation: Preparation, *, stderr: bool = False) 
         console.say(f"Prepared: {steps}", stderr=stderr)
 
 
-def only_repeats(name: str) -> str:
-    return f"the clusters are only the values of {one_line(name)}; --columns can leave it out"
+def structure_warnings(
+    inspector: Inspector, labels: Indices, table: Table, groups: int | None
+) -> list[str]:
+    """`groups` is what a search found, if there was one."""
+    if (column := inspector.deciding_column(labels)) is not None:
+        name = one_line(table.names[column])
+        return [f"the clusters are only the values of {name}; --columns can leave it out"]
+    if groups == 1 and inspector.points.shape[1] > FEW_COLUMNS:
+        return ["no gap was found, but many columns can hide one; try --pca 2, or fewer --columns"]
+    return []
 
 
 def show_clusters(pipeline: Pipeline, table: Table, labels: Indices, source: str) -> None:
-    method, sizes = method_type(pipeline.algorithm), pipeline.sizes(labels)
-    facts = method.facts(pipeline.estimator)
+    method, sizes = method_type(pipeline.algorithm), np.array(pipeline.sizes(labels))
     console.say(f"Method: {method.title}")
-    for name, value in facts.items():
-        note = f" ({source})" if name == "bandwidth" else ""
+    for name, value in method.facts(pipeline.estimator).items():
+        unit = " standard deviations" if pipeline.preparation.scale else ""
+        note = f"{unit} ({source})" if name == "bandwidth" else ""
         console.say(f"{name.capitalize()}: {_fact(value)}{note}")
-    units = ", with centres in the original units" if pipeline.preparation.describe() else ""
-    console.say(f"\n{counted(len(sizes), 'cluster')}{units}:")
-    digits = digits_for(table.points)
-    rows = [
-        [str(number), f"{size:,}", *(f"{value:.{digits}g}" for value in center)]
-        for number, (size, center) in enumerate(zip(sizes, pipeline.centers, strict=True))
-    ]
-    console.table(["cluster", "rows", *map(one_line, pipeline.columns.names)], rows[:MOST_LISTED])
-    if len(rows) > MOST_LISTED:
-        console.say(f"and {len(rows) - MOST_LISTED:,} more, which --json lists")
-    if noise := len(labels) - sum(sizes):
+    console.say(f"\n{counted(len(sizes), 'cluster')}, in the file's units:")
+    listed, digits, rows = _worth_listing(sizes), Digits(table.points), []
+    for number, center in zip(listed, pipeline.centers[listed], strict=True):
+        rows.append([str(number), f"{sizes[number]:,}", method.center_name, *digits(center)])
+        if len(own := table.points[labels == number]) > 1:
+            rows.append(["", "", "mean", *digits(own.mean(axis=0))])
+            rows.append(["", "", "std dev", *digits(own.std(axis=0, ddof=1), 3)])
+    console.table(["cluster", "rows", "", *map(one_line, pipeline.columns.names)], rows)
+    if rest := np.delete(sizes, listed).tolist():
+        console.say(
+            f"and {counted(len(rest), 'more cluster')} of at most {counted(max(rest), 'row')},"
+            f" with {sum(rest):,} in all; --json lists them"
+        )
+    if noise := len(labels) - int(sizes.sum()):
         console.say(f"Noise, with the label -1: {counted(noise, 'row')}")
+
+
+def _worth_listing(sizes: Indices) -> Indices:
+    """The largest clusters, without a long tail of tiny ones."""
+    tiny = np.count_nonzero(sizes <= max(1, TINY * sizes.max(initial=0)))
+    count = max(1, len(sizes) - tiny) if tiny > MOST_TINY_LISTED else len(sizes)
+    return np.sort(np.argsort(-sizes, kind="stable")[: min(count, MOST_LISTED)])
 
 
 def _fact(value: Any) -> str:
     if isinstance(value, list):
-        return ", ".join(map(_fact, value[:MOST_LISTED])) + " ..." * (len(value) > MOST_LISTED)
+        more = " ..." if len(value) > MOST_LISTED else ""
+        return ", ".join(map(_fact, value[:MOST_LISTED])) + more
     return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
-def _input(table: Table, preparation: Preparation) -> dict[str, Any]:
-    left_out = [{"line": line, "reason": why} for line, why in sorted(table.left_out.items())]
-    return {"columns": table.names, "left_out": left_out, "standardized": bool(preparation.scale)}
-
-
-def clusters_json(pipeline: Pipeline, table: Table, labels: Indices, warnings: list[str]) -> str:
-    content = {
+def input_json(
+    algorithm: str, table: Table, preparation: Preparation, warnings: list[str]
+) -> dict[str, Any]:
+    return {
         "format": FORMAT,
-        "algorithm": pipeline.algorithm,
+        "algorithm": algorithm,
+        "columns": table.names,
+        "left_out": [{"line": line, "reason": why} for line, why in sorted(table.left_out.items())],
+        "standardized": bool(preparation.scale),
+        "warnings": warnings,
+    }
+
+
+def clusters_json(
+    pipeline: Pipeline, table: Table, labels: Indices, warnings: list[str], verify: list[str] | None
+) -> str:
+    content = {
+        **input_json(pipeline.algorithm, table, pipeline.preparation, warnings),
         "bandwidth": None,
         **method_type(pipeline.algorithm).facts(pipeline.estimator),
-        **_input(table, pipeline.preparation),
         "centers": pipeline.centers.tolist(),
         "sizes": pipeline.sizes(labels),
         "labels": in_place(table, labels),
-        "warnings": warnings,
-    }
-    return json.dumps(content)
-
-
-def show_sweep(sweep: "Sweep", title: str, rows: int, seed: int, standardized: bool) -> None:
-    console.say(f"Method: {title}")
-    console.say(f"{sweep.knob.capitalize()}: {sweep.grid}")
-    if sweep.silhouette_rows < rows:
-        console.say(f"Silhouette: on a sample of {sweep.silhouette_rows:,} rows, with seed {seed}")
-    console.say()
-    second = "clusters" if sweep.trials[0].inertia is None else "inertia"
-    header = [sweep.knob, second, "sizes", "silhouette", "Davies-Bouldin", "Calinski-Harabasz", ""]
-    console.table(header, [_trial_row(sweep, trial) for trial in sweep.trials])
-    if not (best := sweep.recommended):
-        console.say("\nNo recommendation: no fit finds clear clusters in most of the rows.", "bold")
-        return
-    options = f"--{sweep.knob} {spelt(best.value)}{' --standardize' * standardized}"
-    found = f", which gives {counted(best.clusters, 'cluster')}" * (best.inertia is None)
-    console.say(f"\nRows in each cluster: {_sizes(best, MOST_LISTED)}")
-    console.say(f"Recommended: {options}{found}", "bold")
-
-
-def _sizes(trial: "Trial", most: int) -> str:
-    sizes = trial.shape.sizes
-    return " ".join([*map(str, sizes[:most]), *["..."] * (len(sizes) > most)])
-
-
-def _trial_row(sweep: "Sweep", trial: "Trial") -> Sequence[str]:
-    second = f"{trial.clusters:,}" if trial.inertia is None else f"{trial.inertia:.6g}"
-    scores = [
-        "-" if score is None else f"{score:{form}}"
-        for score, form in zip(trial.scores, [".3f", ".3f", ".1f"], strict=True)
-    ]
-    verdict = "recommended" if trial is sweep.recommended else trial.shape.flaw
-    marks = ["elbow" * (trial is sweep.elbow), verdict]
-    return [spelt(trial.value), second, _sizes(trial, 4), *scores, ", ".join(filter(None, marks))]
-
-
-def sweep_json(
-    sweep: "Sweep", algorithm: str, table: Table, preparation: Preparation, seed: int
-) -> str:
-    def plain(trial: "Trial | None") -> dict[str, Any] | None:
-        if trial is None:
-            return None
-        inertia = {} if trial.inertia is None else {"inertia": trial.inertia}
-        setting = {"clusters": trial.clusters, sweep.knob: trial.value}
-        shape = {"sizes": trial.shape.sizes, "flaw": trial.shape.flaw or None}
-        return setting | shape | inertia | trial.scores._asdict()
-
-    content = {
-        "format": FORMAT,
-        "algorithm": algorithm,
-        **_input(table, preparation),
-        "trials": [plain(trial) for trial in sweep.trials],
-        "recommended": plain(sweep.recommended),
-        "elbow": plain(sweep.elbow),
-        "silhouette_rows": sweep.silhouette_rows,
-        "seed": seed,
-        "warnings": sweep.warnings,
+        "verify": verify,
     }
     return json.dumps(content)

@@ -1,4 +1,4 @@
-"""Whether a clustering describes the bulk of the rows, in groups with real gaps between them."""
+"""The groups that a fit shows: its clusters, joined wherever there is no gap between them."""
 
 from typing import NamedTuple
 
@@ -8,20 +8,35 @@ from meanshift_reference.arrays import Distances, Indices, Points
 
 from .preparing import Preparation
 
-STRAY = 0.04  # of the largest cluster's rows, below which a cluster is a few stray rows
-FRINGE = 0.15  # of them, below which a cluster is a main one only if it is apart
+MAIN_ROWS = 5  # that a main cluster has, or fewer in a small table. Other clusters are strays
 BULK = 0.8  # of the rows, which the main clusters must hold
+MOST_MAIN = 200
 NEARLY_ALL = 0.9
-MOST_MAIN = 100
-WINDOW = 0.3  # of the distance between two clusters' means, in which rows are counted
-DIP = 0.7  # a gap holds at most this share of the rows at the lower peak,
-ERRORS = 2  # and falls short of it by this many standard errors
+NEIGHBORS = 3
+DIP = 0.75  # a gap is at most this dense, beside the lower of its two peaks,
+ERRORS = 2.5  # and falls short of that peak by this many standard errors
+# The widths in which rows are counted, at a peak and in a gap, where two clusters are 1 apart.
+# Groups that touch need the first pair, and far groups of a few rows need the others.
+WINDOWS = ((0.35, 0.35), (0.2, 0.55), (0.05, 0.9))
+REACH = 0.15  # in that unit, the radius in which rows are counted at a border
+PROBES, MOST_COUNTED = 100, 3000  # rows of each cluster to count around, and rows to count
+
+ONE_CLUSTER, FRAGMENTS, NO_GAP = "one cluster", "fragments", "no gap"
 
 
 class Shape(NamedTuple):
-    sizes: list[int]  # largest first
-    main: int  # how many of the clusters are more than a few stray rows
-    flaw: str  # empty if the clusters are real structure
+    sizes: list[int]  # of the clusters, largest first
+    main: int
+    groups: int  # 0 for fragments
+    joined: Indices  # each row's group, or -1 if it is in none
+
+    @property
+    def flaw(self) -> str:
+        if not self.groups:
+            return FRAGMENTS
+        if self.main == 1:
+            return ONE_CLUSTER if len(self.sizes) == 1 else f"{ONE_CLUSTER} and strays"
+        return NO_GAP if self.groups < self.main else ""
 
 
 class Inspector:
@@ -30,20 +45,33 @@ class Inspector:
 
     def shape(self, labels: Indices) -> Shape:
         counts = np.bincount(labels[labels >= 0], minlength=1)
-        main = np.flatnonzero(counts >= max(2, STRAY * counts.max()))
+        main = np.flatnonzero(counts >= np.clip(len(labels) ** 0.5 / 2, 2, MAIN_ROWS)).tolist()
+        groups, joined = {}, np.full(len(labels), -1)
+        if len(main) <= MOST_MAIN and counts[main].sum() >= BULK * counts.sum():
+            groups = self._join({label: np.flatnonzero(labels == label) for label in main})
+        for label, rows in groups.items():
+            joined[rows] = label
         sizes = sorted(counts[counts > 0].tolist(), reverse=True)
-        if len(main) == 1 and counts.max() >= BULK * len(labels):
-            return Shape(sizes, 1, "one cluster" + " and strays" * (sizes[0] < len(labels)))
-        if len(main) > MOST_MAIN or counts[main].sum() < BULK * len(labels):
-            return Shape(sizes, len(main), "fragments")
-        # A few rows at a group's edge must not hide the gaps between the groups.
-        groups = sorted((self.points[labels == each] for each in main), key=len, reverse=True)
-        while sum(map(len, groups)) >= BULK * len(labels):
-            if _are_apart(groups):
-                return Shape(sizes, len(groups), "")
-            if len(groups.pop()) >= FRINGE * sizes[0]:
-                break
-        return Shape(sizes, len(main), "no gap")
+        return Shape(sizes, len(main), len(groups), joined)
+
+    def _join(self, groups: dict[int, Indices]) -> dict[int, Indices]:
+        """From the smallest up, each joins a larger neighbour from which no gap parts it."""
+        means = {label: self.points[rows].mean(axis=0) for label, rows in groups.items()}
+        waiting = set(groups)
+        while waiting:
+            own = min(waiting, key=lambda label: (len(groups[label]), label))
+            waiting.remove(own)
+            others = [label for label in groups if label != own]
+            places = np.reshape([means[label] for label in others], (-1, len(means[own])))
+            order = np.argsort(np.square(places - means[own]).sum(axis=1), kind="stable")
+            for other in (others[at] for at in order[:NEIGHBORS]):
+                one, two = self.points[groups[own]], self.points[groups[other]]
+                if len(one) <= len(two) and not _are_apart(one, two):
+                    groups[other] = np.concatenate([groups[other], groups.pop(own)])
+                    means[other] = self.points[groups[other]].mean(axis=0)
+                    waiting.add(other)
+                    break
+        return groups
 
     def deciding_column(self, labels: Indices) -> int | None:
         """A column of a few codes that the clusters only repeat."""
@@ -68,29 +96,46 @@ def _unrounded(rows: Points) -> Points:
     return rows + np.random.default_rng(0).uniform(-0.5, 0.5, rows.shape) * steps
 
 
-def _are_apart(groups: list[Points]) -> bool:
-    """Each from its two nearest, along the direction that parts them best, column by column."""
-    means = np.array([group.mean(axis=0) for group in groups])
-    for own, mean in enumerate(means):
-        for other in np.argsort(((means - mean) ** 2).sum(axis=1))[1:3]:
-            line, pair = means[other] - mean, np.vstack([groups[own], groups[other]])
-            within = groups[own].var(axis=0) + groups[other].var(axis=0) + 0.01 * pair.var(axis=0)
-            across = np.divide(line, within, out=np.zeros_like(line), where=within > 0)
-            if not _dips(np.sort((pair - mean) @ across / (line @ across or 1))):
-                return False
-    return len(groups) > 1
+def _are_apart(one: Points, two: Points) -> bool:
+    return _has_gap(_along_line(one, two)) and not _touch(one, two)
 
 
-def _dips(along: Distances) -> bool:
-    """The two means are at 0 and 1."""
+def _touch(one: Points, two: Points) -> bool:
+    """Whether they meet where rows are as dense as within both, as two arcs of a ring do."""
+    step = (len(one) + len(two)) // MOST_COUNTED + 1
+    probes = [rows[:: len(rows) // PROBES + 1] for rows in (one, two)]
+    reach = REACH**2 * np.square(two.mean(axis=0) - one.mean(axis=0)).sum()
+    own, other = (
+        (np.square(np.vstack(probes)[:, None] - rows[::step]).sum(axis=2) <= reach).sum(axis=1)
+        for rows in (one, two)
+    )
+    counts = own + other
+    at_border = counts[3 * np.minimum(own, other) >= counts].max(initial=0)
+    within = max(np.median(part) for part in np.split(counts, [len(probes[0])]))
+    return bool(at_border >= max(within, MAIN_ROWS))
 
-    def rows_near(places: Distances, width: float = WINDOW) -> Indices:
-        return np.searchsorted(along, places + width / 2) - np.searchsorted(
-            along, places - width / 2
-        )
+
+def _along_line(one: Points, two: Points) -> Distances:
+    """The rows' places from one mean, at 0, to the other, at 1. Narrow columns count for more."""
+    line, pair = two.mean(axis=0) - one.mean(axis=0), np.vstack([one, two])
+    within = one.var(axis=0) + two.var(axis=0) + 0.01 * pair.var(axis=0)
+    across = np.divide(line, within, out=np.zeros_like(line), where=within > 0)
+    return np.sort((pair - one.mean(axis=0)) @ across / (line @ across or 1))
+
+
+def _has_gap(along: Distances) -> bool:
+    def rows_near(places: Distances, width: float) -> Indices:
+        starts, ends = np.searchsorted(along, [places - width / 2, places + width / 2])
+        return np.asarray(ends - starts)
 
     around = np.linspace(-0.2, 0.2, 5)
-    peak = min(rows_near(around).max(), rows_near(1 + around).max())
-    valley = rows_near(0.5 + 1.25 * around).min()
-    is_plain = rows_near(np.array([0.5]), 0.7)[0] == 0  # however few the rows
-    return bool(is_plain or valley <= min(DIP * peak, peak - ERRORS * np.sqrt(peak + valley)))
+    for at_peak, in_gap in WINDOWS:
+        peak = min(rows_near(around, at_peak).max(), rows_near(1 + around, at_peak).max())
+        gap = rows_near(0.5 + np.linspace(-0.5, 0.5, 5) * (0.9 - in_gap), in_gap).min()
+        # The likelihood ratio against one even density, which holds for few rows too.
+        even = (peak + gap) / (at_peak + in_gap)
+        counts = (peak, at_peak), (gap, in_gap)
+        deviance = 2 * sum(rows * np.log(rows / width / even) for rows, width in counts if rows)
+        if gap / in_gap <= DIP * peak / at_peak and deviance >= ERRORS**2:
+            return True
+    return False

@@ -1,112 +1,110 @@
-"""Fit over a grid of settings, score each fit, and recommend one."""
+"""What `sweep` shows of a search: each fit, with scikit-learn's scores for it."""
 
-import math
-from dataclasses import dataclass
-from itertools import groupby
+import json
+from typing import Any
 
 import numpy as np
+from sklearn import metrics
 
-from meanshift_reference.arrays import Indices, Points
+from meanshift_reference.splitmix import SplitMix64
 
-from .methods import FACTORS, Method, Value, spelt
-from .pacing import Show
-from .scores import Scorer, Scores
-from .structure import Inspector, Shape
+from ...reports import console
+from ...reports.wording import counted
+from ..tables.table import Table
+from .methods import Method, spelt
+from .preparing import Preparation
+from .search import Search, Trial
+from .showing import MOST_LISTED, input_json
+from .structure import FRAGMENTS
 
-AS_GOOD = 0.01  # silhouettes this close are not told apart
-FEW_COLUMNS = 3
-LASTING = 1.2  # the least ratio of bandwidths over which a clustering must hold
+SAMPLE = 3000  # rows for the silhouette, which takes every pair
+SCORES = {"silhouette": ".3f", "davies_bouldin": ".3f", "calinski_harabasz": ".1f"}
 
-
-@dataclass(frozen=True)
-class Trial:
-    value: Value
-    shape: Shape
-    scores: Scores
-    inertia: float | None
-    deciding_column: int | None
-
-    @property
-    def clusters(self) -> int:
-        return len(self.shape.sizes)
+Line = dict[str, Any]  # a fit, under the keys of the JSON
 
 
-@dataclass(frozen=True)
 class Sweep:
-    knob: str
-    grid: str  # which settings were tried
-    trials: list[Trial]
-    recommended: Trial | None
-    elbow: Trial | None
-    silhouette_rows: int
-    warnings: list[str]
+    def __init__(self, method: Method, search: Search, preparation: Preparation, seed: int) -> None:
+        self.method, self.search, self.preparation, self.seed = method, search, preparation, seed
+        # No score depends on the origin or the unit, but scikit-learn's rounding does.
+        points = preparation.forward(search.inspector.rows)
+        centered = points - points.mean(axis=0)
+        self.points = centered / (np.abs(centered).max() or 1)
+        self.sample = np.sort(SplitMix64(seed).subset(len(points), min(len(points), SAMPLE)))
+        self.distances = metrics.pairwise_distances(self.points[self.sample])
+        self.lines = [self._line(trial) for trial in search.trials]
+        self.best = next(line for line in self.lines if line[method.knob] == search.best.value)
+        self.elbow = _elbow(self.lines) if "inertia" in self.best else None
+
+    def _line(self, trial: Trial) -> Line:
+        labels, shape = trial.labels, trial.shape
+        line: Line = {"clusters": len(shape.sizes), self.method.knob: trial.value}
+        line |= {"groups": shape.groups, "sizes": shape.sizes, "flaw": shape.flaw or None}
+        if "inertia" in (facts := self.method.facts(trial.fit.estimator)):
+            line["inertia"] = facts["inertia"]
+        if shape.flaw == FRAGMENTS or len(np.unique(labels[self.sample])) < 2:
+            return line | dict.fromkeys(SCORES)
+        sampled = labels[self.sample]
+        return line | {
+            "silhouette": metrics.silhouette_score(self.distances, sampled, metric="precomputed"),
+            "davies_bouldin": metrics.davies_bouldin_score(self.points, labels),
+            "calinski_harabasz": metrics.calinski_harabasz_score(self.points, labels),
+        }
+
+    def show(self, rows: int) -> None:
+        knob, best = self.method.knob, self.best
+        console.say(f"Method: {self.method.title}")
+        console.say(f"{knob.capitalize()}: {self.search.grid.description}")
+        if len(self.points) < rows:
+            console.say(f"Fitted: {len(self.points):,} of the rows, which the sizes below count")
+        if len(self.sample) < len(self.points):
+            console.say(f"Silhouette: on a sample of {SAMPLE:,} rows, with seed {self.seed}")
+        console.say()
+        header = [knob, "inertia" if "inertia" in best else "clusters", "groups", "sizes"]
+        # A fit that is the same as those on both sides of it would only lengthen the table.
+        sizes = [None, *(line["sizes"] for line in self.lines), None]
+        shown = [
+            self._cells(line)
+            for at, line in enumerate(self.lines)
+            if line is best or not sizes[at] == line["sizes"] == sizes[at + 2]
+        ]
+        console.table([*header, "silhouette", "Davies-Bouldin", "Calinski-Harabasz", ""], shown)
+        console.say(f"\nRows in each cluster: {_sizes(best, MOST_LISTED)}")
+        advice = f"Recommended: --{knob} {spelt(best[knob])}"
+        if self.preparation.scale:
+            advice += " --standardize"
+        if knob != "clusters":
+            advice += f", which gives {counted(best['clusters'], 'cluster')}"
+        console.say(advice, "bold")
+
+    def _cells(self, line: Line) -> list[str]:
+        second = f"{line['inertia']:.6g}" if "inertia" in line else f"{line['clusters']:,}"
+        scores = ["-" if line[k] is None else format(line[k], form) for k, form in SCORES.items()]
+        marks = ["elbow"] if line is self.elbow else []
+        marks += ["recommended"] if line is self.best else filter(None, [line["flaw"]])
+        value, groups = spelt(line[self.method.knob]), str(line["groups"] or "-")
+        return [value, second, groups, _sizes(line, 4), *scores, ", ".join(marks)]
+
+    def json(self, algorithm: str, table: Table, warnings: list[str]) -> str:
+        content = {
+            **input_json(algorithm, table, self.preparation, warnings),
+            "trials": self.lines,
+            "recommended": self.best,
+            "elbow": self.elbow,
+            "fitted_rows": len(self.points),
+            "silhouette_rows": len(self.sample),
+            "seed": self.seed,
+        }
+        return json.dumps(content)
 
 
-def run_sweep(
-    method: Method,
-    points: Points,
-    grid: tuple[list[Value], str],
-    inspector: Inspector,
-    seed: int,
-    show: Show,
-) -> Sweep:
-    values, words = grid
-    scorer, trials, warnings = Scorer(points, seed), list[Trial](), []
-    before: Indices | None = None
-    for value in values:
-        fit = method.fit(points, value, lambda share: show((len(trials) + share) / len(values)))
-        labels, inertia = fit.estimator.labels_, method.facts(fit.estimator).get("inertia")
-        if before is None or not np.array_equal(labels, before):
-            shape, scores, before = inspector.shape(labels), scorer.score(labels), labels
-            column = None if shape.flaw else inspector.deciding_column(labels)
-        trials.append(Trial(value, shape, scores, inertia, column))
-        warnings += [f"at --{method.knob} {spelt(value)}, {warning}" for warning in fit.warnings]
-    is_count = method.knob != "bandwidth"
-    best = next(iter(_best_scored(trials)), None) if is_count else longest_lasting(trials)
-    warnings += _doubts(best, trials, method.knob)
-    if best is None and points.shape[1] > FEW_COLUMNS:
-        warnings.append("many columns can hide the gaps; try --pca 2, or fewer --columns")
-    return Sweep(method.knob, words, trials, best, elbow(trials), len(scorer.sample), warnings)
-
-
-def longest_lasting(trials: list[Trial]) -> Trial | None:
-    """Of the runs of trials with the same main clusters, the widest, weighed by its silhouette."""
-    # Each trial stands for the bandwidths halfway to its neighbours. The first has none below.
-    widths = np.log((FACTORS + 0.05) / np.maximum(FACTORS - 0.05, FACTORS[0]))
-    best, most = None, 0.0
-    pairs = zip(trials, widths, strict=True)
-    for main, group in groupby(pairs, lambda pair: 0 if pair[0].shape.flaw else pair[0].shape.main):
-        run = list(group)
-        weight = sum(width * (trial.scores.silhouette or 0) for trial, width in run)
-        if main and sum(width for _, width in run) >= math.log(LASTING) and weight > most:
-            good = _best_scored([trial for trial, _ in run])
-            tidiest = [trial for trial in good if trial.clusters == min(t.clusters for t in good)]
-            best, most = tidiest[(len(tidiest) - 1) // 2], weight
-    return best
-
-
-def _best_scored(trials: list[Trial]) -> list[Trial]:
-    """Of those that find structure, each whose silhouette is as good as any."""
-    scored = [(trial.scores.silhouette or 0, trial) for trial in trials if not trial.shape.flaw]
-    top = max((score for score, _ in scored), default=0)
-    return [trial for score, trial in scored if score >= top - AS_GOOD]
-
-
-def elbow(trials: list[Trial]) -> Trial | None:
-    """The trial whose inertia lies farthest below the line from the first to the last."""
-    inertias = [trial.inertia for trial in trials if trial.inertia is not None]
-    if len(inertias) < 3:
-        return None
+def _elbow(lines: list[Line]) -> Line | None:
+    """The fit whose inertia lies farthest below the straight line from the first to the last."""
+    inertias = [line["inertia"] for line in lines]
     below = np.linspace(inertias[0], inertias[-1], len(inertias)) - inertias
-    return trials[int(below.argmax())] if below.max() > 0 else None
+    return lines[int(below.argmax())] if below.max() > 0 else None
 
 
-def _doubts(best: Trial | None, trials: list[Trial], knob: str) -> list[str]:
-    if best is None and knob == "bandwidth" and trials[0].shape.flaw.startswith("one cluster"):
-        return ["every fit has one main cluster; try a smaller --bandwidth"]
-    if best is None and trials[-1].shape.flaw == "fragments" and knob == "bandwidth":
-        return ["every fit is in fragments; try a larger --bandwidth"]
-    if best is trials[0] or best is trials[-1]:
-        way = "smaller" if best is trials[0] else "larger"
-        return [f"the best fit is at the end of the grid; also try a {way} --{knob}"]
-    return []
+def _sizes(line: Line, most: int) -> str:
+    shown = " ".join(map(str, line["sizes"][:most]))
+    return f"{shown} ..." if len(line["sizes"]) > most else shown

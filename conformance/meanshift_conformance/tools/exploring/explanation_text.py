@@ -1,23 +1,36 @@
 """What `explain` prints."""
 
+from collections.abc import Sequence
+
 from meanshift_reference.arrays import Points
 from meanshift_reference.flat.rules import NOISE
 
 from ...reports import console
 from ...reports.console import say
-from ...reports.wording import counted
+from ...reports.wording import counted, one_line
 from .explanation import Climb, Explanation, Fate, RowStory
-from .showing import MOST_LISTED, digits_for
+from .preparing import Preparation
+from .showing import MOST_LISTED, Digits
+
+MOST_COLUMNS = 8
 
 
-class Teller:
-    def __init__(self, explanation: Explanation) -> None:
+class ExplanationText:
+    """Positions are in the units of `rows`, the file's. Distances are in the prepared units."""
+
+    def __init__(
+        self, explanation: Explanation, rows: Points, names: Sequence[str], preparation: Preparation
+    ) -> None:
         self.fit, self.rules = explanation, explanation.rules
-        self.digits = digits_for(explanation.points)
+        self.rows, self.preparation, self.digits = rows, preparation, Digits(rows)
+        self.names = [one_line(name) for name in names[:MOST_COLUMNS]]
 
-    def point(self, point: Points) -> str:
-        values = [f"{value:.{self.digits}g}" for value in point[:8]] + ["..."] * (len(point) > 8)
-        return f"({', '.join(values)})"
+    def cells(self, position: Points) -> list[str]:
+        return self.digits(self.preparation.backward(position[None])[0])[:MOST_COLUMNS]
+
+    def named(self, cells: list[str]) -> str:
+        pairs = ", ".join(f"{name} = {cell}" for name, cell in zip(self.names, cells, strict=False))
+        return f"({pairs}, ...)" if self.rows.shape[1] > MOST_COLUMNS else f"({pairs})"
 
     def summary(self, source: str) -> None:
         rules, fit = self.rules, self.fit
@@ -36,12 +49,14 @@ class Teller:
             later = map(fit.fate, fit.centers[:MOST_LISTED])
             fates += [fate for fate in later if fate.rank > MOST_LISTED]
             rest = len(fit.ranked.positions) - len(fates)
-        rows = [[str(f.rank), self.point(f.position), str(f.intensity), self.end(f)] for f in fates]
-        console.table(["rank", "position", "intensity", "outcome"], rows)
+        rows = [
+            [str(f.rank), *self.cells(f.position), str(f.intensity), self.end(f)] for f in fates
+        ]
+        console.table(["rank", *self.names, "intensity", "outcome"], rows)
         if rest:
             say(f"and {rest:,} more")
         labels = " ".join(map(str, fit.labels[:MOST_LISTED]))
-        say(f"\nLabels: {labels}{' ...' * (len(fit.labels) > MOST_LISTED)}")
+        say(f"\nLabels: {labels}{' ...' if len(fit.labels) > MOST_LISTED else ''}")
         say("Add --row N to follow one row. Rows are numbered from 0.")
 
     def end(self, fate: Fate) -> str:
@@ -54,9 +69,9 @@ class Teller:
     def story(self, story: RowStory, line: int | None) -> None:
         row = f"Row {self.fit.numbers[story.row]}" + (f" (line {line})" if line else "")
         outcome = "is noise" if story.label == NOISE else f"has the label {story.label}"
-        say(f"\n{row}, at {self.point(self.fit.points[story.row])}, {outcome}.", "bold")
+        say(f"\n{row}, at {self.named(self.digits(self.rows[story.row]))}, {outcome}.", "bold")
         for (center, distance), which in zip(story.nearest, ["nearest", "next"], strict=False):
-            place = self.point(self.fit.centers[center])
+            place = self.named(self.cells(self.fit.centers[center]))
             say(f"The {which} centre is {center}, at {place}, {distance:.6g} away (MS-LABEL).")
         if story.label == NOISE:
             say("No centre is within the bandwidth (MS-NOISE).")
@@ -78,13 +93,13 @@ class Teller:
         if climb.fate is None:
             say("Its first window is empty, so it gives no mode (MS-EMPTY).")
             return
-        rows = [["start", "", self.point(climb.positions[0]), ""]]
+        rows = [["start", "", *self.cells(climb.positions[0]), ""]]
         for move, (step, shift) in enumerate(zip(climb.steps, climb.shifts, strict=True), 1):
             size = f"{step.window_sizes[0]:,}"
-            rows.append([str(move), size, self.point(step.ends[0]), f"{shift:.6g}"])
+            rows.append([str(move), size, *self.cells(step.ends[0]), f"{shift:.6g}"])
         if len(rows) > MOST_LISTED:
             rows[MOST_LISTED // 2 : -MOST_LISTED // 2] = [["..."]]
-        console.table(["move", "rows in window", "position", "shift"], rows)
+        console.table(["move", "rows in window", *self.names, "shift"], rows)
         if climb.steps[-1].converged[0]:
             say("It stops, as the last shift meets the tolerance (MS-STOP).")
         elif self.fit.climbs.ran_out[climb.seed]:
@@ -93,6 +108,6 @@ class Teller:
             say("It stops, as its next window is empty (MS-EMPTY).")
         fate, modes = climb.fate, len(self.fit.ranked.positions)
         merged = fate.intensity != climb.steps[-1].window_sizes[0]
-        whose = ", from another seed that ends there (MS-EQUAL-MODES)," * bool(merged)
+        whose = ", from another seed that ends there (MS-EQUAL-MODES)," if merged else ""
         say(f"Its mode has intensity {fate.intensity}{whose} and rank {fate.rank} of {modes}.")
         say(f"The mode is {self.end(fate)} (MS-RANK, MS-SUPPRESS).")
