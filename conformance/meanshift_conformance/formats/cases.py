@@ -57,13 +57,13 @@ class Again(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A large input that is made when it is needed, with `count` of whatever `grows`.
 
-    Its rows form `two` unequal groups, six equal `groups`, an even `cloud`, or two groups that
-    are fitted with `one` centre. They are sorted by group, unless they are `shuffled`.
+    Its rows form equal `groups`, `two` unequal ones, an even `cloud`, two groups that have `one`
+    centre, two such `piles`, or a group with a `tail`. They are in order, unless `shuffled`.
     """
 
     count: Annotated[int, Meta(ge=3, le=1_000_000)]
     grows: Literal["rows", "new rows", "clusters", "columns"] = "rows"
-    shape: Literal["groups", "two", "one", "cloud"] = "groups"
+    shape: Literal["groups", "two", "cloud", "one", "piles", "tail"] = "groups"
     shuffled: bool = False
 
 

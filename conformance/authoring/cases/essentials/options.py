@@ -62,7 +62,7 @@ def _kmeans_seeds() -> Iterator[Case]:
     yield _varied(
         case, "n-init-improves", exposes, kmeans.fit(even_cloud(40, 2), 8), restarts, runs=20
     )
-    seeded, other = given | {"random_state": 5}, even_cloud(30, 2, "other")
+    seeded, other = given | {"random_state": 5}, given["X"][:30] + even_cloud(30, 2, "other")
     yield case("OPTIONS", "seed-and-n-init", IGNORED, seeded | {"n_init": 3}, runs=3)
     calls = other_estimators(other, n_clusters=3)
     harmless: Json = {"fit_first": other, "fit_predict": True, "reload": True}
@@ -126,7 +126,8 @@ def _climbs(case: Writer) -> Iterator[Case]:
     given = mean_shift.fit(even_cloud(60, 2, side=7))
     yield _varied(case, "max-iter-matters", IGNORED, given, Varied("max_iter", [1, 300], "matter"))
     yield _varied(case, "tol-matters", IGNORED, given, Varied("tol", [0.4, 1e-7], "matter"))
-    given, other = mean_shift.fit(even_cloud(10, 2, side=3)), even_cloud(10, 2, "other", side=5)
+    given, other = mean_shift.fit(even_cloud(10, 2, side=3)), even_cloud(5, 2, "other", side=3)
+    other += given["X"][:5]  # what was worked out for these rows is no longer so
     harmless: Json = {"fit_first": other, "fit_predict": True, "reload": True}
     for option, value in harmless.items():
         same = Varied(option, [None, value], "not matter")

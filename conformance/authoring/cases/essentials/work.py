@@ -47,6 +47,11 @@ def cases() -> Iterator[Case]:
         rows, name = even_cloud(count, columns, k), f"cloud-k{k}"
         writer, name = (example, EXAMPLE) if k == 4 else (case, name)
         yield writer("WORK", name, exposes, fit(rows, k), runs=15, floor=floor(rows, k))
+    rows = even_cloud(48, 2, "small")
+    exposes = "Bounds that skip a distance which was needed."
+    yield case("NEAREST", "small-cloud", exposes, fit(rows, 6), runs=80, floor=floor(rows, 6))
+    given = fit(even_cloud(120, 2), 8, max_iter=300, tol=1e-12)
+    yield case("NEAREST", "cloud-to-the-end", exposes, given, runs=12, settles=True)
     exposes = "A run that stops after a few passes."
     yield example("REST", EXAMPLE, exposes, fit(SLOW_LINE, 3), runs=120, rests=True)
     given = fit(SLOW_LINE, 3, tol=1e-12)

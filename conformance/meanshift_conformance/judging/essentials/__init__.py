@@ -178,8 +178,8 @@ class _Holder:
             mean_shift.moves_with_the_origin(fits[0], plain, step.origin)
 
     def one(self, laws: Laws, call: options.Call) -> Clustering:
-        if "init" in self.case.input and "init" not in call.input:
-            laws = Laws()  # what the case says of the run holds only from that start
+        if (self.case.input.keys() - call.input.keys()) & {"init", "max_iter", "tol"}:
+            laws = Laws(hills=laws.hills)  # what the case says of a run holds only with those
         return any_answer.hold(self.case.operation, laws, self.design, self.precision, *call)
 
 

@@ -41,7 +41,8 @@ def hold(laws: Laws, design: Design, precision: Precision, fit: Clustering) -> N
     if not is_cut_short(fit.input) and fit.extent >= SMALL:
         _is_not_collapsed(fit)
         _has_left_its_start(fit, design)
-    if len(fit.predicted) and (broken := _off_the_nearest(fit, allowed, predicted=True)):
+    rounding = _rounding(fit, precision)
+    if len(fit.predicted) and (broken := _off_the_nearest(fit, rounding, predicted=True)):
         raise broken
     if settled and not design.samples(len(fit.rows)):
         _inertia(fit, allowed)
@@ -73,10 +74,20 @@ def settles(fit: Clustering, laws: Laws, design: Design) -> bool:
 
 def _allowance(fit: Clustering, laws: Laws, design: Design, precision: Precision) -> float:
     size = math.sqrt(squares(fit.rows).max())
-    is_sharp = laws.recipe and laws.settles and not design.samples(len(fit.rows))
+    is_sharp = laws.recipe and not design.samples(len(fit.rows))
     nudge = SPLIT if not is_sharp and fit.distinct < len(fit.rows) else 1e-7
     close = CLOSE_FOR_A_RECIPE if is_sharp and precision == "float64" else CLOSE
     return close * fit.extent + nudge * size + (1e-6 if size == 0 else 0)
+
+
+def _rounding(fit: Clustering, precision: Precision) -> float:
+    """A prediction has only the final centres to go by, but may take its distances from norms."""
+    size = math.sqrt(squares(np.vstack([fit.new_rows(), fit.centers])).max())
+    digits = np.finfo(fit.input["dtype"] if "float" in fit.input.get("dtype", "") else precision)
+    return (
+        CLOSE_FOR_A_RECIPE * fit.extent
+        + 2 * math.sqrt(max(digits.eps, np.finfo(precision).eps)) * size
+    )
 
 
 def _has_its_centres(fit: Clustering) -> None:

@@ -15,8 +15,8 @@ from .fits import Indices, Points
 # The sizes at which a recipe is tried in turn. Each lies just past the places where chunks, trees
 # and narrow counters usually begin.
 LADDERS = {
-    "rows": (300, 1100, 4400, 11_000, 35_000, 110_000),
-    "new rows": (300, 1100, 4400, 11_000, 35_000, 110_000),
+    "rows": (300, 1100, 2200, 4400, 11_000, 35_000, 110_000),
+    "new rows": (300, 4400, 110_000),
     "clusters": (20, 70, 140, 300, 700, 1100),
     "columns": (20, 140, 300, 800, 1100),
 }
@@ -33,10 +33,12 @@ def generate(recipe: Recipe, operation: str, options: Collection[str] = ()) -> J
     draw = np.random.RandomState(0)  # NumPy never changes this generator's numbers
     gap, width = LENGTHS[operation]
     if recipe.shape == "cloud":
-        rows = 100 * draw.random_sample((recipe.count, 2))
-        rows = rows if recipe.shuffled else rows[np.argsort(rows[:, 0])]
-        return {"X": _listed(rows), "n_clusters": CLOUD_CLUSTERS}
-    places, sizes = _layout(recipe, draw)
+        return _cloud(recipe, options, draw)
+    places, sizes = _layout(recipe)
+    if recipe.shape == "tail" or (recipe.shape == "piles" and operation != "kmeans"):
+        gap = 0.25
+    if recipe.shape == "piles":
+        width = 0
     corners, groups = gap * places, np.repeat(np.arange(len(sizes)), sizes)
     rows = corners[groups] + width * _offsets(sizes, places.shape[1], draw)
     weights = 1 + np.arange(len(rows)) * 7 // len(rows)
@@ -45,7 +47,7 @@ def generate(recipe: Recipe, operation: str, options: Collection[str] = ()) -> J
         rows, weights = rows[order], weights[order]
     given: Json = {"X": _listed(rows)}
     if operation == "kmeans":
-        given["n_clusters"] = 1 if recipe.shape == "one" else len(sizes)
+        given["n_clusters"] = 1 if recipe.shape in ("one", "piles") else len(sizes)
     else:
         given["bandwidth"] = 1
     if "init" in options:  # so far off that no tolerance ends the run before its first move
@@ -60,7 +62,17 @@ def generate(recipe: Recipe, operation: str, options: Collection[str] = ()) -> J
     return given
 
 
-def _layout(recipe: Recipe, draw: np.random.RandomState) -> tuple[Points, Indices]:
+def _cloud(recipe: Recipe, options: Collection[str], draw: np.random.RandomState) -> Json:
+    is_of_rows = recipe.grows == "rows"
+    rows = 100 * draw.random_sample((recipe.count if is_of_rows else 5 * recipe.count, 2))
+    rows = rows if recipe.shuffled else rows[np.argsort(rows[:, 0])]
+    given: Json = {"X": _listed(rows), "n_clusters": CLOUD_CLUSTERS if is_of_rows else recipe.count}
+    if "predict" in options:
+        given["predict"] = _listed(100 * draw.random_sample((min(len(rows), 2000), 2)))
+    return given
+
+
+def _layout(recipe: Recipe) -> tuple[Points, Indices]:
     """The groups' places on a lattice, and their numbers of rows."""
     count = recipe.count
     if recipe.grows == "clusters":
@@ -76,7 +88,10 @@ def _layout(recipe: Recipe, draw: np.random.RandomState) -> tuple[Points, Indice
     if recipe.shape == "groups":
         sizes = np.diff(np.arange(GROUPS + 1) * count // GROUPS)
         return np.column_stack(np.divmod(np.arange(GROUPS), 2)) * 1.0, sizes
-    last = count // 3 if recipe.shape == "one" else max(4, round(LAST_SHARE * count))
+    if recipe.shape == "tail":  # its last rows climb to the first, and end far from their centre
+        few = max(2, count // 30)
+        return np.array([[0.0, 0], [3.5, 0], [6, 0]]), np.array([count - 3 * few, 2 * few, few])
+    last = count // 3 if recipe.shape in ("one", "piles") else max(4, round(LAST_SHARE * count))
     return np.array([[0.0, 0.0], [1.0, 0.0]]), np.array([count - last, last])
 
 

@@ -6,12 +6,23 @@ import numpy as np
 
 from ...formats.cases import Design, Laws
 from ..sampling import FALSE_ALARM, tail
-from .fits import Clustering, Points, counted, distances, means, nearest, same_partition, texts
+from .fits import (
+    Clustering,
+    Points,
+    counted,
+    distances,
+    means,
+    nearest,
+    same_partition,
+    squares,
+    texts,
+)
 from .plan import Step
 
 MANY_RUNS = 30
-# The chance that a sound library's fit is above the floor, or that it is not at rest, is at most:
-ABOVE_THE_FLOOR, NOT_AT_REST = 0.05, 0.005
+# The chance that a sound library's fit is above the floor, that its labels are behind its
+# centres, or that it is not at rest, is at most:
+ABOVE_THE_FLOOR, BEHIND, NOT_AT_REST = 0.05, 0.05, 0.005
 GAIN = 0.02  # the share of the inertia that one more pass may remove from a run at rest
 # Nine centres on an even square leave a 54th of its area for each row, and three leave a 15th.
 CLOUD_INERTIA = 100**2 / 18
@@ -22,9 +33,11 @@ def hold(laws: Laws, design: Design, step: Step, fits: Sequence[Clustering]) -> 
     _finds_the_best(laws, design, step, fits)
     if laws.floor:
         _is_good_enough(laws.floor * step.unit**2, fits)
+    if laws.floor and not design.samples(len(fits[0].rows)):
+        _labels_keep_up(fits)
     if laws.rests and not design.samples(len(fits[0].rows)):
         _comes_to_rest(fits)
-    if step.recipe and step.recipe.shape == "cloud":
+    if step.recipe and step.recipe.shape == "cloud" and step.recipe.grows == "rows":
         _covers_the_cloud(fits[0])
     if step.recipe and step.recipe.grows == "clusters":
         _uses_its_centres(design, fits[0])
@@ -91,6 +104,23 @@ def _comes_to_rest(fits: Sequence[Clustering]) -> None:
         raise worst.broken("ES-REST", "the run ends while its centres still move", expected, got)
 
 
+def _labels_keep_up(fits: Sequence[Clustering]) -> None:
+    """The labels of the last pass are nearly those of the final centres, in a run near its end."""
+
+    def lag(fit: Clustering) -> float:
+        own = float(fit.weights @ squares(fit.rows - fit.centers[fit.labels]))
+        return 1 - inertia(fit) / own if own else 0.0
+
+    behind = [fit for fit in fits if lag(fit) > GAIN]
+    if _is_surprising(len(behind), len(fits), BEHIND):
+        worst = max(behind, key=lag)
+        expected = "each row at its nearest centre, or very nearly"
+        got = (
+            f"that would remove over {GAIN:.0%} of the inertia in {len(behind)} of {len(fits)} fits"
+        )
+        raise worst.broken("ES-NEAREST", "a row's label is not its nearest centre", expected, got)
+
+
 def _covers_the_cloud(fit: Clustering) -> None:
     most = CLOUD_INERTIA * len(fit.rows)
     if inertia(fit) > most:
@@ -105,7 +135,7 @@ def _uses_its_centres(design: Design, fit: Clustering) -> None:
     keeps_its_start = "init" in fit.input and not design.samples(len(fit.rows))
     fewest = k if keeps_its_start else FEWEST_USED * k - 8  # few centres may be unlucky
     if len(set(fit.labels.tolist())) < fewest:
-        expected = f"about {counted(k, 'cluster')}, for as many groups"
+        expected = f"about {counted(k, 'cluster')}, with at least four rows for each"
         raise fit.broken("ES-WORK", "too few of the centres get rows", expected, _used(fit))
 
 
