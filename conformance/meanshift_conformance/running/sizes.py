@@ -18,7 +18,7 @@ from ..judging.essentials.recipes import LADDERS, SMALL
 if TYPE_CHECKING:
     from .runner import Trial
 
-QUICK = 1.5  # seconds that the next size may be expected to take
+QUICK = 1.2  # seconds that the next size may be expected to take
 LONGEST_WAIT = 20.0  # for a size that was expected to be quick
 STEEPEST = {"rows": 2, "clusters": 2, "new rows": 1, "columns": 1}  # powers of the size
 NOISE = 0.01  # seconds, under which two times do not show how the cost grows

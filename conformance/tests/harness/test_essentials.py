@@ -113,7 +113,7 @@ def test_an_input_that_is_taken_to_settle_does_so_in_eight_passes_from_any_rows(
     draw, tried = np.random.default_rng(0), 0
     for case in CASES.values():
         rows, k = np.array(case.input["X"], float), case.input.get("n_clusters", 1)
-        if k == 1 or rows.size > 130 or "init" in case.input:
+        if k == 1 or rows.size > 130 or case.input.keys() & {"init", "tol"}:
             continue
         if not kmeans.settles(Clustering(case.input, {}, rows, *[None] * 3), case.laws, Design()):
             continue

@@ -50,7 +50,7 @@ def cases() -> Iterator[Case]:
     rows = even_cloud(48, 2, "small")
     exposes = "Bounds that skip a distance which was needed."
     yield case("NEAREST", "small-cloud", exposes, fit(rows, 6), runs=80, floor=floor(rows, 6))
-    given = fit(even_cloud(120, 2), 8, max_iter=300, tol=1e-12)
+    given = fit(even_cloud(96, 2), 12, max_iter=300, tol=1e-12)
     yield case("NEAREST", "cloud-to-the-end", exposes, given, runs=12, settles=True)
     exposes = "A run that stops after a few passes."
     yield example("REST", EXAMPLE, exposes, fit(SLOW_LINE, 3), runs=120, rests=True)

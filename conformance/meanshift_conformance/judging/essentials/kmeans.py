@@ -20,13 +20,14 @@ from .fits import (
 )
 
 CLOSE = 0.02
-CLOSE_FOR_A_RECIPE = 0.001  # whose first move is long, and whose second is none
+VERY_CLOSE = 0.001  # where no tolerance can have ended the run
 TIGHT = 0.02
 FEW_GROUPS = 5
 SAMPLE = 256  # rows for each centre, which are all that a library need use
 SPLIT = 1 / 500  # of a centre's own size: how far it may be nudged to fill an empty cluster
 SMALL = 1.0  # an extent under which an absolute tolerance may end a run at once
 FEWEST_PASSES, SMALL_TOLERANCE = 10, 1e-4
+NO_TOLERANCE = 1e-12
 UNFITTED = 0.05
 MANY_ROWS = 100  # of which two random shares do not have the same mean
 
@@ -42,6 +43,9 @@ def hold(laws: Laws, design: Design, precision: Precision, fit: Clustering) -> N
         _is_not_collapsed(fit)
         _has_left_its_start(fit, design)
     rounding = _rounding(fit, precision)
+    runs_to_the_end = settled and laws.settles and fit.input.get("tol", 1) <= NO_TOLERANCE
+    if runs_to_the_end and (broken := _off_the_nearest(fit, rounding)):
+        raise broken
     if len(fit.predicted) and (broken := _off_the_nearest(fit, rounding, predicted=True)):
         raise broken
     if settled and not design.samples(len(fit.rows)):
@@ -76,18 +80,15 @@ def _allowance(fit: Clustering, laws: Laws, design: Design, precision: Precision
     size = math.sqrt(squares(fit.rows).max())
     is_sharp = laws.recipe and not design.samples(len(fit.rows))
     nudge = SPLIT if not is_sharp and fit.distinct < len(fit.rows) else 1e-7
-    close = CLOSE_FOR_A_RECIPE if is_sharp and precision == "float64" else CLOSE
+    close = VERY_CLOSE if is_sharp and precision == "float64" else CLOSE
     return close * fit.extent + nudge * size + (1e-6 if size == 0 else 0)
 
 
 def _rounding(fit: Clustering, precision: Precision) -> float:
-    """A prediction has only the final centres to go by, but may take its distances from norms."""
+    """All that may part a label from the nearest centre, if distances are taken from norms."""
     size = math.sqrt(squares(np.vstack([fit.new_rows(), fit.centers])).max())
     digits = np.finfo(fit.input["dtype"] if "float" in fit.input.get("dtype", "") else precision)
-    return (
-        CLOSE_FOR_A_RECIPE * fit.extent
-        + 2 * math.sqrt(max(digits.eps, np.finfo(precision).eps)) * size
-    )
+    return VERY_CLOSE * fit.extent + 2 * math.sqrt(max(digits.eps, np.finfo(precision).eps)) * size
 
 
 def _has_its_centres(fit: Clustering) -> None:
