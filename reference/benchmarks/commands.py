@@ -16,16 +16,14 @@ from meanshift_reference import MeanShift
 PEERS = ["scipy"]
 
 ROWS = 200_000
-SWEEP_ROWS = 20_000
+FILE_ROWS = 20_000
 
 
 def run(options: Options) -> Iterator[str]:
     rows = options.rows(ROWS)
     header = [f"Five blobs, {rows:,} rows in 2-D", "Bandwidth", "Time", "Against the fit"]
     yield table(header, [line for h in (2.0, None) for line in against_the_fit(rows, h, options)])
-    if not options.earlier:  # or else that suite times them
-        lines = [[work, duration(took)] for work, took in others(Path(sys.executable), options)]
-        yield table(["Command", "Time"], lines)
+    yield table(["Command", "Time"], [[work, duration(took)] for work, took in others(options)])
 
 
 def against_the_fit(rows: int, bandwidth: float | None, options: Options) -> Iterator[list[str]]:
@@ -43,22 +41,23 @@ def against_the_fit(rows: int, bandwidth: float | None, options: Options) -> Ite
             ("verify", "--centers centers.csv --labels labels.csv"),
             ("explain", "--row 0"),
         ]:
-            took = seconds(Path(sys.executable), f"{name} blobs.npy {more} {given}", folder)
+            took = seconds(f"{name} blobs.npy {more} {given}", folder)
             yield [f"`{name}`", shown, duration(took), times(took / fit.seconds)]
 
 
-def others(python: Path, options: Options) -> Iterator[tuple[str, float]]:
-    rows = options.rows(SWEEP_ROWS)
+def others(options: Options) -> Iterator[tuple[str, float]]:
+    rows = options.rows(FILE_ROWS)
     with TemporaryDirectory() as folder:
-        np.save(Path(folder, "blobs.npy"), blobs(rows)[0])
-        yield f"`sweep`, {rows:,} rows in 2-D", seconds(python, "sweep blobs.npy --json", folder)
-        check = "check sklearn" + " --clause MS-TOL" * options.quick
-        yield f"`{check}`", seconds(python, check, folder, statuses=(0, 1))  # any verdict
+        np.savetxt(Path(folder, "blobs.csv"), blobs(rows)[0], delimiter=",")
+        for command in "cluster", "cluster -k 5", "cluster --kernel gaussian", "sweep":
+            yield f"`{command}`, a CSV of {rows:,} rows", seconds(f"{command} blobs.csv", folder)
+        check = "check sklearn --clause MS-TOL" if options.quick else "check sklearn"
+        yield f"`{check}`", seconds(check, folder, statuses=(0, 1))  # any verdict
 
 
-def seconds(python: Path, arguments: str, folder: str, statuses: tuple[int, ...] = (0,)) -> float:
+def seconds(arguments: str, folder: str, statuses: tuple[int, ...] = (0,)) -> float:
     """The CPU time of one run, in all its processes. Status 0 means a pass, for a judge."""
-    command = [str(python), "-m", "meanshift_conformance", *arguments.split()]
+    command = [sys.executable, "-m", "meanshift_conformance", *arguments.split()]
     work = partial(subprocess.run, command, cwd=folder, capture_output=True, text=True)
     done = timed(work, quick=True, clock=time_of_children)
     said = (done.result.stdout + done.result.stderr)[-500:]

@@ -22,7 +22,6 @@ ENOUGH_SECONDS = 1.0
 @dataclass(frozen=True)
 class Options:
     quick: bool
-    earlier: Path | None  # the Python of an environment that has an earlier version installed
 
     def rows(self, full: int) -> int:
         return full // 50 if self.quick else full

@@ -1,14 +1,16 @@
-"""A Gaussian fit beside a plain NumPy loop, and how its memory grows."""
+"""A Gaussian fit beside a plain NumPy loop, how it grows, and the time of every other feature."""
 
 import tracemalloc
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
-from harness import Options, Race, race_table, require, table, timed, times
+from harness import Options, Race, duration, race_table, require, table, timed, times
 from samples import blobs
 
-from meanshift_reference import KernelMeanShift
+from meanshift_reference import KernelMeanShift, mode_hierarchy, select_bandwidth
 from meanshift_reference.arrays import Points
 
 PEERS: list[str] = []
@@ -16,6 +18,16 @@ PEERS: list[str] = []
 ROWS = 5_000
 BANDWIDTH = 1.0
 MORE_ROWS = 4  # times as many, for the memory
+GROWING = [(2, 2_000), (2, 20_000), (2, 200_000), (8, 2_000), (8, 8_000)]  # columns and rows
+FEATURE_ROWS = 3_000
+FITS: list[dict[str, Any]] = [
+    {},
+    {"kernel": "biweight"},
+    {"kernel": "epanechnikov"},
+    {"adaptive": True},
+    {"cutoff": 3},
+    {"max_neighbors": 100},
+]
 
 
 def run(options: Options) -> Iterator[str]:
@@ -29,6 +41,9 @@ def run(options: Options) -> Iterator[str]:
     work = f"Gaussian fit, {rows:,} rows in 2-D, h = {BANDWIDTH:g}"
     peer = "A NumPy loop, one seed at a time"
     yield race_table([Race(work, peer, ours.seconds, theirs.seconds, answers)])
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # of the count of modes
+        tables = growth(options), features(options)
+    yield from tables
     yield memory(rows)
 
 
@@ -43,6 +58,39 @@ def plain_loop(points: Points) -> Points:
             if np.linalg.norm(shift) < 1e-3 * BANDWIDTH:
                 break
     return ends
+
+
+def growth(options: Options) -> str:
+    lines, before = [], {}
+    for columns, rows in GROWING:
+        points, truth = blobs(options.rows(rows), columns)
+        fit = timed(partial(KernelMeanShift("gaussian", BANDWIDTH).fit, points), options.quick)
+        gaps = np.linalg.norm(truth[:, None] - fit.result.cluster_centers_, axis=2).min(axis=1)
+        answer = require(gaps.max() < (4 if options.quick else 1), "a mode in every blob")
+        against = times(fit.seconds / before[columns]) if columns in before else ""
+        lines.append(
+            [f"{len(points):,} rows in {columns}-D", duration(fit.seconds), against, answer]
+        )
+        before[columns] = fit.seconds
+    return table(
+        [f"Gaussian fit, h = {BANDWIDTH:g}", "Time", "Against the line above", "Answer"], lines
+    )
+
+
+def features(options: Options) -> str:
+    points, _ = blobs(options.rows(FEATURE_ROWS))
+    work: dict[str, Callable[[], object]] = {
+        f"`{KernelMeanShift(**given)}.fit`": partial(KernelMeanShift(**given).fit, points)
+        for given in FITS
+    }
+    model = KernelMeanShift().fit(points)
+    for method in "predict", "density", "gradient":
+        work[f"`{method}` at every row"] = partial(getattr(model, method), points)
+    for rule in "cross-validation", "plug-in", "self-coverage":
+        work[f"`select_bandwidth`, {rule}"] = partial(select_bandwidth, points, rule)
+    work["`mode_hierarchy`, h = 0.5, 1, 2, 4"] = partial(mode_hierarchy, points, [0.5, 1, 2, 4])
+    lines = [[name, duration(timed(one, options.quick).seconds)] for name, one in work.items()]
+    return table([f"{len(points):,} rows in 2-D", "Time"], lines)
 
 
 def memory(rows: int) -> str:

@@ -15,7 +15,6 @@ SUITES = {  # each module, and its heading in the guide
     "flat": "Flat mean shift",
     "large": "Large inputs",
     "commands": "Commands",
-    "earlier": "Against an earlier version",
     "kmeans": "k-means",
     "kernel": "Kernel mean shift",
     "vision": "Images",
@@ -37,26 +36,15 @@ THREAD_LIMITS = [
 @click.argument("suites", nargs=-1, type=click.Choice(list(SUITES)))
 @click.option("--quick", is_flag=True, help="A smoke run: small inputs, one run of each.")
 @click.option("--write", is_flag=True, help="Replace each suite's tables in docs/guides/speed.md.")
-@click.option(
-    "--earlier",
-    metavar="ENVIRONMENT",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A virtual environment with an earlier version installed, for the suite `earlier`.",
-)
-def main(suites: tuple[str, ...], quick: bool, write: bool, earlier: Path | None) -> None:
-    python = earlier.absolute() / "bin/python" if earlier else None
-    if python and not python.exists():
-        raise click.UsageError(f"{earlier} is no virtual environment: it has no bin/python")
-    if "earlier" in suites and not python:
-        raise click.UsageError("the suite `earlier` needs --earlier")
+def main(suites: tuple[str, ...], quick: bool, write: bool) -> None:
     if quick and write:
         raise click.UsageError("--write needs a full run, so it cannot go with --quick")
     # Libraries read these as they load, so no suite is imported before this line.
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
-    for name in suites or [name for name in SUITES if python or name != "earlier"]:
+    for name in suites or SUITES:
         try:
             suite = importlib.import_module(name)
-            tables = "\n\n".join([*suite.run(Options(quick, python)), conditions(suite.PEERS)])
+            tables = "\n\n".join([*suite.run(Options(quick)), conditions(suite.PEERS)])
         except ModuleNotFoundError as error:
             raise click.ClickException(f"{name}: {error}; install the dev extra") from None
         except WrongAnswerError as error:

@@ -20,3 +20,10 @@ def grid_of_blobs(rows: int) -> tuple[Points, Points]:
     centers = 10.0 * np.column_stack(np.divmod(np.arange(count), math.ceil(math.sqrt(count))))
     points = centers.repeat(100, axis=0) + random.normal(size=(count * 100, 2))
     return random.permutation(points), centers
+
+
+def overlapping_blobs(rows: int, columns: int, count: int) -> tuple[Points, Points]:
+    """Unit-variance blobs whose centres are about four apart, however many columns there are."""
+    random = np.random.default_rng(0)
+    centers = random.normal(size=(count, columns)) * 3 / math.sqrt(columns)
+    return centers[random.integers(count, size=rows)] + random.normal(size=(rows, columns)), centers

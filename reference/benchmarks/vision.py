@@ -18,6 +18,7 @@ from meanshift_reference.vision import (
 PEERS = ["opencv-python-headless"]
 
 BANDWIDTHS = 8, 20
+NARROW_BANDWIDTHS = 3, 20
 
 
 def run(options: Options) -> Iterator[str]:
@@ -26,18 +27,23 @@ def run(options: Options) -> Iterator[str]:
 
     image = photograph("astronaut")[:: 8 if quick else 1, :: 8 if quick else 1].copy()
     work = f"{image.shape[1]} \N{MULTIPLICATION SIGN} {image.shape[0]} in colour"
-    theirs = timed(partial(cv2.pyrMeanShiftFiltering, image, *BANDWIDTHS, maxLevel=0), quick)
     races, rows = [], []
-    for profile in "opencv", "standard":
-        ours, megabytes = in_child(partial(filtered, image, profile, quick))
+    for profile, bandwidths in (
+        ("opencv", BANDWIDTHS),
+        ("opencv", NARROW_BANDWIDTHS),
+        ("standard", BANDWIDTHS),
+    ):
+        theirs = timed(partial(cv2.pyrMeanShiftFiltering, image, *bandwidths, maxLevel=0), quick)
+        ours, megabytes = in_child(partial(filtered, image, bandwidths, profile, quick))
         if profile == "opencv":
             answers = require((ours.result == theirs.result).all(), "equal, pixel for pixel")
         else:
             answers = require(psnr(ours.result, theirs.result) > 30, "other rules; PSNR over 30 dB")
         name = f"Filter {work}, `{profile}` profile"
-        label = f"{name}, bandwidths {BANDWIDTHS[0]} and {BANDWIDTHS[1]}"
+        label = f"{name}, bandwidths {bandwidths[0]} and {bandwidths[1]}"
         races.append(Race(label, "OpenCV", ours.seconds, theirs.seconds, answers))
-        rows.append([name, f"{megabytes:.0f} MB at the peak"])
+        if bandwidths == BANDWIDTHS:
+            rows.append([name, f"{megabytes:.0f} MB at the peak"])
     seconds, megabytes = in_child(partial(segmenting_time, image))
     rows.append([f"Segment {work}", f"{seconds:.2g} s, {megabytes:.0f} MB at the peak"])
     for name, rate in tracking_rates(quick):
@@ -46,8 +52,10 @@ def run(options: Options) -> Iterator[str]:
     yield table(["Work", "Measured"], rows)
 
 
-def filtered(image: Pixels, profile: str, quick: bool) -> Timed[Pixels]:
-    return timed(partial(filter_image, image, *BANDWIDTHS, profile=profile), quick)
+def filtered(
+    image: Pixels, bandwidths: tuple[int, int], profile: str, quick: bool
+) -> Timed[Pixels]:
+    return timed(partial(filter_image, image, *bandwidths, profile=profile), quick)
 
 
 def segmenting_time(image: Pixels) -> float:

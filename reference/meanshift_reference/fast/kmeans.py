@@ -9,7 +9,7 @@ from ..arrays import Distances, Indices, Mask, Points
 from ..kmeans.chosen import ChosenRules
 from ..kmeans.data import Data
 from .neighbors.distances import by_column, squared_between, sum_of_squares
-from .screening import EPSILON, NARROW, UNDERFLOW, WIDE, Filter
+from .screening import EPSILON, NARROW, UNDERFLOW, Filter, plain_search
 from .summing import ColumnSums, RowSums
 
 FEW_PAIRS = 20_000  # of a row and a centre: so few are quicker without the filter
@@ -17,6 +17,7 @@ FEW_VALUES = 20_000  # in the data: seeding is then quicker without estimates
 VALUES_A_RUN = 32_000  # few enough to stay in the cache
 ROWS_A_CLUSTER = 32
 STRIP = 16  # columns
+WIDE = 12  # columns: too many to loop over, for a few rows
 VERY_WIDE = 32  # columns: such data is never copied by column
 
 
@@ -63,6 +64,8 @@ class QuickData(Data):
     def nearest(self, centers: Points) -> Indices:
         if len(self.points) * len(centers) <= FEW_PAIRS and len(self.columns) < WIDE:
             return first_least(squared_between(centers.T, self.columns))
+        if len(self.points) * centers.size <= FEW_VALUES:
+            return plain_search(centers, self.points)
         return self.filter.nearest(centers)
 
     def sums(self, labels: Indices, clusters: int) -> Points:

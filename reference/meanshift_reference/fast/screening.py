@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Distances, Indices, Points
 from . import neighbors
+from .neighbors.distances import sum_of_squares
 
 Rows: TypeAlias = Indices | slice
 
@@ -30,7 +31,6 @@ COARSE_LENGTHS = (1e-12, 1e12)  # whose squares float32 holds with room to spare
 MOST_COARSE_CLUSTERS = 32  # and one for each column: more would borrow too many of its bits
 SAMPLE = 200  # rows, whose mean is the origin
 NARROW = 4  # columns
-WIDE = 12
 EPSILON = float(np.finfo(np.float64).eps)
 UNDERFLOW = 1e-300
 
@@ -152,13 +152,12 @@ class Filter:
     def settle(self, close: Indices, least_lead: float) -> None:
         self.expiry[close] = 0
         self.too_coarse |= len(close) > MOST_CLOSE * len(self.points)
-        if self.points.shape[1] >= WIDE and len(close) * len(self.centers) <= VALUES_A_BLOCK:
-            # The plain search is slow on a few wide rows, and float64 decides nearly all of them.
+        pairs, width = len(close) * len(self.centers), len(self.origin)
+        if pairs <= VALUES_A_BLOCK < pairs * width:  # float64 decides nearly all of them sooner
             product = Product(self.points[close], self.origin, np.float64)
             self.labels[close], lead = product.lead(slice(None), *product.lift(self.centers))
             close = close[lead <= least_lead]
-        if len(close):
-            self.labels[close], _ = neighbors.nearest(self.centers, self.points[close])
+        self.labels[close] = plain_search(self.centers, self.points[close])
 
     def expired(self, size: int) -> Sequence[Rows]:
         """Blocks that hold every row whose label may have changed."""
@@ -178,6 +177,14 @@ class Filter:
         else:
             self.expiry[:], self.labels[:], self.drift = 0, 0, np.zeros(len(centers))
         self.centers = centers.copy()
+
+
+def plain_search(centers: Points, points: Points) -> Indices:
+    if len(points) * centers.size > VALUES_A_BLOCK:
+        return neighbors.nearest(centers, points)[0]
+    differences = np.subtract(points.T[:, :, None], centers.T[:, None], order="C")
+    squared = sum_of_squares(differences.reshape(len(differences), -1))
+    return np.asarray(squared.reshape(-1, len(centers)).argmin(axis=1))
 
 
 def _pick(table: NDArray[Any], rows: Rows) -> NDArray[Any]:

@@ -34,7 +34,7 @@ class RowSums:
     def sums(self, labels: Indices, clusters: int) -> Points:
         if len(self.known) == clusters:
             moved = labels != self.labels
-            changed = np.union1d(labels[moved], self.labels[moved])
+            changed = np.flatnonzero(np.bincount(np.append(labels[moved], self.labels[moved])))
         else:
             changed, self.known = np.arange(clusters), np.empty((clusters, self.points.shape[1]))
         # NumPy sorts small integers much faster.
