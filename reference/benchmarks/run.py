@@ -15,6 +15,7 @@ SUITES = {  # each module, and its heading in the guide
     "flat": "Flat mean shift",
     "large": "Large inputs",
     "commands": "Commands",
+    "verify": "Verifying large answers",
     "kmeans": "k-means",
     "kernel": "Kernel mean shift",
     "vision": "Images",

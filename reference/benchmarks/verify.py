@@ -1,6 +1,5 @@
 """`verify` on large k-means and kernel answers, beside the fits that gave them."""
 
-import sys
 import tracemalloc
 from collections.abc import Iterator
 from functools import partial
@@ -41,7 +40,7 @@ def kernel(points: Points, name: str, bandwidth: float, options: Options) -> lis
             np.save(Path(folder, file), values)
         np.save(Path(folder, "L"), fit.result.labels_)
         command = f"verify X.npy --centers C.npy --labels L.npy {given}"
-        took = seconds(Path(sys.executable), command, folder)
+        took = seconds(command, folder)
     return [f"`{given}`", duration(fit.seconds), duration(took), times(took / fit.seconds)]
 
 
