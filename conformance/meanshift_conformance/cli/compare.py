@@ -189,7 +189,7 @@ def _show(witness: "Witness") -> None:
     from ..reports.console import say
     from ..reports.wording import counted, one_line, value_text
 
-    needs = " and ".join(f"`{name}`" for name in sorted(witness.cause.options))
+    needs = " and ".join(sorted(witness.cause.options))
     heading = sentence(f"with {needs}, {witness.found.summary}" if needs else witness.found.summary)
     about = f"{witness.case.operation}, {counted(witness.count, 'input')}"
     say(f"\nDIFFERENCE  {heading} [{about}]", "bold red")

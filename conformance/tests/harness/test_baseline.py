@@ -146,7 +146,7 @@ def test_a_baseline_of_the_first_format_still_holds(command, library):
     ("change", "status", "words"),
     [
         ("rewritten", 0, "No difference"),
-        ("no limit", 1, "With `max_iter`, the centres differ"),
+        ("no limit", 1, "With max_iter, the centres differ"),
         ("nan", 1, "NEW breaks ES-"),
     ],
 )

@@ -95,7 +95,9 @@ class BaselineCheck:
         stale += watch.outdated()
         findings = list(_findings(trials))
         notes = [*watch.exact.hangs.notes(), *self._notes(watch, hello, trials)]
-        changed = {one.algorithm for one in findings if not one.known}
+        # A broken law can mislead the probes.
+        changed = {one.algorithm for one in findings if one.kind == "change"}
+        changed -= {one.algorithm for one in findings if one.kind == "bug" and not one.known}
         for name in (name for name in algorithms if name in changed and not cut_short):
             before = self.baseline.answers[name].heading.choices
             notes += explaining.changed_steps(name, before, explaining.choices(name, watch.exact))

@@ -30,7 +30,8 @@ from .recording import QUICK
 
 SEEDS = "the same seed gives another start"
 ASIDE = ("n_iter", "inertia", "counts", "predicted", "input_unchanged", "sample")
-CLUSTERS = "clusters"
+CLUSTERS, ENDLESS = "clusters", "far more passes"
+DRAWN = "no init"  # counts as an option, since a difference may lie in the start alone
 SEEDS_TRIED = 8
 LIMITS = [2**power for power in range(10)]
 MOST_SHRUNK = 8  # causes of one operation
@@ -53,6 +54,10 @@ class Cause:
             other.laws,
         )
         return is_alike and self.options <= other.options
+
+    def may_replace(self, other: "Cause") -> bool:
+        """The laws say nothing of some inputs, such as far ones, and may of a plainer one."""
+        return self.covers(other if any(other.laws) else replace(other, laws=self.laws))
 
 
 @dataclass
@@ -187,7 +192,11 @@ class Comparer:
             self.notes.append(f"There they {since}differ with max_iter = {first}.")
 
     def changed_steps(self) -> Iterator[str]:
-        for name in dict.fromkeys(operations()[w.case.operation].algorithm for w in self.witnesses):
+        """A broken law, or a wrong count of passes, can mislead the probes."""
+        causes = [(operations()[w.case.operation].algorithm, w.cause) for w in self.witnesses]
+        misled = {name for name, cause in causes if any(cause.laws)}
+        stepped = (name for name, cause in causes if cause.part not in ("n_iter", ENDLESS, "seeds"))
+        for name in dict.fromkeys(name for name in stepped if name not in misled):
             old, new = (explaining.choices(name, runner) for runner in self.runners)
             yield from explaining.changed_steps(name, old, new)
 
@@ -225,21 +234,25 @@ class Comparer:
         is_late = (old.timed_out or new.timed_out) and not is_small(case)
         if "declines" in map(outcome, answers) or is_late:
             return None
-        found = difference(case.input, old, new, self.old.precision_of(case.operation))
-        if found:
-            found = told_apart(case, self.old, self.new, old, new)
-        elif is_counted:
+        first = difference(case.input, old, new, self.old.precision_of(case.operation))
+        if not first and is_counted:
             self.same[case.operation] += 1
             self.answered[case.operation] |= bool(old.output)
-        if not found:
+        if not (first and (found := told_apart(case, self.old, self.new, old, new))):
             return None
         old_law, new_law = (", ".join(causes_of(trial.result)) for trial in trials)
+        if old_law == new_law:  # then that is not what they differ in
+            old_law = new_law = ""
         old_text, new_text = (explaining.law_broken(trial.result) for trial in trials)
-        part = output_of(found.output)
-        part = part if part in (*ASIDE, OUTCOME) and not (old_law or new_law) else CLUSTERS
+        part = CLUSTERS if old_law or new_law else _part(first, found, answers)
         plain = ("bandwidth", "n_clusters", "init", "random_state")
         options = {*case.input} & {*operations()[case.operation].options} - {*plain}
+        if case.operation == "kmeans" and "init" not in case.input:
+            options.add(DRAWN)
         cause = Cause(case.operation, part, frozenset(options), (old_law, new_law))
+        if part == ENDLESS:
+            found = replace(found, summary="one makes over ten times as many passes as the other")
+        found = first if part == CLUSTERS else found
         return Witness(case, found, answers, (old_text, new_text), cause)
 
     def _differ_in_samples(self, case: Case) -> Witness | None:
@@ -265,7 +278,7 @@ class Comparer:
             own = sum(one.case.operation == witness.case.operation for one in self.witnesses)
             if own < MOST_SHRUNK:
                 cause = witness.cause
-                witness = self._shrunk(witness, lambda other: other.cause.covers(cause))
+                witness = self._shrunk(witness, lambda other: other.cause.may_replace(cause))
                 witness = self._without_idle_options(witness)
         if not self._joins(witness):
             covered = [one for one in self.witnesses if witness.cause.covers(one.cause)]
@@ -303,3 +316,14 @@ class Comparer:
             return True
 
         return holds
+
+
+def _part(first: Difference, found: Difference, answers: tuple[Answer, Answer]) -> str:
+    """`first` is the first output that differs, and `found` the first that is sure to."""
+    if first.output not in (*ASIDE, OUTCOME):
+        return CLUSTERS
+    counts = ((answer.output or {}).get("n_iter") for answer in answers)
+    passes = sorted(count for count in counts if isinstance(count, int))
+    if found.output == "n_iter" and passes and passes[-1] > 10 * (passes[0] + 1):
+        return ENDLESS
+    return output_of(found.output)
