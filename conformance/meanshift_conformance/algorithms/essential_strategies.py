@@ -1,6 +1,7 @@
 """Generated cases of the essentials: clear clusters with twists, which shrink to plain ones."""
 
 import math
+import random
 from collections.abc import Collection
 
 from hypothesis import strategies as st
@@ -87,6 +88,11 @@ def _group(draw: DrawFn, shape: str, columns: int, near: float) -> Rows:
 @st.composite
 def _kmeans(draw: DrawFn, columns: int) -> Json:
     """A few tight groups settle, and are held to more than a cloud of many is."""
+    if draw(st.integers(0, 3)) == 3:  # enough rows for centres that collapse, or never move
+        k, chance = draw(st.integers(2, 12)), random.Random(draw(st.integers(0, 99)))
+        count = draw(st.integers(2 * k, 5 * k))
+        cloud = [[chance.randrange(1000) / 10 for _ in range(columns)] for _ in range(count)]
+        return {"X": sorted(cloud), "n_clusters": k}
     places = st.lists(lattice(columns, -9, 9), min_size=1, max_size=12, unique_by=tuple)
     rows = [
         [20 * at + by / 100 for at, by in zip(place, cell, strict=True)]

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     help="What the program computes in. By default, what its files show.",
 )
 @click.option("--ignore-numbering", is_flag=True, help="Accept the clusters under any numbers.")
+@click.option("--essentials", is_flag=True, help="Hold it only to what every sound program does.")
 @refusals_as_errors()
 def verify(
     data: str,
@@ -51,6 +52,7 @@ def verify(
     profile: str,
     precision: Precision | None,
     ignore_numbering: bool,
+    essentials: bool,
     **options: Any,
 ) -> None:
     """Judge centres and labels that any program has written.
@@ -69,7 +71,7 @@ def verify(
     from ..tools.exploring.preparing import Preparation
     from ..tools.exploring.showing import show_input
     from ..tools.tables.reading import read_table
-    from ..tools.verifying import verdict
+    from ..tools.verifying import laws, verdict
     from ..tools.verifying.digits import must_be_float32
     from ..tools.verifying.submission import (
         TABLES,
@@ -85,6 +87,8 @@ def verify(
         raise CannotJudgeError(f"{flag(stray[0])} does not apply to {algorithm}")
     if isinstance(options.get("bandwidth"), tuple) and algorithm != "kernel":
         raise CannotJudgeError("a bandwidth for each column needs --kernel")
+    if essentials and algorithm != "kmeans" and not isinstance(options.get("bandwidth"), float):
+        raise CannotJudgeError("--essentials needs one --bandwidth, since estimates differ")
     table = read_table(data, columns, skip_missing=bool(skip_missing))
     points = as_points(table.points, "the data")
     written, (numbers, lines) = read_answer(centers, labels, table)
@@ -117,20 +121,26 @@ def verify(
         ignore_numbering,
     )
     with progress("Verifying"):
-        finding = verdict.verify(algorithm, submission, preparation, precision is not None)
+        if essentials:
+            finding = laws.verify(algorithm, submission, preparation)
+        else:
+            finding = verdict.verify(algorithm, submission, preparation, precision is not None)
     named = stored_name(algorithm, load_profile(profile)) or profile
-    _show(finding, named, {data: table.lines, str(labels): lines})
+    _show(finding, None if essentials else named, {data: table.lines, str(labels): lines})
     sys.exit({"pass": 0, "fail": 1}.get(finding.verdict, 2))
 
 
-def _show(finding: "Finding", profile: str, lines: dict[str, Sequence[int]]) -> None:
+def _show(finding: "Finding", profile: str | None, lines: dict[str, Sequence[int]]) -> None:
+    """With no `profile`, the answer was held to the laws alone."""
     from ..judging.comparing import CENTERS
     from ..registry.algorithms import clauses
     from ..reports.console import say
     from ..reports.wording import value_text
 
     if finding.verdict == "pass":
-        say(f"Conforms to the {profile} profile.", "bold green")
+        say(f"Conforms to the {profile} profile." if profile else "It breaks no law.", "bold green")
+        for note in finding.notes:
+            say(note)
         return
     first = finding.first
     rows = [("finding", first.summary)] if first.clause else []
@@ -141,9 +151,12 @@ def _show(finding: "Finding", profile: str, lines: dict[str, Sequence[int]]) -> 
         rows.append(("", f"row {row}, counting from 0, is {' and '.join(places)}"))
     if first.area == CENTERS and first.expected:
         rows.append(("expected", value_text(first.expected)))
+    if first.clause and not profile:
+        rows += [("expected", str(first.expected)), ("got", str(first.got))]
     if first.clause:
+        verdict = f"Does not conform to the {profile} profile." if profile else "It breaks a law."
         clause = clauses()[first.clause]
-        say(f"Does not conform to the {profile} profile. {clause.id}: {clause.rule}", "bold red")
+        say(f"{verdict} {clause.id}: {clause.rule}", "bold red")
         rows.append(("rule", clause.anchor))
     else:
         say(f"Inconclusive: {first.summary}", "bold yellow")

@@ -26,6 +26,7 @@ __all__ = [
     "leaves_a_cluster_empty",
     "requests",
     "shown_input",
+    "why_not_ordinary",
 ]
 
 TWISTS = {
