@@ -124,7 +124,7 @@ def test_a_bad_cell_is_located_wherever_it_is(read, bad, header, row, column):
     [
         ("", "is empty"),
         ("x,y\n", "no rows of numbers"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "is not delimited text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "is not in a format that can be read"),
         ("NA,NA\n1,2\n3,4\n", "line 1, column 1"),
         ("NA\n1\n2\n", "line 1, column 1"),
         ("3.6.1\n1\n2\n", "line 1, column 1"),
@@ -282,13 +282,74 @@ def test_other_formats(read, name, content):
         ("a.arff", "1,2\n", "as ARFF"),
         ("a.gz", gzip.compress(b"1,2\n" * 99, mtime=0)[:-9], "cannot read"),
         ("a.xml", "<x>1</x>", "this .xml file is not"),
-        ("a.xlsx", b"PK\3\4\x14\0\0\0\x08\0\0\0!\0", "this .xlsx file is not"),
+        ("a.xlsx", b"PK\3\4\x14\0\0\0\x08\0\0\0!\0", "cannot be read as .xlsx"),
+        ("a.parquet", b"PAR1\0\0", "cannot be read as .parquet"),
     ],
     ids=lambda value: value if len(value) < 8 else "",
 )
 def test_other_formats_refused(read, name, content, message):
     with pytest.raises(CannotJudgeError, match=message):
         read(content, name=name)
+
+
+def test_arff_beyond_ascii(read):
+    text = "@relation r\n@attribute größe real\n@attribute city {Köln,'São Paulo',東京}\n@data\n"
+    table = read(text + "1.5,Köln\n2,'São Paulo'\n3,東京\n", name="a.arff")
+    assert (table.names, table.points.tolist()) == (["größe"], [[1.5], [2], [3]])
+    assert [row[1] for row in table.block.rows] == ["Köln", "São Paulo", "東京"]
+
+
+def test_arff_with_dates_strings_and_a_sparse_row(read):
+    kinds = {"'a b'": "INTEGER", "day": 'date "yyyy-MM-dd"', "who": "string", "y": "numeric"}
+    head = "".join(f"@attribute {name} {kind}\r\n" for name, kind in kinds.items())
+    rows = "1.5,2020-01-02,Al,2\r\n{0 3, 1 2020-01-03, 2 'B, C'}\r\n"
+    table = read(f"% note\r\n@relation r\r\n{head}@data\r\n{rows}", name="a.arff")
+    assert (table.names, table.points.tolist()) == (["a b", "y"], [[1.5, 2], [3, 0]])
+
+
+# In delimited text, 1.125 beside 950 could mean 1125.
+TYPED = pd.DataFrame({"id": [7, 8, 12], "x": [1.125, 950, 5], "y": [2, None, 6], "note": "é"})
+
+
+def test_a_spreadsheet_with_a_title_dates_and_another_sheet(read):
+    with pd.ExcelWriter(file := io.BytesIO(), engine="openpyxl") as book:
+        dated = TYPED.assign(day=pd.Timestamp("2020-01-02"), sure=True)
+        dated.to_excel(book, sheet_name="Data", index=False, startrow=3, startcol=1)
+        book.sheets["Data"]["B2"] = "A survey"
+        FRAME.to_excel(book, sheet_name="Old")
+    table = read(file.getvalue(), name="a.xlsx", skip_missing=True)
+    assert (table.names, table.points.tolist()) == (["x", "y"], [[1.125, 2], [5, 6]])
+    assert table.lines == [5, 7]
+    assert "left out the sheet Old" in table.description
+
+
+@pytest.mark.parametrize("name", ["a.parquet", "a.json"])
+def test_typed_numbers_are_never_ambiguous(read, name):
+    frame = TYPED.set_axis([3, 1, 9])  # which Parquet stores as a column
+    content = frame.to_parquet() if name == "a.parquet" else frame.to_json(orient="records")
+    table = read(content, name=name, skip_missing=True)
+    assert (table.names, table.points.tolist()) == (["x", "y"], [[1.125, 2], [5, 6]])
+
+
+@pytest.mark.parametrize(("name", "module"), [("a.xlsx", "python_calamine"), ("a.pq", "pyarrow")])
+def test_a_missing_extra_is_named(read, monkeypatch, name, module):
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(CannotJudgeError, match=r"meanshift-spec\[tables\]"):
+        read(b"", name=name)
+
+
+def test_packed_formats_are_held_to_a_limit(read, monkeypatch):
+    monkeypatch.setattr(formats, "MOST_CELLS", 5)
+    monkeypatch.setattr(formats, "MOST_BYTES", 1000)
+    FRAME.to_excel(file := io.BytesIO(), engine="openpyxl")
+    for name, content in {"a.xlsx": file.getvalue(), "a.parquet": FRAME.to_parquet()}.items():
+        with pytest.raises(CannotJudgeError, match="over the limit"):
+            read(content, name=name)
+
+
+def test_skipped_rows_are_blamed_on_their_columns(read):
+    table = read("x,y\n1,\n2,\n,\nNA,\n4,5\n6,7\n", skip_missing=True)
+    assert "values are missing from 3 of 6 rows (3 in y, 1 in x)" in table.description
 
 
 def as_npy(array):

@@ -21,7 +21,11 @@ def read_delimited(text: str, count: int | None) -> Block:
     """`count` is how many rows of data to expect, which settles a first line of numbers."""
     if re.match(r'\s*(\[\s*([\[{]|[-\d.e+]+\s*[,\s]\s*-?\d)|\{\s*")', text):
         raise DataError("it looks like JSON; give it a name that ends in .json or .jsonl")
-    every, delimiter = _split(text)
+    return find_table(*_split(text), count)
+
+
+def find_table(every: Rows, delimiter: str, count: int | None) -> Block:
+    """`delimiter` is empty for the cells of a spreadsheet."""
     filled = {line: row for line, row in every.items() if _filled(row)}
     above, header = _find_header(filled, count, delimiter)
     below = _find_notes(filled, header) or max(every) + 1
@@ -45,7 +49,7 @@ def _split(text: str) -> tuple[Rows, str]:
     sample = [line.strip(" ") for line in lines if line.strip() and not line.startswith("# ")]
     # A space is on offer only if it parts the rows, and not just the words of a header.
     spaced = [" " in line for line in sample]
-    offered = ",;\t|" + " " * (3 * sum(spaced) > 2 * len(spaced) or any(spaced[-1:]))
+    offered = ",;\t|" + (" " if 3 * sum(spaced) > 2 * len(spaced) or any(spaced[-1:]) else "")
     if not (dialect := clevercsv.Detector().detect("\n".join(sample), delimiters=offered)):
         raise DataError("more than one separator fits; put a line of column names on top")
     delimiter, rows, done = dialect.delimiter or ",", {}, 0
@@ -90,11 +94,12 @@ def _names(row: list[str], data: list[list[str]], delimiter: str) -> list[str]:
     names, width = [cell.strip() for cell in row], len(data[0])
     if _is_comment(row) and not (names[0] == "#" and len(names) == width):
         names = names[1:] if names[0] == "#" else [names[0][2:], *names[1:]]  # numpy.savetxt
-        names *= len(names) == width
+        names = names if len(names) == width else []
     elif len(names) + 1 == width and data[0][-1]:  # R and pandas put no name above the rows' own
         own = [row[0] for row in data[:3]]
         are_words = delimiter != "," and all(map(is_word, own))  # else a decimal comma is likelier
-        names = [""] * (are_words or own in (["0", "1", "2"], ["1", "2", "3"])) + names
+        if are_words or own in (["0", "1", "2"], ["1", "2", "3"]):
+            names = ["", *names]
     over = [name for name, cell in zip(names, data[0], strict=False) if name and is_number(cell)]
     spans = len(names) > 1 or _filled(data[0]) == 1
     return names if spans and any(map(_is_name, over)) and not any(map(is_number, over)) else []

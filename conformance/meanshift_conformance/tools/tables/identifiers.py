@@ -11,7 +11,7 @@ ROWS, UNITS, UNCLEAR = "row identifiers", "repeated codes", "codes, or sorted me
 
 _UNNAMED = re.compile(r"|Unnamed: [\d.]+|\.\.\.1")
 _ID = re.compile(
-    r"(?i:(.*[\W_])?id(_?no|_?num)?|.*code|subj(ect)?|patient|participant)|.*[a-z](I[Dd]|No)"
+    r"(?i:(.*[\W_])?id(_?no|_?num)?|.*code|subj(ect)?|patient|participant|__index_level_\d+__)|.*[a-z](I[Dd]|No)"
 )
 _MAYBE_ID = re.compile(r"(?i:.*id|index|idx|row(names)?|nr\.?|.*[\W_](no|nr|key)\.?)|[Nn]o\.?|#")
 _AXIS = re.compile(r"(?i)(.*[\W_])?([a-z]|row|col|column)|.*\d")

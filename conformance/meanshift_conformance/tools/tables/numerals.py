@@ -49,7 +49,7 @@ def without_symbol(column: list[str]) -> list[str]:
     """A currency or a percent sign that every value has is the column's unit."""
     for symbol in CURRENCIES + "%":
         if all(symbol in cell or is_missing(cell) for cell in column):
-            mark = rf"\s*[{symbol}]\s*" + r"|,(?=\d{3})" * (symbol in "$£¥")
+            mark = rf"\s*[{symbol}]\s*" + (r"|,(?=\d{3})" if symbol in "$£¥" else "")
             return [re.sub(mark, "", cell) for cell in column]
     return column
 
@@ -82,7 +82,7 @@ def with_decimal_points(columns: list[list[str]], delimiter: str, place: Place) 
             # R prints 2 beside 1.125, but nothing prints 950 beside 1.010 for 1.01.
             odd = max(whole) == 3 or (delimiter, decimal) == (";", ".")
             doubts += [cell for cell in fractions if odd or cell.endswith("0")]
-        if doubts:
+        if doubts := [cell for cell in doubts if delimiter or "," in cell]:
             raise DataError(
                 f"{place(column.index(doubts[0]), at)} holds {doubts[0]}, whose mark may be for"
                 " decimals or thousands; save it with decimal points and no thousands separators"

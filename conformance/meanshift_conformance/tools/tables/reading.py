@@ -12,14 +12,12 @@ import numpy as np
 from ...errors import CannotJudgeError
 from . import rows
 from .columns import column_names, find_columns, listed, reasons_to_leave_out
-from .formats import read_block
+from .formats import MOST_BYTES, TOO_LARGE, read_block
 from .identifiers import UNCLEAR
 from .numerals import with_decimal_points, without_symbol
 from .table import Block, DataError, Table
 
 Wanted = Sequence[str] | None  # as --columns takes them; None for every column of numbers
-
-MOST_BYTES = 200_000_000
 
 
 def read_table(
@@ -37,7 +35,7 @@ def read_table(
         with nullcontext(sys.stdin.buffer) if str(source) == "-" else opener(source, "rb") as file:
             content = file.read(MOST_BYTES + 1)
         if len(content) > MOST_BYTES:
-            raise DataError(f"it is over the limit of {MOST_BYTES // 10**6} MB; use a sample of it")
+            raise DataError(TOO_LARGE)
         block = read_block(content, Path(plain).suffix, count)
         return _table(block, columns(block.header) if callable(columns) else columns, skip_missing)
     except (OSError, EOFError, zlib.error) as error:
@@ -49,7 +47,11 @@ def read_table(
 
 def _table(block: Block, wanted: Wanted, skip_missing: bool | None) -> Table:
     names, is_text = column_names(block.header, len(block.rows[0])), isinstance(block.rows, list)
-    cells = [without_symbol([row[at] for row in block.rows]) for at in range(len(names) * is_text)]
+    cells = (
+        [without_symbol(list(column)) for column in zip(*block.rows, strict=True)]
+        if is_text
+        else []
+    )
     unused = reasons_to_leave_out(block.header, cells) | dict.fromkeys(block.categories, "classes")
     used = [at for at in range(len(names)) if at not in unused]
     if wanted is not None:
@@ -81,10 +83,16 @@ def _table(block: Block, wanted: Wanted, skip_missing: bool | None) -> Table:
     kept = [row for row in range(len(points)) if row not in reasons]
     left_out = dict.fromkeys(block.around, "outside the table")
     left_out |= {block.lines[row]: why for row, why in reasons.items()}
-    notes += _grouped(left_out, lambda some: f"{block.unit}{'s' * (len(some) > 1)} {listed(some)}")
-    used_rows = f"{len(kept):,} row{'s' * (len(kept) > 1)} of {listed(chosen)}"
-    description = "; ".join([used_rows, *notes])
+    notes += _grouped(left_out, lambda some: _lines(block.unit, some))
+    if skipped := [row for row, why in reasons.items() if why == "missing"]:
+        notes.append(rows.missing_values(np.isnan(points[skipped]), chosen, len(points)))
+    used_rows = f"{len(kept):,} {'row' if len(kept) == 1 else 'rows'} of {listed(chosen)}"
+    description = "; ".join([used_rows, *notes, *block.notes])
     return Table(block, points[kept], chosen, used, kept, left_out, description, text)
+
+
+def _lines(unit: str, numbers: list[int]) -> str:
+    return f"{unit}{'s' if len(numbers) > 1 else ''} {listed(numbers, 6)}"
 
 
 def _grouped(reasons: dict[int, str], named: Callable[[list[int]], str]) -> list[str]:

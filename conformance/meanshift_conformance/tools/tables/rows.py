@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from meanshift_reference.arrays import Points
+from meanshift_reference.arrays import Mask, Points
 
 from .columns import listed
 from .numerals import Place
@@ -22,16 +22,24 @@ def gaps(
         is_empty = not "".join(map(str, block.rows[row])).strip()
         reasons[row], missing[row] = ("empty", False) if is_empty else ("missing", missing[row])
     if missing.any() and not skip:
-        counts = [f"{n:,} in {name}" for name, n in zip(names, missing.sum(0), strict=True) if n]
         way = "delete them" if skip is None else "leave them out with --skip-missing"
+        first = place(*np.argwhere(missing)[0])
         raise DataError(
-            f"values are missing from {missing.any(axis=1).sum():,} of {len(points):,} rows"
-            f" ({listed(counts)}), first at {place(*np.argwhere(missing)[0])};"
+            f"{missing_values(missing, names, len(points))}, first at {first};"
             f" fill those rows in, or {way}, or choose other --columns"
         )
     if len(reasons) == len(points):
         raise DataError("every row has a missing value; choose other --columns")
     return reasons
+
+
+def missing_values(missing: Mask, names: list[str], rows: int) -> str:
+    """The columns to blame, the worst first."""
+    counts, lacking = missing.sum(axis=0), missing.any(axis=1).sum()
+    blamed = [
+        f"{counts[at]:,} in {names[at]}" for at in np.argsort(-counts, kind="stable") if counts[at]
+    ]
+    return f"values are missing from {lacking:,} of {rows:,} rows ({listed(blamed)})"
 
 
 def summary(block: Block, points: Points, rows: list[int]) -> dict[int, str]:

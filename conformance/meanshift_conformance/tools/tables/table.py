@@ -20,9 +20,10 @@ class Block(NamedTuple):
     rows: Any  # lists of text, all of one width, or an array
     lines: Sequence[int]  # where each row starts, from 1
     unit: str = "row"  # what `lines` counts: "line" in a format that has them
-    delimiter: str = ","
+    delimiter: str = ""  # empty in a format whose numbers have one spelling
     around: Sequence[int] = ()  # the lines of titles and notes
     categories: Sequence[int] = ()  # the columns that the file declares to be such
+    notes: Sequence[str] = ()  # on what else the file holds
 
 
 @dataclass(frozen=True)
