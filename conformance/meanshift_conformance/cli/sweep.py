@@ -19,6 +19,7 @@ from . import fitting
     "Use k-means, with 1 to K clusters (10).",
     "Fixes the silhouette's sample of large data, and the seeding of k-means (0).",
 )
+@fitting.noise_option
 @fitting.flat_options
 @refusals_as_errors()
 def sweep(data: str, plot: Path | None, as_json: bool, seed: int | None, **options: Any) -> None:

@@ -292,6 +292,11 @@ def test_other_formats_refused(read, name, content, message):
         read(content, name=name)
 
 
+def test_years_are_names_even_if_the_last_has_no_values_yet(read):
+    table = read("land,2010,2011,2012\n" + "a,1.5,2.5,\n" * 10)
+    assert (table.names, table.points.tolist()) == (["2010", "2011"], [[1.5, 2.5]] * 10)
+
+
 def test_arff_beyond_ascii(read):
     text = "@relation r\n@attribute größe real\n@attribute city {Köln,'São Paulo',東京}\n@data\n"
     table = read(text + "1.5,Köln\n2,'São Paulo'\n3,東京\n", name="a.arff")

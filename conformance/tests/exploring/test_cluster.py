@@ -81,6 +81,11 @@ def test_given_seeds_are_in_the_original_units(run, three_groups, write):
     assert result["labels"] == [-1] * 5 + [0] * 5 + [-1] * 5
 
 
+def test_the_search_passes_over_bandwidths_that_no_seed_can_use(run, three_groups, write):
+    result = run("cluster", three_groups, "--seeds", write([[40, 0]], "x,y"), "--json")
+    assert result["sizes"] == [15]
+
+
 @pytest.mark.parametrize("method", [[], ["--kernel", "gaussian"]])
 @pytest.mark.parametrize(("bandwidth", "doubt"), [(100, "a single"), (0.01, "15 clusters for 15")])
 def test_a_bad_bandwidth_gets_one_warning(run, three_groups, method, bandwidth, doubt):

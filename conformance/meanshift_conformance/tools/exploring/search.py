@@ -52,10 +52,15 @@ def search(method: Method, rows: Points, preparation: Preparation, show: Show) -
     points = preparation.forward(rows)
     grid, sample = method.grid(points, show), _sample(points, method.searched_rows)
     points, inspector = points[sample], Inspector(rows[sample], preparation)
-    distinct, trials = len(neighbors.distinct_rows(points)[0]), list[Trial]()
+    distinct = len(neighbors.distinct_rows(points)[0])
+    trials, refusals = list[Trial](), list[RefusalError]()
 
-    def attempt(value: Value) -> Shape:
-        fit = method.fit(points, value, None)
+    def attempt(value: Value) -> Shape | None:
+        try:
+            fit = method.fit(points, value, None)
+        except RefusalError as refusal:  # such as when no seed has a row in its window
+            refusals.append(refusal)
+            return None
         trials.append(Trial(value, fit, inspector.shape(fit.estimator.labels_)))
         show(min(len(trials) / USUAL_TRIALS, 0.99))
         return trials[-1].shape
@@ -66,14 +71,12 @@ def search(method: Method, rows: Points, preparation: Preparation, show: Show) -
             break
     trials.reverse()
     for value in grid.finer:
-        try:
-            shape = attempt(value)
-        except RefusalError:  # such as when no seed has a row in its window
-            if not trials:
-                raise
+        if (shape := attempt(value)) is None:
             break
         if grid.coarser and (shape.flaw == FRAGMENTS or len(shape.sizes) == distinct):
             break
+    if not trials:
+        raise refusals[0]
     return Search(grid, sorted(trials, key=lambda trial: trial.value), _best(trials), inspector)
 
 

@@ -109,13 +109,13 @@ def _are_numbered_names(row: list[str], below: list[list[str]], line: int, spare
     """Rising numbers that are unlike their columns: pandas' 0, 1, 2, or years, or wavelengths."""
     names = {at: cell for at, cell in enumerate(row) if re.fullmatch(r"\d+(\.\d+)?", cell)}
     under = [{_form(r[at]) for r in below if at < len(r) and is_number(r[at])} for at in names]
-    if not (names and all(under) and all(a < b for a, b in pairwise(map(float, names.values())))):
+    if not (any(under) and all(a < b for a, b in pairwise(map(float, names.values())))):
         return False
     forms = [_form(name) for name in names.values()]
     if list(names.values()) == [str(at) for at in range(len(names))]:
         if spare or len(names) > 4 or (not row[0] and below[0][0]):
             return True
-        real = [{"." in form for form in column} for column in under]  # pandas never mixes them
+        real = [{"." in form for form in column} for column in under if column]  # pandas never mixes them
         unlike, clear = {True} in real and {True, False} not in real, {False} not in real
     else:
         clear = set(forms) == {"year"}
