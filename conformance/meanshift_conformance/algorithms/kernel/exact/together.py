@@ -72,10 +72,8 @@ class Ascent:
             going, ys = going[known < 0], ys[known < 0]
             if len(going) == 0:
                 return reached
-            # Climbs that have met make each move once.
-            _, firsts, groups = np.unique(_place(ys), True, True, axis=0)
-            shifts = self.shifts(ys[firsts])[groups.ravel()]
-            ys, lengths = ys[firsts][groups.ravel()] + shifts, np.linalg.norm(shifts, axis=1)
+            shifts = self._next_moves(ys)
+            ys, lengths = ys + shifts, np.linalg.norm(shifts, axis=1)
             if (was_slow[going] & (lengths > 8 * MAY_STOP)).any():
                 self.density.numbers.doubt(SLOW)
             was_slow[going] |= lengths < 4 * MAY_STOP
@@ -84,6 +82,14 @@ class Ascent:
                 reached[seed] = self._top_from(y)
             going, ys = going[~rests], ys[~rests]
         raise Undecided(TOO_SLOW)
+
+    def _next_moves(self, ys: Array) -> Array:
+        """Under flat weights many climbs meet, and then each move is made once."""
+        if self.density.kernel.power != 1:
+            return self.shifts(ys)
+        _, firsts, groups = np.unique(_place(ys), return_index=True, return_inverse=True, axis=0)
+        arrivals = ys[firsts] + self.shifts(ys[firsts])
+        return np.asarray(arrivals[groups.ravel()] - ys)
 
     def _top_from(self, y: Array) -> Top:
         if (key := _place(y).tobytes()) not in self.rests:
