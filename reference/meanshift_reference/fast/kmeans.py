@@ -13,6 +13,7 @@ from .screening import EPSILON, NARROW, UNDERFLOW, Filter, plain_search
 from .summing import ColumnSums, RowSums
 
 FEW_PAIRS = 20_000  # of a row and a centre: so few are quicker without the filter
+VERY_FEW_PAIRS = 400  # and so few, in the fewest calls to NumPy
 FEW_VALUES = 20_000  # in the data: seeding is then quicker without estimates
 VALUES_A_RUN = 32_000  # few enough to stay in the cache
 ROWS_A_CLUSTER = 32
@@ -62,10 +63,11 @@ class QuickData(Data):
         return RowSums(self) if self.is_very_wide else ColumnSums(self)
 
     def nearest(self, centers: Points) -> Indices:
-        if len(self.points) * len(centers) <= FEW_PAIRS and len(self.columns) < WIDE:
-            return first_least(squared_between(centers.T, self.columns))
-        if len(self.points) * centers.size <= FEW_VALUES:
+        pairs, is_wide = len(self.points) * len(centers), len(self.columns) >= WIDE
+        if pairs <= VERY_FEW_PAIRS or (is_wide and pairs * len(self.columns) <= FEW_VALUES):
             return plain_search(centers, self.points)
+        if pairs <= FEW_PAIRS and not is_wide:
+            return first_least(squared_between(centers.T, self.columns))
         return self.filter.nearest(centers)
 
     def sums(self, labels: Indices, clusters: int) -> Points:
@@ -148,6 +150,8 @@ class QuickData(Data):
         return np.array([self.squared_to_row(row) for row in rows])
 
     def squared_to_row(self, row: int) -> Distances:
+        if self.points.size <= FEW_VALUES:
+            return self.measure(slice(None), self.points[row, None])
         return self.squared_from(None, self.points[row])
 
     def squared_from(self, rows: Indices | None, center: Distances) -> Distances:
@@ -158,6 +162,8 @@ class QuickData(Data):
         return squared
 
     def squared_to_own(self, centers: Points, labels: Indices) -> Distances:
+        if self.points.size <= FEW_VALUES:
+            return self.measure(slice(None), centers.take(labels, axis=0))
         squared = np.empty(len(labels))
         for run in self.runs(len(labels)):
             squared[run] = self.measure(run, centers.take(labels[run], axis=0))
