@@ -115,7 +115,9 @@ def _are_numbered_names(row: list[str], below: list[list[str]], line: int, spare
     if list(names.values()) == [str(at) for at in range(len(names))]:
         if spare or len(names) > 4 or (not row[0] and below[0][0]):
             return True
-        real = [{"." in form for form in column} for column in under if column]  # pandas never mixes them
+        real = [
+            {"." in form for form in column} for column in under if column
+        ]  # pandas never mixes them
         unlike, clear = {True} in real and {True, False} not in real, {False} not in real
     else:
         clear = set(forms) == {"year"}
