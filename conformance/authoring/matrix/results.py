@@ -90,7 +90,8 @@ def measure(library: Library, repin: bool) -> Results:
     _require_explanations(library, findings)
     choices = [row for row in report.choices if row.clause and row.yours != row.standard]
     # The report counts only the known failures that showed, and some are intermittent.
-    statement = report.statement.removesuffix(".").partition(", with ")[0]
+    # The sentences after its first give the sizes that were reached, which vary with the machine.
+    statement = report.statement.partition(". ")[0].removesuffix(".").partition(", with ")[0]
     return Results(
         statement=statement + f", with {counted(len(known), 'known failure')}" * bool(known) + ".",
         algorithms=list(dict.fromkeys(area.algorithm for area in report.areas)),

@@ -49,12 +49,18 @@ def mixes(options: Mapping[str, Sequence[Any]]) -> list[Found]:
 
 
 def rule_out(
-    left: Sequence[Found], questions: Iterable[Q], explains: Callable[[Found, Q], bool]
+    left: Sequence[Found],
+    questions: Iterable[Q],
+    explains: Callable[[Found, Q], bool],
+    enough: int = 0,
 ) -> list[Found]:
-    """The mixes of options under which the oracle gives the backend's answer to each question."""
+    """The mixes of options under which the oracle gives the backend's answer to each question.
+
+    No more is asked once only `enough` of them are left.
+    """
     for question in questions:
         left = [mix for mix in left if explains(mix, question)]
-        if not left:
+        if len(left) <= enough:
             break
     return list(left)
 

@@ -14,7 +14,7 @@ from meanshift_reference.version import SPEC_VERSION
 from ..backends.base import Backend
 from ..backends.target import Target
 from ..diagnosis.crashes import crashes_on_valid_input
-from ..diagnosis.findings import Diagnosis, diagnose, plain_findings
+from ..diagnosis.findings import Diagnosis, DiagnosisInterrupted, diagnose, plain_findings
 from ..diagnosis.repeating import repeat
 from ..errors import CannotJudgeError
 from ..formats.cases import Case
@@ -103,21 +103,22 @@ class Check:
                 for finding in diagnosis.findings:
                     repeat(finding, trials, runner)
                 notes += [
-                    *advice.next_steps(
+                    *advice.remarks(
                         trials, diagnosis, runner.profile, self.target, self.always_probe
                     ),
                     *peer,
                 ]
+            except DiagnosisInterrupted as interrupt:
+                diagnosis, cut_short = interrupt.found, "interrupted while finding the causes."
             except KeyboardInterrupt:
                 cut_short = f"interrupted after {len(trials)} of {len(cases)} cases."
             except CannotJudgeError as error:
-                cut_short = f"stopped after {len(trials)} of {len(cases)} cases: " * bool(trials)
-                cut_short += str(error)
+                stopped = f"stopped after {len(trials)} of {len(cases)} cases: " if trials else ""
+                cut_short = f"{stopped}{error}"
         self.trials = trials
-        if cut_short:
+        if cut_short and not diagnosis.findings:
             diagnosis.findings = plain_findings(trials)
-        reach = [*scope.restrictions(trials), *scope.sizes_reached(trials)]
-        notes = [*reach, *runner.hangs.notes(), *notes, *advice.about_options(self.target, hello)]
+        notes = [*runner.hangs.notes(), *notes, *advice.about_options(self.target, hello)]
         return self._report(hello, runner.profile, known, trials, diagnosis, notes, cut_short)
 
     def runner_of(self, backend: Backend) -> Runner:
@@ -266,6 +267,8 @@ class Check:
             status=status,
             conclusion=conclusion,
             statement=claim if self.is_whole and status != 2 else "",
+            scope=[*scope.restrictions(trials), *scope.sizes_reached(trials)],
+            next_step=advice.next_step(findings, self.target, self.always_probe),
             findings=findings,
             choices=choices,
             summary=summary,

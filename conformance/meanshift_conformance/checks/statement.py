@@ -7,12 +7,14 @@ from meanshift_reference.choices.profile import PROFILES, STANDARD, TABLES, Prof
 from meanshift_reference.choices.record import spelt, steps
 from meanshift_reference.version import SPEC_VERSION
 
+from ..diagnosis.rejudging import law_broken
 from ..formats.protocol import Hello
 from ..formats.verdicts import Choice, Finding
 from ..registry.algorithms import ALGORITHMS, clauses
 from ..reports.wording import counted
 from ..running.greeting import is_newer
 from ..running.runner import Trial
+from . import scope
 from .summarizing import offered
 
 FEWEST = 100  # essentials of an algorithm; a library that takes one option has more judged
@@ -44,9 +46,9 @@ def too_few_essentials(trials: Sequence[Trial]) -> str:
 
 def passes_essentials(trials: Sequence[Trial]) -> bool | None:
     """`None` if too few were judged. A known failure is no pass."""
-    results = [trial.result for trial in trials if trial.case.is_essential]
-    if any(result.broken for result in results):
+    if any(map(law_broken, trials)):
         return False
+    results = [trial.result for trial in trials if trial.case.is_essential]
     is_judged = any(result.verdict == "pass" for result in results)
     return (is_judged and not too_few_essentials(trials)) or None
 
@@ -61,18 +63,22 @@ def statement(
 ) -> str:
     """For a run of all the cases of some algorithms, or of all their essentials."""
     claims = []
-    if (passes := passes_essentials(trials)) is not None:
+    # An answer to a probe may break a law too, and is among the findings alone.
+    is_lawless = any((finding.clause or "").startswith("ES-") for finding in findings)
+    if (passes := False if is_lawless else passes_essentials(trials)) is not None:
         verb = "passes" if passes else "does not pass"
         claims.append(f"{verb} the essentials of specification {SPEC_VERSION}")
     verdicts = Counter(trial.result.verdict for trial in trials if not trial.case.is_essential)
-    follows = verdicts["pass"] > verdicts["known"] and all(f.known for f in findings)
+    not_shown = verdicts["known"] + verdicts["inconclusive"]
+    follows = verdicts["pass"] > not_shown and all(finding.known for finding in findings)
     if follows and not too_few_essentials(trials):
         known = f", with {counted(len(findings), 'known failure')}" if findings else ""
         claims.append(f"follows {_rules(rows, profile, hello)}{known}")
     if not claims:
         return ""
     sentence = ", ".join([*_conditions(trials, hello, options), ", and ".join(claims)])
-    return f"{sentence[0].upper()}{sentence[1:]}."
+    reach = [*scope.restrictions(trials), *scope.sizes_reached(trials)]
+    return " ".join([f"{sentence[0].upper()}{sentence[1:]}.", *reach])
 
 
 def _rules(rows: Sequence[Choice], profile: Profile, hello: Hello) -> str:

@@ -78,7 +78,7 @@ def conclusion(
     if cut_short:
         return 2, f"Could not judge: {cut_short}"
     if kinds and not kinds & {"bug", "unexplained"}:
-        new = "new " * any(finding.kind == "bug" for finding in findings)
+        new = "new " if any(finding.kind == "bug" for finding in findings) else ""
         differ = f"{failures} of {judged} cases judged differ" if failures else "a choice differs"
         return 1, f"No {new}bug was found. Does not conform to {profile_text(profile)}: {differ}."
     if failures or kinds:

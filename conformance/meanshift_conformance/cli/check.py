@@ -80,7 +80,7 @@ def check(
     from ..checks.regression.checking import BaselineCheck
     from ..files import updating, write_text
     from ..formats import json_text
-    from ..reports import console, terminal
+    from ..reports import console, terminal, wording
     from ..reports import junit as junit_report
     from ..reports import markdown as markdown_report
     from ..running import suite
@@ -165,7 +165,9 @@ def check(
     with ExitStack() as stack:  # last first, and each even after a closed pipe or a full disk
         if write_known_failures:
             stack.callback(update_known_failures, write_known_failures)
-        if write_profile and report.status != 2:
+        # A run that was interrupted has confirmed the choices that it reports.
+        has_choices = "interrupted" in report.conclusion and wording.choice_rows(report)
+        if write_profile and (report.status != 2 or has_choices):
             stack.callback(update_profile, write_profile)
         stack.callback(write_reports, report)
         terminal.show(report, verbose or len(report.results) == 1)

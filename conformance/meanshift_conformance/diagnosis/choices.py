@@ -1,26 +1,32 @@
-"""Find out a backend's choices, and keep those that its answers to the cases bear out."""
+"""Put the probes' questions to a backend, and report the choices that they read."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+import numpy as np
+from msgspec import structs
 
 from meanshift_reference.choices.profile import Profile
 from meanshift_reference.choices.record import Step, spelt
 from meanshift_reference.errors import InvalidParameterError
 
-from ..formats.cases import Json, Precision
+from ..formats.cases import Case, Json, Precision
 from ..formats.json_text import spell
 from ..formats.protocol import Answer
 from ..formats.verdicts import Finding, Mistake
+from ..judging import essentials
 from ..judging.operations import MalformedAnswerError, operations
 from ..registry.algorithms import ALGORITHMS
 from ..registry.catalogue import variants
+from ..registry.steps import Measurement
 from ..running.runner import Runner, Trial
 from ..running.suite import is_small, size
 from .models import Model
-from .rejudging import failing, rejudged
+from .rejudging import failing, law_broken, with_input
 
 MOST_FAULTS = 30  # crashes, after which no more is asked
+MOST_KEPT = 200  # answers, which are then held to the laws
 HANG = 10  # a hang counts as this many
 # A step of an algorithm is one clause, but for these, which are part of another's step.
 PART_OF = {
@@ -37,9 +43,11 @@ class Interview:
 
     runner: Runner
     faults: int = 0
+    offered: Mapping[str, Sequence[str]] | None = None  # in place of the backend's own hello
+    answered: dict[str, tuple[str, Json, Json]] = field(default_factory=dict)  # one for each table
 
     def offers(self, operation: str, *options: str) -> bool:
-        offered = self.runner.backend.start().operations.get(operation)
+        offered = (self.offered or self.runner.backend.start().operations).get(operation)
         return offered is not None and set(options) <= set(offered)
 
     def precision_of(self, operation: str) -> Precision:
@@ -49,8 +57,11 @@ class Interview:
         kind = operations()[operation]
         if self.faults >= MOST_FAULTS or not self.offers(operation, *given.keys() & kind.options):
             return Answer(error="unsupported")
-        wait = self.runner.hangs.wait_for_small(operation, self.runner.timeout)
-        answer = self.runner.backend.ask(operation, spell(given), wait)
+        table, runner = repr(given["X"]), self.runner
+        wait = runner.hangs.wait_for_small(operation, runner.timeout, len(table))
+        answer = runner.backend.ask(operation, spell(given), wait)
+        if answer.output and len(self.answered) < MOST_KEPT:
+            self.answered.setdefault(table, (operation, given, answer.output))
         self.faults += HANG if answer.timed_out else answer.error == "internal"
         return answer
 
@@ -69,14 +80,31 @@ class Interview:
         return {name: value for name, value in values.items() if value is not None}
 
 
-def read(algorithm: str, runner: Runner) -> dict[str, Any]:
+@np.errstate(all="ignore")
+def read(algorithm: str, runner: Runner, interview: Interview | None = None) -> dict[str, Any]:
     """Each choice that the probes could read, if those go together with the profile's others."""
     try:
-        values = ALGORITHMS[algorithm].probe(Interview(runner))
+        values = ALGORITHMS[algorithm].probe(interview or Interview(runner))
         runner.profile.with_values(algorithm, values)
     except (InvalidParameterError, IndexError, ValueError):
         return {}  # a wrong backend's answers can have any shape, and then they show no choice
     return dict(values)
+
+
+@np.errstate(all="ignore")
+def measure(algorithm: str, runner: Runner) -> list[Measurement]:
+    return ALGORITHMS[algorithm].measure(Interview(runner))
+
+
+def lawless(interview: Interview, like: Case) -> list[Trial]:
+    """The probes' questions whose answers break a law, and do so again as cases."""
+    runner, suspects = interview.runner, []
+    for operation, given, output in interview.answered.values():
+        if essentials.law_broken(operation, given, output, runner.precision_of(operation)):
+            probe = structs.replace(like, id="probe", operation=operation, clauses=[], exposes="")
+            suspects.append(with_input(probe, spell(given)))
+    trials = (runner.run(case) for case in sorted(suspects, key=size)[:MOST_FAULTS])
+    return [trial for trial in trials if law_broken(trial)]
 
 
 def probed(algorithm: str, runner: Runner) -> Profile:
@@ -95,31 +123,29 @@ def reverted(algorithm: str, own: Profile, declared: Profile, steps: Sequence[St
         return declared
 
 
-def refuted_numbers(
-    algorithm: str, own: Profile, declared: Profile, left: Sequence[Trial]
-) -> list[Step]:
-    """The numbers that a case contradicts: it is `left` failing, and passes with the profile's."""
-    small = [t for t in left if is_small(t.case) and not t.case.is_essential]
-    found = []
-    for step in differing(algorithm, own, declared):
-        if not step.options:
-            without = reverted(algorithm, own, declared, [step])
-            verdicts = (rejudged(t, without, t.precision).result.verdict for t in small)
-            found += [step] * ("pass" in verdicts)
-    return found
+def read_alike(algorithm: str, own: Profile, start: Profile, runner: Runner) -> list[Step]:
+    """The readings that the probes also give for the oracle under the `start` profile."""
+    if not (steps := differing(algorithm, own, start)):
+        return []
+    offers = runner.backend.start().operations
+    oracle = replace(Model(algorithm, start).runner, precision=runner.precision)
+    values = read(algorithm, oracle, Interview(oracle, offered=offers))
+    return [
+        one for one in steps if values.get(one.name) == getattr(own.record(algorithm), one.name)
+    ]
 
 
-def without_echoes(
+def without_side_effects(
     algorithm: str, own: Profile, declared: Profile, mistakes: Sequence[Mistake]
 ) -> Profile:
     """Without the choices that the probes read only because of these mistakes."""
     if not (mistakes and differing(algorithm, own, declared)):
         return own
     named = [variants("mistakes")[mistake.id] for mistake in mistakes]
-    echoed = probed(algorithm, Model(algorithm, declared, named).runner)
-    unlike = differing(algorithm, own, echoed)
-    echoes = [step for step in differing(algorithm, own, declared) if step not in unlike]
-    return reverted(algorithm, own, declared, echoes)
+    of_the_model = probed(algorithm, Model(algorithm, declared, named).runner)
+    unlike = differing(algorithm, own, of_the_model)
+    caused = [step for step in differing(algorithm, own, declared) if step not in unlike]
+    return reverted(algorithm, own, declared, caused)
 
 
 def choice_findings(
@@ -137,10 +163,10 @@ def choice_findings(
     for trial in sorted(failing(explained), key=lambda trial: size(trial.case)):
         blamed = {PART_OF.get(found.clause or "", found.clause) for found in trial.result.broken}
         likeliest = sorted(steps, key=lambda step: step not in blamed)
-        telling = (
+        changing = (
             s for s in likeliest if is_small(trial.case) and model.differs(without[s], trial)
         )
-        cases[next(telling, likeliest[0])].append(trial.case.id)
+        cases[next(changing, likeliest[0])].append(trial.case.id)
 
     def sentence(one: Step) -> str:
         yours, theirs = (spelt(getattr(p.record(algorithm), one.name)) for p in (own, declared))

@@ -4,23 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
-from meanshift_reference.choices.profile import Profile
+from meanshift_reference.choices.profile import PROFILES, STANDARD, Profile
+from meanshift_reference.choices.record import Step
 
 from ..errors import CannotJudgeError, raised_at
 from ..formats.verdicts import Finding, Kind, Mistake, Result
-from ..running import chance
+from ..registry.catalogue import variants
+from ..registry.steps import Measurement, OwnStep
 from ..running.runner import Runner, Trial
-from . import choices
-from .causes import cause_findings
+from . import choices, confirming, limits, own_steps, precision
+from .causes import Evidence, Group, groups_of
 from .crashes import crashes_on_valid_input
-from .limits import CHECKS, claim_of, has_float32_digits
+from .limits import CHECKS, claim_of
 from .mistakes import name_mistakes
-from .rejudging import failing, rejudged
-
-FLOAT32 = (
-    "It is right only to the digits of float32. If it computes in that, declare so or add"
-    " --precision float32; if not, print all 17 digits."
-)
+from .naming import finding_of, kind_of
+from .rejudging import failing, law_broken, main_failure, rejudged
+from .repeating import unrepeatable
 
 
 @dataclass
@@ -31,7 +30,15 @@ class Diagnosis:
     findings: list[Finding] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
     unread: dict[str, list[str]] = field(default_factory=dict)  # choices, by algorithm
+    measured: dict[str, list[str]] = field(default_factory=dict)  # and shown by no finding
     faults: list[str] = field(default_factory=list)  # of the diagnosis itself
+
+
+class DiagnosisInterrupted(KeyboardInterrupt):
+    """`found` has the algorithms that were finished, and the plain bugs of the others."""
+
+    def __init__(self, found: Diagnosis) -> None:
+        self.found = found
 
 
 def diagnose(
@@ -44,40 +51,52 @@ def diagnose(
 
     What the run does not show stays as the `earlier` profile has it, or else as the runner's does.
     """
-    found = Diagnosis(earlier or runner.profile)
-    for algorithm in dict.fromkeys(trial.result.algorithm for trial in trials):
-        own = [
-            trial
-            for trial in trials
-            if trial.result.algorithm == algorithm and trial.result.verdict != "unsupported"
-        ]
-        if not own:
-            continue
-        before = replace(found, findings=[*found.findings], mistakes=[*found.mistakes])
+    found, left = Diagnosis(earlier or runner.profile), _by_algorithm(trials)
+    for algorithm, own in dict(left).items():
         try:
             _Examination(algorithm, own, runner, found).run(always_probe)
+        except KeyboardInterrupt:
+            found.findings += plain_findings([trial for own in left.values() for trial in own])
+            raise DiagnosisInterrupted(_in_order(found)) from None
         except CannotJudgeError:
             raise
         except Exception as error:  # the verdicts stand, and the user must still get them
-            found = before
-            found.findings += undiagnosed(own)
+            found.findings += _undiagnosed(own)
             found.faults.append(f"{type(error).__name__}: {error}{raised_at(error)}")
+        del left[algorithm]
+    return _in_order(found)
+
+
+def plain_findings(trials: Sequence[Trial]) -> list[Finding]:
+    """Of a run that was cut short: what needs no more questions to the backend."""
+    found, evidence = [], Evidence()
+    for own in _by_algorithm(trials).values():
+        try:
+            found += [finding_of(group, evidence, None) for group in groups_of(own, evidence)]
+        except Exception:
+            found += _undiagnosed(own)
+    return [finding for finding in found if finding.kind in ("bug", "unchecked")]
+
+
+def _by_algorithm(trials: Sequence[Trial]) -> dict[str, list[Trial]]:
+    found: dict[str, list[Trial]] = {}
+    for trial in trials:
+        if trial.result.verdict != "unsupported":
+            found.setdefault(trial.result.algorithm, []).append(trial)
+    return found
+
+
+def _in_order(found: Diagnosis) -> Diagnosis:
     found.findings.sort(key=lambda one: (one.known, get_args(Kind).index(one.kind)))
     return found
 
 
-def plain_findings(trials: Sequence[Trial]) -> list[Finding]:
-    """Of a run that was cut short: the bugs that need no more questions to the backend."""
-    return [finding for finding in undiagnosed(trials) if finding.kind == "bug"]
-
-
-def undiagnosed(trials: Sequence[Trial]) -> list[Finding]:
+def _undiagnosed(trials: Sequence[Trial]) -> list[Finding]:
     """The failures, grouped by nothing more than the judge's own words."""
     groups: dict[tuple[Kind, str, str | None, str], list[Result]] = {}
     for trial in failing(trials):
-        first = trial.result.broken[0]
-        is_bug = trial.case.is_essential or crashes_on_valid_input(trial)
-        kind: Kind = "bug" if is_bug else "unexplained"
+        first = main_failure(trial)
+        kind: Kind = "bug" if law_broken(trial) or crashes_on_valid_input(trial) else "unexplained"
         key = kind, trial.result.algorithm, first.clause, first.summary
         groups.setdefault(key, []).append(trial.result)
     return [
@@ -86,80 +105,183 @@ def undiagnosed(trials: Sequence[Trial]) -> list[Finding]:
     ]
 
 
-@dataclass
 class _Examination:
-    """Of one algorithm. Each step judges `trials` again under what it has learnt."""
+    """Of one algorithm. `trials` are judged under `own`, the choices that hold so far."""
 
-    algorithm: str
-    trials: list[Trial]
-    runner: Runner
-    found: Diagnosis
+    def __init__(
+        self, algorithm: str, trials: list[Trial], runner: Runner, found: Diagnosis
+    ) -> None:
+        self.algorithm, self.runner, self.found = algorithm, runner, found
+        self.declared, self.as_declared = runner.profile, trials
+        self.start = self.with_choices_of(found.own)
+        self.own, self.trials = self.declared, trials
+        self.findings: list[Finding] = []
+        self.mistakes: list[Mistake] = []
+        self.evidence = Evidence()
+        self.of_bugs: set[str] = set()  # case ids
 
     def run(self, always_probe: bool) -> None:
-        original = {trial.case.id: trial.result for trial in self.trials}
-        if failing(self.trials) and has_float32_digits(self.trials):
-            self.allow_float32(need_all=False)
+        results = {trial.case.id: trial.result for trial in self.trials}
+        self.allow_float32()
         exact = [trial for trial in self.trials if not trial.case.is_essential]
         is_due = any(always_probe or trial.result.verdict == "fail" for trial in exact)
-        mistakes = self.allow_choices(is_due)
-        if not mistakes:
-            self.allow_float32(need_all=True)
-        self.found.mistakes += mistakes
+        interview = choices.Interview(self.runner_under(self.start))
+        read = choices.read(self.algorithm, interview.runner, interview) if is_due else {}
+        self.adopt(read, always_probe)
+        self.name_mistakes()
+        self.measure()
+        self.locate_own_steps()
+        self.drop_unconfirmed()
+        self.evidence.unrepeatable = unrepeatable(self.trials, self.runner)
+        self.find_limits()
+        groups = groups_of([*self.trials, *self.lawless_answers(interview)], self.evidence)
+        self.findings += [finding_of(group, self.evidence, self.runner) for group in groups]
         for trial in self.trials:
-            original[trial.case.id].likely = trial.result.likely
-        for finding, claims in cause_findings(self.trials, mistakes, self.is_steady):
-            self.found.findings.append(finding)
-            self.narrow_claims(claims)
+            results[trial.case.id].likely = trial.result.likely
+        self.conclude(groups, read if is_due else None)
 
-    def allow_float32(self, need_all: bool) -> None:
-        wrong = [t for t in self.trials if t.result.verdict == "fail" and t.precision == "float64"]
-        ordinary = [trial for trial in wrong if claim_of(trial) is None]
-        again = (rejudged(trial, trial.profile, "float32").result for trial in ordinary)
-        if need_all:
-            fits = bool(ordinary) and all(result.verdict == "pass" for result in again)
-        else:
-            fits = any(result.verdict == "pass" for result in again)
-        if not fits:
-            return
-        narrow = {t.case.id: rejudged(t, t.profile, "float32") for t in wrong}
-        cured = [trial for trial in wrong if not narrow[trial.case.id].result.is_failure]
-        cases = [trial.case.id for trial in cured]
-        self.found.findings.append(Finding("limit", self.algorithm, None, FLOAT32, cases))
-        self.trials = [
-            narrow.get(t.case.id) or replace(t, precision="float32") for t in self.trials
-        ]
-        self.runner = replace(self.runner, precision="float32", precisions={})
+    def with_choices_of(self, other: Profile) -> Profile:
+        return self.declared.with_values(self.algorithm, vars(other.record(self.algorithm)))
 
-    def allow_choices(self, is_due: bool) -> list[Mistake]:
-        """Adopt the choices that the cases bear out, and name the mistakes that are left."""
-        declared, before = self.runner.profile, self.trials
-        own = declared.with_values(self.algorithm, vars(self.found.own.record(self.algorithm)))
-        if is_due:
-            values = choices.read(self.algorithm, replace(self.runner, profile=own))
-            own = own.with_values(self.algorithm, values)
-            names = vars(own.record(self.algorithm))
-            self.found.unread[self.algorithm] = [name for name in names if name not in values]
-        self.trials = [rejudged(trial, own, trial.precision) for trial in before]
-        left = [trial for trial in failing(self.trials) if claim_of(trial) is None]
-        if refuted := choices.refuted_numbers(self.algorithm, own, declared, left):
-            own = choices.reverted(self.algorithm, own, declared, refuted)
-            self.trials = [rejudged(trial, own, trial.precision) for trial in before]
+    def runner_under(self, profile: Profile) -> Runner:
+        return replace(self.runner, profile=profile)
+
+    def judged_under(self, profile: Profile) -> list[Trial]:
+        return [rejudged(trial, profile, trial.precision) for trial in self.as_declared]
+
+    def hold_to(self, profile: Profile) -> None:
+        if profile != self.own:
+            likely = {trial.case.id: trial.result.likely for trial in self.trials}
+            self.own, self.trials = profile, self.judged_under(profile)
+            for trial in failing(self.trials):
+                trial.result.likely = likely[trial.case.id]
+
+    def without(self, steps: Sequence[Step]) -> Profile:
+        return choices.reverted(self.algorithm, self.own, self.start, steps)
+
+    def allow_float32(self) -> None:
+        if cured := precision.cured_by_float32(self.trials, self.runner):
+            self.findings.append(Finding("limit", self.algorithm, None, precision.FLOAT32, cured))
+            self.as_declared = self.trials = list(map(precision.in_float32, self.trials))
+            self.runner = replace(self.runner, precision="float32", precisions={})
+
+    def adopt(self, read: dict[str, Any], is_written: bool) -> None:
+        """The readings, but for those that the cases, or the probes themselves, speak against."""
+        self.hold_to(self.start.with_values(self.algorithm, read))
+        if self.start.name not in PROFILES or self.start != self.declared:
+            # A probe may give a mere bound, and so read the value in the user's file as this too.
+            same = choices.read_alike(self.algorithm, self.own, self.start, self.runner)
+            self.prefer(self.without(same))
+        steps = confirming.contradicted(self.algorithm, self.own, self.start, self.trials)
+        self.hold_to(self.without(list(steps)))
+        for values in confirming.suggested(self.algorithm, self.own, read, self.trials):
+            self.prefer(self.own.with_values(self.algorithm, values), by=confirming.FEWEST_CURED)
+        if failing(self.trials):
+            fallbacks = [self.start, self.with_choices_of(STANDARD)] if is_written else []
+            for other in self.declared, *fallbacks:
+                self.prefer(other, by=1)
+
+    def prefer(self, other: Profile, by: int = 0) -> None:
+        """Take another profile if at least so many fewer cases fail under it."""
+        if other != self.own:
+            counts = [len(failing(one)) for one in (self.trials, self.judged_under(other))]
+            self.hold_to(other if counts[1] + by <= counts[0] else self.own)
+
+    def name_mistakes(self) -> None:
         # That bad input is accepted needs no explaining.
         valid = [t for t in self.trials if not (t.result.is_failure and claim_of(t) in CHECKS)]
-        mistakes = name_mistakes(valid, replace(self.runner, profile=own))
-        own = choices.without_echoes(self.algorithm, own, declared, mistakes)
-        pairs = zip(before, self.trials, strict=True)
+        self.mistakes = name_mistakes(valid, self.runner_under(self.own))
+
+    def wrong(self) -> list[Trial]:
+        """The valid cases that have no cause yet."""
+        left = (t for t in self.trials if t.result.verdict == "fail" and not t.result.likely)
+        return [trial for trial in left if claim_of(trial) not in CHECKS]
+
+    def measure(self) -> None:
+        if any(claim_of(trial) is None and not trial.case.again for trial in self.wrong()):
+            self.evidence.measurements = choices.measure(self.algorithm, self.runner)
+        if self.another_algorithm():  # the probes take the algorithm for granted
+            self.mistakes = []
+            for trial in self.trials:
+                trial.result.likely = []
+            self.hold_to(self.start)
+
+    def another_algorithm(self) -> Measurement | None:
+        return next((one for one in self.evidence.measurements if one.is_another_algorithm), None)
+
+    def locate_own_steps(self) -> None:
+        if not self.wrong():
+            return
+        dependence = own_steps.Dependence(self.algorithm, self.own)
+        self.evidence.measured = own_steps.of_a_measured_window(
+            self.wrong(), dependence, self.evidence.measurements
+        )
+        # What shares the cause of a bug is no step of the library's own.
+        bugs = (group for group in groups_of(self.trials, self.evidence) if kind_of(group) == "bug")
+        self.of_bugs = {trial.case.id for group in bugs for trial in group.trials}
+        left = [trial for trial in self.wrong() if trial.case.id not in self.of_bugs]
+        lawful = [trial for trial in left if not trial.case.again]
+        if other := self.another_algorithm():
+            step = OwnStep("It is another algorithm.", [other.clause])
+            found = {trial.case.id: step for trial in lawful if own_steps.is_finite(trial)}
+        else:
+            found = own_steps.locate(lawful, self.trials, dependence, self.evidence.measurements)
+        self.evidence.own_steps = found | own_steps.refusals_by_step(left, dependence)
+
+    def drop_unconfirmed(self) -> None:
+        """No choice describes a step that is the library's own, or one whose cases still fail."""
+        located = self.evidence.own_steps
+        for own_step in {step.sentence: step for step in located.values()}.values():
+            before = {trial.case.id for trial in failing(self.trials)}
+            steps = choices.differing(self.algorithm, self.own, self.start)
+            self.hold_to(self.without([step for step in steps if step.clause in own_step.clauses]))
+            new = (t.case.id for t in failing(self.trials) if t.case.id not in before)
+            located |= dict.fromkeys(new, own_step)
+        steps = choices.differing(self.algorithm, self.own, self.start)
+        explained = {*located, *self.of_bugs, *(t.case.id for t in self.trials if t.result.likely)}
+        self.hold_to(self.without(list(confirming.unconfirmed(steps, self.trials, explained))))
+        if len(failing(self.trials)) > len(failing(self.as_declared)):
+            self.hold_to(self.declared)
+
+    def find_limits(self) -> None:
+        left = [trial for trial in self.trials if trial.case.id not in self.evidence.own_steps]
+        for claim, (value, cases) in limits.shown(left, self.runner_under(self.own)).items():
+            self.evidence.limits[claim] = value
+            self.evidence.beyond |= dict.fromkeys(cases, claim)
+
+    def lawless_answers(self, interview: choices.Interview) -> list[Trial]:
+        """Where a case breaks a law, an answer to a probe would only show that bug again."""
+        if any(map(law_broken, self.trials)):
+            return []
+        return choices.lawless(interview, self.trials[0].case)
+
+    def claims_that_leave_out(self, group: Group) -> dict[str, Any]:
+        sort, name, _ = group.cause
+        if sort == "limit":
+            return {name: self.evidence.limits[name]}
+        # A mistake of another rule may show only in extreme cases, and is still no limit to claim.
+        is_of_range = sort == "mistake" and limits.is_of_range(variants("mistakes")[name].clause)
+        if sort == "unchecked" or (is_of_range and kind_of(group) == "limit"):
+            return limits.claims_left(group.trials, self.trials)
+        return {}
+
+    def conclude(self, groups: Sequence[Group], read: dict[str, Any] | None) -> None:
+        """Only now does `found` change, so an examination that is cut short leaves no half."""
+        algorithm, declared, found = self.algorithm, self.declared, self.found
+        own = choices.without_side_effects(algorithm, self.own, declared, self.mistakes)
+        pairs = zip(self.as_declared, self.trials, strict=True)
         explained = [old for old, new in pairs if not new.result.is_failure]
-        self.found.findings += choices.choice_findings(self.algorithm, own, declared, explained)
-        values = vars(own.record(self.algorithm))
-        self.found.own = self.found.own.with_values(self.algorithm, values)
-        return mistakes
-
-    def is_steady(self, failure: Trial) -> bool:
-        return not chance.comes_and_goes([failure], replace(self.runner, profile=failure.profile))
-
-    def narrow_claims(self, claims: dict[str, Any]) -> None:
-        for name, value in claims.items():
-            narrower = max if name == "smallest_length" else min
-            narrowest = narrower(value, getattr(self.found.own.claims, name))
-            self.found.own = self.found.own.with_values("claims", {name: narrowest})
+        findings = choices.choice_findings(algorithm, own, declared, explained) + self.findings
+        for group in groups:
+            found.own = limits.narrowed(found.own, self.claims_that_leave_out(group))
+        found.own = found.own.with_values(algorithm, values := vars(own.record(algorithm)))
+        found.findings += findings
+        found.mistakes += self.mistakes
+        chosen = {step.clause for step in choices.differing(algorithm, own, STANDARD)}
+        texts = [one.text for one in self.evidence.measurements if one.clause not in chosen]
+        found.measured[algorithm] = [t for t in texts if not any(t in f.summary for f in findings)]
+        if read is not None:
+            start = vars(self.start.record(algorithm))
+            found.unread[algorithm] = [
+                name for name, value in values.items() if read.get(name) != value == start[name]
+            ]

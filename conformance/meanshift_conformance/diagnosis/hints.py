@@ -7,12 +7,10 @@ import msgspec
 
 from meanshift_reference.choices.profile import PROFILES, Profile
 
-from ..formats.verdicts import Finding
 from ..running.runner import Trial
 
 NON_FINITE = re.compile(rb'"(NaN|-?Infinity)"')
 FEWEST = 3  # cases, before they count as a pattern
-MANY = 20
 
 
 def adapter_slips(trials: Sequence[Trial]) -> Iterator[str]:
@@ -47,25 +45,3 @@ def better_profile(own: Profile, declared: Profile, algorithms: set[str]) -> Ite
     best = min(PROFILES.values(), key=distance)
     if 2 * distance(best) < distance(declared):
         yield f"The {best.name} profile fits better. Try --profile {best.name}."
-
-
-def another_algorithm(findings: Sequence[Finding]) -> Iterator[str]:
-    """For a backend that passes the essentials."""
-    many = {
-        f.algorithm
-        for f in findings
-        if f.kind == "unexplained" and not f.known and len(f.cases) >= MANY
-    }
-    if many:
-        example = "Hartigan and Wong's" if many == {"kmeans"} else "blurring mean shift"
-        yield (
-            "It passes the essentials, so the unexplained differences may be a choice that no"
-            f" profile has, or another algorithm, such as {example}. If so, hold it to"
-            " --essentials alone."
-        )
-
-
-def distorted_choices(findings: Sequence[Finding]) -> Iterator[str]:
-    new = {(finding.algorithm, finding.kind) for finding in findings if not finding.known}
-    if any((algorithm, "choice") in new for algorithm, kind in new if kind == "bug"):
-        yield "A bug can make a choice look other than it is, so find them again after a fix."

@@ -2,32 +2,28 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from ..formats.cases import Expectation
 from ..formats.protocol import Answer
 from ..judging.expecting import expectation_of
+from ..judging.sameness import difference
 from ..running.runner import Trial
-
-RELATIVE_BOUND = {"float64": 1e-12, "float32": 1e-5}  # where the fixture gives no bound
 
 
 def alike(trial: Trial, ours: Sequence[Answer], theirs: Sequence[Answer]) -> bool:
     """Outputs that only one of them has are left out. Refusals are all alike, and faults never."""
     profile, precision = trial.profile, trial.precision
     expectation = expectation_of(trial.case, profile) or Expectation()
-    bounds = (expectation.tolerance or {}).get(precision, {})
+    # Each may be a whole bound away from the exact value.
+    stated = (expectation.tolerance or {}).get(precision, {})
+    bounds = {name: 2 * np.asarray(bound, float) for name, bound in stated.items()}
 
     def same(one: Answer, other: Answer) -> bool:
         if one.output is None or other.output is None:
             return one.refused and other.refused
-        return all(
-            _close(value, other.output[name], bounds.get(name), RELATIVE_BOUND[precision])
-            for name, value in one.output.items()
-            if value is not None and other.output.get(name) is not None
-        )
+        return not difference(trial.case.input, one, other, precision, bounds=bounds, numbered=True)
 
     return len(ours) == len(theirs) and all(map(same, ours, theirs))
 
@@ -46,17 +42,3 @@ def equally_often(trial: Trial, ours: Sequence[Answer], theirs: Sequence[Answer]
     # Pearson's statistic, against a limit that equal chances exceed about once in 10,000 or less.
     misfit = sum((one - other) ** 2 / (one + other) for _, (one, other) in kinds)
     return len(ours) == len(theirs) and misfit <= 15 + 2 * len(kinds)
-
-
-def _close(one: Any, other: Any, bound: Any, relative: float) -> bool:
-    if one == other:
-        return True
-    try:
-        first, second = np.asarray(one, float), np.asarray(other, float)
-        if first.shape != second.shape:
-            return False
-        # Each may be a whole bound away from the exact value.
-        rtol, atol = (relative, 0) if bound is None else (0, 2 * np.asarray(bound))
-        return bool(np.isclose(first, second, rtol, atol, equal_nan=True).all())
-    except (TypeError, ValueError, OverflowError):
-        return False

@@ -1,7 +1,7 @@
-"""Failures that lie past ordinary input: bad input, extreme ranges, and precision."""
+"""Failures that lie past ordinary input: bad input and extreme ranges."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any
@@ -10,11 +10,16 @@ import numpy as np
 from msgspec import structs
 
 from meanshift_reference.choices.claims import Claims
+from meanshift_reference.choices.profile import Profile
 from meanshift_reference.choices.record import steps
 
-from ..judging.claiming import claim_needed, extent_of
-from ..running.runner import Trial
-from .rejudging import failing, would_fail
+from ..formats.cases import Case, Json
+from ..formats.json_text import spell
+from ..judging.claiming import TABLES, claim_needed, extent_of
+from ..running import chance
+from ..running.runner import Runner, Trial
+from ..running.suite import size
+from .rejudging import failing, law_broken, with_input, would_fail
 
 _STEPS = steps(Claims)
 # Every profile claims this much, so it is what "ordinary" means.
@@ -35,8 +40,8 @@ MEASURES = {
 }
 CONTRAST = 3  # if ordinary cases fail, this many do past a limit, and this many times as often
 FEW, MOSTLY = 0.02, 0.6  # and if more than a few ordinary ones fail, most of them fail
-FLOAT32_DIGITS = 9
-ROUND_DIGITS = 5
+WITNESSES, LEVELS = 3, 6  # failures that are moved inside a limit, and how many ways each
+RANGE_RULES = ("-RANGE", "-TYPES", "-SCALE")
 
 
 def claim_of(trial: Trial) -> str | None:
@@ -56,21 +61,96 @@ def limit_of(failure: Trial) -> str | None:
     )
 
 
-def limits_shown(trials: Sequence[Trial], is_steady: Callable[[Trial], bool]) -> set[str]:
-    """The claims past which failures gather. Elsewhere an ordinary fault would explain them."""
+def is_of_range(clause: str) -> bool:
+    return clause.endswith(RANGE_RULES)
+
+
+def shown(trials: Sequence[Trial], runner: Runner) -> dict[str, tuple[Any, list[str]]]:
+    """For each claim that the backend is shown not to meet, its limit and the cases beyond it."""
+    found = {}
+    for claim, failures in _gathered(trials).items():
+        beyond = [trial for trial in failures if limit_of(trial)]
+        if any(not chance.comes_and_goes([trial], runner) for trial in beyond):
+            value = _confirmed(claim, beyond, _passes(trials), runner)
+            if value is not None:
+                found[claim] = value, [trial.case.id for trial in beyond]
+    return found
+
+
+def _passes(trials: Sequence[Trial]) -> list[Trial]:
+    return [trial for trial in trials if trial.result.verdict == "pass" and trial.answers[0].output]
+
+
+def _gathered(trials: Sequence[Trial]) -> dict[str, list[Trial]]:
+    """The failures past each claim, where they gather. Elsewhere an ordinary fault would do."""
     judged: dict[str | None, list[Trial]] = {}
     for trial in trials:
         if trial.result.verdict in ("pass", "fail") or claim_of(trial):
             judged.setdefault(claim_of(trial), []).append(trial)
     left = {c: [t for t in failing(own) if not t.result.likely] for c, own in judged.items()}
     usual = len(left[None]) / len(judged[None]) if None in judged else 0
-    least = max(CONTRAST * usual, MOSTLY * (usual > FEW))
-    return {*CHECKS} | {
-        claim
+    least = max(CONTRAST * usual, MOSTLY if usual > FEW else 0)
+    return {
+        claim: [trial for trial in own if not law_broken(trial)]
         for claim, own in left.items()
-        if claim and len(own) >= max(least * len(judged[claim]), CONTRAST * (usual > 0))
-        if claim in CHECKS or any(map(is_steady, own))
+        if claim and claim not in CHECKS
+        if len(own) >= max(least * len(judged[claim]), CONTRAST if usual else 1)
     }
+
+
+def _confirmed(claim: str, failures: Sequence[Trial], passes: list[Trial], runner: Runner) -> Any:
+    """A limit needs one input that is wrong beyond it, and right when it is moved inside."""
+    value = claim_left(claim, failures, passes)
+    if claim not in MEASURES:  # one answer is wrong in the robust tier, and right in the core
+        return value
+    exponents = np.linspace(math.log10(value), math.log10(getattr(ORDINARY, claim)), LEVELS)
+    levels = list(dict.fromkeys(float(f"1e{round(exponent)}") for exponent in exponents))
+    for trial in sorted(failures, key=lambda trial: size(trial.case))[:WITNESSES]:
+        has_failed = False
+        for level in levels:
+            inside = runner.run(with_input(trial.case, _moved(trial.case, claim, level))).result
+            if inside.verdict == "pass":
+                return level if has_failed else value
+            has_failed |= inside.is_failure
+    return None
+
+
+@np.errstate(all="ignore")
+def _moved(case: Case, claim: str, limit: float) -> Json:
+    """The input in another unit, or nearer the origin, so that it is just inside the limit."""
+    given, (measure, sign) = case.input, MEASURES[claim]
+    exponent = math.log2(limit) - math.log2(max(measure(extent_of(case)), 5e-324))
+    exponent = int(sign * math.floor(sign * max(min(exponent, 2000), -2000)))
+    tables = {name: np.array(given[name], float) for name in TABLES if name in given}
+    if claim == "largest_offset":
+        origin = tables["X"][0]
+        moved = {name: t - origin + np.ldexp(origin, exponent - 1) for name, t in tables.items()}
+    else:
+        lengths = ("bandwidth", "tol") if case.operation == "mean_shift" else ("bandwidth",)
+        tables |= {name: np.array(given[name], float) for name in lengths if name in given}
+        moved = {name: np.ldexp(table, exponent) for name, table in tables.items()}
+    if "int" in given.get("dtype", ""):  # the values may be whole no longer
+        given = {name: value for name, value in given.items() if name != "dtype"}
+    return given | {name: spell(table.tolist()) for name, table in moved.items()}
+
+
+def claims_left(failures: Sequence[Trial], trials: Sequence[Trial]) -> dict[str, Any]:
+    """The claims that leave these failures out."""
+    by_claim: dict[str, list[Trial]] = {}
+    for trial in failures:
+        by_claim.setdefault(claim_of(trial) or "", []).append(trial)
+    by_claim.pop("", None)
+    return {claim: claim_left(claim, own, _passes(trials)) for claim, own in by_claim.items()}
+
+
+def narrowed(profile: Profile, claims: Mapping[str, Any]) -> Profile:
+    """With the lesser of each claim and its own."""
+    for name, value in claims.items():
+        narrower = max if name == "smallest_length" else min
+        profile = profile.with_values(
+            "claims", {name: narrower(value, getattr(profile.claims, name))}
+        )
+    return profile
 
 
 def claim_left(claim: str, failures: Sequence[Trial], passes: Sequence[Trial]) -> Any:
@@ -101,25 +181,6 @@ def limit_text(claim: str, value: Any) -> str:
     }[claim]
 
 
-def has_float32_digits(trials: Sequence[Trial]) -> bool:
-    """Whether no centre or bandwidth in the answers has more digits than a float32 prints."""
-    values = [
-        value
-        for trial in trials
-        if claim_of(trial) is None
-        for name in ("centers", "bandwidth")[: 1 + (trial.case.operation != "mean_shift")]
-        for value in _floats((trial.answers[0].output or {}).get(name))
-    ]
-    with np.errstate(over="ignore"):
-        # Round numbers alone would show nothing.
-        return any(float(f"{x:.{ROUND_DIGITS}g}") != x for x in values) and all(
-            float(np.float32(x)) == x or float(f"{x:.{FLOAT32_DIGITS}g}") == x for x in values
-        )
-
-
-def _floats(value: Any) -> Iterator[float]:
-    if isinstance(value, list):
-        for item in value:
-            yield from _floats(item)
-    elif isinstance(value, float):
-        yield value
+def unchecked_text(failures: Sequence[Trial]) -> str:
+    claims = sorted({claim_of(trial) or "" for trial in failures})
+    return " ".join(limit_text(claim, False) for claim in claims)

@@ -14,15 +14,17 @@ from ..running.suite import is_small, size
 from .catching import cases_of
 from .likeness import alike, equally_often
 from .models import Model
-from .rejudging import would_fail
+from .rejudging import draws_its_start, would_fail
 
 WITNESSES = 4  # failures that the catalogue is tried on, for each algorithm
 SUSPECTS_BY_SIZE = 100_000  # divided by a witness's size, how many of the likeliest are tried on it
 MOST_MATCHES = 8  # suspects that go further, of those that give the witness's answer
 SAMPLE_SIZE = 3000  # the total size of the other failures that they are then tried on
 LAW_SAMPLE = 5  # failures of one essential law that a mistake is tried on
-ALIBIS = 150  # fixtures that the best is tried on, in case it fails one that the backend passes
+CHECKED = 150  # fixtures that the best is tried on, in case it fails one that the backend passes
 MOST_QUESTIONS = 30  # of those, how many are put to the backend if the run did not have them
+OF_THE_START = ("KM-SEEDING", "KM-RESTARTS")
+REPEATS = 12
 LEAST_SUPPORT = 3 / 4  # of the failures where a suspect shows, it gives this share exactly
 LEAST_COVER = 1 / 2  # and this share of the failures that were written for its clause
 
@@ -33,12 +35,12 @@ def name_mistakes(trials: Sequence[Trial], runner: Runner) -> list[Mistake]:
     found = [
         mistake
         for algorithm in dict.fromkeys(failing)
-        for mistake in Inquiry(algorithm, trials, runner).mistakes()
+        for mistake in Search(algorithm, trials, runner).mistakes()
     ]
     return sorted(found, key=lambda mistake: -len(mistake.explains))
 
 
-class Inquiry:
+class Search:
     """Each mistake that is named joins the model, on which the next is tried."""
 
     def __init__(self, algorithm: str, trials: Sequence[Trial], runner: Runner) -> None:
@@ -98,9 +100,17 @@ class Inquiry:
             own = [t.case.id for t in sample if t.case.clauses[0] == model.mistakes[-1].clause]
             is_supported = len(hits[model]) >= LEAST_SUPPORT * shows
             covers = len(hits[model].intersection(own)) >= LEAST_COVER * len(own)
-            if is_supported and covers and not self.has_alibi(model):
+            is_luck = model.mistakes[-1].clause in OF_THE_START and self.is_luck(witness)
+            if is_supported and covers and not is_luck and not self.is_refuted(model):
                 return model
         return None
+
+    def is_luck(self, witness: Trial) -> bool:
+        """One answer from a drawn start says nothing of the drawing, unless it never changes."""
+        if witness.case.random_states or not draws_its_start(witness.case):
+            return False
+        again = (self.runner.answers(witness.case) for _ in range(REPEATS))
+        return not all(alike(witness, witness.answers, answers) for answers in again)
 
     def suspects(self, witness: Trial) -> list[Variant]:
         """Those of the clause that was blamed come first, and so win a tie."""
@@ -116,14 +126,14 @@ class Inquiry:
     def with_also(self, variant: Variant) -> Model:
         return Model(self.algorithm, self.runner.profile, (*self.model.mistakes, variant))
 
-    def has_alibi(self, model: Model) -> bool:
+    def is_refuted(self, model: Model) -> bool:
         """Whether the backend passes a fixture that the model fails."""
         clause, questions = model.mistakes[-1].clause, 0
         small = itertools.takewhile(is_small, cases_of(self.algorithm, self.runner.profile))
         offered = [
             c for c in small if c.expect and not c.random_states and not self.runner.lacks(c)
         ]
-        for case in sorted(offered, key=lambda case: clause not in case.clauses)[:ALIBIS]:
+        for case in sorted(offered, key=lambda case: clause not in case.clauses)[:CHECKED]:
             if case.id not in self.trials:
                 if questions == MOST_QUESTIONS or not model.broken_clause(case):
                     continue

@@ -1,10 +1,52 @@
-"""Find out whether a failure that is shown needs the cases that came before it, or chance."""
+"""Find out whether a failure needs the cases that came before it, or is a matter of chance."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from msgspec import structs
+
+from ..formats.cases import Again
 from ..formats.verdicts import Finding
+from ..judging.repeating import DETERMINISM, LAST_BITS
 from ..running import chance
 from ..running.runner import Runner, Trial
+from .rejudging import failing, main_failure
+
+MOST_ASKED, ROUNDS = 12, 3
+
+
+def unrepeatable(trials: Sequence[Trial], runner: Runner) -> set[str]:
+    """The cases whose answer changes with nothing changed, so that no state or container is why."""
+    changed = [trial for trial in failing(trials) if _changes(trial)]
+    found = {trial.case.id for trial in changed[:MOST_ASKED] if not _repeats(trial, runner)}
+    if not any("random_state" in trial.case.input for trial in changed if trial.case.id in found):
+        return found
+    # A seed that has failed once fixes no answer.
+    seeded = (t for t in failing(trials) if "random_state" in (t.result.input or ()))
+    return found | {t.case.id for t in seeded if _changes(t) or _blames_the_seed(t)}
+
+
+def _changes(trial: Trial) -> bool:
+    found = main_failure(trial)
+    return bool(trial.case.again) and found.area == DETERMINISM and _is_of_answers(trial)
+
+
+def _is_of_answers(trial: Trial) -> bool:
+    are_answers = all(answer.output for answer in trial.answers)
+    is_unchanged = all((a.output or {}).get("input_unchanged") is not False for a in trial.answers)
+    return are_answers and is_unchanged and main_failure(trial).summary != LAST_BITS
+
+
+def _blames_the_seed(trial: Trial) -> bool:
+    found = main_failure(trial)
+    return "random_state" in found.summary or found.clause == "ES-REFIT"
+
+
+def _repeats(trial: Trial, runner: Runner) -> bool:
+    within = trial.case.again.within if trial.case.again else None
+    plain = structs.replace(trial.case, again=Again(within=within))
+    runner = replace(runner, profile=trial.profile)
+    return not any(map(_changes, failing([runner.run(plain) for _ in range(ROUNDS)])))
 
 
 def repeat(finding: Finding, trials: Sequence[Trial], runner: Runner) -> None:
@@ -14,7 +56,7 @@ def repeat(finding: Finding, trials: Sequence[Trial], runner: Runner) -> None:
     first = next((trial for trial in own if example and trial.case.id == example.case), None)
     if not (example and first):
         return
-    if first is not trials[0] and first.result.how != "hangs":  # a hang has had its second try
+    if first is not trials[0] and not first.answers[-1].timed_out:  # that had its second try
         runner.backend.rest()
         again = runner.run(first.case).result
         if again.is_failure or again.verdict == "pass":

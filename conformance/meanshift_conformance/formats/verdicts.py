@@ -135,6 +135,8 @@ class Report(Struct, frozen=True, kw_only=True):
     status: int
     conclusion: str
     statement: str = ""
+    scope: list[str] = []  # the library's own restrictions, and the sizes that were tried
+    next_step: str = ""
     findings: list[Finding] = []
     choices: list[Choice] = []
     summary: Tally

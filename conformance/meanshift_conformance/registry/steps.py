@@ -12,16 +12,19 @@ class OwnStep:
     """A step that a sound library may do in a way of its own.
 
     A case depends on the step if one of `ways` changes the oracle's answer. Each is some choices,
-    or the id of a mistake. A failure in nothing but `areas` depends on it too. So many cases
-    depend on some steps that only a measurement can show them to be the cause.
+    or the id of a mistake. So many cases depend on some steps that only a measurement can show
+    them to be the cause. Other steps show by themselves: in one optional `output`, in one `area`
+    of the comparisons, or in an answer where they are plainly `seen`.
     """
 
     sentence: str
     clauses: Sequence[str]
     ways: Sequence[Mapping[str, Any] | str] = ()
-    areas: Sequence[str] = ()
     may_refuse: bool = False
     needs_measurement: bool = False
+    output: str = ""
+    area: str = ""
+    seen: Callable[[Json, Json], bool] | None = None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from . import wording
 
 def render(report: Report) -> str:
     blocks = [f"## {as_text(wording.title(report))}", f"**{as_text(wording.headline(report))}**"]
-    blocks += [as_text(note) for note in report.notes]
+    blocks += [as_text(note) for note in (*report.scope, *report.notes)]
     for finding in report.findings:
         if finding.example or finding.kind != "choice":
             blocks.append(f"**{as_text(wording.finding_line(finding))}**")
@@ -19,7 +19,10 @@ def render(report: Report) -> str:
             # An indented block has no fence that a backend's text could close.
             blocks.append(textwrap.indent(wording.example_text(finding), "    "))
     blocks.append(table(wording.choice_rows(report)))
-    rows = [[wording.area_name(area), *map(str, area.tally.values())] for area in report.areas]
+    rows = [
+        [wording.area_name(area), *map(str, area.tally.values())]
+        for area in wording.judged_areas(report)
+    ]
     totals = ["Cases", *map(str, report.summary.values())]
     blocks.append(table([["Area", *report.summary], *rows, totals]))
     blocks += [as_text(wording.stale_text(report, line)) for line in report.stale]

@@ -26,24 +26,23 @@ STYLES: dict[Verdict, str] = {
 
 
 def show(report: Report, verbose: bool = False) -> None:
-    say(wording.title(report), "bold")
-    say(wording.headline(report), "bold")
-    for line in report.notes:
-        say(line)
+    _show_first_screen(report)
     _show_findings(report)
     if verbose:
         shown = {one.example.case for one in report.findings if one.example and not one.known}
         for result in report.results:
             if result.broken and result.case not in shown:
                 say("\n" + wording.failure_text(result, report.mistakes))
-    if report.areas:
+    if areas := wording.judged_areas(report):
         say()
         rows = [
             [wording.area_name(area), *(str(area.tally[verdict] or "-") for verdict in STYLES)]
-            for area in report.areas
+            for area in areas
         ]
         console.table(["(a case has several parts)", *STYLES], rows, ["", *STYLES.values()])
     say()
+    for line in report.notes:
+        say(line)
     _show_unjudged(report)
     for line in report.stale:
         say(wording.stale_text(report, line), "red")
@@ -51,6 +50,21 @@ def show(report: Report, verbose: bool = False) -> None:
         say(report.statement)
     say(f"Cases: {wording.tally_text(report.summary) or 'none'}.")
     say(report.conclusion, "bold green" if report.status == 0 else "bold red")
+
+
+def _show_first_screen(report: Report) -> None:
+    """The verdict, the bugs and the next command."""
+    say(wording.title(report), "bold")
+    if any(not finding.known for finding in report.findings):
+        say(report.conclusion, "bold red")
+    say(wording.headline(report), "bold")
+    bugs = [finding for finding in report.findings if finding.kind == "bug" and not finding.known]
+    for number, bug in enumerate(bugs if len(bugs) > 1 else (), 1):
+        say(f"  Bug {number}, in {ALGORITHMS[bug.algorithm].title}: {_brief(bug.summary)}.")
+    for line in report.scope:
+        say(line)
+    if report.next_step:
+        say(f"Next: {report.next_step[0].lower()}{report.next_step[1:]}")
 
 
 def _show_findings(report: Report) -> None:
@@ -79,7 +93,7 @@ def _show_unjudged(report: Report) -> None:
     for verdict in "unsupported", "inconclusive":
         groups = [group for group in _groups(report, verdict) if not elsewhere >= {*group.cases}]
         if causes := [f"{_brief(group.cause)} ({len(group.cases)})" for group in groups]:
-            more = "; ..." * (len(causes) > SHOWN_IN_A_LINE)
+            more = "; ..." if len(causes) > SHOWN_IN_A_LINE else ""
             say(f"{verdict.capitalize()}: {'; '.join(causes[:SHOWN_IN_A_LINE])}{more}", "dim")
 
 

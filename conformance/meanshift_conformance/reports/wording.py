@@ -35,7 +35,7 @@ def one_line(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def profile_text(name: str) -> str:
@@ -45,7 +45,7 @@ def profile_text(name: str) -> str:
 
 def title(report: Report) -> str:
     name = f"{report.backend.name} {report.backend.version}"
-    precision = ", at float32" * (report.backend.precision == "float32")
+    precision = ", at float32" if report.backend.precision == "float32" else ""
     rules = f"specification {report.spec}, under {profile_text(report.profile)}"
     if report.baseline:
         rules = f"specification {report.spec}, and its baseline in {report.baseline}"
@@ -59,14 +59,15 @@ def headline(report: Report) -> str:
     # One finding may hold several choices, each of which is a row of the table.
     undeclarable = sum(f.kind == "choice" and not f.known for f in report.findings if f.example)
     new["choice"] = len(choice_rows(report)[1:]) + undeclarable
-    differ = f" that differ{'s' * (new['choice'] == 1)} from {profile_text(report.profile)}"
+    verb = "differs" if new["choice"] == 1 else "differ"
+    differ = f" that {verb} from {profile_text(report.profile)}"
     parts = [
         (new["bug"], "bug", ""),
         (new["unexplained"], "unexplained difference", ""),
         (new["change"], "change", ""),
         (new["limit"], "limit", ""),
         (new["choice"], "choice", differ),
-        (new["unchecked"], "kind", " of bad input that it does not refuse"),
+        (new["unchecked"], "algorithm", " with bad input that is not refused"),
         (known, "known failure", ""),
     ]
     listed = ", ".join(counted(count, noun) + rest for count, noun, rest in parts if count)
@@ -80,7 +81,7 @@ def stale_text(report: Report, line: str) -> str:
 
 
 def finding_line(finding: Finding) -> str:
-    kind = finding.kind.upper() + " (known)" * finding.known
+    kind = f"{finding.kind.upper()} (known)" if finding.known else finding.kind.upper()
     about = [
         ALGORITHMS[finding.algorithm].title,
         finding.clause,
@@ -92,7 +93,10 @@ def finding_line(finding: Finding) -> str:
 def example_text(finding: Finding) -> str:
     """The lines under a finding, if it has an example."""
     result = finding.example
-    return _lines([("case", result.case), *_details(result, "", finding.clause)]) if result else ""
+    if result is None:
+        return ""
+    case = f"{result.case}, with its input shrunk" if result.shrunk else result.case
+    return _lines([("case", case), *_details(result, "", finding.clause)])
 
 
 def choice_rows(report: Report) -> list[list[str]]:
@@ -103,6 +107,11 @@ def choice_rows(report: Report) -> list[list[str]]:
         if row.table != "claims" and row.yours != row.profile
     ]
     return [["Choice", "yours", Path(report.profile).name, "rule"], *rows] if rows else []
+
+
+def judged_areas(report: Report) -> list[Area]:
+    """Without those in which every case is unsupported."""
+    return [area for area in report.areas if area.tally["unsupported"] < sum(area.tally.values())]
 
 
 def area_name(area: Area) -> str:
@@ -133,7 +142,7 @@ def failure_text(result: Result, mistakes: Sequence[Mistake] = ()) -> str:
     """A failure, with enough to fix the fault from."""
     first = result.broken[0]
     likely = " ".join(mistake.summary for mistake in mistakes if mistake.id in result.likely)
-    about = f"{first.clause}: " * bool(first.clause) + one_line(first.summary)
+    about = ": ".join(filter(None, [first.clause, one_line(first.summary)]))
     heading = f"{result.verdict.upper()} {result.case}   {about}"
     return f"{heading}\n{_lines(_details(result, likely, None))}"
 
@@ -143,10 +152,11 @@ def _details(result: Result, likely: str, rule: str | None) -> list[tuple[str, s
     clause = clauses().get(rule or first.clause or "")
     rows = [("input", value_text(result.input or {}, " = "))]
     for found in result.broken:
-        cited = f" ({found.clause})" * (found.clause not in (first.clause, None))
-        rows.append(("wrong", found.summary + f": {found.where}" * bool(found.where) + cited))
+        cited = "" if found.clause in (first.clause, None) else f" ({found.clause})"
+        rows.append(("wrong", ": ".join(filter(None, [found.summary, found.where])) + cited))
         rows += [("expected", value_text(found.expected))] if found.expected is not None else []
         rows += [("got", value_text(found.got))] if found.got is not None else []
+    rows += _centers(result)
     stderr = [line for line in result.stderr.splitlines() if line.strip()]
     if len(stderr) > 2 * STDERR_LINES:
         stderr[STDERR_LINES:-STDERR_LINES] = ["..."]
@@ -157,9 +167,23 @@ def _details(result: Result, likely: str, rule: str | None) -> list[tuple[str, s
         ("peer", SKLEARN.get(result.sklearn or "", "")),
         ("rule", f"{clause.id}: {clause.rule} ({clause.anchor})" if clause else ""),
         ("rerun", result.rerun),
-        ("alone", PASSES_ALONE * (result.alone == "passes" and not result.by_chance)),
-        ("chance", BY_CHANCE * result.by_chance),
+        ("alone", PASSES_ALONE if result.alone == "passes" and not result.by_chance else ""),
+        ("chance", BY_CHANCE if result.by_chance else ""),
     ]
+    return rows
+
+
+def _centers(result: Result) -> list[tuple[str, str]]:
+    """The library's and the oracle's, unless the failure itself has shown them."""
+
+    def is_shown(values: list[Any]) -> bool:
+        return any(isinstance(value, dict) and "centers" in value for value in values)
+
+    rows = []
+    if result.centers is not None and not is_shown([found.got for found in result.broken]):
+        rows.append(("centres", value_text(result.centers)))
+    if result.oracle_centers and not is_shown([found.expected for found in result.broken]):
+        rows.append(("oracle", f"its centres are {value_text(result.oracle_centers)}"))
     return rows
 
 

@@ -1,18 +1,35 @@
 """How long to wait for a backend, and when to stop asking one that hangs."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from statistics import median
+from typing import NamedTuple
 
 from ..formats.cases import Case
 from ..judging.expecting import has_no_answer
-from .suite import is_small
+from .suite import is_small, size
 
 PATIENCE = 3  # cases that hang twice, before the backend is asked for its simplest answer
 LOOPS = "not run, since the backend hangs on such bad input"
-SHORT_WAIT = 5.0  # seconds
-SHORT_SHARE = 1 / 12  # of the time-out, so that a longer time-out gives a longer short wait
-SLOWDOWN = 30  # a short wait is at least this many times the slowest answer to a small case
+SMALL = 2000  # the size of a request that takes any sound backend a moment
+GROWTH = 1.5  # the power of the size by which a longer wait is allowed
+
+
+class Wait(NamedTuple):
+    """The longest of these, and no longer than the time-out. The multiples are of small cases."""
+
+    seconds: float
+    share_of_timeout: float
+    times_usual: float = 0
+    times_slowest: float = 0
+
+
+SHORT = Wait(5, 1 / 12, times_slowest=30)
+TO_BE_SURE = Wait(20, 1 / 3, times_slowest=300)  # before an operation is first said to hang
+# Once it has hung. A first try that is cut too short costs only the second.
+BRIEF, BRIEF_AGAIN = Wait(0.5, 1 / 120, times_usual=30), Wait(1, 1 / 60, 60, times_slowest=4)
 GIVEN_UP = "not run, since the backend always hangs"
 
 
@@ -23,25 +40,39 @@ class Hangs:
     abandoned: list[str] = field(default_factory=list)  # operations
     loops: set[tuple[str, str]] = field(default_factory=set)  # operation, and kind of bad input
     listed: set[str] = field(default_factory=set)  # cases that are known to hang
-    slowest: float = 0  # seconds, of the small cases that were answered
+    times: list[float] = field(default_factory=list)  # of the small cases that were answered
     announce: Callable[[str], None] = lambda text: None
 
-    def wait(self, case: Case, timeout: float) -> float:
-        """Many libraries loop on bad input, and whole time-outs would add up to hours."""
-        if _badness(case) or (case.id in self.listed and _is_quick(case)):
-            return self._short_wait(timeout)
-        return self.wait_for_small(case.operation, timeout) if _is_quick(case) else timeout
+    def wait(self, case: Case, timeout: float, is_second_try: bool = False) -> float:
+        """Whole time-outs would add up to hours, so the wait follows the backend's own speed."""
+        if _badness(case):
+            return self._scaled(BRIEF if self.loops and not is_second_try else SHORT, timeout)
+        if self.counts[case.operation]:
+            return self._scaled(BRIEF_AGAIN if is_second_try else BRIEF, timeout, size(case))
+        if not _is_quick(case) or (is_second_try and not self.times):
+            return timeout
+        return self._scaled(TO_BE_SURE if is_second_try else SHORT, timeout)
 
-    def wait_for_small(self, operation: str, timeout: float) -> float:
-        """An operation that has hung is likely to hang again."""
-        return self._short_wait(timeout) if self.counts[operation] else timeout
+    def wait_for_small(self, operation: str, timeout: float, size: int | None = None) -> float:
+        """For a question that gets no second try. An operation that has hung may hang again."""
+        if not self.counts[operation]:
+            return timeout
+        short = self._scaled(SHORT, timeout)
+        return short if size is None else min(short, self._scaled(BRIEF_AGAIN, timeout, size))
 
-    def _short_wait(self, timeout: float) -> float:
-        return min(timeout, max(SHORT_WAIT, SHORT_SHARE * timeout, SLOWDOWN * self.slowest))
+    def _scaled(self, wait: Wait, timeout: float, size: int = 0) -> float:
+        times = self.times or [0]
+        seconds = max(
+            wait.seconds,
+            wait.share_of_timeout * timeout,
+            wait.times_usual * median(times),
+            wait.times_slowest * max(times),
+        )
+        return min(timeout, seconds * math.pow(max(1, size / SMALL), GROWTH))
 
     def answered(self, case: Case, seconds: float) -> None:
         if _is_quick(case):
-            self.slowest = max(self.slowest, seconds)
+            self.times.append(seconds)
 
     def hung_twice(self, case: Case, always_hangs: Callable[[str], bool]) -> None:
         """Hanging on some inputs is a failure like any other, and the rest are still judged."""
@@ -50,7 +81,9 @@ class Hangs:
             return
         self.counts[case.operation] += 1
         if self.counts.total() == PATIENCE and not self.listed:
-            self.announce("It keeps hanging. Ctrl-C ends the run, and reports the bugs so far.")
+            self.announce(
+                "It keeps hanging. Ctrl-C ends the run, and reports what is known so far."
+            )
         is_suspect = self.abandoned or self.counts[case.operation] % PATIENCE == 0
         if is_suspect and always_hangs(case.operation):
             self.abandoned.append(case.operation)
@@ -69,7 +102,7 @@ class Hangs:
                 " its simplest case, so the cases that were left are inconclusive."
             )
         if self.slow:
-            more = f" and {len(self.slow) - 3} more" * (len(self.slow) > 3)
+            more = f" and {len(self.slow) - 3} more" if len(self.slow) > 3 else ""
             notes.append(
                 f"The backend timed out on {', '.join(sorted(self.slow)[:3])}{more}, and answered"
                 " in a new process. That second answer was judged."

@@ -20,7 +20,7 @@ from ..judging.operations import operations
 from ..registry.essentials import NAME, NEEDS
 from .designs import Designs
 from .greeting import check_names, is_before, is_newer, profile_of, was_corrected
-from .hangs import Hangs
+from .hangs import PATIENCE, Hangs
 from .pins import draws_an_unseeded_start, how_it_fails
 from .sizes import Sizes, is_grown, recipe_of
 from .suite import algorithm_of, bundled_cases, size
@@ -141,8 +141,11 @@ class Runner:
         if not answers[-1].timed_out or is_grown(case):  # a large input may just be slow
             return answers
         if case.id not in self.hangs.listed:
-            self.hangs.announce(f"{case.id} timed out, and is tried once more.")
-            answers = self.answers(case)
+            if self.hangs.counts.total() < PATIENCE:
+                self.hangs.announce(f"{case.id} timed out, and is tried once more.")
+            if not self.hangs.times:  # its simplest answer shows how quick it is
+                self._always_hangs(case.operation)
+            answers = self.answers(case, is_second_try=True)
         if answers[-1].timed_out:
             self.hangs.hung_twice(case, self._always_hangs)
         else:
@@ -158,12 +161,12 @@ class Runner:
         )
         return all(self.answers(case)[-1].timed_out for case in islice(simplest, 1))
 
-    def answers(self, case: Case) -> list[Answer]:
+    def answers(self, case: Case, is_second_try: bool = False) -> list[Answer]:
         if excuse := self._excuse(case):
             return [Answer(error="unsupported", message=excuse)]
-        answers, spent, timeout = [], 0.0, self.hangs.wait(case, self.timeout)
+        answers, spent, timeout = [], 0.0, self.hangs.wait(case, self.timeout, is_second_try)
         if is_grown(case):
-            timeout = self.sizes.wait(case, timeout)
+            timeout = self.sizes.wait(case, self.timeout)
         for number, (backend, given) in enumerate(self._requests(case)):
             backend.start()  # starting up is not the case's time
             started = time.monotonic()

@@ -139,4 +139,7 @@ def test_smoke_needs_no_option_and_no_choice(command, mock):
 
 def test_smoke_tries_one_case(command, mock):
     assert command("smoke", *mock()).status == 0
-    assert command("smoke", *mock("return output(centers=[[2]], labels=[0, 0, 0])")).status == 1
+    wrong = command("smoke", *mock("return output(centers=[[2]], labels=[0] * len(X))"))
+    assert (wrong.status, "well formed, but" in wrong.out) == (0, True)
+    assert command("smoke", *mock("return output(centers=[[0]], labels=[1] * len(X))")).status == 1
+    assert command("smoke", *mock("return {'error': 'refused'}")).status == 1

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from meanshift_conformance.running.hangs import Wait
 from meanshift_reference import InvalidParameterError, MeanShift
 
 QUICK = "--no-cross-check", "--algorithm", "flat"
@@ -62,7 +63,7 @@ def test_choices_are_found_written_and_then_held_to(command, library, tmp_path):
     assert written["flat"] == {"keeps_float32": True, "merge_keeps": "first", "merge_radius": 0.5}
     assert written["claims"]["checks_data"] is False
     (unread,) = (note for note in run.report["notes"] if "do not show" in note)
-    assert ("quantile" in unread, "merge_radius" in unread) == (True, False)
+    assert "_" not in unread
 
     held = "--profile", "own.toml"
     assert command("check", "mylib.py", *SOME, *held).status == 0
@@ -223,8 +224,7 @@ def test_a_saved_model_needs_no_profile_file(tmp_path):
 def test_a_loop_on_bad_input_is_a_missing_check_and_is_not_waited_for(
     command, library, monkeypatch
 ):
-    monkeypatch.setattr("meanshift_conformance.running.hangs.SHORT_WAIT", 1)
-    monkeypatch.setattr("meanshift_conformance.running.hangs.SHORT_SHARE", 0)
+    monkeypatch.setattr("meanshift_conformance.running.hangs.SHORT", Wait(1, 0))
     name = library(before="while not h > 0: pass")
     run = command(
         "check", name, *QUICK, "--case=example/ms-params", "--case=params/*", "--timeout=3600"

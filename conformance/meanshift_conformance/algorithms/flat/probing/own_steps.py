@@ -1,10 +1,13 @@
 """The steps of flat mean shift that a library may do in a way that no choice describes."""
 
-from ....judging.comparing import COUNTS, ITERATIONS
 from ....registry.steps import OwnStep
 
 OWN_STEPS = (
-    OwnStep("It counts its moves in a way of its own.", ["MS-ITERATIONS"], areas=[ITERATIONS]),
+    OwnStep(
+        "Only n_iter differs: it counts moves in a way of its own.",
+        ["MS-ITERATIONS"],
+        output="n_iter",
+    ),
     OwnStep(
         "It chooses its seeds in a way of its own.",
         ["MS-SEEDS", "MS-BINS", "MS-BIN-FREQ"],
@@ -28,7 +31,7 @@ OWN_STEPS = (
             "mode-before-last-move",
             "one-move-too-many",
         ],
-        areas=[ITERATIONS],
+        output="n_iter",
     ),
     OwnStep(
         "It merges modes by a rule of its own.",
@@ -45,7 +48,7 @@ OWN_STEPS = (
         ["MS-LABEL", "MS-NOISE", "MS-PREDICT"],
         ["label-by-basin", "label-by-nearest-seed", "label-ties-to-highest"],
     ),
-    OwnStep("It counts a cluster's rows in a way of its own.", ["MS-COUNTS"], areas=[COUNTS]),
+    OwnStep("It counts a cluster's rows in a way of its own.", ["MS-COUNTS"], output="counts"),
     OwnStep(
         "It estimates the bandwidth by a rule of its own.",
         ["BW-ESTIMATE", "BW-K", "BW-SAMPLE", "MS-AUTO"],

@@ -1,10 +1,9 @@
 """The steps of kernel mean shift that a library may do in a way that no choice describes."""
 
-from ....judging.comparing import ITERATIONS
 from ....registry.steps import OwnStep
 
 OWN_STEPS = (
-    OwnStep("It counts its moves in a way of its own.", ["KS-LIMIT"], areas=[ITERATIONS]),
+    OwnStep("Only n_iter differs: it counts moves in a way of its own.", [], output="n_iter"),
     OwnStep(
         "It merges modes by a rule of its own.",
         ["KS-MERGE", "KS-PLATEAU", "KS-SNAP", "KS-RANK"],
@@ -22,7 +21,7 @@ OWN_STEPS = (
             {"centers": "end_point", "accuracy": 0.01},
             {"centers": "end_point", "accuracy": 1e-12, "max_iter": 1000},
         ],
-        areas=[ITERATIONS],
+        output="n_iter",
     ),
     OwnStep(
         "It labels rows by a rule of its own.",

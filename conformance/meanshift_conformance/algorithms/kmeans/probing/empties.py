@@ -136,7 +136,10 @@ def _possible(subject: KMeansSubject, changes: list[Found], trials: Sequence[Tri
         distinct = {fit and (fit.n_iter, *np.sort(fit.centers, None)): fit for fit in fits}
         return trial, distinct.values()
 
-    return rule_out(changes, map(answers, trials), lambda mix, one: _explains(subject, mix, *one))
+    enough = 1 if subject.offers("init") else 0  # without it, an answer can fit a rule by luck
+    return rule_out(
+        changes, map(answers, trials), lambda mix, one: _explains(subject, mix, *one), enough
+    )
 
 
 def _explains(

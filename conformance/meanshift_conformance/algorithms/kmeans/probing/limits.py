@@ -43,7 +43,8 @@ def pass_count(subject: KMeansSubject) -> Found:
     rows, has_none = column([-LARGE_UNIT, LARGE_UNIT]), subject.choices.tolerance == "none"
     counts = n_iter(rows, rows[:1]), n_iter(rows * subject.offers("init"), column([0]))
     if subject.offers("max_iter") and counts != (0, 0) and n_iter(rows, rows[:1], 1) != 1:
-        return {}
+        # It counts in a way of its own, but a count far under the limit still shows an early end.
+        return {"stops_on_labels": True} if has_none and counts[0] in (1, 2, 3) else {}
     if subject.choices.counts_old_center and counts[1] in (0, 1) and (counts[0] or 0) > 2:
         # The first run goes on moving, so only the second shows the count.
         counts = (2, 1) if counts[1] else (1, 0)

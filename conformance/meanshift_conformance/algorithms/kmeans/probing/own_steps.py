@@ -1,15 +1,41 @@
 """The steps of k-means that a library may do in a way that no choice describes."""
 
-from ....judging.comparing import ITERATIONS
+from ....formats.cases import Json
 from ....registry.steps import OwnStep
 from ..judge import SAMPLES
 
+DEFAULT = 8  # KM-PARAMS
+
+
+def _has_another_default(given: Json, output: Json) -> bool:
+    return "n_clusters" not in given and "init" not in given and len(output["centers"]) != DEFAULT
+
+
+def _drops_a_cluster(given: Json, output: Json) -> bool:
+    """The laws, which these answers keep, hold the library to how many it may drop."""
+    return bool(len(set(output["labels"])) == len(output["centers"]) < given.get("n_clusters", 0))
+
+
 OWN_STEPS = (
-    OwnStep("It counts its passes in a way of its own.", ["KM-ITERATIONS"], areas=[ITERATIONS]),
+    OwnStep(
+        f"Its default number of clusters is not {DEFAULT}.",
+        [],
+        seen=_has_another_default,
+    ),
+    OwnStep(
+        "It drops a cluster that has no rows, and so gives fewer than k centres.",
+        ["KM-EMPTY"],
+        seen=_drops_a_cluster,
+    ),
+    OwnStep(
+        "Only n_iter differs: it counts passes in a way of its own.",
+        ["KM-ITERATIONS"],
+        output="n_iter",
+    ),
     OwnStep(
         "It draws its start in a way of its own.",
         ["KM-SEEDING", "KM-RESTARTS"],
-        areas=[SAMPLES],
+        area=SAMPLES,
     ),
     OwnStep(
         "It has a rule of its own for a cluster with no rows.",
@@ -33,6 +59,6 @@ OWN_STEPS = (
             "kmeans-shift-not-squared",
             "kmeans-one-pass-more",
         ],
-        areas=[ITERATIONS],
+        output="n_iter",
     ),
 )

@@ -128,7 +128,10 @@ def _with_equal_chances(subject: KMeansSubject) -> Found:
         kinds["uniform-with-repeats"] = unrepeated | {"an empty cluster": 40 / 64}
     else:
         kinds["uniform-with-repeats"] = chances(list(product(range(4), repeat=3)))
-    return {"seeding": _likeliest(kinds, observe, Counter()) or "own"}
+    if likeliest := _likeliest(kinds, observe, Counter()):
+        return {"seeding": likeliest}
+    # The counts may be off only because it fills an empty cluster in a way that was not read.
+    return {"seeding": "own"} if "empty" in subject.found else {}
 
 
 def _likeliest(

@@ -234,7 +234,8 @@ class Invariants:
         if n_iter > limit and self.given.max_iter is None and self.may_never_settle:
             return Comparison(ITERATIONS, "inconclusive", summary=UNSEEN)
         clause = "KM-LIMIT" if n_iter > 0 else "KM-ITERATIONS"
-        summary = f"n_iter is not from {least} to {limit}"
+        bound = f"its limit is {limit}" if n_iter > limit else f"it must make {least} or more"
+        summary = f"it reports {n_iter} for its passes, but {bound}"
         return Comparison(ITERATIONS, "fail", clause, summary, got={"n_iter": n_iter})
 
     def settled(self) -> Comparison:
