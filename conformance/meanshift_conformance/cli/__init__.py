@@ -16,6 +16,7 @@ from ..errors import CannotJudgeError, raised_at
 
 # Each is the name of a module here, and of the command in it.
 COMMANDS = (
+    "init",
     "check",
     "record",
     "compare",

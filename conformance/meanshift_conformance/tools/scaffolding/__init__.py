@@ -1,0 +1,1 @@
+"""The files that `init` writes, which are made from those in `templates`."""

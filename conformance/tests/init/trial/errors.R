@@ -1,0 +1,2 @@
+source("wire.R")
+wire$serve(list(), function(input, operation) eval(str2lang(input$code)))
