@@ -15,7 +15,7 @@ public class Adapter {
 
   static Map<String, ?> fit(String operation, JsonObject input) {
     if (!input.has("n_clusters")) {
-      throw new UnsupportedOperationException("it has no default number of clusters");
+      throw new Wire.Unsupported("it has no default number of clusters");
     }
     var random = new JDKRandomGenerator();
     if (input.has("random_state")) {
@@ -42,6 +42,6 @@ public class Adapter {
   public static void main(String[] arguments) throws IOException {
     var operations = Map.of("kmeans", List.of("n_clusters", "max_iter", "random_state"));
     var hello = Map.of("name", "Commons Math", "version", "3.6.1", "operations", operations);
-    Wire.serve(hello, Adapter::fit, MathIllegalArgumentException.class);
+    Wire.serve(hello, Adapter::fit, error -> error instanceof MathIllegalArgumentException);
   }
 }

@@ -32,12 +32,12 @@ public class Adapter {
 
   static Map<String, ?> fit(String operation, JsonObject input) {
     if (!input.has("bandwidth") || input.get("bandwidth").isJsonArray()) {
-      throw new UnsupportedOperationException("it needs one bandwidth for all columns");
+      throw new Wire.Unsupported("it needs one bandwidth for all columns");
     }
     String unnamed = operation.equals("mean_shift") ? "uniform" : "gaussian";
     var kernel = KERNELS.get(input.has("kernel") ? input.get("kernel").getAsString() : unnamed);
     if (kernel == null) {
-      throw new UnsupportedOperationException("it takes a kernel as an object, not by name");
+      throw new Wire.Unsupported("it takes a kernel as an object, not by name");
     }
     double[][] rows = Wire.table(input, "X");
     var database = new StaticArrayDatabase(new ArrayAdapterDatabaseConnection(rows));
@@ -74,6 +74,6 @@ public class Adapter {
             "kernel_mean_shift", List.of("bandwidth", "kernel"));
     var hello =
         Map.of("name", "ELKI", "version", "0.8.0", "operations", new TreeMap<>(operations));
-    Wire.serve(hello, Adapter::fit, AbortException.class);
+    Wire.serve(hello, Adapter::fit, error -> error instanceof AbortException);
   }
 }

@@ -3,7 +3,7 @@
 export class Refusal extends Error {
   constructor(kind, message) {
     super(message);
-    this.kind = kind;
+    this.refusalKind = kind;
   }
 }
 

@@ -2,8 +2,8 @@
 //
 //     meanshift-spec check -- node main.mjs
 
-import { createInterface } from "node:readline";
 import { isDeepStrictEqual } from "node:util";
+import { serve } from "../../meanshift_conformance/templates/javascript/wire.mjs";
 import { estimateBandwidth } from "./bandwidth.mjs";
 import { Refusal } from "./checks.mjs";
 import { KMeans, clearGlobalSeed, setGlobalSeed } from "./kmeans.mjs";
@@ -61,36 +61,13 @@ let profile = "standard";
 
 function hello(request) {
   if (["rustyml", "sklearn"].includes(request.profile)) profile = request.profile;
-  return {
-    protocol: 1,
-    spec: "1.1",
-    name: "javascript",
-    version: "1.0",
-    profile,
-    operations: KEYS,
-  };
+  return { name: "javascript", version: "1.0", profile, operations: KEYS };
 }
 
-function answer({ op, input }) {
+function run(input, operation) {
   const original = structuredClone(input);
-  try {
-    const output = OPERATIONS[op]({ ...input, profile });
-    return { output: { ...output, input_unchanged: isDeepStrictEqual(input, original) } };
-  } catch (error) {
-    if (error instanceof Refusal) return { error: error.kind, message: error.message };
-    return { error: "internal", message: error.stack };
-  }
+  const output = OPERATIONS[operation]({ ...input, profile });
+  return { ...output, input_unchanged: isDeepStrictEqual(input, original) };
 }
 
-const decode = (_, value) =>
-  ["NaN", "Infinity", "-Infinity"].includes(value) ? Number(value) : value;
-
-// JSON.stringify would write a non-finite number as null.
-const encode = (_, value) =>
-  typeof value === "number" && !Number.isFinite(value) ? `${value}` : value;
-
-for await (const line of createInterface({ input: process.stdin })) {
-  const request = JSON.parse(line, decode);
-  const reply = request.op === "hello" ? hello(request) : answer(request);
-  console.log(JSON.stringify({ id: request.id, ...reply }, encode));
-}
+await serve(hello, run, (thrown) => thrown instanceof Refusal);

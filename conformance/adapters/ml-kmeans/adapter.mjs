@@ -1,7 +1,7 @@
 // Answers meanshift-spec's protocol with ml-kmeans. An absent key leaves its default in place.
 import { kmeans } from "ml-kmeans";
 
-import { Unsupported, serve } from "../shared/wire.mjs";
+import { Unsupported, serve } from "../../meanshift_conformance/templates/javascript/wire.mjs";
 
 const OPTIONS = {
   max_iter: "maxIterations",

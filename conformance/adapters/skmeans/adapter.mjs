@@ -1,7 +1,7 @@
 // Answers meanshift-spec's protocol with skmeans, seeded by its k-means++.
 import skmeans from "skmeans";
 
-import { Unsupported, serve } from "../shared/wire.mjs";
+import { Unsupported, serve } from "../../meanshift_conformance/templates/javascript/wire.mjs";
 
 function fit(input) {
   if (!("n_clusters" in input)) throw new Unsupported("it has no default number of clusters");

@@ -1,10 +1,8 @@
 //! Answers meanshift-spec's protocol (docs/reference/protocol.md) with the RustyML crate.
 
 mod operations;
+#[path = "../../../meanshift_conformance/templates/rust/src/wire.rs"]
 mod wire;
-
-use std::io::{self, BufRead, Write};
-use std::panic::catch_unwind;
 
 use serde_json::{Value, json};
 
@@ -16,8 +14,6 @@ const KMEANS: [&str; 5] = ["n_clusters", "max_iter", "tol", "n_init", "random_st
 
 fn hello() -> Value {
     json!({
-        "protocol": 1,
-        "spec": "1.1",
         "name": "RustyML",
         "version": "0.17.0",
         "profile": "rustyml",
@@ -29,21 +25,22 @@ fn hello() -> Value {
     })
 }
 
-fn answer(request: &Value) -> Value {
-    let operation = match request["op"].as_str() {
-        Some("hello") => return hello(),
-        Some("mean_shift") => operations::mean_shift,
-        Some("estimate_bandwidth") => operations::estimate_bandwidth,
-        Some("kmeans") => operations::kmeans,
-        _ => return json!({"error": "unsupported", "message": "no such operation"}),
-    };
-    // The panic's own message goes to standard error, which the runner shows with the failure.
-    let outcome = catch_unwind(|| operation(&Input(&request["input"])))
-        .unwrap_or_else(|_| Err(Failure("internal", "it panicked".into())));
-    rustyml::clear_global_seed();
-    match outcome {
-        Ok(output) => json!({"output": output}),
-        Err(Failure(error, message)) => json!({"error": error, "message": message}),
+/// Clears the global seed after a request, even one that panics.
+struct SeedGuard;
+
+impl Drop for SeedGuard {
+    fn drop(&mut self) {
+        rustyml::clear_global_seed();
+    }
+}
+
+fn run(operation: &str, input: &Input) -> Result<Value, Failure> {
+    let _guard = SeedGuard;
+    match operation {
+        "mean_shift" => operations::mean_shift(input),
+        "estimate_bandwidth" => operations::estimate_bandwidth(input),
+        "kmeans" => operations::kmeans(input),
+        _ => Err(wire::unsupported("no such operation")),
     }
 }
 
@@ -51,13 +48,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // Called from outside a pool, RustyML's matrix products start threads of their own and ignore
     // RAYON_NUM_THREADS. Inside this one, which takes its size from there, they stay in it.
     let pool = rayon::ThreadPoolBuilder::new().build()?;
-    let mut out = io::stdout().lock();
-    for line in io::stdin().lock().lines() {
-        let request: Value = serde_json::from_str(&line?)?;
-        let mut reply = pool.install(|| answer(&request));
-        reply["id"] = request["id"].clone();
-        out.write_all(format!("{reply}\n").as_bytes())?;
-        out.flush()?;
-    }
+    wire::serve(hello(), |name, input| pool.install(|| run(name, input)))?;
     Ok(())
 }

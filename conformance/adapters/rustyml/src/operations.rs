@@ -2,10 +2,36 @@
 
 use std::{env, fs, process};
 
+use ndarray::Array2;
+use rustyml::error::Error;
 use rustyml::machine_learning::{self, KMeans, MeanShift};
 use serde_json::{Value, json};
 
-use crate::wire::{Failure, Input, write_float, write_table};
+use crate::wire::{self, Failure, Input};
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let kind = match error {
+            Error::InvalidParameter { .. } => "invalid_parameter",
+            Error::EmptyInput(_) => "empty_input",
+            Error::NonFinite(_) => "non_finite",
+            Error::DimensionMismatch { .. } => "dimension_mismatch",
+            Error::NotFitted(_) => "not_fitted",
+            Error::InvalidInput(_) => "invalid_input",
+            _ => "internal",
+        };
+        Failure(kind, error.to_string())
+    }
+}
+
+fn array(rows: Vec<Vec<f64>>) -> Array2<f64> {
+    let columns = rows.first().map_or(1, Vec::len);
+    Array2::from_shape_fn((rows.len(), columns), |(row, column)| rows[row][column])
+}
+
+fn write_table(table: &Array2<f64>) -> Value {
+    wire::table(table.rows())
+}
 
 /// Does what the keys of every fit ask, and gives the model and the output so far.
 /// It is a macro because the two models have these methods in common, but not in one trait.
@@ -13,15 +39,15 @@ macro_rules! fit {
     ($Model:ty, $model:expr, $input:expr) => {{
         let (mut model, input): ($Model, &Input) = ($model, $input);
         let mut labels = None;
-        if let Some(rows) = input.table("fit_first") {
+        if let Some(rows) = input.optional("fit_first")?.map(array) {
             let _ = model.fit(&rows).and_then(|fitted| fitted.predict(&rows));
         }
-        if input.flag("fit_predict") == Some(true) {
-            labels = Some(model.fit_predict(&input.data())?);
-        } else if input.flag("skip_fit") != Some(true) {
-            model.fit(&input.data())?;
+        if input.optional("fit_predict")? == Some(true) {
+            labels = Some(model.fit_predict(&array(input.required("X")?))?);
+        } else if input.optional("skip_fit")? != Some(true) {
+            model.fit(&array(input.required("X")?))?;
         }
-        if input.flag("reload") == Some(true) {
+        if input.optional("reload")? == Some(true) {
             let file = env::temp_dir().join(format!("rustyml-adapter-{}", process::id()));
             let path = file.to_string_lossy();
             let saved = model.save_to_path(&path);
@@ -29,7 +55,7 @@ macro_rules! fit {
             let _ = fs::remove_file(&file);
             model = loaded?;
         }
-        let predicted = input.table("predict").map(|rows| model.predict(&rows));
+        let predicted = input.optional("predict")?.map(array).map(|rows| model.predict(&rows));
         let output = json!({
             "predicted": predicted.transpose()?.map(|labels| labels.to_vec()),
             "labels": labels.as_ref().or(model.get_labels()).map(|labels| labels.to_vec()),
@@ -40,60 +66,59 @@ macro_rules! fit {
 }
 
 pub fn mean_shift(input: &Input) -> Result<Value, Failure> {
-    let Some(bandwidth) = input.float("bandwidth") else {
-        let message = "it does not estimate its own bandwidth";
-        return Err(Failure("unsupported", message.into()));
+    let Some(bandwidth) = input.optional("bandwidth")? else {
+        return Err(wire::unsupported("it does not estimate its own bandwidth"));
     };
     let mut model = MeanShift::new(bandwidth)?;
-    if let Some(max_iter) = input.unsigned("max_iter")? {
+    if let Some(max_iter) = input.optional("max_iter")? {
         model = model.with_max_iter(max_iter)?;
     }
-    if let Some(tol) = input.float("tol") {
+    if let Some(tol) = input.optional("tol")? {
         model = model.with_tolerance(tol)?;
     }
-    if let Some(bin_seeding) = input.flag("bin_seeding") {
+    if let Some(bin_seeding) = input.optional("bin_seeding")? {
         model = model.with_bin_seeding(bin_seeding);
     }
-    if let Some(cluster_all) = input.flag("cluster_all") {
+    if let Some(cluster_all) = input.optional("cluster_all")? {
         model = model.with_cluster_all(cluster_all);
     }
     let (model, mut output) = fit!(MeanShift, model, input);
     output["centers"] = json!(model.get_cluster_centers().map(write_table));
     output["counts"] = json!(model.get_n_samples_per_center().map(|n| n.to_vec()));
-    output["bandwidth"] = write_float(model.get_bandwidth());
+    output["bandwidth"] = wire::float(model.get_bandwidth());
     Ok(output)
 }
 
 pub fn estimate_bandwidth(input: &Input) -> Result<Value, Failure> {
     let bandwidth = machine_learning::estimate_bandwidth(
-        &input.data(),
-        input.float("quantile"),
-        input.unsigned("n_samples")?,
-        input.unsigned("random_state")?,
+        &array(input.required("X")?),
+        input.optional("quantile")?,
+        input.optional("n_samples")?,
+        input.optional("random_state")?,
     )?;
-    Ok(json!({"bandwidth": write_float(bandwidth)}))
+    Ok(json!({"bandwidth": wire::float(bandwidth)}))
 }
 
 pub fn kmeans(input: &Input) -> Result<Value, Failure> {
-    if let Some(seed) = input.unsigned("global_seed")? {
+    if let Some(seed) = input.optional("global_seed")? {
         rustyml::set_global_seed(seed); // until the request is answered
     }
     let default = KMeans::default();
-    let n_clusters = input.unsigned("n_clusters")?;
-    let max_iter = input.unsigned("max_iter")?;
+    let n_clusters = input.optional("n_clusters")?;
+    let max_iter = input.optional("max_iter")?;
     let mut model = KMeans::new(
         n_clusters.unwrap_or(default.get_n_clusters()),
         max_iter.unwrap_or(default.get_max_iterations()),
-        input.float("tol").unwrap_or(default.get_tolerance()),
+        input.optional("tol")?.unwrap_or(default.get_tolerance()),
     )?;
-    if let Some(n_init) = input.unsigned("n_init")? {
+    if let Some(n_init) = input.optional("n_init")? {
         model = model.with_n_init(n_init)?;
     }
-    if let Some(random_state) = input.unsigned("random_state")? {
+    if let Some(random_state) = input.optional("random_state")? {
         model = model.with_random_state(random_state);
     }
     let (model, mut output) = fit!(KMeans, model, input);
     output["centers"] = json!(model.get_centroids().map(write_table));
-    output["inertia"] = json!(model.get_inertia().map(write_float));
+    output["inertia"] = json!(model.get_inertia().map(wire::float));
     Ok(output)
 }
