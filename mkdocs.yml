@@ -127,6 +127,7 @@ nav:
       - reference/commands.md
       - reference/api.md
       - reference/scikit-learn.md
+      - reference/adapters.md
       - reference/protocol.md
       - reference/formats.md
       - reference/data-files.md
