@@ -1,11 +1,12 @@
 """Build a library, judge it with the commands that its maintainer would use, and run its bugs."""
 
+import os
 import re
 import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -30,12 +31,15 @@ class LibraryError(Exception):
     """A library's build, run or record is not as its folder says."""
 
 
-def _run(library: Library, words: Sequence[str]) -> tuple[int, str]:
+def _run(
+    library: Library, words: Sequence[str], setting: Mapping[str, str] | None = None
+) -> tuple[int, str]:
     program = sys.executable if words[0] == "python" else words[0]
     try:
         done = subprocess.run(
             [program, *words[1:]],
             cwd=library.folder,
+            env={**os.environ, **(setting or {})},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -48,15 +52,21 @@ def _run(library: Library, words: Sequence[str]) -> tuple[int, str]:
     return done.returncode, done.stdout
 
 
-def _succeed(library: Library, words: Sequence[str], statuses: Sequence[int] = (0,)) -> None:
-    status, output = _run(library, words)
+def succeed(
+    library: Library,
+    words: Sequence[str],
+    statuses: Sequence[int] = (0,),
+    setting: Mapping[str, str] | None = None,
+) -> None:
+    """`setting` holds variables of the environment."""
+    status, output = _run(library, words, setting)
     if status not in statuses:
         raise LibraryError(f"status {status} from {shlex.join(words)[:300]}\n{output}")
 
 
 def build(library: Library) -> None:
     for command in library.build:
-        _succeed(library, shlex.split(command))
+        succeed(library, shlex.split(command))
 
 
 def run_snippets(library: Library) -> None:
@@ -81,7 +91,7 @@ def _check(library: Library, options: Sequence[str], statuses: Sequence[int]) ->
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
         words = [*SPEC, "check", "--no-cross-check", "--report", str(report), *options]
-        _succeed(library, [*words, *library.target], statuses)
+        succeed(library, [*words, *library.target], statuses)
         return msgspec.json.decode(report.read_bytes(), type=Report)
 
 
@@ -100,7 +110,7 @@ def fuzz(library: Library) -> None:
     """Under its own profile and known failures, where it must find nothing new."""
     with tempfile.TemporaryDirectory() as folder:
         search = ["fuzz", "--seed", "0", "--examples", str(EXAMPLES), "--out", folder]
-        _succeed(library, [*SPEC, *search, *_own_files(library), *library.target])
+        succeed(library, [*SPEC, *search, *_own_files(library), *library.target])
 
 
 def _adopt_new_failures(library: Library) -> None:
