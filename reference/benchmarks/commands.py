@@ -39,7 +39,7 @@ def against_the_fit(rows: int, bandwidth: float | None, options: Options) -> Ite
         np.savetxt(Path(folder, "labels.csv"), fit.result.labels_, "%d")
         for name, more in [
             ("verify", "--centers centers.csv --labels labels.csv"),
-            ("explain", "--row 0"),
+            ("explain", "--row 0" if bandwidth else "--row 0 --quantile 0.3"),
         ]:
             took = seconds(f"{name} blobs.npy {more} {given}", folder)
             yield [f"`{name}`", shown, duration(took), times(took / fit.seconds)]

@@ -114,10 +114,9 @@ def conditions(packages: Iterable[str]) -> str:
     """The hardware, the versions of Python and of these packages, and the kernels of BLAS."""
     from threadpoolctl import threadpool_info  # type: ignore[import-untyped]
 
-    kernels = {
-        one["architecture"] for one in threadpool_info() if one["internal_api"] == "openblas"
-    }
-    blas = f"; OpenBLAS's {' and '.join(sorted(kernels))} kernels" if kernels else ""
+    pools = (one for one in threadpool_info() if "numpy" in one["filepath"])
+    kernels = next((one["architecture"] for one in pools if one["internal_api"] == "openblas"), "")
+    blas = f"; OpenBLAS's {kernels} kernels" if kernels else ""
     versions = ", ".join(f"{name} {version(name)}" for name in ["numpy", *packages])
     return (
         f"CPU time on one thread of {_processor()} ({platform.system()}, {platform.machine()});"
