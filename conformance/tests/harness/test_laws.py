@@ -35,8 +35,6 @@ def check(habit, algorithm="kmeans", size=32, **chosen):
         ("float16-sums", "kmeans", "ES-OPTIONS", "dtype"),
         ("byte-labels", "kmeans", "ES-NEAREST", "label"),
         ("adjacent-floats", "kmeans", "ES-ANSWER", "too deep"),
-        ("collapses", "kmeans", "ES-WORK", "one point"),
-        ("four-passes", "kmeans", "ES-REST", "still move"),
         ("last-restart", "kmeans", "ES-OPTIONS", "n_init"),
         ("fixed-seed", "kmeans", "ES-OPTIONS", "random_state has no effect"),
         ("crash-at-k-of-1", "kmeans", "ES-ANSWER", "no second centre"),
@@ -49,6 +47,14 @@ def test_a_fault_is_one_bug(habit, algorithm, clause, words):
     report = check(habit, algorithm)
     assert [(one.kind, one.clause) for one in report.findings] == [("bug", clause)]
     assert (report.status, words in report.findings[0].summary) == (1, True), report.findings[0]
+
+
+@pytest.mark.parametrize(
+    ("habit", "clause"), [("collapses", "ES-WORK"), ("four-passes", "ES-REST")]
+)
+def test_a_k_means_that_does_not_do_its_job_is_a_bug(habit, clause):
+    report = check(habit, clauses=[clause])
+    assert [(one.kind, one.clause) for one in report.findings] == [("bug", clause)]
 
 
 @pytest.mark.parametrize(

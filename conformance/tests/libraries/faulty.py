@@ -55,7 +55,7 @@ class KMeans:
         drawn = X[draw.choice(len(X), self.k, replace=False)]
         centers = drawn if self.init is None else np.array(self.init, float)
         seen = np.zeros(self.k)
-        for _ in range(min(self.max_iter, 4) if habit == "four-passes" else self.max_iter):
+        for _ in range(min(self.max_iter, {"four-passes": 4, "batches": 12}.get(habit, 300))):
             batch = draw.integers(len(X), size=64) if habit == "batches" else slice(None)
             owns = (nearest(X[batch], centers) == np.arange(len(centers))[:, None]) * weights[batch]
             masses = owns.sum(axis=1)

@@ -9,7 +9,7 @@ from msgspec import structs
 from meanshift_conformance.formats.cases import Case, Json
 
 from . import kmeans, mean_shift
-from .writing import Rows, Writer, column
+from .writing import Rows, Writer, column, shuffled
 
 ONE_FLOAT = "A tree that cannot split two values with none between them."
 HALF = "Sums or squares that are kept in the data's own type."
@@ -85,6 +85,17 @@ def _long_climbs(case: Writer) -> Iterator[Case]:
     exposes = "A stop test that is relative to the size of a position."
     for origin in 1200, -12_000, 1_000_000:
         yield case("ORIGIN", f"wide-hill-plus-{origin}", exposes, given, origin=origin, hills=True)
+    # Its knots are too far apart for a merge to join climbs that stopped on the way.
+    steep = [0.7 * n + m / 1000 for n, size in enumerate((64, 16, 4, 1)) for m in range(size)]
+    for name, sign in ("left", -1), ("right", 1):
+        rows = mean_shift.gauged(case, column(*(12 + sign * along for along in steep)))
+        exposes = "A stop test that ignores the sign of a move."
+        yield case("HILL", f"foot-on-the-{name}", exposes, mean_shift.fit(rows), hills=True)
+    hills = [[at + along] for at in (-24, -8, 12) for along in mean_shift.wide_hill()]
+    for name, rows in ("three", hills), ("three-shuffled", shuffled(hills)):
+        exposes = "A climb that is credited to another hill's top."
+        rows = mean_shift.gauged(case, rows)
+        yield case("HILL", name, exposes, mean_shift.fit(rows), hills=True)
     for unit in 8, 65536:
         exposes = "A stop test or a step that has a length of its own."
         yield case("UNIT", f"wide-hill-times-{unit}", exposes, given, unit=unit, hills=True)

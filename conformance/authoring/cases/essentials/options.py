@@ -47,6 +47,9 @@ def _kmeans_runs() -> Iterator[Case]:
     yield _varied(case, "max-iter-descends-slowly", ONE_PASS, given, limits, runs=3)
     given = fit(SLOW_LINE, 3, random_state=0)
     yield _varied(case, "max-iter-descends-seeded", ONE_PASS, given, limits, runs=5)
+    given, limits = fit(rows, 16, init=rows[:16]), Varied("max_iter", [1, 1, 300], "descend")
+    exposes = "Bounds that skip a distance which was needed."
+    yield _varied(case, "plain-passes", exposes, given, limits, runs=10)
 
 
 def _kmeans_seeds() -> Iterator[Case]:
@@ -109,6 +112,10 @@ def _with_predict() -> Iterator[Case]:
         given = kmeans.fit(rows, 5, predict=new_rows, **{name: value})
         name = f"{name.replace('_', '-')}-then-predict"
         yield kmeans.case("OPTIONS", name, exposes, given, runs=3)
+    exposes = "An index of the centres that is kept from an earlier fit."
+    given = kmeans.fit(rows, 5, predict=new_rows, fit_first=new_rows)
+    yield kmeans.case("REFIT", "then-predict", exposes, given, runs=2)
+    exposes = "A predict that reads what only the default path has set."
     options = {"max_iter": 100, "tol": 1e-5, "fit_predict": True, "reload": True}
     flat_only = {"bin_seeding": True, "cluster_all": False, "seeds": [[12, 0], [0, 12], [0, 0]]}
     for operation, own in ("mean_shift", options | flat_only), ("kernel_mean_shift", options):

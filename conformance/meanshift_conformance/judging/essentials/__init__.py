@@ -188,7 +188,7 @@ def _blamed(step: Step, twist: str, law: BrokenLawError) -> BrokenLawError:
     """The plainer steps went right, so the fault in a more basic law lies with this one's twist."""
     is_more_basic = [*LAWS].index(law.clause) < [*LAWS].index(twist)
     # `init` is no twist on the same run, but another run.
-    is_another_run = "init" in step.input and not step.varied
+    is_another_run = "init" in step.input and (not step.varied or law.clause == "ES-NEAREST")
     if not is_more_basic or law.summary == mean_shift.MISNUMBERED or is_another_run:
         return law
     names = [name for name in step.input if name not in (*PLAIN, "predict")]

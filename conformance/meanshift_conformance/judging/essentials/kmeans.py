@@ -48,7 +48,8 @@ def hold(laws: Laws, design: Design, precision: Precision, fit: Clustering) -> N
         raise broken
     if len(fit.predicted) and (broken := _off_the_nearest(fit, rounding, predicted=True)):
         raise broken
-    if settled and not design.samples(len(fit.rows)):
+    # The inertia of a sample is a design, but that of one batch is of no use to anyone.
+    if settled and (design.samples_past == 0 or not design.samples(len(fit.rows))):
         _inertia(fit, allowed)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...formats.cases import Design, Json, Precision, Varied
 from ..sameness import Difference, difference
-from .fits import BrokenLawError, Clustering, texts
+from .fits import BrokenLawError, Clustering, Points, nearest, squares, text, texts
 from .plan import OTHER_FITS
 from .work import GAIN, gain, inertia
 
@@ -46,6 +46,8 @@ def hold(varied: Varied, design: Design, precision: Precision, calls: Sequence[C
             for own in rounds:
                 _descends(own)
                 _obeys_the_limit(own)
+                if "init" in own[0].input and precision == "float64":
+                    _keeps_to_plain_passes(own[0].clustering(), own[-1].clustering())
         case "improve" if is_exact:
             _improves(rounds)
 
@@ -128,6 +130,29 @@ def _obeys_the_limit(calls: Round) -> None:
         if "init" in call.input and passes is not None and float(passes) > limit + 1:
             expected, got = f"at most {limit} passes", f"it reports {passes}"
             raise call.clustering().broken("ES-OPTIONS", "a run goes past max_iter", expected, got)
+
+
+def _keeps_to_plain_passes(first: Clustering, last: Clustering) -> None:
+    """A run whose first pass is a plain one ends where plain passes lead, or else at rest."""
+    path = [np.array(first.input["init"], np.float64)]
+    while len(path) < 2 or not np.array_equal(path[-1], path[-2]):
+        labels = nearest(first.rows, path[-1])[0]
+        if len(np.unique(labels)) < len(path[0]):
+            return  # what follows an empty cluster is the library's own choice
+        path.append(np.array([first.rows[labels == n].mean(axis=0) for n in range(len(path[0]))]))
+
+    def is_among(fit: Clustering, places: list[Points]) -> bool:
+        most = (ROUNDING * fit.extent) ** 2
+        return any(nearest(centers, fit.centers)[1].max() <= most for centers in places)
+
+    best, least = nearest(last.rows, last.centers)
+    excess = squares(last.rows - last.centers[last.labels]) - least
+    is_behind = excess.max() > ROUNDING * last.extent**2
+    if is_among(first, path[1:3]) and not is_among(last, path) and is_behind:
+        row = int(excess.argmax())
+        expected = f"the label {best[row]} for the row {text(last.rows[row])}, as plain passes give"
+        summary = "a row's label is not its nearest centre"
+        raise last.broken("ES-NEAREST", summary, expected, f"the label {last.labels[row]}")
 
 
 def _improves(rounds: Sequence[Round]) -> None:

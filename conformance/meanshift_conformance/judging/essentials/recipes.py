@@ -25,7 +25,11 @@ LAST_SHARE = 0.06  # of the smaller of two groups: more than any least cluster s
 GROUPS = 6
 CLOUD_CLUSTERS = 9
 # The gap between groups, and the diagonal of each.
-LENGTHS = {"mean_shift": (12, 0.28), "kernel_mean_shift": (12, 0.28), "kmeans": (100, 10)}
+LENGTHS: dict[str, tuple[float, float]] = {
+    "mean_shift": (12, 0.28),
+    "kernel_mean_shift": (12, 0.28),
+    "kmeans": (100, 10),
+}
 
 
 def generate(recipe: Recipe, operation: str, options: Collection[str] = ()) -> Json:
