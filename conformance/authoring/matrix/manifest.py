@@ -51,7 +51,8 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
 
     `moot` clauses decide nothing under its choices, so that to pass their cases shows nothing.
     `fuzz` cannot know a listed bug that no catalogued mistake describes, so a library in which it
-    meets such a bug is not `fuzzed`.
+    meets such a bug is not `fuzzed`. `size` is the most rows that the large cases are given. It is
+    fixed, so that every run is the same, and is raised only if a listed fault needs more.
     """
 
     id: str
@@ -67,6 +68,7 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     known_failures: str = ""
     moot: list[str] = []
     fuzzed: bool = True
+    size: int = 300
     cause: list[Cause] = []
 
     def cause_of(self, reason: str) -> Cause:

@@ -91,7 +91,7 @@ def _check(library: Library, options: Sequence[str], statuses: Sequence[int]) ->
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
         words = [*SPEC, "check", "--no-cross-check", "--report", str(report), *options]
-        succeed(library, [*words, *library.target], statuses)
+        succeed(library, [*words, "--size", str(library.size), *library.target], statuses)
         return msgspec.json.decode(report.read_bytes(), type=Report)
 
 
