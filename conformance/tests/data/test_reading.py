@@ -318,6 +318,7 @@ TYPED = pd.DataFrame({"id": [7, 8, 12], "x": [1.125, 950, 5], "y": [2, None, 6],
 
 def test_a_spreadsheet_with_a_title_dates_and_another_sheet(read):
     with pd.ExcelWriter(file := io.BytesIO(), engine="openpyxl") as book:
+        pd.DataFrame({"About": ["no numbers"]}).to_excel(book, sheet_name="Cover", index=False)
         dated = TYPED.assign(day=pd.Timestamp("2020-01-02"), sure=True)
         dated.to_excel(book, sheet_name="Data", index=False, startrow=3, startcol=1)
         book.sheets["Data"]["B2"] = "A survey"

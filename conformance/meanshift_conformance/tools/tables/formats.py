@@ -10,6 +10,7 @@ import chardet
 import numpy as np
 
 from .delimited import find_table, read_delimited
+from .numerals import is_number
 from .table import Block, DataError
 
 # Left to choose freely, chardet reads "größe" above a page of digits as Chinese.
@@ -70,7 +71,7 @@ def _npy(content: bytes) -> Block:
 
 
 def _spreadsheet(content: bytes, count: int | None) -> Block:
-    """The first sheet. Its titles, header and notes are found as they are in delimited text."""
+    """The first sheet that has a number. Its titles and header are found as in delimited text."""
     from python_calamine import load_workbook
 
     if zipfile.is_zipfile(file := io.BytesIO(content)):
@@ -78,14 +79,14 @@ def _spreadsheet(content: bytes, count: int | None) -> Block:
         if unpacked > MOST_BYTES:
             raise DataError(TOO_LARGE)
     book = load_workbook(io.BytesIO(content))
-    sheet = book.get_sheet_by_index(0)
-    rows = [
-        [str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row]
-        for row in sheet.to_python()
-    ]
+    for sheet in map(book.get_sheet_by_name, book.sheet_names):
+        cells = [[str(cell) for cell in row] for row in sheet.to_python()]
+        if any(is_number(cell) for row in cells for cell in row):
+            break
+    rows = [[re.sub(r"^(-?\d+)\.0$", r"\1", cell) for cell in row] for row in cells]
     numbered = enumerate(rows, sheet.start[0] + 1 if sheet.start else 1)
     block = find_table({at: row for at, row in numbered if any(row)}, "", count)
-    others = [f"left out the sheet {name} (not the first)" for name in book.sheet_names[1:]]
+    others = [f"left out the sheet {name}" for name in book.sheet_names if name != sheet.name]
     return block._replace(notes=others)
 
 
