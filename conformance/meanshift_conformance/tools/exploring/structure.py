@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from meanshift_reference.arrays import Distances, Indices, Points
+from meanshift_reference.fast.neighbors.distances import by_column, squared_between
 
 from .preparing import Preparation
 
@@ -105,8 +106,9 @@ def _touch(one: Points, two: Points) -> bool:
     step = (len(one) + len(two)) // MOST_COUNTED + 1
     probes = [rows[:: len(rows) // PROBES + 1] for rows in (one, two)]
     reach = REACH**2 * np.square(two.mean(axis=0) - one.mean(axis=0)).sum()
+    places = by_column(np.vstack(probes))
     own, other = (
-        (np.square(np.vstack(probes)[:, None] - rows[::step]).sum(axis=2) <= reach).sum(axis=1)
+        np.count_nonzero(squared_between(places, by_column(rows[::step])) <= reach, axis=1)
         for rows in (one, two)
     )
     counts = own + other
