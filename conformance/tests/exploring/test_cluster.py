@@ -267,7 +267,8 @@ def test_progress_is_steady_and_nears_the_end(job):
     if job == "rule":
         Weighted(bandwidth_rule="cross-validation").setting(points, shares.append)
     else:
-        Weighted().fit(points, 1.0, shares.append)
+        # In one column a Gaussian move is summed as a series, too quickly to report its parts.
+        Weighted().fit(np.random.default_rng(0).normal(size=(1000, 6)), 1.5, shares.append)
     assert 0 <= np.diff([0, *shares]).min() <= np.diff([0, *shares]).max() < 0.1
     assert shares[-1] > 0.8
     assert shares[len(shares) // 2] < 0.75
