@@ -1,5 +1,6 @@
 """Whether a failure that `fuzz` found has the cause of one that is listed."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,6 +18,7 @@ from ..running.known_failures import KnownFailure, KnownFailures
 from ..running.laws import causes_of
 from ..running.nudging import tables_of
 from ..running.runner import Runner, Trial
+from ..running.sizes import recipe_of
 from ..running.suite import algorithm_of, bundled_cases, is_small, size
 
 TRIED = 12  # of an entry's cases, to learn its cause from
@@ -59,7 +61,7 @@ class ListedCauses:
         chance.excuse(trial, self.known, self.runner)
         if trial.result.verdict == "known":
             return trial.result.reason
-        return next(self._by_mistakes(trial), "") or next(self._by_cause(trial), "")
+        return next(self._by_mistakes(trial), "") or self._by_cause(trial)
 
     def _by_mistakes(self, trial: Trial) -> Iterator[str]:
         catalogue, profile = variants("mistakes"), self.runner.profile
@@ -76,17 +78,20 @@ class ListedCauses:
             if alike(trial, trial.answers, model.answers(trial.case)):
                 yield reason
 
-    def _by_cause(self, trial: Trial) -> Iterator[str]:
+    def _by_cause(self, trial: Trial) -> str:
+        """The reason of the entry that has the most cases like it."""
         algorithm, signs = trial.result.algorithm, set(causes_of(trial.result)[:1])
         if algorithm not in self._causes:
             entries = (entry for entry in self.known.failure if not entry.mistakes)
             self._causes[algorithm] = [c for e in entries for c in self._learn(e, algorithm)]
         needs = self._needs(trial.case) if self._causes[algorithm] else set()
+        votes: Counter[str] = Counter()
         for cause in self._causes[algorithm]:
-            is_alike = signs <= cause.signs and (trial.case.is_essential or cause.needs <= needs)
-            # Digits that are lost far from the origin can turn any step.
-            if is_alike or (cause.needs == {ORIGIN} and ORIGIN in needs):
-                yield cause.reason
+            if signs <= cause.signs and (trial.case.is_essential or cause.needs <= needs):
+                votes[cause.reason] += 2
+            elif cause.needs == {ORIGIN} and ORIGIN in needs:  # lost digits can turn any step
+                votes[cause.reason] += 1
+        return max(votes, key=votes.__getitem__, default="")
 
     def _learn(self, entry: KnownFailure, algorithm: str) -> Iterator[Cause]:
         listed = (c for c in self._small if algorithm_of(c) == algorithm and c.id in entry.cases)
@@ -107,8 +112,8 @@ class ListedCauses:
 
     @cached_property
     def _small(self) -> list[Case]:
-        valid = (c for c in bundled_cases() if not (c.expect and c.expect.refusal == "required"))
-        return sorted((case for case in valid if is_small(case) or case.is_essential), key=size)
+        small = (case for case in bundled_cases() if is_small(case) or case.is_essential)
+        return sorted((case for case in small if not recipe_of(case)), key=size)
 
 
 def _plainer(case: Case) -> Iterator[tuple[str, Json]]:

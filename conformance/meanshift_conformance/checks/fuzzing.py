@@ -9,11 +9,13 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import hypothesis
+from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 from msgspec import structs
 
 from ..algorithms import essential_strategies
 from ..algorithms.strategies import habits
+from ..algorithms.twists import twisted
 from ..diagnosis.mistakes import name_mistakes
 from ..formats.cases import Case, Tier
 from ..formats.verdicts import Mistake, Verdict
@@ -30,6 +32,7 @@ from ..running.suite import size
 from .fuzz_causes import ListedCauses
 
 ROUND = 100  # examples of one operation before the next has its turn
+FIT_TURNS = 3  # for one of any other operation, since a fit has the most that can go wrong
 FEWEST = 10  # examples of each operation, however little time is left
 SHRINK_REQUESTS = 1000
 SHRINK_SECONDS = 60.0
@@ -104,10 +107,15 @@ class Fuzzer:
         offered, profile = self.runner.backend.start().operations[operation], self.runner.profile
         options = [name for name in operations()[operation].options if name in offered]
         precision = self.runner.precision_of(operation)
-        plain = inputs(operation, options, profile, precision).flatmap(
-            lambda given: habits(given, options).map(
-                lambda habit: generated_case(operation, given | habit, profile, self.tier)
+        claims = None if self.by_laws else profile.claims
+        plain = (
+            inputs(operation, options, profile, precision)
+            .flatmap(
+                lambda given: st.tuples(
+                    twisted(operation, given, options, claims), habits(given, options)
+                )
             )
+            .map(lambda parts: generated_case(operation, parts[0] | parts[1], profile, self.tier))
         )
         if NEEDS.get(operation) not in options or not (self.essentials or self.by_laws):
             return plain
@@ -126,6 +134,8 @@ class Fuzzer:
 
         The first rounds share the budget, so that a slow operation leaves time for the others.
         """
+        fits = [name for name in names if name in NEEDS]
+        names = names + fits * (FIT_TURNS - 1)
         share = max(1, math.ceil(min(ROUND, self.examples / len(names))))
         turn = 0
         while turn < len(names) or self.spent() < 1:

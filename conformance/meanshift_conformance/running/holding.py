@@ -20,16 +20,17 @@ from . import statistics
 from .nudging import in_floats, nudged, shifted, shifted_back, tables_of
 from .pins import draws_an_unseeded_start
 from .runner import Runner
-from .sizes import recipe_of
+from .sizes import is_grown, recipe_of
 from .sketches import Sketcher, output_of
 from .spread import FITS, case_of, generated_cases, is_a
-from .suite import is_small
+from .suite import is_small, size
 
 NUDGES = 2  # when an answer is recorded
 SECOND_NUDGES = 8  # before a difference is called a change
 # Where chance plays a part, an answer must come this often in a row. One that comes with any
 # chance p then passes for another with a chance below p^14 (1 - p)^14, which is under 4e-9.
 IN_A_ROW = 14
+LARGE = 100_000  # bytes of input
 EXACT_STEPS = (16, -48, 112, -240)  # these keep a tie exact, and change all other rounding
 
 
@@ -125,7 +126,7 @@ class Holder:
             if (answer.output or {}).get(name := output_of(part)) is None:
                 return Difference(name, f"it no longer gives `{name}`")
         left = {found.output: found for found in self._differences(case, held, answer)}
-        if not left or (answer.timed_out and not is_small(case)):
+        if not left or (answer.timed_out and may_be_slow(case)):
             return None
         if answer.timed_out:  # it has had its second try
             return left[OUTCOME]
@@ -246,6 +247,11 @@ def _with_outputs_of(answer: Answer, other: Answer) -> Answer:
         return answer
     shared = {k: v for k, v in answer.output.items() if other.output.get(k) is not None}
     return structs.replace(answer, output=shared)
+
+
+def may_be_slow(case: Case) -> bool:
+    """Whether a time-out on it says more of the machine than of the library."""
+    return is_grown(case) or size(case) > LARGE
 
 
 def has_a_question(case: Case) -> bool:

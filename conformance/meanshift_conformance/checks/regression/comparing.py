@@ -17,13 +17,12 @@ from ...judging.sameness import OUTCOME, Difference, difference, outcome
 from ...properties import inputs
 from ...registry.algorithms import ALGORITHMS
 from ...running import statistics
-from ...running.holding import Holder, told_apart
+from ...running.holding import Holder, may_be_slow, told_apart
 from ...running.laws import by_laws, causes_of
 from ...running.runner import Runner
 from ...running.shrinking import shrunk, without_idle_options
 from ...running.sketches import output_of
 from ...running.spread import case_of, generated_cases, is_a
-from ...running.suite import is_small
 from ..fuzzing import drawn
 from . import explaining
 from .recording import QUICK
@@ -231,7 +230,7 @@ class Comparer:
         """One side's answer must be steady, and no nudge may bring the other side to it."""
         trials = [side.runner.run(side.seeded(case)) for side in self.sides]
         old, new = answers = trials[0].answers[-1], trials[1].answers[-1]
-        is_late = (old.timed_out or new.timed_out) and not is_small(case)
+        is_late = (old.timed_out or new.timed_out) and may_be_slow(case)
         if "declines" in map(outcome, answers) or is_late:
             return None
         first = difference(case.input, old, new, self.old.precision_of(case.operation))

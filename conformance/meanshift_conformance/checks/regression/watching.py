@@ -12,13 +12,13 @@ from ...judging.claiming import unclaimed
 from ...judging.operations import operations
 from ...judging.sameness import OUTCOME, Difference, outcome
 from ...running.baseline import Baseline
-from ...running.holding import Holder, checksum
+from ...running.holding import Holder, checksum, may_be_slow
 from ...running.laws import by_laws, causes_of
 from ...running.runner import Runner, Trial
-from ...running.sizes import Sizes, is_grown, recipe_of
+from ...running.sizes import Sizes, recipe_of
 from ...running.spread import generated_cases, is_a
 from ...running.statistics import is_more_often
-from ...running.suite import algorithm_of, bundled_cases, is_small
+from ...running.suite import algorithm_of, bundled_cases
 
 AREA = "recorded answers"
 NOT_RECORDED = "it is not recorded, and breaks no law"
@@ -78,7 +78,7 @@ class Watch:
         if case.operation not in self.exact.backend.start().operations:
             return trial
         held, causes = self._held(case), causes_of(result)
-        if trial.answers[-1].timed_out and (is_grown(case) or not is_small(case)):
+        if trial.answers[-1].timed_out and may_be_slow(case):
             result.comparisons = [Comparison(AREA, "inconclusive", summary=TOO_SLOW)]
             result.verdict = "inconclusive"
             return trial
