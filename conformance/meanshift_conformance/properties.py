@@ -2,7 +2,7 @@
 
 import copy
 import hashlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -127,6 +127,9 @@ class _Function(Holder):
         except ValueError:
             output = None
         return Answer(error="refused") if output is None else Answer(spell(dict(output)))
+
+    def elsewhere(self, case: Case) -> Iterator[Answer]:
+        return iter(())
 
 
 def generated_case(

@@ -24,6 +24,10 @@ class Backend(ABC):
     def twin(self) -> "Backend":
         """The same backend in a new process, which the caller closes."""
 
+    def on_an_older_processor(self) -> "Backend | None":
+        """A sibling in which NumPy and OpenBLAS take other paths, if there can be one."""
+        return None
+
     @abstractmethod
     def rest(self) -> None:
         """End its processes, so that the next request goes to a new one."""

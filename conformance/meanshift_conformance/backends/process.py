@@ -2,8 +2,10 @@
 
 import itertools
 import os
+import platform
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -33,6 +35,11 @@ THREAD_VARIABLES = (
     "RAYON_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
+# NumPy 2.4 has the first of these names, and earlier releases have the rest.
+OLDER_PROCESSOR = {
+    "NPY_DISABLE_CPU_FEATURES": "X86_V3 AVX2 FMA3 AVX512F AVX512_SKX AVX512_ICL AVX512_SPR",
+    "OPENBLAS_CORETYPE": "Nehalem",
+}
 Message = TypeVar("Message", Hello, Reply)
 
 
@@ -45,13 +52,14 @@ class Launch:
     profile: str | None = None
     start_timeout: float = START_TIMEOUT
     threads: int | None = None
+    is_older: bool = False
 
     @property
     def environment(self) -> dict[str, str]:
         variables = dict.fromkeys(THREAD_VARIABLES, str(self.threads)) if self.threads else {}
         if self.profile and self.profile not in PROFILES:
             variables[PROFILE_VARIABLE] = os.path.abspath(self.profile)
-        return variables
+        return variables | OLDER_PROCESSOR if self.is_older else variables
 
 
 class ProcessBackend(Backend):
@@ -59,7 +67,7 @@ class ProcessBackend(Backend):
         self.launch = launch
         self.child: Child | None = None
         self.hello: Hello | None = None
-        self.siblings: dict[int | None, ProcessBackend] = {}
+        self.siblings: dict[int | str | None, ProcessBackend] = {}
         self.ids = itertools.count(1)
         self.closed = False
         self.lock = threading.Lock()  # `close` may come from another thread
@@ -104,6 +112,15 @@ class ProcessBackend(Backend):
         if threads not in self.siblings:
             self.siblings[threads] = ProcessBackend(replace(self.launch, threads=threads))
         return self.siblings[threads]
+
+    def on_an_older_processor(self) -> Backend | None:
+        is_python = "python" in os.path.basename(self.launch.command[0]).lower()
+        if is_python and platform.machine() in ("x86_64", "AMD64") and "older" not in self.siblings:
+            self.siblings["older"] = ProcessBackend(replace(self.launch, is_older=True))
+            with suppress(CannotJudgeError):  # a build may need what was taken away
+                self.siblings["older"].start()
+        older = self.siblings.get("older")
+        return older if older and older.hello else None
 
     def twin(self) -> Backend:
         return ProcessBackend(self.launch)

@@ -6,8 +6,8 @@ is nudged. A later answer is a change only if no nudge brings the held one back.
 
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import count, islice
+from dataclasses import dataclass, field, replace
+from itertools import chain, count, islice
 
 import msgspec
 from msgspec import structs
@@ -85,6 +85,8 @@ class Holder:
         for other in islice(self._neighbours(case), nudges):
             if outcome(other) != "declines":
                 loose |= self._unlike(case, start, other)
+        for other in self.elsewhere(case):
+            loose |= self._unlike(case, held, other)
         repeats = range(2 if loose and case.operation not in self.by_chance else 0)
         if any(self._unlike(case, held, self.ask(case)) for _ in repeats):
             self.by_chance.add(case.operation)
@@ -139,7 +141,8 @@ class Holder:
                     return None
         floats = in_floats(case.input)
         is_own = floats != case.input and not self._unlike(case, held, self.ask(case, floats))
-        for other in () if is_own or is_a("tie", case) else self._neighbours(case):
+        neighbours = () if is_own or is_a("tie", case) else self._neighbours(case)
+        for other in chain(neighbours, self.elsewhere(case)):
             unlike = self._unlike(case, held, other)
             left = {part: found for part, found in left.items() if unlike & {part, OUTCOME}}
             if not left:
@@ -165,6 +168,11 @@ class Holder:
             return new, True
         is_alike = old.output.keys() == new.output.keys()
         return structs.replace(new, output=old.output) if is_alike else new, False
+
+    def elsewhere(self, case: Case) -> Iterator[Answer]:
+        """Its answer on another processor, where a sort may settle an exact tie differently."""
+        if older := self.runner.backend.on_an_older_processor():
+            yield replace(self.runner, backend=older).answers(self.seeded(case))[-1]
 
     def sketcher(self, case: Case) -> Sketcher:
         return Sketcher(case.input, self.precision_of(case.operation))

@@ -1,6 +1,7 @@
 """`record`, `--baseline` and `compare` hold a library to its own answers, up to rounding."""
 
 import json
+import platform
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +62,17 @@ def test_it_is_green_at_once_and_after_a_rewrite_and_red_for_each_change(command
     assert command("check", fewer, "--baseline", "base", *FEW).report["stale"] == [
         "kmeans no longer takes max_iter"
     ]
+
+
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="it needs x86")
+def test_a_tie_that_the_processor_settles_is_not_held(command, library, monkeypatch):
+    older = 'import os\nif os.getenv("OPENBLAS_CORETYPE") == "Nehalem": CHANGES = ["last wins"]\n'
+    name, ties = library(source=SOURCE + older), [FEW[0], FEW[3]]
+    for recorded_on, checked_on in ("Sandybridge", "Nehalem"), ("Nehalem", "Sandybridge"):
+        monkeypatch.setenv("OPENBLAS_CORETYPE", recorded_on)
+        command("record", name, "--out", recorded_on, KMEANS, *ties)
+        monkeypatch.setenv("OPENBLAS_CORETYPE", checked_on)
+        assert command("check", name, "--baseline", recorded_on, *ties).status == 0
 
 
 def test_a_library_with_no_seed_is_held_by_its_statistics(command, library):

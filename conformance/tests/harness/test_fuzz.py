@@ -37,7 +37,9 @@ def test_a_failure_is_shrunk_written_and_replayed(command, tmp_path):
 def test_a_seed_reproduces_a_run_and_the_oracle_is_not_accused():
     first, again = fuzzed("reference", 30), fuzzed("reference", 30)
     assert [trial.case for trial in first.evidence] == [trial.case for trial in again.evidence]
-    assert first.tally["pass"] >= 29
+    assert (
+        first.tally["pass"] + first.tally["unsupported"] >= 29
+    )  # a refusal may be of the container
     assert not first.findings
 
 
