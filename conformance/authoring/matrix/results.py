@@ -164,7 +164,7 @@ def _limits(library: Library, report: Report) -> Iterator[Finding]:
     for claim in given_up:
         if not failures[claim]:
             raise LibraryError(f"its profile gives up {claim}, but no such case fails")
-        is_check = claim.startswith("checks_")
+        is_check = claim.startswith("checks_") or claim == "unchecked"
         broken = [one.clause or "" for result in failures[claim] for one in result.broken]
         about = [id for result in failures[claim] for id in result.clauses]
         yield Finding(

@@ -221,12 +221,31 @@ class _Examination:
         self.of_bugs = {trial.case.id for group in bugs for trial in group.trials}
         left = [trial for trial in self.wrong() if trial.case.id not in self.of_bugs]
         lawful = [trial for trial in left if not trial.case.again]
+        # A mistake that a sound library may intend can be a part of a step of its own.
+        intended = [
+            trial
+            for trial in failing(self.trials)
+            if trial.result.likely and trial.case.id not in self.of_bugs and not trial.case.again
+        ]
         if other := self.another_algorithm():
             step = OwnStep("It is another algorithm.", [other.clause])
             found = {trial.case.id: step for trial in lawful if own_steps.is_finite(trial)}
         else:
-            found = own_steps.locate(lawful, self.trials, dependence, self.evidence.measurements)
-        self.evidence.own_steps = found | own_steps.refusals_by_step(left, dependence)
+            measurements = self.evidence.measurements
+            found = own_steps.locate(lawful, self.trials, dependence, measurements)
+            if intended and lawful:
+                wider = own_steps.locate(lawful + intended, self.trials, dependence, measurements)
+                found = wider | found
+        found |= own_steps.refusals_by_step(left + intended, dependence)
+        for trial in (trial for trial in intended if trial.case.id in found):
+            clause = variants("mistakes")[trial.result.likely[0]].clause
+            if trial.answers[-1].refused or clause in found[trial.case.id].clauses:
+                trial.result.likely = []
+            else:
+                del found[trial.case.id]
+        named = {id for trial in self.trials for id in trial.result.likely}
+        self.mistakes = [mistake for mistake in self.mistakes if mistake.id in named]
+        self.evidence.own_steps = found
 
     def drop_unconfirmed(self) -> None:
         """No choice describes a step that is the library's own, or one whose cases still fail."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from operator import attrgetter
+from operator import add, attrgetter
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from meanshift_reference.choices.record import steps
 
 from ..formats.cases import Case, Json
 from ..formats.json_text import spell
-from ..judging.claiming import TABLES, claim_needed, extent_of
+from ..judging.claiming import BAD_INPUT, TABLES, bad_input_of, claim_needed, extent_of
 from ..running import chance
 from ..running.runner import Runner, Trial
 from ..running.suite import size
@@ -140,16 +140,27 @@ def claims_left(failures: Sequence[Trial], trials: Sequence[Trial]) -> dict[str,
     for trial in failures:
         by_claim.setdefault(claim_of(trial) or "", []).append(trial)
     by_claim.pop("", None)
-    return {claim: claim_left(claim, own, _passes(trials)) for claim, own in by_claim.items()}
+    found: dict[str, Any] = {}
+    refused = {claim_of(trial) for trial in trials if trial.result.verdict == "pass"}
+    for claim, own in by_claim.items():
+        if claim in CHECKS and claim in refused:  # one missing check must not turn off the others
+            found["unchecked"] = (*found.get("unchecked", ()), *_bad_input(own))
+        else:
+            found[claim] = claim_left(claim, own, _passes(trials))
+    return found
+
+
+def _bad_input(failures: Sequence[Trial]) -> list[str]:
+    kinds = {bad_input_of(trial.case, trial.profile) for trial in failures}
+    return [kind for kind in BAD_INPUT if kind in kinds]
 
 
 def narrowed(profile: Profile, claims: Mapping[str, Any]) -> Profile:
     """With the lesser of each claim and its own."""
     for name, value in claims.items():
-        narrower = max if name == "smallest_length" else min
-        profile = profile.with_values(
-            "claims", {name: narrower(value, getattr(profile.claims, name))}
-        )
+        narrower: Any = {"smallest_length": max, "unchecked": add}.get(name, min)
+        least = narrower(value, getattr(profile.claims, name))
+        profile = profile.with_values("claims", {name: least})
     return profile
 
 
@@ -171,6 +182,10 @@ def claim_left(claim: str, failures: Sequence[Trial], passes: Sequence[Trial]) -
 
 
 def limit_text(claim: str, value: Any) -> str:
+    if claim == "unchecked":
+        return (
+            f"It does not always refuse bad input: {'; '.join(map(BAD_INPUT.__getitem__, value))}."
+        )
     return {
         "checks_data": "Some bad data is not refused.",
         "checks_parameters": "Some bad parameters are not refused.",
@@ -182,5 +197,4 @@ def limit_text(claim: str, value: Any) -> str:
 
 
 def unchecked_text(failures: Sequence[Trial]) -> str:
-    claims = sorted({claim_of(trial) or "" for trial in failures})
-    return " ".join(limit_text(claim, False) for claim in claims)
+    return limit_text("unchecked", _bad_input(failures))

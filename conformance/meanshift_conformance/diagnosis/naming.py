@@ -86,6 +86,8 @@ def _headline(group: Group, kind: Kind, evidence: Evidence) -> list[str]:
             return [limit_text(cause.name, evidence.limits[cause.name])]
         case "unchecked":
             return [unchecked_text(group.trials)]
+        case "crash" if first.answers[-1].timed_out:
+            return ["It hangs on valid input."]
         case "crash":
             return [_sentence(f"it fails on valid input: {crash_text(first)}")]
         case "refusal":

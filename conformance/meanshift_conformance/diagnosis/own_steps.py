@@ -28,7 +28,7 @@ SAMPLE = 60  # cases of each verdict on which a step is tried
 STRAYS = 0.05  # the share of the failures that may have another cause
 LEAST_EXACT = 8  # cases that pass, and do not depend on the step
 LEAST_WRITTEN = 2  # failing cases that were written for the step
-LEAST_RATE = 0.15  # of failure, among the cases that depend on it
+LEAST_RATE = 0.15  # of failure, among those cases
 
 
 class Dependence:
@@ -153,7 +153,8 @@ def refusals_by_step(failures: Sequence[Trial], dependence: Dependence) -> dict[
         for refused in by_words.values() if step.may_refuse else ():
             # A drawn start may meet the step where the oracle's few starts do not.
             sure = [trial for trial in refused if not draws_its_start(trial.case)] or refused
-            if all(dependence.on(step, trial) for trial in sure):
+            is_named = all(trial.result.likely for trial in refused)  # which says more
+            if not is_named and all(dependence.on(step, trial) for trial in sure):
                 found |= {trial.case.id: step for trial in refused}
     return found
 
@@ -194,9 +195,11 @@ def _fewest_steps(
     def is_earned(some: Sequence[OwnStep]) -> bool:
         if not (covers(some) and all(is_needed(step, some) for step in some)):
             return False
-        dependent_passes = right_anyway(some) * len(exact) / len(passes)
-        rate = len(wrong) / (len(wrong) + dependent_passes)
-        return len(passes) - right_anyway(some) >= LEAST_EXACT and rate >= LEAST_RATE
+        # A rare failure in a large case would depend on every step, and is no rule of its own.
+        clauses = {clause for step in some for clause in step.clauses}
+        failed, passed = (sum(t.case.clauses[0] in clauses for t in one) for one in (wrong, exact))
+        is_common = failed >= LEAST_RATE * (failed + passed)
+        return is_common and len(passes) - right_anyway(some) >= LEAST_EXACT
 
     for count in (1, 2) if failures and passes else ():
         if earned := list(filter(is_earned, combinations(steps, count))):

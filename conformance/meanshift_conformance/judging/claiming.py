@@ -23,6 +23,17 @@ UNCLAIMED = {
     "largest_offset": "data this far from the origin",
     "robust": "the robust tier",
 }
+POSITIVE = ("bandwidth", "n_clusters", "max_iter", "tol", "n_init")
+BAD_INPUT = {
+    "non_finite": "NaN or infinity",
+    "empty_input": "empty data",
+    "dimension_mismatch": "tables whose shapes do not match",
+    "not_fitted": "a prediction before any fit",
+    "invalid_input": "data that has no result, such as fewer rows than clusters",
+    "model_file": "a damaged model file",
+    **{name: f"a bad {name}" for name in POSITIVE},
+    "other_parameters": "a bad value of another parameter",
+}
 
 
 @dataclass(frozen=True)
@@ -42,8 +53,10 @@ def unclaimed(case: Case, profile: Profile) -> str | None:
     if profile.claims == EVERYTHING:
         return None
     claim = claim_needed(case, profile, profile.claims)
-    if claim == "checks_data" and has_no_answer(case.expect):
+    if claim in ("checks_data", "unchecked") and has_no_answer(case.expect):
         return None
+    if claim == "unchecked":
+        return f"the profile does not claim to refuse {BAD_INPUT[bad_input_of(case, profile)]}"
     return claim and f"the profile does not claim {UNCLAIMED[claim]}"
 
 
@@ -52,7 +65,9 @@ def claim_needed(case: Case, profile: Profile, claims: Claims) -> str | None:
     if case.is_essential:
         return None
     if check := check_tested(case, profile):
-        return None if getattr(claims, check) else check
+        if not getattr(claims, check):
+            return check
+        return "unchecked" if bad_input_of(case, profile) in claims.unchecked else None
     extent = extent_of(case)
     beyond = {
         "smallest_length": extent.length < claims.smallest_length,
@@ -66,12 +81,27 @@ def claim_needed(case: Case, profile: Profile, claims: Claims) -> str | None:
 
 def check_tested(case: Case, profile: Profile) -> str | None:
     """The claim that a case tests, if its input must be refused."""
+    if (refusal := _refusal_due(case, profile)) is None:
+        return None
+    return "checks_parameters" if refusal == "invalid_parameter" else "checks_data"
+
+
+def bad_input_of(case: Case, profile: Profile) -> str:
+    """What is bad in a case that must be refused, as the claim `unchecked` names it."""
+    if (refusal := _refusal_due(case, profile)) != "invalid_parameter":
+        return refusal or "invalid_input"
+    given = (name for name in POSITIVE if name in case.input)
+    bad = (name for name in given if not (_numbers(case.input[name]) > 0).all())
+    return next(bad, "other_parameters")
+
+
+def _refusal_due(case: Case, profile: Profile) -> str | None:
     expectation = expectation_of(case, profile)
     if expectation in (None, Expectation()):  # open, or too dear to answer exactly
         expectation = case.expect
     if expectation is None or expectation.refusal != "required":
         return None
-    return "checks_parameters" if expectation.error == "invalid_parameter" else "checks_data"
+    return expectation.error or "invalid_input"
 
 
 @np.errstate(over="ignore")

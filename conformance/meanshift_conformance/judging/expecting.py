@@ -16,7 +16,8 @@ def expectation_of(case: Case, profile: Profile) -> Expectation | None:
     """`None` if the profile leaves the case open."""
     expectation = _under_choices(case, profile)
     # A library that checks no data may answer these as it likes, but not with a crash.
-    return None if has_no_answer(expectation) and not profile.claims.checks_data else expectation
+    is_checked = profile.claims.checks_data and "invalid_input" not in profile.claims.unchecked
+    return None if has_no_answer(expectation) and not is_checked else expectation
 
 
 def has_no_answer(expectation: Expectation | None) -> bool:

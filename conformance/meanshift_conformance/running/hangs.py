@@ -29,7 +29,7 @@ class Wait(NamedTuple):
 SHORT = Wait(5, 1 / 12, times_slowest=30)
 TO_BE_SURE = Wait(20, 1 / 3, times_slowest=300)  # before an operation is first said to hang
 # Once it has hung. A first try that is cut too short costs only the second.
-BRIEF, BRIEF_AGAIN = Wait(0.5, 1 / 120, times_usual=30), Wait(1, 1 / 60, 60, times_slowest=4)
+BRIEF, BRIEF_AGAIN = Wait(0.5, 1 / 120, times_usual=30), Wait(1, 1 / 60, 60, times_slowest=2)
 GIVEN_UP = "not run, since the backend always hangs"
 
 
@@ -45,10 +45,10 @@ class Hangs:
 
     def wait(self, case: Case, timeout: float, is_second_try: bool = False) -> float:
         """Whole time-outs would add up to hours, so the wait follows the backend's own speed."""
-        if _badness(case):
-            return self._scaled(BRIEF if self.loops and not is_second_try else SHORT, timeout)
-        if self.counts[case.operation]:
+        if self.counts[case.operation] or (self.loops and _badness(case)):
             return self._scaled(BRIEF_AGAIN if is_second_try else BRIEF, timeout, size(case))
+        if _badness(case):
+            return self._scaled(SHORT, timeout)
         if not _is_quick(case) or (is_second_try and not self.times):
             return timeout
         return self._scaled(TO_BE_SURE if is_second_try else SHORT, timeout)

@@ -73,7 +73,7 @@ def test_choices_are_found_written_and_then_held_to(command, library, tmp_path):
 
 
 def test_a_constant_merge_radius_is_a_bug_that_no_profile_absorbs(command, library):
-    cases = *SOME, "--case", "essentials/flat/*unit*"
+    cases = *SOME, "--case", "essentials/flat/*unit*", "--size=32"
     run = command("check", library("0.5"), *cases, "--write-profile", "own.toml")
     assert kinds(run)[0] == "bug"
     again = command("check", "mylib.py", *cases, "--profile", "own.toml")
@@ -140,8 +140,9 @@ def test_a_named_mistake_is_a_bug_unless_a_sound_library_may_intend_it(command, 
 
 def test_only_a_whole_run_gives_a_statement(command, library, tmp_path):
     assert command("check", library(), *SOME).report["statement"] == ""
-    command("check", "reference", *QUICK, "--essentials", "--statement", "claim.md")
-    assert "Passes the essentials of specification 1.2.\n" in (tmp_path / "claim.md").read_text()
+    command("check", "reference", *QUICK, "--essentials", "--size=300", "--statement=claim.md")
+    claim = (tmp_path / "claim.md").read_text()
+    assert "essentials of specification 1.2. Its mean shift was tried on up to 300 rows" in claim
 
 
 def test_writing_a_profile_keeps_comments_and_spares_any_other_file(command, library, tmp_path):

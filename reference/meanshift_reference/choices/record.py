@@ -20,7 +20,7 @@ def choice(
     most: float = math.inf,
     positive: bool = False,
 ) -> T:
-    """A field that is a `Literal`, a flag or a number. The limits apply to a number."""
+    """A `Literal`, a list of them, a flag or a number. The limits apply to a number."""
     about = {"clause": clause, "title": title, "least": least, "most": most, "positive": positive}
     return field(default=standard, metadata=about)
 
@@ -40,13 +40,20 @@ class Step:
 
     @property
     def options(self) -> tuple[Any, ...]:
-        """All that it may be, or nothing if it is a number."""
+        """All that it may be, or nothing if it is a number or a list."""
         if get_origin(self.kind) is Literal:
             return get_args(self.kind)
         return (False, True) if self.kind is bool else ()
 
     @property
+    def members(self) -> tuple[Any, ...]:
+        """All that it may hold, if it is a list."""
+        return get_args(get_args(self.kind)[0]) if get_origin(self.kind) is tuple else ()
+
+    @property
     def allowed(self) -> str:
+        if self.members:
+            return "a list of some of " + ", ".join(map(spelt, self.members))
         if self.options:
             return "one of " + ", ".join(map(spelt, self.options))
         noun = "a whole number" if self.kind is int else "a number"
@@ -55,6 +62,8 @@ class Step:
         return f"{noun} {low}{high}"
 
     def allows(self, value: object) -> bool:
+        if self.members:
+            return isinstance(value, list | tuple) and all(one in self.members for one in value)
         if self.options:
             return any(type(value) is type(one) and value == one for one in self.options)
         if isinstance(value, bool) or not isinstance(value, int | self.kind):
@@ -74,6 +83,8 @@ class Choices:
                 raise InvalidParameterError(f"{name} must be {step.allowed}, not {spelt(value)}")
             if step.kind is float:  # a file may write it as a whole number of any size
                 object.__setattr__(self, name, float(value))
+            if step.members:  # and a list in any order
+                object.__setattr__(self, name, tuple(one for one in step.members if one in value))
 
     def differences(self, other: "Choices") -> list[Step]:
         own = steps(type(self)).values()
@@ -94,4 +105,6 @@ def spelt(value: object) -> str:
     """A value as a profile file holds it."""
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(spelt, value))}]"
     return f'"{value}"' if isinstance(value, str) else repr(value)

@@ -37,5 +37,5 @@ def probe(backend: Questioner) -> dict[str, Any]:
     subject = KMeansSubject(backend)
     if subject.offers("n_clusters"):
         for reading in READINGS:
-            subject.found |= reading(subject)
+            subject.found.update(reading(subject))
     return subject.found

@@ -74,8 +74,12 @@ def default_limit(subject: KMeansSubject) -> Found:
             return {}
         if passes < ladder.last:
             limit = passes + choices.limit_counts_start
-            is_default = _passes(ladder, max_iter=limit + 1) == passes + lifted
-            return {"default_max_iter": limit} if is_default else {}
+            if _passes(ladder, max_iter=limit + 1) == passes + lifted:
+                return {"default_max_iter": limit}
+            if choices.tolerance == "none":  # yet something other than a limit ended that run
+                subject.found.pop("tolerance")
+                subject.found.pop("stops_on_labels", None)
+            return {}
     return {"default_max_iter": NO_LIMIT} if subject.offers("init") else {}
 
 

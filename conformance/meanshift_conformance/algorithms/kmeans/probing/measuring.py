@@ -29,7 +29,7 @@ def measure(backend: Questioner) -> list[Measurement]:
 def _clouds(subject: KMeansSubject) -> Iterator[tuple[Json, Json]]:
     """Even rows, in columns of unlike widths and shapes, so that many lie near a border."""
     for seed in range(CLOUDS):
-        rows = np.random.RandomState(seed).random_sample((120, 3)) ** [1, 4, 1] * [60, 100, 30]
+        rows = np.random.RandomState(seed).random_sample((120, 3)) ** [1, 16, 1] * [60, 100, 20]
         if fit := subject.fit(rows := rows.round(2), 4, seed, tol=SMALL_TOL):
             yield {"X": rows.tolist()}, {"centers": fit.centers, "labels": fit.labels}
 
