@@ -148,13 +148,17 @@ def test_the_values_in_a_released_lists_pins_still_hold(command, mock):
     assert command("check", *CASES, *HOLD, *mock(centers([[0.7]]))).status == 1
 
 
-def test_the_pytest_helper_fails_a_changed_choice_that_no_case_shows(mock, tmp_path, monkeypatch):
-    (tmp_path / "own.toml").write_text("format = 1\n[flat]\nmax_iter = 1000\n")
-    files = [str(FIXTURES / f"flat/{id}.json") for id in (WINDOW, MOVE)]
-    monkeypatch.setattr(
-        "meanshift_conformance.diagnosis.choices.read", lambda *_: {"max_iter": 600}
+def test_the_pytest_helper_fails_a_changed_choice_that_no_case_shows(tmp_path):
+    for name, limit in ("declared", 1000), ("real", 600):
+        (tmp_path / f"{name}.toml").write_text(f"format = 1\n[flat]\nmax_iter = {limit}\n")
+    (tmp_path / "lib.py").write_text(
+        "import meanshift_reference\n"
+        "class MeanShift(meanshift_reference.MeanShift):\n"
+        "    def __init__(self, bandwidth=1.0):\n"
+        f"        super().__init__(bandwidth, profile={str(tmp_path / 'real.toml')!r})\n"
     )
-    test = conformance_tests(mock()[1:], tmp_path / "own.toml", fixtures=files)
+    files = [str(FIXTURES / f"flat/{id}.json") for id in (WINDOW, MOVE)]
+    test = conformance_tests(str(tmp_path / "lib.py"), tmp_path / "declared.toml", fixtures=files)
     test(example_of("MS-WINDOW"))
     with pytest.raises(pytest.fail.Exception, match="CHOICE"):
         test(None)
