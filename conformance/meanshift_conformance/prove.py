@@ -37,7 +37,7 @@ def mistakes(algorithms: tuple[str, ...]) -> None:
 @click.option("--every", type=click.IntRange(1), default=1, help="Take only every nth variant (1).")
 def profiles(algorithms: tuple[str, ...], every: int) -> None:
     """No wrong variant hides behind its own profile, unless it is a choice or a stated limit."""
-    from .checks.absorbing import ABSORBED, fate
+    from .checks.written_profiles import HIDDEN, fate
 
     fates: Counter[str] = Counter()
     for mistake in _chosen("mistakes", algorithms)[::every]:
@@ -45,7 +45,7 @@ def profiles(algorithms: tuple[str, ...], every: int) -> None:
         click.echo(f"{mistake.id:<44} {found}")
         fates[found.partition(" by ")[0]] += 1
     click.echo("; ".join(f"{count} {what}" for what, count in fates.most_common()))
-    sys.exit(1 if fates[ABSORBED] else 0)
+    sys.exit(1 if fates[HIDDEN] else 0)
 
 
 @prove.command("variants")

@@ -20,7 +20,7 @@ def _rows(subject: FlatSubject, gap: float, move: float, pile: int) -> Rows:
     A rival that lies `gap` away sees one pair, so its intensity is in between. So is that of a far
     pile, where the rival might join the mode at 0.
     """
-    seed = [[0.0]] * (not subject.seeds_on_grid)
+    seed = [] if subject.seeds_on_grid else [[0.0]]
     shared: Rows = [[0, -move], *seed, [0, 0, -move], [0, move], [0, 0, move]]
     shared += [[0, 0, 0, -gap], [0, 0, 0, gap]] * pile
     out = (len(shared) + 2) * gap / 2
@@ -53,10 +53,11 @@ def _after_a_trail(subject: FlatSubject, moves: int) -> tuple[Json, float]:
     # That seed must be the last to end there, unless later ones join it and take its intensity.
     way = 1 if subject.choices.joins_early else -1
     rails = [[way * (x / H - at), *(y / H for y in rest), -ASIDE] for x, *rest in given["X"]]
-    start = [ghost(way * math.floor(-at), *[0] * 5, -1)] * subject.seeds_on_grid
+    start = [ghost(way * math.floor(-at), *[0] * 5, -1)] if subject.seeds_on_grid else []
     gap = _gap(subject, LONG_MOVE / 16)
     rows = _rows(subject, gap, LONG_MOVE, max(weight(gap), 12 * math.isqrt(len(rails))))
-    rows += [ghost(0, 0, 0, -1), ghost(0, 1)] * subject.seeds_on_grid
+    if subject.seeds_on_grid:
+        rows += [ghost(0, 0, 0, -1), ghost(0, 1)]
     return question(start + rails + rows if way == 1 else rows + rails + start, H), gap
 
 

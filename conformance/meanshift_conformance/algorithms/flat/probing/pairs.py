@@ -62,7 +62,7 @@ def two_modes(
     else:
         # Each mode sees both piles, and is held in its place by arms that it alone sees. On a
         # grid the seed at 0 needs no row, so that pile moves off the edge of the seed at -1.
-        aside = gap / (16 if gap < 0.6 else -16) * subject.seeds_on_grid
+        aside = gap / (16 if gap < 0.6 else -16) if subject.seeds_on_grid else 0.0
         pile = weight(gap, 1 + stronger)
         first, second = [[-gap]] * pile, [[aside]] * pile
         modes, others = [[-gap], [0]], [[-8.0]] * 2

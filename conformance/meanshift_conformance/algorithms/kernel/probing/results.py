@@ -73,7 +73,7 @@ def read_plateaus(subject: KernelSubject) -> None:
     count = math.floor(cutoff / step + shift) + 4 - shift
     # The tops four steps from the middle have the first seeds, and a dip makes them the highest.
     places = sorted(np.arange(-count, count + 1), key=lambda x: abs(abs(x) - 4 - subject.on_grid))
-    dip = 1e-3 * min(subject.sigma, cutoff) * (not is_level)
+    dip = 0.0 if is_level else 1e-3 * min(subject.sigma, cutoff)
     seen = subject.ask([[step * x - subject.on_grid, dip * (abs(x) < 1)] for x in places])
     tops = np.array([-4, 4]) * step - subject.on_grid
     are_kept = all(abs(seen.nearest(top) - top) < step / 4 for top in tops)

@@ -56,7 +56,8 @@ def _smooth(subject: KernelSubject) -> Iterator[Visit]:
     if subject.choices.centers == "end_point":  # one stays on a saddle, and the visitor passes it
         away = sigma / 2 if on_rows else 2.0
         x, y = 1.5 * sigma * subject.radius / 7 / away, 1.5 * sigma
-        yield [[-x, -y], [x, y]] * 16 + [[-away, 0], [0, 0], [away, 0]] * on_rows, [away, 0]
+        seeds: Table = [[-away, 0], [0, 0], [away, 0]] if on_rows else []
+        yield [[-x, -y], [x, y]] * 16 + seeds, [away, 0]
 
 
 def _creased(subject: KernelSubject) -> Iterator[Visit]:
@@ -69,7 +70,7 @@ def _creased(subject: KernelSubject) -> Iterator[Visit]:
         return [[place, 0.0]] * min(math.ceil(others * ratio), HEAVIEST)
 
     if gap < cutoff:  # only the visitor has both piles in view
-        visitor, way_in = [0.04 * cutoff, 0.0], [[-0.98 * cutoff, 0.0]] * subject.on_grid
+        visitor, way_in = [0.04 * cutoff, 0.0], [[-0.98 * cutoff, 0.0]] if subject.on_grid else []
         rows = [*way_in, *[[0.0, 0.0]] * math.ceil(160 * (1 - gap / cutoff)), visitor]
         yield (rows + pile(1.03 * cutoff, len(rows))) * (1 if subject.on_grid else 2), visitor
     if gap < cutoff / 2:  # the visitor's top is just out of the left pile's reach
@@ -110,7 +111,10 @@ def _orders(subject: KernelSubject, table: Table, visitor: list[float]) -> Itera
         groups = {"L": rows[:2], "V": rows[2:4], "W": [], "R": rows[4:6], "-": rows[6:]}
     twin = [[x + 2 * subject.far, *rest] for x, *rest in chain(*groups.values())]
     labels_show = subject.choices.labels != "nearest" or subject.offers("labeling")
-    for order in ["LVW", *["LVRW", "VLW", "RLVW"] * labels_show, *["LVWT"] * subject.order_shows]:
+    orders = ["LVW", "LVRW", "VLW", "RLVW"] if labels_show else ["LVW"]
+    if subject.order_shows:
+        orders.append("LVWT")
+    for order in orders:
         names = [
             *order,
             *(name for name in ("-" if subject.on_grid else "RW") if name not in order),

@@ -41,7 +41,8 @@ def pass_count(subject: KMeansSubject) -> Found:
         return fit.n_iter if fit else None
 
     rows, has_none = column([-LARGE_UNIT, LARGE_UNIT]), subject.choices.tolerance == "none"
-    counts = n_iter(rows, rows[:1]), n_iter(rows * subject.offers("init"), column([0]))
+    at_the_mean = rows if subject.offers("init") else 0 * rows
+    counts = n_iter(rows, rows[:1]), n_iter(at_the_mean, column([0]))
     if subject.offers("max_iter") and counts != (0, 0) and n_iter(rows, rows[:1], 1) != 1:
         # It counts in a way of its own, but a count far under the limit still shows an early end.
         return {"stops_on_labels": True} if has_none and counts[0] in (1, 2, 3) else {}

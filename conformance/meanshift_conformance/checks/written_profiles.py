@@ -14,7 +14,7 @@ from ..registry.catalogue import Variant
 from ..running.runner import Trial
 from ..running.suite import is_small
 
-ABSORBED = "ABSORBED"
+HIDDEN = "HIDDEN"
 
 
 def fate(mistake: Variant) -> str:
@@ -44,5 +44,5 @@ def fate(mistake: Variant) -> str:
             is_declared = True
         # An option such as "any" allows more than the oracle's own answer.
         elif not (mistake.defensible or alike(trial, trial.answers, model.visible(trial))):
-            return ABSORBED
+            return HIDDEN
     return "is a stated limit, or a missing check" if is_declared else "is a choice"
