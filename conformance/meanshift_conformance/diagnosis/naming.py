@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from ..formats.verdicts import Finding, Kind
+from ..judging.repeating import LAST_BITS
 from ..registry.catalogue import variants
 from ..registry.steps import Measurement
 from ..running.runner import Runner, Trial
@@ -52,12 +53,12 @@ def kind_of(group: Group) -> Kind:
         return "unexplained"
     if cause.sort == "unrepeatable":  # so it is not the state or the container that is at fault
         return "bug" if any(map(law_broken, own)) else "unexplained"
-    if cause.sort == "last bits":
-        return "limit"
     if any(breaks_a_law(trial) or crashes_on_valid_input(trial) for trial in own):
         return "bug"
     if stated := own[0].result.kind:
         return stated
+    if all(main_failure(trial).summary == LAST_BITS for trial in own):
+        return "limit"
     if cause.sort in ("symptom", "refusal"):
         return "unexplained"
     if cause.sort == "own step":
