@@ -9,7 +9,7 @@ import click
 from meanshift_conformance.files import write_text
 from meanshift_conformance.formats.json_text import readable
 
-from . import results, running
+from . import examples, results, running
 from .manifest import Library, libraries
 
 
@@ -18,6 +18,7 @@ def judge(library: Library, check: bool) -> bool:
     try:
         running.build(library)
         running.run_snippets(library)
+        examples.run(library)
         found = results.measure(library, repin=not check)
         if not check:
             write_text(library.results, readable(found))

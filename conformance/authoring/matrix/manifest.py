@@ -7,6 +7,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from meanshift_conformance.formats.cases import Json
+from meanshift_conformance.formats.verdicts import Kind
+
 ADAPTERS = Path(__file__).parents[2] / "adapters"
 
 
@@ -15,12 +18,14 @@ class Snippet(Struct, frozen=True, forbid_unknown_fields=True):
 
     `command` runs them, and the file's name goes last unless it holds `{}`, which stands for the
     name without its ending. They must print `prints`, and fail if and only if `fails` is set.
+    `right` is a sentence that gives the right answer.
     """
 
     file: str
     command: str = "python"
     prints: str = ""
     fails: bool = False
+    right: str = ""
 
     @property
     def words(self) -> list[str]:
@@ -29,13 +34,28 @@ class Snippet(Struct, frozen=True, forbid_unknown_fields=True):
         return [*shlex.split(self.command), self.file]
 
 
+class Example(Struct, frozen=True, forbid_unknown_fields=True):
+    """A small request, with the outputs that show a fault: the oracle's, and the library's.
+
+    Where the library fails, `gives` has an `error`, which is a part of its message. The oracle
+    refuses extreme units, so it is given every length as a multiple of `unit`.
+    """
+
+    operation: str
+    input: Json
+    right: Json
+    gives: Json
+    unit: float = 1
+
+
 class Cause(Struct, frozen=True, forbid_unknown_fields=True):
     """What reading the library's source adds to a finding.
 
     `of` is a claim that the profile gives up, or the opening words of a known failure's reason.
-    With `beyond_cases`, it is the whole summary of a bug that no case reaches. `clauses` are the
-    rules in which the cause lies, which need not be those of the cases that show it. A refresh
-    lists under this cause any new failure that matches `cases`, and leaves others to be traced.
+    With `beyond_cases`, it is the whole summary of a fault of that `kind` which no case reaches.
+    `clauses` are the rules in which the cause lies, which need not be those of the cases that show
+    it. A refresh lists under this cause any new failure that matches `cases`, and leaves others to
+    be traced.
     """
 
     of: str
@@ -43,7 +63,9 @@ class Cause(Struct, frozen=True, forbid_unknown_fields=True):
     cases: list[str] = []
     why: str = ""
     snippet: Snippet | None = None
+    example: Example | None = None
     beyond_cases: bool = False
+    kind: Kind = "bug"
 
 
 class Library(Struct, frozen=True, forbid_unknown_fields=True):
@@ -53,6 +75,9 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     `fuzz` cannot know a listed bug that no catalogued mistake describes, so a library in which it
     meets such a bug is not `fuzzed`. `size` is the most rows that the large cases are given. It is
     fixed, so that every run is the same, and is raised only if a listed fault needs more.
+
+    `advice` says who meets its faults, and what to do. `does` has a sentence, from the source, for
+    each step that its profile cannot describe, under a key such as `"kmeans.empty"`.
     """
 
     id: str
@@ -60,6 +85,8 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     version: str
     language: str
     judged: str
+    advice: str = ""
+    does: dict[str, str] = {}
     package: str = ""
     build: list[str] = []
     backend: str = ""

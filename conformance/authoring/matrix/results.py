@@ -10,6 +10,7 @@ from msgspec import Struct
 from meanshift_conformance.diagnosis.limits import limit_text
 from meanshift_conformance.formats.verdicts import Choice, Kind, Report, Result
 from meanshift_conformance.judging.claiming import claim_needed, unclaimed
+from meanshift_conformance.registry import essentials
 from meanshift_conformance.registry.algorithms import clauses
 from meanshift_conformance.reports.wording import counted
 from meanshift_conformance.running.known_failures import KnownFailures
@@ -84,7 +85,7 @@ def measure(library: Library, repin: bool) -> Results:
     if report.backend.version != library.version:
         raise LibraryError(f"it is version {report.backend.version}, not {library.version}")
     known = list(_known_findings(library, report))
-    beyond = (Finding("bug", c.of, c.clauses, c.of) for c in library.cause if c.beyond_cases)
+    beyond = (Finding(c.kind, c.of, c.clauses, c.of) for c in library.cause if c.beyond_cases)
     findings = [*known, *beyond, *_limits(library, report)]
     findings.sort(key=lambda finding: get_args(Kind).index(finding.kind))
     _require_explanations(library, findings)
@@ -138,9 +139,11 @@ def _known_findings(library: Library, report: Report) -> Iterator[Finding]:
         cause = library.cause_of(reason)
         reported = [finding for finding in report.findings if finding.summary == reason]
         kinds = [finding.kind for finding in reported] or [entry.kind or "unexplained"]
-        # An essential that fails is no pass, wherever the cause lies.
-        failed = (r for r in report.results if r.reason == reason and r.case in essential)
-        laws = [result.broken[0].clause or result.clauses[0] for result in failed]
+        # A law that is broken is no pass, wherever the cause lies.
+        failed = [result for result in report.results if result.reason == reason]
+        laws = [r.broken[0].clause or r.clauses[0] for r in failed if r.case in essential]
+        broken = (one for r in failed if r.case not in essential for one in r.broken)
+        laws += [one.clause for one in broken if one.clause and one.area == essentials.NAME]
         yield Finding(
             min(kinds, key=get_args(Kind).index),
             reason,

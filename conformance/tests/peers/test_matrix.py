@@ -1,8 +1,8 @@
 """What is recorded of the real libraries holds together. The matrix's own command runs them."""
 
 import pytest
-from conformance.authoring.matrix import results, running
-from conformance.authoring.matrix.manifest import Cause, Library, Snippet, libraries
+from conformance.authoring.matrix import examples, results, running
+from conformance.authoring.matrix.manifest import Cause, Example, Library, Snippet, libraries
 from msgspec.structs import replace
 
 from meanshift_conformance.formats.verdicts import Comparison, Result
@@ -101,3 +101,20 @@ def test_a_snippet_must_still_show_its_bug(tmp_path, mended):
     file.write_text(mended)
     with pytest.raises(running.LibraryError, match="ended with status"):
         running.run_snippets(library)
+
+
+@each_library
+def test_each_snippet_says_what_the_right_answer_is(library):
+    assert all(cause.snippet.right for cause in library.cause if cause.snippet)
+
+
+@pytest.mark.parametrize(
+    ("right", "gives", "who"), [([[3]], [[2]], "the oracle"), ([[2]], [[3]], "it")]
+)
+def test_an_example_must_hold_of_the_oracle_and_of_the_library(right, gives, who):
+    given = {"X": [[1], [3]], "n_clusters": 1}
+    example = Example("kmeans", given, {"centers": right}, {"centers": gives})
+    cause = Cause("It errs.", example=example)
+    library = Library("x", "x", "1", "Python", "", backend="reference", cause=[cause])
+    with pytest.raises(running.LibraryError, match=f", {who} gives"):
+        examples.run(library)

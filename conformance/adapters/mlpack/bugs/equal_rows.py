@@ -1,4 +1,5 @@
 import mlpack
 import numpy as np
 
-print(mlpack.mean_shift(np.ones((5, 1)))["centroid"])
+X = np.repeat([[1.0], [5.0], [9.0]], 10, axis=0)
+print(mlpack.mean_shift(X)["centroid"])

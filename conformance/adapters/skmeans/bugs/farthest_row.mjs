@@ -6,4 +6,4 @@ for (let run = 0; run < 10000; run++) {
   const { centroids } = skmeans([[0], [1], [2], [1000]], 2, "kmpp", 1);
   alone += centroids.some(([x]) => x === 1000);
 }
-console.log("1000 is a centre in under a third of the runs:", alone < 10000 / 3);
+console.log(`1000 is a centre in about ${5 * Math.round(alone / 500)}% of the runs`);
