@@ -1,7 +1,6 @@
 """Plain Markdown about the real libraries, from each one's library.toml and results.json."""
 
 import json
-import re
 import shlex
 import tomllib
 from collections import Counter
@@ -9,12 +8,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+import steps
 from markup import BOOSTED, clause_link, fenced, fixture_link, heading_of, prose, table
 
 from meanshift_conformance.formats.cases import Json
 from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
 from meanshift_conformance.reports.markdown import as_text
-from meanshift_reference.choices.kmeans import NO_LIMIT
+from meanshift_conformance.reports.wording import counted
 
 ADAPTERS = Path(__file__).parents[2] / "conformance/adapters"
 LANGUAGES = {".py": "python", ".rs": "rust", ".go": "go", ".mjs": "javascript", ".java": "java"}
@@ -24,15 +24,20 @@ KINDS = {
     "limit": (
         "Limits",
         "limits",
-        "On such input it can give a wrong answer. A bound in bold is as far as our cases show it"
-        " to be right.",
+        "On such input it can give a wrong answer. A bound in a heading is as far as it is known to"
+        " be right.",
     ),
     "unchecked": (
         "Unchecked input",
         "unchecked-input",
         "Bad input is left to the caller here, which is a library's right.",
     ),
-    "choice": ("Choices", "choices", "Each is a sound way to do a step, and is no fault."),
+    "choice": (
+        "Choices",
+        "choices",
+        "Libraries do these steps in different ways. Each entry says what this one does, and then"
+        " what the `standard` profile does.",
+    ),
 }
 
 
@@ -40,7 +45,7 @@ KINDS = {
 def libraries() -> list[Json]:
     """Each manifest with its results and its `id`. Our own port, which has no package, is last."""
     found = [
-        {"id": path.parent.name, "package": "", "cause": []}
+        {"id": path.parent.name, "package": "", "advice": "", "does": {}, "cause": []}
         | tomllib.loads(path.read_text(encoding="utf-8"))
         | json.loads(path.with_name("results.json").read_text(encoding="utf-8"))
         for path in ADAPTERS.glob("*/library.toml")
@@ -60,7 +65,7 @@ def overview(root: str = "") -> str:
     rows = []
     for one in libraries():
         kinds = Counter(finding["kind"] for finding in one["findings"])
-        counts = len(one["choices"]) + kinds["choice"], kinds["limit"], kinds["bug"]
+        counts = len(steps.taken_by(one)) + kinds["choice"], kinds["limit"], kinds["bug"]
         judged = ", ".join(ALGORITHMS[name].title for name in one["algorithms"])
         name = f"{_link(one, root)} {as_text(one['version'])}"
         rows.append([name, one["language"], judged, *map(str, counts)])
@@ -71,23 +76,17 @@ def choices(root: str = "") -> str:
     """For each algorithm, the steps on which some library differs from `standard`."""
     blocks = []
     for algorithm, offering in _by_algorithm():
-        made = {
-            one["id"]: {row["name"]: row for row in one["choices"] if row["table"] == algorithm}
-            for one in offering
-        }
-        steps = {name: row for own in made.values() for name, row in own.items()}
-        columns = [one for one in offering if one["package"]]
-        rows = [
-            [
-                _step(row, root),
-                _value(row["standard"]),
-                *(_choice_cell(one, row, made[one["id"]], root) for one in columns),
-            ]
-            for row in sorted(steps.values(), key=lambda row: [*clauses()].index(row["clause"]))
-        ]
-        if rows:
-            header = ["Step", "`standard`", *(_link(one, root) for one in columns)]
-            blocks += [f"### {heading_of(algorithm)}", table(header, rows)]
+        made: dict[steps.Step, dict[str, list[str]]] = {}
+        for one in offering:
+            for step, sentence in steps.taken_by(one).items():
+                if step.table == algorithm:
+                    made.setdefault(step, {}).setdefault(sentence, []).append(_link(one, root))
+        if made:
+            blocks.append(f"### {heading_of(algorithm)}")
+        for step in sorted(made):
+            blocks.append(f"In `standard`: {prose(step.standard)} ({_options(step, root)})")
+            ways = (f"- {', '.join(links)}: {prose(way)}" for way, links in made[step].items())
+            blocks.append("\n".join(ways))
     return "\n\n".join(blocks)
 
 
@@ -114,50 +113,87 @@ def _page(one: Json) -> Iterator[str]:
     yield f"# {as_text(one['name'])}"
     source = f", from {as_text(one['package'])}" if one["package"] else ""
     yield f"Version {as_text(one['version'])}, in {one['language']}{source}. {prose(one['judged'])}"
-    yield f"**{as_text(one['statement'])}**"
+    yield f"**{_headline(one)}** {prose(one['advice'])}".strip()
     if one["package"]:
         yield (
-            "The *essentials* are the answers on which every sound library agrees, and a *profile*"
-            " lists a library's own choices. This page is made from runs of this version, and says"
-            " nothing of any other. The [matrix](../matrix.md) shows which clauses were judged."
+            f"{_laws(one)} This page is made from runs of this version, and says nothing of any"
+            " other. The [matrix](../matrix.md) shows which clauses were judged."
         )
     for kind, (heading, _, meaning) in KINDS.items():
         findings = [finding for finding in one["findings"] if finding["kind"] == kind]
-        rows = [
-            [_step(row, "../"), _value(row["yours"]), _value(row["standard"])]
-            for row in one["choices"]
-            if kind == "choice"
-        ]
-        if findings or rows:
+        taken = steps.taken_by(one) if kind == "choice" else {}
+        if findings or taken:
             yield from (f"## {heading}", meaning)
-        elif kind == "bug":
-            yield from (f"## {heading}", "None was found.")
-        if rows:
-            yield table(["Step", as_text(one["name"]), "`standard`"], rows)
+        yield from _choices(taken)
         for finding in findings:
             yield from _finding(one, finding)
     yield from _rerun(one)
 
 
+def _headline(one: Json) -> str:
+    kinds = Counter(finding["kind"] for finding in one["findings"])
+    bugs = counted(kinds["bug"], "bug") if kinds["bug"] else "no bug"
+    if kinds["limit"]:
+        return f"We found {bugs} and {counted(kinds['limit'], 'limit')}."
+    return f"We found {bugs}."
+
+
+def _laws(one: Json) -> str:
+    laws = "[essentials](../spec/essentials.md), the laws that bind every library"
+    marked = (id for id, cell in one["cells"].items() if cell == "bug")
+    broken = [clause_link(id, "../") for id in marked if clauses()[id].algorithm == "essentials"]
+    if broken:
+        return f"Of the {laws}, it breaks {' and '.join(broken)}."
+    return f"It passes every case of the {laws}."
+
+
+def _choices(taken: dict[steps.Step, str]) -> Iterator[str]:
+    for algorithm in dict.fromkeys(step.table for step in taken):
+        rows = [
+            [prose(sentence), f"{prose(step.standard)} ({_options(step, '../')})"]
+            for step, sentence in taken.items()
+            if step.table == algorithm
+        ]
+        yield from (f"### {heading_of(algorithm)}", table(["It", "`standard`"], rows))
+
+
 def _finding(one: Json, finding: Json) -> Iterator[str]:
     cause: Json = next((cause for cause in one["cause"] if cause["of"] == finding.get("cause")), {})
-    head, _, rest = finding["summary"].partition(". ")
+    head, _, rest = " ".join(finding["summary"].split()).partition(". ")
     rest = f"{rest} {cause.get('why', '')}"
-    if finding.get("cause") == "largest_offset" or "far from the origin" in head:
+    if "far from the origin" in finding["summary"] + rest:
         rest += " Timestamps and map coordinates are data of this kind."
-    yield f"**{prose(head.removesuffix('.'))}.** {prose(rest)}".strip()
-    if snippet := cause.get("snippet"):
-        path = ADAPTERS / one["id"] / snippet["file"]
-        yield fenced(path.read_text(encoding="utf-8"), LANGUAGES[path.suffix])
-        if "prints" in snippet:
-            yield "It fails with:" if snippet.get("fails") else "It prints:"
-            yield fenced(snippet["prints"])
-        else:
-            yield "The process crashes."
+    yield f"### {prose(head.removesuffix('.'))}"
+    if rest.strip():
+        yield prose(rest)
+    if "snippet" in cause:
+        yield from _snippet(ADAPTERS / one["id"], cause["snippet"])
+    if "example" in cause:
+        yield _example(cause["example"])
     links = ", ".join(clause_link(id, "../") for id in finding["clauses"])
-    example = finding.get("example")
-    shown = f" A case that shows it is {fixture_link(example, '../')}." if example else ""
+    case = finding.get("example")
+    shown = f" A case that shows it is {fixture_link(case, '../')}." if case else ""
     yield f"It concerns {links}.{shown}"
+
+
+def _snippet(folder: Path, snippet: Json) -> Iterator[str]:
+    path = folder / snippet["file"]
+    yield fenced(path.read_text(encoding="utf-8"), LANGUAGES[path.suffix])
+    if "prints" in snippet:
+        yield "It fails with:" if snippet.get("fails") else "It prints:"
+        yield fenced(snippet["prints"])
+    else:
+        yield "The process crashes."
+    yield prose(snippet["right"])
+
+
+def _example(example: Json) -> str:
+    parts = {"Input": "input", "Right answer": "right", "Its answer": "gives"}
+    lines = []
+    for title, key in parts.items():
+        values = [f"{name} = {json.dumps(value)}" for name, value in example[key].items()]
+        lines += [f"{title}:", *(f"  {value}" for value in values)]
+    return fenced("\n".join(lines))
 
 
 def _rerun(one: Json) -> Iterator[str]:
@@ -170,6 +206,7 @@ def _rerun(one: Json) -> Iterator[str]:
     lines = [f"cd conformance/adapters/{one['id']}", *map(_quoted, one.get("build", []))]
     yield from ("## Run it yourself", "In a clone of this project:")
     yield fenced("\n".join([*lines, " \\\n    ".join(["meanshift-spec check", *words])]), "sh")
+    yield f"In the terms of the [specification](../spec/conformance.md): {prose(one['statement'])}"
 
 
 def _quoted(command: str) -> str:
@@ -181,15 +218,6 @@ def _by_algorithm() -> Iterator[tuple[str, Sequence[Json]]]:
     for name in ALGORITHMS:
         if offering := [one for one in libraries() if name in one["algorithms"]]:
             yield name, offering
-
-
-def _choice_cell(one: Json, step: Json, made: Json, root: str) -> str:
-    if step["name"] in made:
-        return f"**{_value(made[step['name']]['yours'])}**"
-    for finding in one["findings"]:
-        if finding["kind"] in ("bug", "choice") and step["clause"] in finding["clauses"]:
-            return f"[see its page]({root}libraries/{one['id']}.md#{KINDS[finding['kind']][1]})"
-    return "same" if step["clause"] in one["cells"] else "not judged"
 
 
 def _cell(one: Json, clause: str, root: str) -> str:
@@ -210,13 +238,5 @@ def _link(one: Json, root: str, anchor: str = "") -> str:
     return f"[{as_text(one['name'])}]({root}libraries/{one['id']}.md{fragment})"
 
 
-def _step(row: Json, root: str) -> str:
-    return f"{prose(row['title'])} ([{row['clause']}]({root}spec/choices.md#{row['clause']}))"
-
-
-def _value(spelt: str) -> str:
-    if spelt == str(NO_LIMIT):
-        return "none found"
-    if re.fullmatch(r"[\d.]{12,}(e.*)?", spelt):
-        return f"{float(spelt):.3g}"
-    return as_text(spelt.strip('"'))
+def _options(step: steps.Step, root: str) -> str:
+    return f"[{step.clause}]({root}spec/choices.md#{step.clause})"
