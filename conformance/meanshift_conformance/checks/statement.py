@@ -11,6 +11,7 @@ from ..diagnosis.rejudging import law_broken
 from ..formats.protocol import Hello
 from ..formats.verdicts import Choice, Finding
 from ..registry.algorithms import ALGORITHMS, clauses
+from ..registry.essentials import NEEDS
 from ..reports.wording import counted
 from ..running.greeting import is_newer
 from ..running.runner import Trial
@@ -78,6 +79,13 @@ def statement(
         return ""
     sentence = ", ".join([*_conditions(trials, hello, options), ", and ".join(claims)])
     reach = [*scope.restrictions(trials), *scope.sizes_reached(trials)]
+    samples = [trial.result.verdict for trial in trials if trial.case.random_states]
+    if (
+        follows
+        and "kmeans" in offered(t.result for t in trials)
+        and set(samples) == {"unsupported"}
+    ):
+        reach.insert(0, "No case judged how its k-means draws its start.")
     return " ".join([f"{sentence[0].upper()}{sentence[1:]}.", *reach])
 
 
@@ -100,7 +108,7 @@ def _conditions(trials: Sequence[Trial], hello: Hello, options: Sequence[str]) -
     taken = {trial.case.operation for trial in trials if trial.result.verdict != "unsupported"}
     narrow = sorted(o for o in taken if hello.precisions.get(o, hello.precision) == "float32")
     if narrow:
-        conditions.append(
-            "at float32" if len(narrow) == len(taken) else f"at float32 in {' and '.join(narrow)}"
-        )
+        titles = {one.operations()[0].name: one.title for one in ALGORITHMS.values()}
+        where = " and ".join(titles[name] if name in NEEDS else name for name in narrow)
+        conditions.append("at float32" if len(narrow) == len(taken) else f"at float32 in {where}")
     return conditions

@@ -103,11 +103,22 @@ def stopping_early(self, X):
     self.plainly(X)
 
 
+def stopping_when_few_rows_move(self, X):
+    labels = np.full(len(X), -1)
+    for passes in range(1, 50):
+        self.model.max_iter = passes
+        self.plainly(X)
+        labels, before = self.labels_, labels
+        if np.mean(labels != before) < 0.01:
+            break
+
+
 @pytest.mark.parametrize(
     ("spoil", "text"),
     [
         (rescaling, "it rescales the columns, each by its range"),
         (stopping_early, "it stops after 4 passes"),
+        (stopping_when_few_rows_move, None),
         (lambda self, X: self.plainly(X), None),
     ],
 )

@@ -26,7 +26,7 @@ def passed(operation, is_essential):
         ({}, ["fast=False", "n=2"], f"Given fast=False and n=2, p{CLAIM}."),
         ({"spec": "1.0"}, [], f"P{CLAIM} under specification 1.0."),
         ({"precision": "float32"}, [], f"At float32, p{CLAIM}."),
-        ({"precisions": {"mean_shift": "float32"}}, [], f"At float32 in mean_shift, p{CLAIM}."),
+        ({"precisions": {"mean_shift": "float32"}}, [], f"At float32 in mean shift, p{CLAIM}."),
     ],
 )
 def test_options_an_earlier_version_and_a_lower_precision_are_named(declared, options, expected):

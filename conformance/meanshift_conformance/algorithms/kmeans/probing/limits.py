@@ -85,10 +85,16 @@ def default_limit(subject: KMeansSubject) -> Found:
 
 
 def passes_by_default(subject: KMeansSubject) -> int | None:
-    """After how many passes a long run is cut short, if two unlike runs agree on that."""
-    ladders = next(_ladders(subject)), Ladder(subject, 24, 150, 0 if subject.offers("init") else 50)
-    one, other = map(_passes, ladders)
-    return one if one == other and one not in [ladder.last for ladder in ladders] else None
+    """After how many passes a long run is cut short, if a run on far fewer rows is too.
+
+    A rule on the share of the rows that move would end only the first.
+    """
+    ladder = next(_ladders(subject))
+    if (passes := _passes(ladder)) is None or passes == ladder.last:
+        return None
+    rungs = passes + 3
+    middle = 0 if subject.offers("init") else 2 * rungs + 2
+    return passes if _passes(Ladder(subject, rungs, 3 * rungs, middle)) == passes else None
 
 
 def _ladders(subject: KMeansSubject) -> Iterator[Ladder]:
