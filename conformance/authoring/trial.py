@@ -1,7 +1,8 @@
 """Hold the essentials to small libraries: python -m conformance.authoring.trial
 
 The libraries were written by a model that had not seen the cases. Each sound one mixes the choices
-in its own way, and each wrong one has one bug, which its docstring names.
+in its own way, and each wrong one has one bug, which its docstring names. Those in production/ are
+sound, and each entry of bugs.json there puts one bug in.
 
 With --ports, hold three ports of the specification to all the fixtures, and see each edit in
 bugs.json caught.
@@ -28,6 +29,7 @@ from meanshift_conformance.running.suite import Selection, bundled_cases, in_pro
 
 LIBRARIES = Path(__file__).parents[1] / "tests/libraries"
 FEWEST_JUDGED = 100
+SIZE = 70  # of the large inputs, but for a bug that states its own
 
 
 @contextmanager
@@ -42,6 +44,7 @@ def fixed_chance() -> Iterator[None]:
 def first_failure(library: Path) -> tuple[Result | None, int]:
     """The smallest essential that the library fails, and how many it passed before that."""
     runner, passed = Runner.of(PythonBackend(load(str(library), None))), 0
+    runner.sizes.fixed = SIZE
     for case in sorted(Selection(essentials=True).apply(bundled_cases()), key=size):
         result = runner.run(case).result
         if result.is_failure:
@@ -53,7 +56,24 @@ def first_failure(library: Path) -> tuple[Result | None, int]:
 def runner_of(source: str) -> Runner:
     members: dict[str, Any] = {"__name__": "port"}
     exec(source, members)
-    return Runner.of(PythonBackend(Library(members)))
+    runner = Runner.of(PythonBackend(Library(members)))
+    runner.sizes.fixed = SIZE
+    return runner
+
+
+@fixed_chance()
+def planted_bugs(library: Path) -> list[tuple[str, Result]]:
+    """Each bug that is planted in the library, and its result on the case that should show it."""
+    cases, found = {case.id: case for case in bundled_cases()}, []
+    for bug in json.loads(library.with_name("bugs.json").read_text()):
+        if bug["library"] == library.name:
+            source = library.read_text()
+            for old, new in bug["edits"]:
+                source = source.replace(old, new)
+            runner = runner_of(source)
+            runner.sizes.fixed = bug.get("size", SIZE)
+            found.append((bug["bug"], runner.run(cases[bug["case"]]).result))
+    return found
 
 
 def judge_port(port: Path) -> Iterator[tuple[bool, str]]:
@@ -100,11 +120,15 @@ def trial(pattern: str, ports: bool) -> None:
         raise click.UsageError(f"no library is named {pattern}")
     right: dict[str, list[bool]] = {"sound": [], "wrong": []}
     for library in libraries:
-        kind, (failure, passed) = library.parent.name, first_failure(library)
+        kind = "wrong" if library.parent.name == "wrong" else "sound"
+        failure, passed = first_failure(library)
         is_right = bool(failure) if kind == "wrong" else not failure and passed >= FEWEST_JUDGED
         right[kind].append(is_right)
         found = f"{failure.broken[0].clause} in {failure.case}" if failure else f"{passed} pass"
         click.echo(f"{'' if is_right else 'MISJUDGED '}{kind} {library.stem:<42} {found}")
+        for bug, result in planted_bugs(library) if library.parent.name == "production" else ():
+            right["wrong"].append(result.is_failure)
+            click.echo(f"{'' if result.is_failure else 'MISJUDGED '}  {result.case}: {bug}")
     sound, wrong = right.values()
     click.echo(f"{sum(sound)} of {len(sound)} sound pass; {sum(wrong)} of {len(wrong)} wrong fail")
     sys.exit(0 if all(sound + wrong) else 1)
