@@ -156,6 +156,6 @@ def is_caught(choices, backend, name, draw):
 if __name__ == "__main__":
     for seed in range(int(sys.argv[1]), int(sys.argv[2]) + 1):
         choices, backend, draw = mix(seed), backend_of(seed), random.Random(seed)
-        flips = draw.sample(list(effective(choices, backend)), 3)
+        flips = draw.sample([n for n, v in effective(choices, backend).items() if v != "any"], 3)
         missed = [f"a flip of {n}" for n in flips if not is_caught(choices, backend, n, draw)]
         print(seed, faults(choices, backend, fixtures(math.inf)) + missed or "right", flush=True)

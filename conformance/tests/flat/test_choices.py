@@ -97,7 +97,8 @@ def test_float32_centres_show_the_choices():
 @pytest.mark.parametrize("seed", [6, 11])
 def test_a_flip_of_any_choice_in_a_random_mix_is_caught(seed):
     choices, backend, draw = mix(seed), backend_of(seed), random.Random(seed)
-    names = effective(choices, backend)
+    # A profile that allows any numbering, or any tie, allows the standard one too.
+    names = [name for name, value in effective(choices, backend).items() if value != "any"]
     assert [name for name in names if not is_caught(choices, backend, name, draw)] == []
 
 
