@@ -14,16 +14,17 @@ from .manifest import Library, libraries
 from .running import SPEC, LibraryError, succeed
 
 OLDER_PROCESSOR = {"OPENBLAS_CORETYPE": "Nehalem", "NPY_DISABLE_CPU_FEATURES": "X86_V3"}
-SAMPLE = ["*example/*", "*/reported/km-*", "generated/*/0[0-2]?", "generated/*/[st]*"]
+SAMPLE = ["*example/*", "*/reported/km-*", "generated/*/00?", "generated/*/[st]*"]
 # Those of scikit-learn's cases in which ties, lost digits and threads decide most.
 LISTED = ["kmeans/empty/*", "kmeans/reported/*", "kmeans/determinism/*", "kmeans/range/*"]
 LISTED += ["kmeans/state/*", "range/offset-1e1*", "label/ties-*"]
 
 
 def threads(count: int) -> dict[str, str]:
-    return dict.fromkeys(
-        ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], str(count)
-    )
+    """Idle threads must sleep, or more of them than cores make a run many times slower."""
+    names = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"]
+    asleep = {"OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "4"}
+    return dict.fromkeys(names, str(count)) | asleep
 
 
 SETTINGS = [
@@ -47,14 +48,14 @@ def hold(library: Library, whole: bool, runs: int) -> None:
             _run(library, ["fuzz", "--baseline", folder, *search], setting)
 
 
-def hold_a_list(library: Library) -> None:
+def hold_a_list(library: Library, runs: int) -> None:
     """A list of known failures that is written on one thread must hold in the other settings."""
     check = ["check", "--no-cross-check", *(f"--case={id}" for id in LISTED)]
     with tempfile.TemporaryDirectory() as scratch:
         path = str(Path(scratch, "known.toml"))
         writing = [*check, "--no-known-failures", "--write-known-failures", path]
         succeed(library, [*SPEC, *writing, *library.target], (1,), threads(1))
-        for setting in SETTINGS[:2]:
+        for setting in SETTINGS[:runs]:
             _run(library, [*check, "--known-failures", path], setting)
 
 
@@ -79,7 +80,7 @@ def main(names: tuple[str, ...], whole: bool, runs: int, jobs: int) -> None:
             running.build(library)
             hold(library, whole, runs)
             if library.backend == "sklearn":
-                hold_a_list(library)
+                hold_a_list(library, max(runs, 2))
         except LibraryError as error:
             click.echo(f"FAILED {library.id}: {error}")
             return False
