@@ -28,11 +28,11 @@ def threads(count: int) -> dict[str, str]:
 
 
 SETTINGS = [
-    threads(16) | OLDER_PROCESSOR,
-    threads(4),
-    threads(1),
+    threads(4) | OLDER_PROCESSOR,
     threads(16),
-    threads(1) | OLDER_PROCESSOR,
+    threads(1),
+    threads(4),
+    threads(16) | OLDER_PROCESSOR,
 ]
 
 
