@@ -235,7 +235,7 @@ class _Pair:
 
     def labels(self, ours: Numbers, theirs: Numbers) -> str:
         """With the same centres, a row must go to the same one. Else the same rows must share."""
-        apart: NDArray[np.bool_]
+        apart: Any
         if self.places is None:
             apart = np.array(partition(ours) != partition(theirs), bool)
         else:
