@@ -61,7 +61,8 @@ def plain_loop(points: Points) -> Points:
 
 
 def growth(options: Options) -> str:
-    lines, before = [], {}
+    lines = []
+    before: dict[int, float] = {}
     for columns, rows in GROWING:
         points, truth = blobs(options.rows(rows), columns)
         fit = timed(partial(KernelMeanShift("gaussian", BANDWIDTH).fit, points), options.quick)

@@ -13,9 +13,13 @@ from ..registry.catalogue import Variant
 from ..running.runner import Runner
 from ..running.suite import Selection, bundled_cases, in_profile, size
 
+SIZE = 70  # of the large inputs: hundreds of variants are tried, and each alike on any machine
+
 
 def runner_of(variant: Variant, profile: ProfileLike | None = None) -> Runner:
-    return Runner.of(PythonBackend(variant_library([variant], profile or variant.profile)))
+    runner = Runner.of(PythonBackend(variant_library([variant], profile or variant.profile)))
+    runner.sizes.fixed = SIZE
+    return runner
 
 
 @cache

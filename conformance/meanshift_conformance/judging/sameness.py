@@ -220,7 +220,7 @@ class _Pair:
     def centers(self, ours: Numbers, theirs: Numbers) -> str:
         """Pair each centre with one of the other answer's."""
         bound = np.broadcast_to(self.bound("centers", ours), ours.shape)
-        places, free = np.arange(len(ours)), _apart(ours, theirs, bound).any(axis=1)
+        places, free = np.arange(len(ours)), np.asarray(_apart(ours, theirs, bound).any(axis=1))
         for number in np.flatnonzero(free):
             left = np.flatnonzero(free)
             near = left[~_apart(ours[number], theirs[left], bound[number]).any(axis=1)]

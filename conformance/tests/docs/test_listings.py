@@ -47,6 +47,7 @@ def backend(source, operation):
 @pytest.mark.parametrize("page", OPERATIONS)
 def test_the_listing_passes_the_fixtures(page):
     runner = Runner.of(backend(listing(page), OPERATIONS[page]))
+    runner.sizes.fixed = 70
     cases = [c for c in bundled_cases() if c.operation == OPERATIONS[page] and c.id != TOO_SLOW]
     results = [runner.run(case).result for case in in_profile(cases, "standard")]
     assert [result.case for result in results if result.is_failure] == []

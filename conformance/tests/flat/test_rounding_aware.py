@@ -33,7 +33,8 @@ def findings(given, output, profile="standard", precision="float64", tier="robus
 def outcome(*arguments, **options):
     """The broken clauses, or else the verdict."""
     found = findings(*arguments, **options)
-    return " ".join(one.clause or "error" for one in found if one.is_broken) or verdict_of(found)
+    rules = (one for one in found if one.is_broken and one.area != "essentials")
+    return " ".join(one.clause or "error" for one in rules) or verdict_of(found)
 
 
 def fit(rows, h=None, **options):

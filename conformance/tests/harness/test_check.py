@@ -132,7 +132,7 @@ def test_another_numbering_breaks_only_the_ranking_and_is_said_once(command, myl
 @pytest.mark.usefixtures("no_suspects")
 def test_a_failure_shows_its_input_and_a_command_that_reruns_it(command, mylib):
     run = command("check", mylib("self.cluster_centers_ += 1"), "--case", BOUNDARY)
-    for text in "MS-WINDOW", "X = [[0], [1]]", "centers [[0.5]]", "centers [[1.5]]":
+    for text in "ES-MODE", "X = [[0], [1]]", "its centres are [[0.5]]", "centres   [[1.5]]":
         assert text in run.out
     assert run.report["results"][0]["sklearn"] == "conforms"
     again = command(*shlex.split(run.report["results"][0]["rerun"])[1:], "--no-cross-check")
@@ -215,7 +215,7 @@ def test_the_pytest_integration_shards(mylib, tmp_path, monkeypatch):
     words = [sys.executable, "-m", "pytest", "-q", "-p", "xdist", "-n", "2"]
     out = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True).stdout
     assert "1 failed, 1 passed" in out
-    assert "FAIL example/ms-window   MS-LABEL" in out
+    assert "FAIL example/ms-window   ES-SHAPE" in out
 
 
 @pytest.mark.parametrize("victim", ["mylib.py", "known.toml"])

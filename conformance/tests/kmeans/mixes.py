@@ -159,7 +159,11 @@ class Mix:
             cases.append(Case(**GENERATED, id=str(given), input=given))
 
         generate()
-        return [case.id for case in cases if runner.run(case).result.is_failure]
+        # An old centre that counts, and a stop on unchanged labels, rightly break ES-MEAN together.
+        ends_early = self.choices.counts_old_center and self.choices.stops_on_labels
+        due = {"ES-MEAN", "ES-INERTIA"} if ends_early else set()
+        broken = {case.id: {one.clause for one in runner.run(case).result.broken} for case in cases}
+        return [id for id, clauses in broken.items() if clauses - due]
 
     def missed_flips(self):
         """The changes of one choice that a check under its own profile would let through."""

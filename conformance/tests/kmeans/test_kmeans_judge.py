@@ -40,8 +40,9 @@ def case_of(given, expected=None, clause="KM-UPDATE", **more):
 
 
 def outcome(comparisons):
-    """The first clause that is broken, or else the verdict."""
-    return next((c.clause for c in comparisons if c.verdict == "fail"), verdict_of(comparisons))
+    """The first rule that is broken, or else the verdict. A law may be broken too."""
+    rules = (c.clause for c in comparisons if c.verdict == "fail" and c.area != "essentials")
+    return next(rules, verdict_of(comparisons))
 
 
 def judged(case, output, profile="standard"):

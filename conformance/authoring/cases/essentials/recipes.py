@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec import structs
+
 from meanshift_conformance.formats.cases import Case, Json, Recipe
 from meanshift_conformance.judging.essentials.recipes import SMALL, generate
 
@@ -29,7 +31,10 @@ def _case(case: Writer, name: str, exposes: str, recipe: Json, *options: str, **
         given["bin_seeding"] = True
     if "cluster_all" in options:
         given["cluster_all"] = False
-    return case("SIZE", name, exposes, given, recipe=made, **laws)
+    written = case("SIZE", name, exposes, given, recipe=made, **laws)
+    if made.shape == "piles":  # a library that drops equal rows does so at any size
+        return structs.replace(written, clauses=[*written.clauses, "ES-REPEATS"])
+    return written
 
 
 def _mean_shift(case: Writer) -> Iterator[Case]:

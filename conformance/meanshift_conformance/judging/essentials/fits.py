@@ -62,7 +62,7 @@ class Clustering:
             if strays := [label for label in labels if not least_label <= label < len(centers)]:
                 got = f"the label {strays[0]}, with {counted(len(centers), 'centre')}"
                 raise broken("a label names no centre", "labels that count centres from 0", got)
-        predicted = np.array(fit.predicted or [], np.intp)
+        predicted = np.array((fit.predicted or []) if "predict" in given else [], np.intp)
         return cls(given, output, rows, centers, np.array(fit.labels, np.intp), predicted)
 
     def broken(self, clause: str, summary: str, expected: str, got: str) -> BrokenLawError:
