@@ -143,8 +143,9 @@ def _laws(one: Json) -> str:
     marked = (id for id, cell in one["cells"].items() if cell == "bug")
     broken = [clause_link(id, "../") for id in marked if clauses()[id].algorithm == "essentials"]
     if broken:
-        return f"Of the {laws}, it breaks {' and '.join(broken)}."
-    return f"It passes every case of the {laws}."
+        listed = " and ".join(filter(None, [", ".join(broken[:-1]), broken[-1]]))
+        return f"Of the {laws}, it breaks {listed}."
+    return f"It fails no case of the {laws}."
 
 
 def _choices(taken: dict[steps.Step, str]) -> Iterator[str]:
