@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from typing import TypeVar
 
-from meanshift_conformance.exact.stream import PortableStream
+from meanshift_conformance.exact_shared.stream import PortableStream
 from meanshift_conformance.formats.messages import Rows
 
 T = TypeVar("T")

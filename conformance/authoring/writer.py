@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
-from meanshift_conformance.exact.admitting import Undecided
+from meanshift_conformance.exact_shared.admitting import Undecided
 from meanshift_conformance.formats.cases import Case, Expectation, Json, Tier
 
 TIERS: tuple[Tier, ...] = ("core", "robust")

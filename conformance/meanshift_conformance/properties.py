@@ -10,6 +10,8 @@ from hypothesis.strategies import SearchStrategy
 
 from meanshift_reference.choices.profile import ProfileLike, load_profile
 
+from .baselines.holding import Holder, told_apart
+from .baselines.spread import case_of
 from .formats.cases import Case, Json, Laws, Precision, Tier
 from .formats.json_text import spell
 from .formats.protocol import Answer
@@ -20,8 +22,6 @@ from .judging.sameness import difference
 from .registry.algorithms import ALGORITHMS
 from .registry.profiles import stored_name
 from .reports.wording import failure_text, value_text
-from .running.holding import Holder, told_apart
-from .running.spread import case_of
 
 Function = Callable[[Json], Mapping[str, Any] | None]
 

@@ -8,8 +8,8 @@ import click
 from meanshift_reference.choices.profile import PROFILES
 
 from .diagnosis.catching import cases_of, catching_case, failures, runner_of
-from .registry.algorithms import ALGORITHMS
-from .registry.catalogue import Kind, Variant, variants
+from .interface.catalogue import Kind, Variant
+from .registry.algorithms import ALGORITHMS, variants
 
 
 def _chosen(kind: Kind, algorithms: tuple[str, ...]) -> list[Variant]:
@@ -37,7 +37,7 @@ def mistakes(algorithms: tuple[str, ...]) -> None:
 @click.option("--every", type=click.IntRange(1), default=1, help="Take only every nth variant (1).")
 def profiles(algorithms: tuple[str, ...], every: int) -> None:
     """No wrong variant hides behind its own profile, unless it is a choice or a stated limit."""
-    from .checks.written_profiles import HIDDEN, fate
+    from .proving.written_profiles import HIDDEN, fate
 
     fates: Counter[str] = Counter()
     for mistake in _chosen("mistakes", algorithms)[::every]:
@@ -68,7 +68,7 @@ def correct_variants(algorithms: tuple[str, ...], profile: str | None) -> None:
 @click.option("--seed", type=int, default=0)
 def generated(algorithms: tuple[str, ...], examples: int, seed: int) -> None:
     """No correct variant fails a generated input, and few of its verdicts are inconclusive."""
-    from .checks.false_alarms import MOST_INCONCLUSIVE, Measurement
+    from .proving.false_alarms import MOST_INCONCLUSIVE, Measurement
 
     measured = Measurement()
     for algorithm in algorithms or ALGORITHMS:
@@ -94,7 +94,7 @@ def generated(algorithms: tuple[str, ...], examples: int, seed: int) -> None:
 @click.option("--every", type=click.IntRange(1), default=1, help="Take only every nth variant (1).")
 def fuzzed(algorithms: tuple[str, ...], examples: int, seeds: int, every: int) -> None:
     """The share of the wrong variants that `fuzz` finds. It is a measure, and never fails."""
-    from .checks.fuzz_power import found
+    from .proving.fuzz_power import found
 
     for algorithm in algorithms or ALGORITHMS:
         chosen, shares = _chosen("mistakes", (algorithm,))[::every], []

@@ -11,15 +11,15 @@ from meanshift_reference.choices.profile import PROFILES
 
 from .backends.base import Backend
 from .backends.target import Target
+from .baselines.folder import Baseline
 from .checks.checking import Check
 from .checks.regression.checking import BaselineCheck
 from .errors import CannotJudgeError
 from .formats.cases import Case, Precision, Tier
 from .formats.verdicts import Report, Result
+from .known_failures.entries import KnownFailures
 from .reports import wording
-from .running.baseline import Baseline
-from .running.coverage import is_telling, unjudged
-from .running.known_failures import KnownFailures
+from .running.coverage import judges_valid_input, unjudged
 from .running.runner import TIMEOUT, Trial
 from .running.suite import Selection, bundled_cases, in_profile, read_cases, size
 
@@ -96,7 +96,7 @@ def _under_a_profile(check: Check, backend: Backend) -> Test:
     def told(operation: str) -> bool:
         """A test that is skipped looks green, so this is settled before any is run."""
         own = sorted((case for case in cases if case.operation == operation), key=size)
-        return any(is_telling(trial_of(case)) for case in own)
+        return any(judges_valid_input(trial_of(case)) for case in own)
 
     if why := "" if check.is_narrowed else unjudged(cases, told, hello):
         raise CannotJudgeError(why)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from meanshift_conformance.diagnosis.catching import catching_case
 from meanshift_conformance.formats.cases import Case
-from meanshift_conformance.registry.algorithms import clauses
-from meanshift_conformance.registry.catalogue import Variant, variants
+from meanshift_conformance.interface.catalogue import Variant
+from meanshift_conformance.registry.algorithms import clauses, variants
 from meanshift_conformance.running.suite import bundled_cases, size
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -9,8 +9,7 @@ import evidence
 from markup import clause_link, fenced, fixture_link, heading_of, prose, table
 
 from meanshift_conformance.cli import COMMANDS, main
-from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
-from meanshift_conformance.registry.catalogue import variants
+from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses, variants
 from meanshift_conformance.running.suite import algorithm_of, bundled_cases
 
 SOUND = " (a sound design)"

@@ -7,7 +7,7 @@ import libraries
 from clause_pages import SECTION
 from markup import case_anchor
 
-from meanshift_conformance.registry.catalogue import variants
+from meanshift_conformance.registry.algorithms import variants
 from meanshift_conformance.running.suite import bundled_cases
 
 

@@ -10,10 +10,10 @@ from msgspec import Struct
 from meanshift_conformance.diagnosis.limits import limit_text
 from meanshift_conformance.formats.verdicts import Choice, Kind, Report, Result
 from meanshift_conformance.judging.claiming import claim_needed, unclaimed
+from meanshift_conformance.known_failures.entries import KnownFailures
 from meanshift_conformance.registry import essentials
 from meanshift_conformance.registry.algorithms import clauses
 from meanshift_conformance.reports.wording import counted
-from meanshift_conformance.running.known_failures import KnownFailures
 from meanshift_conformance.running.suite import bundled_cases, size
 
 from . import running
@@ -94,7 +94,9 @@ def measure(library: Library, repin: bool) -> Results:
     # The sentences after its first give the sizes that were reached, which vary with the machine.
     statement = report.statement.partition(". ")[0].removesuffix(".").partition(", with ")[0]
     return Results(
-        statement=statement + f", with {counted(len(known), 'known failure')}" * bool(known) + ".",
+        statement=f"{statement}, with {counted(len(known), 'known failure')}."
+        if known
+        else f"{statement}.",
         algorithms=list(dict.fromkeys(area.algorithm for area in report.areas)),
         choices=choices,
         findings=findings,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from ..registry.catalogue import Catalogue
+from ..interface.catalogue import Catalogue
 
 
 def add_to(catalogue: Catalogue, estimator: type, prefix: str) -> None:

@@ -13,9 +13,9 @@ import numpy as np
 
 from meanshift_reference.arrays import Points
 
+from ..interface.record import Questioner
+from ..interface.steps import Measurement
 from ..judging.sameness import numbers
-from ..registry.record import Questioner
-from ..registry.steps import Measurement
 from .questioning import Unreadable, narrowed, simplest
 
 CLAUSES = {

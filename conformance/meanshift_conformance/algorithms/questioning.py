@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from meanshift_reference.choices.record import Choices, steps
 
-from ..registry.record import Questioner
+from ..interface.record import Questioner
 
 C = TypeVar("C", bound=Choices)
 Q = TypeVar("Q")

@@ -10,8 +10,8 @@ from typing import Any
 from meanshift_reference.choices.profile import ProfileLike, load_profile
 
 from ..errors import CannotJudgeError, raised_at, suggestion
-from ..registry.algorithms import ALGORITHMS
-from ..registry.catalogue import Choosing, Kind, Variant, variants
+from ..interface.catalogue import Choosing, Kind, Variant
+from ..registry.algorithms import ALGORITHMS, variants
 from . import bundled
 from .bindings import Library
 
@@ -97,7 +97,7 @@ def _import(source: str) -> Any:
                 f"{source!r} is not a bundled backend ({', '.join(bundled.NAMES)}) or an importable"
                 f" module{suggestion(source, list(bundled.NAMES))} A program goes after --."
             ) from None
-        hint = "; name it as package.module" * ("no known parent package" in str(error))
+        hint = "; name it as package.module" if "no known parent package" in str(error) else ""
         raise CannotJudgeError(
             f"cannot import {source}: {type(error).__name__}: {error}{raised_at(error)}{hint}"
         ) from None

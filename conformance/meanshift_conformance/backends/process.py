@@ -16,7 +16,15 @@ from meanshift_reference.version import SPEC_VERSION
 
 from ..errors import CannotJudgeError
 from ..formats.cases import Json
-from ..formats.protocol import PROTOCOL_VERSION, TIMED_OUT, Answer, Greeting, Hello, Reply, Request
+from ..formats.protocol import (
+    PROTOCOL_VERSION,
+    TIMED_OUT,
+    Answer,
+    Hello,
+    Reply,
+    Request,
+    RunnerHello,
+)
 from . import shell
 from .base import Backend
 from .bindings import THREADS_VARIABLE
@@ -78,9 +86,9 @@ class ProcessBackend(Backend):
         child = self._spawn()
         # An adapter may look the name up, so a file is made known only through the environment.
         profile = self.launch.profile if self.launch.profile in PROFILES else None
-        greeting = Greeting(protocol=PROTOCOL_VERSION, spec=SPEC_VERSION, profile=profile)
+        opening = RunnerHello(protocol=PROTOCOL_VERSION, spec=SPEC_VERSION, profile=profile)
         try:
-            line = child.exchange(msgspec.json.encode(greeting), self.launch.start_timeout)
+            line = child.exchange(msgspec.json.encode(opening), self.launch.start_timeout)
             self.hello = _read_hello(line)
         except BrokenExchangeError as fault:
             child.stop()

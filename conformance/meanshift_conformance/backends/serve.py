@@ -9,7 +9,7 @@ from dataclasses import replace
 import msgspec
 
 from ..errors import CannotJudgeError
-from ..formats.protocol import Greeting, Reply, Request
+from ..formats.protocol import Reply, Request, RunnerHello
 from .loading import load
 from .own_options import read_options
 from .process import PROFILE_VARIABLE
@@ -27,10 +27,10 @@ def serve(name: str, options: Sequence[str]) -> None:
         replies.write(msgspec.json.encode(message) + b"\n")
         replies.flush()
 
-    greeting = msgspec.json.decode(requests.readline(), type=Greeting)
+    opening = msgspec.json.decode(requests.readline(), type=RunnerHello)
     gc.disable()  # the collector need not keep visiting all that is imported
     try:
-        library = load(name, greeting.profile or os.environ.get(PROFILE_VARIABLE))
+        library = load(name, opening.profile or os.environ.get(PROFILE_VARIABLE))
         backend = PythonBackend(replace(library, options=read_options(options)))
         if not backend.bindings:
             raise CannotJudgeError(

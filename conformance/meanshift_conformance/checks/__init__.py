@@ -1,1 +1,1 @@
-"""Whole runs of check, fuzz and prove: they join running, diagnosis and reports."""
+"""Whole runs of the commands that judge a library: they join running, diagnosis and reports."""

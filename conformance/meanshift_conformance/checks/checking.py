@@ -20,12 +20,12 @@ from ..errors import CannotJudgeError
 from ..formats.cases import Case
 from ..formats.protocol import PROTOCOL_VERSION, Hello
 from ..formats.verdicts import Report
-from ..running import chance
-from ..running.coverage import coverage_of, has_answer_judged, is_telling, unjudged
-from ..running.known_failures import KnownFailures
+from ..known_failures import chance
+from ..known_failures.entries import KnownFailures
+from ..known_failures.listed_answers import answers_to_list, hold_to_its_answer
+from ..known_failures.listing import update_list
+from ..running.coverage import coverage_of, has_answer_judged, judges_valid_input, unjudged
 from ..running.lanes import run_in_lanes
-from ..running.listed_answers import answers_to_list, hold_to_its_answer
-from ..running.listing import update_list
 from ..running.runner import TIMEOUT, Runner, Trial
 from ..running.suite import Selection, bundled_cases, in_profile
 from . import advice, scope, statement, summarizing
@@ -153,9 +153,9 @@ class Check:
             *(f"--algorithm {name}" for name in sorted(chosen.algorithms)),
             *(f"--case {id}" for id in sorted(chosen.ids)),
             *(f"--clause {id}" for id in sorted(chosen.clauses)),
-            f"--tier {chosen.tier}" * bool(chosen.tier),
-            "--essentials" * chosen.essentials,
-            f"--fixtures ({len(self.cases)})" * own,
+            f"--tier {chosen.tier}" if chosen.tier else "",
+            "--essentials" if chosen.essentials else "",
+            f"--fixtures ({len(self.cases)})" if own else "",
         ]
         return " ".join(filter(None, words)) or "all"
 
@@ -207,7 +207,7 @@ class Check:
 
     def annotated(self, trial: Trial, known: KnownFailures) -> Trial:
         if trial.result.is_failure:
-            wait = ("--timeout", f"{self.timeout:g}") * (self.timeout != TIMEOUT)
+            wait = ("--timeout", f"{self.timeout:g}") if self.timeout != TIMEOUT else ()
             options = (*self.rerun_options, *wait, "--case", trial.case.id)
             trial.result.rerun = self.target.command_line("check", *options)
             self._excusing(known).excuse(trial.result)
@@ -250,7 +250,7 @@ class Check:
                 f"The known failures were confirmed on {known.backend} {known.version};"
                 f" {len(passing)} of them pass here."
             )
-        cut_short = cut_short or self.unjudged([*filter(is_telling, trials)], hello)
+        cut_short = cut_short or self.unjudged([*filter(judges_valid_input, trials)], hello)
         if self.is_whole and self.selection.essentials:
             cut_short = cut_short or statement.too_few_essentials(trials)
         findings, mistakes = diagnosis.findings, diagnosis.mistakes

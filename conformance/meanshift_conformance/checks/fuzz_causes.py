@@ -11,10 +11,10 @@ from ..diagnosis.likeness import alike
 from ..errors import CannotJudgeError, suggestion
 from ..formats.cases import Case, Json, Tier
 from ..judging.operations import operations
+from ..known_failures import chance
+from ..known_failures.entries import KnownFailure, KnownFailures
 from ..properties import generated_case
-from ..registry.catalogue import variants
-from ..running import chance
-from ..running.known_failures import KnownFailure, KnownFailures
+from ..registry.algorithms import variants
 from ..running.laws import causes_of
 from ..running.nudging import tables_of
 from ..running.runner import Runner, Trial

@@ -16,16 +16,16 @@ from msgspec import structs
 from ..algorithms import essential_strategies
 from ..algorithms.strategies import habits
 from ..algorithms.twists import twisted
+from ..baselines.folder import Baseline
 from ..diagnosis.mistakes import name_mistakes
 from ..formats.cases import Case, Tier
 from ..formats.verdicts import Mistake, Verdict
 from ..judging.operations import operations
+from ..known_failures.entries import KnownFailures
 from ..properties import generated_case, inputs
 from ..registry.algorithms import ALGORITHMS
 from ..registry.essentials import NEEDS
-from ..running.baseline import Baseline
-from ..running.coverage import is_telling, unjudged
-from ..running.known_failures import KnownFailures
+from ..running.coverage import judges_valid_input, unjudged
 from ..running.laws import by_laws, causes_of
 from ..running.runner import Runner, Trial
 from ..running.suite import size
@@ -232,7 +232,7 @@ class Fuzzer:
         self.tried[trial.case.operation] += 1
         self.met.update(causes_of(trial.result))
         self.first_cases.setdefault(trial.case.operation, trial.case)
-        if is_telling(trial):
+        if judges_valid_input(trial):
             self.judged.add(trial.case.operation)
         if len(self.evidence) < self.kept:
             self.evidence.append(trial)

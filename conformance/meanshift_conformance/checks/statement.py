@@ -13,7 +13,7 @@ from ..formats.verdicts import Choice, Finding
 from ..registry.algorithms import ALGORITHMS, clauses
 from ..registry.essentials import NEEDS
 from ..reports.wording import counted
-from ..running.greeting import is_newer
+from ..running.hello import is_newer
 from ..running.runner import Trial
 from . import scope
 from .summarizing import offered

@@ -76,16 +76,16 @@ def check(
 
     Exit status: 0 conforms, 1 does not, 2 could not judge.
     """
+    from ..baselines.folder import Baseline
     from ..checks.checking import Check, unstarted
     from ..checks.regression.checking import BaselineCheck
     from ..files import updating, write_text
     from ..formats import json_text
+    from ..known_failures.entries import KnownFailures
     from ..reports import console, terminal, wording
     from ..reports import junit as junit_report
     from ..reports import markdown as markdown_report
     from ..running import suite
-    from ..running.baseline import Baseline
-    from ..running.known_failures import KnownFailures
     from ..tools import file_kinds
     from ..tools.outputs import check_outputs
 
@@ -137,7 +137,7 @@ def check(
             KnownFailures() if no_known_failures else known,
             timeout,
             cross_check=not no_cross_check,
-            rerun_options=rerun_options + ["--no-known-failures"] * no_known_failures,
+            rerun_options=rerun_options + (["--no-known-failures"] if no_known_failures else []),
             always_probe=write_profile is not None,
             earlier=earlier,
             jobs=jobs,

@@ -72,12 +72,12 @@ def fuzz(
     """
     from hypothesis.configuration import set_hypothesis_home_dir
 
+    from ..baselines.folder import Baseline
     from ..checks.fuzzing import Fuzzer
     from ..errors import CannotJudgeError
     from ..judging.operations import operations
+    from ..known_failures.entries import KnownFailures
     from ..reports import console, wording
-    from ..running.baseline import Baseline
-    from ..running.known_failures import KnownFailures
     from ..running.runner import Runner
     from ..tools.outputs import check_folder
 

@@ -16,9 +16,9 @@ from .options import (
 
 if TYPE_CHECKING:
     from ..backends.target import Target
+    from ..baselines.folder import Baseline
     from ..checks.regression.recording import Recording
     from ..formats.protocol import Hello
-    from ..running.baseline import Baseline
     from ..running.suite import Selection
 
 SHOWN = 5  # ids of changed answers
@@ -48,11 +48,11 @@ def record(
     """
     from meanshift_reference.choices.profile import parse_profile
 
+    from ..baselines.folder import BUGS, PROFILE, Baseline
     from ..checks.regression.recording import Recording
     from ..errors import refusals_as_errors
     from ..files import updating, write_text
     from ..reports import console
-    from ..running.baseline import BUGS, PROFILE, Baseline
     from ..tools import file_kinds
     from ..tools.outputs import check_folder
     from .check import profile_in, profile_text
@@ -83,11 +83,11 @@ def _lost(earlier: "Baseline", hello: "Hello") -> list[str]:
 
 
 def _show(run: "Recording", baseline: "Baseline", lost: list[str]) -> None:
+    from ..baselines.folder import BUGS
     from ..checks.regression.explaining import how_much_is_held, sentence
     from ..reports import wording
     from ..reports.console import say
     from ..reports.wording import counted
-    from ..running.baseline import BUGS
 
     for finding in run.new_bugs:
         say(wording.finding_line(finding), "bold red")

@@ -70,7 +70,7 @@ def track(
         csv = csv or _unnamed(beside, "--csv")
         check_outputs(clip.files, {"--out": (out, FILM), "--csv": (csv, TRACK)})
         if strays := [path.name for path in clip.strays if path.resolve() != out.resolve()]:
-            more = f" and {len(strays) - 3} more" * (len(strays) > 3)
+            more = f" and {len(strays) - 3} more" if len(strays) > 3 else ""
             console.warn(f"left out, as not named like the frames: {', '.join(strays[:3])}{more}")
         if clip.count < 2 or (opening := next(clip.frames, None)) is None:
             raise CannotJudgeError(f"tracking needs two frames or more, and {frames} has fewer")

@@ -9,7 +9,7 @@ from ..backends.loading import variant_library
 from ..backends.python import PythonBackend
 from ..formats.cases import Case
 from ..formats.verdicts import Result
-from ..registry.catalogue import Variant
+from ..interface.catalogue import Variant
 from ..running.runner import Runner
 from ..running.suite import Selection, bundled_cases, in_profile, size
 
@@ -37,8 +37,13 @@ def catching_case(mistake: Variant) -> str | None:
     """The smallest fixture of its own clause that it fails, else the smallest of any clause.
 
     A crash does not count: it would show that the variant is broken, not that the suite is keen.
+    A refusal that is reported as a restriction does, since the report and the statement name it.
     """
     cases = cases_of(mistake.algorithm, mistake.profile)
     own_first = sorted(cases, key=lambda case: mistake.clause not in case.clauses)
-    failed = failures(runner_of(mistake), own_first)
-    return next((result.case for result in failed if result.verdict == "fail"), None)
+    for trial in map(runner_of(mistake).run, own_first):
+        is_restricted = trial.case.design is not None and trial.answers[0].refused
+        verdict = trial.result.verdict
+        if verdict == "fail" or (verdict == "unsupported" and is_restricted):
+            return trial.case.id
+    return None

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from ..interface.steps import Measurement, OwnStep
 from ..judging.comparing import ITERATIONS
 from ..judging.repeating import LAST_BITS
 from ..registry.algorithms import clauses
 from ..registry.essentials import NEEDS
-from ..registry.steps import Measurement, OwnStep
 from ..running.pins import words_of
 from ..running.runner import Trial
 from ..running.suite import size

@@ -15,11 +15,10 @@ from ..formats.cases import Case, Json, Precision
 from ..formats.json_text import spell
 from ..formats.protocol import Answer
 from ..formats.verdicts import Finding, Mistake
+from ..interface.steps import Measurement
 from ..judging import essentials
 from ..judging.operations import MalformedAnswerError, operations
-from ..registry.algorithms import ALGORITHMS
-from ..registry.catalogue import variants
-from ..registry.steps import Measurement
+from ..registry.algorithms import ALGORITHMS, variants
 from ..running.runner import Runner, Trial
 from ..running.suite import is_small, size
 from .models import Model

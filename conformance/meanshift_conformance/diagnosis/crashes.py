@@ -10,14 +10,14 @@ from ..running.pins import words_of
 from ..running.runner import Trial
 from .limits import CHECKS, claim_of
 
-TELLING_LINE = re.compile(r"^.*(?:panic|error|exception|fault|abort).*(?:(?<=:)\n.*)?", re.I | re.M)
+ERROR_LINE = re.compile(r"^.*(?:panic|error|exception|fault|abort).*(?:(?<=:)\n.*)?", re.I | re.M)
 NOISE = re.compile(r"thread '[^']*' (\(\d+\) )?|(?<!\S)/\S*/(?=[^/\s]+/[^/\s]+)")
 
 
 def crash_text(trial: Trial) -> str:
     """The message that says most, without the folders and thread numbers of one machine."""
     found, answer = trial.result.broken[0], trial.answers[-1]
-    line = TELLING_LINE.search(answer.stderr) if "Traceback" not in answer.stderr else None
+    line = ERROR_LINE.search(answer.stderr) if "Traceback" not in answer.stderr else None
     detail = NOISE.sub("", line[0] if line else answer.message or str(found.got or ""))
     # That an error was raised goes without saying, once its message is there.
     how = "" if detail and found.summary == Answer().cause else found.summary

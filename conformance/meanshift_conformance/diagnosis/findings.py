@@ -9,8 +9,8 @@ from meanshift_reference.choices.record import Step
 
 from ..errors import CannotJudgeError, raised_at
 from ..formats.verdicts import Finding, Kind, Mistake, Result
-from ..registry.catalogue import variants
-from ..registry.steps import Measurement, OwnStep
+from ..interface.steps import Measurement, OwnStep
+from ..registry.algorithms import variants
 from ..running.runner import Runner, Trial
 from . import choices, confirming, limits, own_steps, precision
 from .causes import Evidence, Group, groups_of

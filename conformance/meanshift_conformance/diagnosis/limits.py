@@ -16,7 +16,7 @@ from meanshift_reference.choices.record import steps
 from ..formats.cases import Case, Json
 from ..formats.json_text import spell
 from ..judging.claiming import BAD_INPUT, TABLES, bad_input_of, claim_needed, extent_of
-from ..running import chance
+from ..known_failures import chance
 from ..running.runner import Runner, Trial
 from ..running.suite import size
 from .rejudging import failing, law_broken, with_input, would_fail

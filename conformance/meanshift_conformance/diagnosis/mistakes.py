@@ -7,8 +7,8 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from ..formats.verdicts import Mistake
+from ..interface.catalogue import Variant
 from ..registry.algorithms import ALGORITHMS
-from ..registry.catalogue import Variant
 from ..running.runner import Runner, Trial
 from ..running.suite import is_small, size
 from .catching import cases_of

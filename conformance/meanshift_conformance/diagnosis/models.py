@@ -9,8 +9,8 @@ from ..backends.loading import variant_library
 from ..backends.python import PythonBackend
 from ..formats.cases import Case
 from ..formats.protocol import Answer
+from ..interface.catalogue import Variant
 from ..judging.answers import judge
-from ..registry.catalogue import Variant
 from ..registry.profiles import stored_name
 from ..running.runner import Runner, Trial
 from .likeness import alike

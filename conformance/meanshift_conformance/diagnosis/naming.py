@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from ..formats.verdicts import Finding, Kind
+from ..interface.steps import Measurement
 from ..judging.repeating import LAST_BITS
-from ..registry.catalogue import variants
-from ..registry.steps import Measurement
+from ..registry.algorithms import variants
 from ..running.runner import Runner, Trial
 from ..running.sizes import recipe_of
 from .causes import Evidence, Group, breaks_a_law

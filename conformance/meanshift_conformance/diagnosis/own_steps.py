@@ -12,10 +12,9 @@ from msgspec import structs
 
 from meanshift_reference.choices.profile import Profile
 
+from ..interface.steps import Measurement, OwnStep
 from ..judging.sameness import numbers
-from ..registry.algorithms import ALGORITHMS
-from ..registry.catalogue import variants
-from ..registry.steps import Measurement, OwnStep
+from ..registry.algorithms import ALGORITHMS, variants
 from ..running.pins import words_of
 from ..running.runner import Trial
 from ..running.suite import is_small, size

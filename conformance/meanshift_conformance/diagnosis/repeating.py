@@ -8,7 +8,7 @@ from msgspec import structs
 from ..formats.cases import Again
 from ..formats.verdicts import Finding
 from ..judging.repeating import DETERMINISM, LAST_BITS
-from ..running import chance
+from ..known_failures import chance
 from ..running.runner import Runner, Trial
 from .rejudging import failing, main_failure
 

@@ -13,7 +13,7 @@ TIMED_OUT = "the backend timed out"
 ErrorKind: TypeAlias = RefusalKind | Literal["refused", "unsupported", "internal"]
 
 
-class Greeting(Struct, frozen=True, kw_only=True):
+class RunnerHello(Struct, frozen=True, kw_only=True):
     """The runner's first line. `profile` is the built-in one that the user asked for, if any."""
 
     id: int = 0

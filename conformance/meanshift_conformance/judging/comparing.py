@@ -100,7 +100,7 @@ def renumbered(labels: Sequence[int], numbers: Sequence[int]) -> list[int]:
 def rows_text(rows: Sequence[int] | NDArray[np.intp]) -> str:
     shown = ", ".join(str(row) for row in rows[:8])
     more = f" and {len(rows) - 8} more" if len(rows) > 8 else ""
-    return f"row{'s' * (len(rows) > 1)} {shown}{more}"
+    return f"rows {shown}{more}" if len(rows) > 1 else f"row {shown}"
 
 
 def compare_value(
@@ -135,6 +135,7 @@ def compare_array(
     at = tuple(wrong[0])
     axes = axes or (("entry",) if ours.ndim == 1 else ("row", "column", "channel"))
     place = ", ".join(f"{axis} {index}" for axis, index in zip(axes, at, strict=False))
-    where = f"{place}: " * bool(place) + f"{theirs[at]:.15g}, not {ours[at]:.15g}"
+    values = f"{theirs[at]:.15g}, not {ours[at]:.15g}"
+    where = f"{place}: {values}" if place else values
     where += f", bound {bounds[at]:.2g}" if bounds[at] else ""
     return Comparison(area, "fail", clause, f"{name} differs", {name: expected}, {name: got}, where)

@@ -6,7 +6,7 @@ import msgspec
 
 from ..formats.baselines import Heading, Held, KnownBugs
 from ..formats.cases import Case, Json
-from ..formats.protocol import Greeting, Hello, Reply, Request
+from ..formats.protocol import Hello, Reply, Request, RunnerHello
 from ..formats.verdicts import Report
 from .operations import operations
 
@@ -18,7 +18,7 @@ def schemas() -> dict[str, Json]:
     """Each schema, by its file name."""
     return {
         "fixture.schema.json": _with_inputs([Case], Case, "operation"),
-        "protocol.schema.json": _with_inputs([Greeting, Hello, Request, Reply], Request, "op"),
+        "protocol.schema.json": _with_inputs([RunnerHello, Hello, Request, Reply], Request, "op"),
         "baseline.schema.json": _any_of(Heading, Held, KnownBugs),
         "report.schema.json": DIALECT | msgspec.json.schema(Report),
     }

@@ -1,1 +1,1 @@
-"""How the frame reaches an algorithm without knowing it."""
+"""The list of the algorithms and of the laws, through which the rest reach them by name."""

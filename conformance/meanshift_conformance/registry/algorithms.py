@@ -1,13 +1,13 @@
-"""The algorithms, and their clauses."""
+"""The algorithms, with their clauses and their variants."""
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..algorithms import flat, kernel, kmeans, vision
+from ..interface.catalogue import Kind, Variant
 from . import essentials
-from .record import Algorithm
 
-_ALL: list[Algorithm[Any]] = [flat.ALGORITHM, kmeans.ALGORITHM, kernel.ALGORITHM, vision.ALGORITHM]
+_ALL = [flat.ALGORITHM, kmeans.ALGORITHM, kernel.ALGORITHM, vision.ALGORITHM]
 ALGORITHMS = {algorithm.name: algorithm for algorithm in _ALL}
 
 
@@ -32,4 +32,14 @@ def clauses() -> dict[str, Clause]:
         for algorithm in ALGORITHMS.values()
         for page, rules in algorithm.clauses.items()
         for id, rule in rules.items()
+    }
+
+
+def variants(kind: Kind) -> dict[str, Variant]:
+    return {
+        id: variant
+        for algorithm in ALGORITHMS.values()
+        for id, variant in (
+            algorithm.mistakes if kind == "mistakes" else algorithm.variants
+        )().items()
     }

@@ -1,1 +1,1 @@
-"""Put cases to a backend and gather the verdicts. Start with `checking`."""
+"""Put cases to a backend and gather the verdicts. Start with `runner`."""

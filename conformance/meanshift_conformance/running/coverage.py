@@ -71,7 +71,7 @@ def has_answer_judged(trial: Trial) -> bool:
     return trial.answers[0].output is not None and any(c.area != ERRORS for c in judged)
 
 
-def is_telling(trial: Trial) -> bool:
+def judges_valid_input(trial: Trial) -> bool:
     """Whether it says how valid input fares: an answer was judged, or a new failure found."""
     is_new = trial.result.is_failure and not check_tested(trial.case, trial.profile)
     return is_new or has_answer_judged(trial)

@@ -49,7 +49,8 @@ def how_it_fails(
     # Outside the core tier, rounding may decide the values.
     is_steady = case.tier == "core" and not (case.again or case.random_states)
     details = dict(_details(last, broken)) if is_steady else {}
-    return "wrong" + ": " * bool(details) + ", ".join(map(" ".join, details.items()))
+    listed = ", ".join(map(" ".join, details.items()))
+    return f"wrong: {listed}" if details else "wrong"
 
 
 def kind_of(how: str) -> str:

@@ -19,8 +19,8 @@ from ..judging.claiming import unclaimed
 from ..judging.operations import operations
 from ..registry.essentials import NAME, NEEDS
 from .designs import Designs
-from .greeting import check_names, is_before, is_newer, profile_of, was_corrected
 from .hangs import PATIENCE, Hangs
+from .hello import check_names, is_before, is_newer, profile_of, was_corrected
 from .pins import draws_an_unseeded_start, how_it_fails
 from .sizes import Sizes, is_grown, recipe_of
 from .suite import algorithm_of, bundled_cases, size

@@ -65,20 +65,20 @@ def _is_profile(path: Path) -> object:
 
 
 def _is_known_failures(path: Path) -> object:
-    from ..running.known_failures import KnownFailures
+    from ..known_failures.entries import KnownFailures
 
     # A profile with no choices would read as a list with no failures.
     return KnownFailures.read(path) and not _head(path).startswith("# The choices of ")
 
 
 def _is_known_bugs(path: Path) -> object:
-    from ..running.baseline import read_bugs
+    from ..baselines.folder import read_bugs
 
     return read_bugs(path)
 
 
 def _is_answers(path: Path) -> object:
-    from ..running.baseline import Answers
+    from ..baselines.folder import Answers
 
     return Answers.read(path)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import markdown
 import pytest
 
-from meanshift_conformance.registry.catalogue import variants
+from meanshift_conformance.registry.algorithms import variants
 from meanshift_reference.version import SPEC_VERSIONS
 
 DOCS = Path(__file__).parents[3] / "docs"

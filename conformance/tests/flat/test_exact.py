@@ -12,7 +12,7 @@ import meanshift_reference
 from meanshift_conformance.algorithms.flat.exact.expecting import expectation
 from meanshift_conformance.algorithms.flat.exact.solve import FlatSolver
 from meanshift_conformance.algorithms.flat.messages import EstimateInput, MeanShiftInput
-from meanshift_conformance.exact.admitting import Undecided, round_up
+from meanshift_conformance.exact_shared.admitting import Undecided, round_up
 from meanshift_conformance.formats.json_text import unspell
 from meanshift_conformance.running.suite import FIXTURES, read_case, read_cases
 from meanshift_reference.choices.profile import load_profile

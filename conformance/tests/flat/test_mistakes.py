@@ -12,8 +12,8 @@ from meanshift_conformance.checks.fuzzing import Fuzzer
 from meanshift_conformance.checks.summarizing import groups
 from meanshift_conformance.diagnosis.catching import cases_of
 from meanshift_conformance.diagnosis.mistakes import name_mistakes
-from meanshift_conformance.registry.catalogue import Variant
-from meanshift_conformance.running.known_failures import KnownFailure, KnownFailures
+from meanshift_conformance.interface.catalogue import Variant
+from meanshift_conformance.known_failures.entries import KnownFailure, KnownFailures
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import size
 from meanshift_reference.flat.rules import Rules

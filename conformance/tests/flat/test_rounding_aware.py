@@ -11,12 +11,12 @@ from meanshift_conformance.algorithms.flat.rounding_aware.windows import Windows
 from meanshift_conformance.algorithms.flat.variants import CATALOGUE
 from meanshift_conformance.backends.loading import variant_library
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.checks.false_alarms import Measurement, draw
 from meanshift_conformance.formats.protocol import Answer
 from meanshift_conformance.formats.verdicts import verdict_of
+from meanshift_conformance.interface.catalogue import Variant
 from meanshift_conformance.judging.answers import judge
 from meanshift_conformance.properties import generated_case, inputs
-from meanshift_conformance.registry.catalogue import Variant
+from meanshift_conformance.proving.false_alarms import Measurement, draw
 from meanshift_reference import MeanShift
 from meanshift_reference.flat.bandwidth import EstimateRules
 from meanshift_reference.flat.rules import Rules

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from meanshift_conformance.baselines.holding import checksum
+from meanshift_conformance.baselines.sketches import Sketcher
+from meanshift_conformance.baselines.spread import generated_cases
 from meanshift_conformance.checks import fuzzing
 from meanshift_conformance.checks.regression import recording
 from meanshift_conformance.properties import assert_same
-from meanshift_conformance.running.holding import checksum
 from meanshift_conformance.running.nudging import nudged
-from meanshift_conformance.running.sketches import Sketcher
-from meanshift_conformance.running.spread import generated_cases
 from meanshift_conformance.testing import conformance_tests
 
 pytestmark = pytest.mark.usefixtures("no_suspects")

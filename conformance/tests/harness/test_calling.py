@@ -10,7 +10,7 @@ from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.containers import Unchanged, contained
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.formats.messages import CONTAINERS
-from meanshift_conformance.registry.catalogue import Catalogue
+from meanshift_conformance.interface.catalogue import Catalogue
 from meanshift_conformance.running.runner import Runner
 
 ESTIMATORS = {"flat": "MeanShift", "kernel": "KernelMeanShift", "kmeans": "KMeans"}

@@ -9,7 +9,7 @@ from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.checks import fuzzing
 from meanshift_conformance.checks.fuzzing import Fuzzer
-from meanshift_conformance.running.known_failures import KnownFailure, KnownFailures
+from meanshift_conformance.known_failures.entries import KnownFailure, KnownFailures
 from meanshift_conformance.running.runner import Runner
 
 LIBRARIES = Path(__file__).parents[1] / "libraries"

@@ -10,8 +10,8 @@ from meanshift_conformance.backends.target import Target
 from meanshift_conformance.errors import CannotJudgeError
 from meanshift_conformance.formats.protocol import Answer
 from meanshift_conformance.formats.verdicts import Comparison, Result
+from meanshift_conformance.known_failures.entries import KnownFailure, KnownFailures
 from meanshift_conformance.running import pins
-from meanshift_conformance.running.known_failures import KnownFailure, KnownFailures
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import FIXTURES, example_of
 from meanshift_conformance.testing import conformance_tests

@@ -13,8 +13,7 @@ from meanshift_conformance.errors import CannotJudgeError
 from meanshift_conformance.formats.cases import Expectation
 from meanshift_conformance.judging.sampling import tail
 from meanshift_conformance.judging.schemas import schemas
-from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses
-from meanshift_conformance.registry.catalogue import variants
+from meanshift_conformance.registry.algorithms import ALGORITHMS, clauses, variants
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import (
     FIXTURES,

@@ -14,7 +14,7 @@ from meanshift_conformance.algorithms.kernel.exact.numbers import Numbers
 from meanshift_conformance.algorithms.kernel.exact.solve import SOLVERS, STANDARD
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.exact.admitting import Undecided
+from meanshift_conformance.exact_shared.admitting import Undecided
 from meanshift_conformance.properties import inputs
 from meanshift_conformance.running.runner import Runner
 

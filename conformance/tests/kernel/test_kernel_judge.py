@@ -11,10 +11,10 @@ from meanshift_conformance.algorithms.kernel.clauses import CLAUSES
 from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.loading import load, variant_library
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.checks.false_alarms import Measurement
 from meanshift_conformance.formats.verdicts import verdict_of
 from meanshift_conformance.judging.answers import judge
 from meanshift_conformance.properties import assert_conforms, generated_case
+from meanshift_conformance.proving.false_alarms import Measurement
 from meanshift_reference import KernelMeanShift, select_bandwidth
 from meanshift_reference.kernel.kernels import Gaussian
 

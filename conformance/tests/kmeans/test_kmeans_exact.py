@@ -15,7 +15,7 @@ from meanshift_conformance.algorithms.kmeans.clauses import PROFILES
 from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.exact.admitting import Undecided
+from meanshift_conformance.exact_shared.admitting import Undecided
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import FIXTURES, read_case, read_cases
 

@@ -6,7 +6,7 @@ from conformance.authoring.matrix.manifest import Cause, Example, Library, Snipp
 from msgspec.structs import replace
 
 from meanshift_conformance.formats.verdicts import Comparison, Result
-from meanshift_conformance.running.known_failures import KnownFailures
+from meanshift_conformance.known_failures.entries import KnownFailures
 from meanshift_conformance.running.suite import bundled_cases
 from meanshift_reference.choices.profile import STANDARD
 

@@ -10,7 +10,7 @@ from meanshift_conformance.backends.loading import load, variant_library
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.backends.target import Target
 from meanshift_conformance.checks.checking import Check
-from meanshift_conformance.running.known_failures import KnownFailures
+from meanshift_conformance.known_failures.entries import KnownFailures
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import bundled_cases
 

@@ -12,7 +12,7 @@ from sklearn.neighbors import NearestNeighbors
 from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.backends.target import Target
-from meanshift_conformance.running.known_failures import KnownFailures
+from meanshift_conformance.known_failures.entries import KnownFailures
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import bundled_cases
 

@@ -4,7 +4,7 @@ import pytest
 from conformance.authoring.cases.vision.pictures import grey
 from conformance.authoring.cases.vision.shorthand import follow, smooth, track
 
-from meanshift_conformance.exact.admitting import Undecided
+from meanshift_conformance.exact_shared.admitting import Undecided
 
 RIM = [grey([0, 255, 255, 255, 0, 0]), grey([0, 0, 255, 255, 255, 0])], [1, 0, 3, 1]
 

@@ -13,9 +13,9 @@ from meanshift_conformance.algorithms.vision import clauses, mistakes, variants
 from meanshift_conformance.algorithms.vision.strategies import STRATEGIES
 from meanshift_conformance.backends.loading import load, variant_library
 from meanshift_conformance.backends.python import PythonBackend
-from meanshift_conformance.checks.false_alarms import draw
 from meanshift_conformance.judging.operations import operations
 from meanshift_conformance.properties import assert_conforms, generated_case, inputs
+from meanshift_conformance.proving.false_alarms import draw
 from meanshift_conformance.running.runner import Runner
 
 SPEC = Path(__file__).parents[3] / "docs/spec"

@@ -110,7 +110,8 @@ def is_finite(value: Any) -> bool:
 
 def check_real(name: str, value: Any, least: float = -math.inf) -> None:
     if not (is_finite(value) and value >= least):
-        parameters.refuse(name, "a finite number" + f" of at least {least:g}" * (least >= 0), value)
+        bound = f" of at least {least:g}" if least >= 0 else ""
+        parameters.refuse(name, f"a finite number{bound}", value)
 
 
 def check_length(name: str, value: Any) -> None:

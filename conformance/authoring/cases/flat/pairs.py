@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations, count, product
 
-from meanshift_conformance.exact.admitting import Undecided
+from meanshift_conformance.exact_shared.admitting import Undecided
 from meanshift_conformance.formats.cases import Case, Json
 from meanshift_conformance.formats.messages import Rows
 

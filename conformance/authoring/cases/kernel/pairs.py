@@ -8,7 +8,7 @@ from typing import Any
 from meanshift_conformance.algorithms.kernel.exact.expecting import expectation
 from meanshift_conformance.algorithms.kernel.exact.numbers import Numbers
 from meanshift_conformance.algorithms.kernel.exact.solve import STANDARD as CHOICES
-from meanshift_conformance.exact.admitting import Undecided
+from meanshift_conformance.exact_shared.admitting import Undecided
 from meanshift_conformance.formats.cases import Case, Json
 
 from ...samples import Stream

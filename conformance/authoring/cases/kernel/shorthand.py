@@ -10,7 +10,7 @@ from msgspec import structs
 from meanshift_conformance.algorithms.kernel.clauses import PROFILES
 from meanshift_conformance.algorithms.kernel.exact.expecting import expectation, has_sizes_outside
 from meanshift_conformance.algorithms.kernel.exact.numbers import Numbers
-from meanshift_conformance.exact.admitting import Undecided
+from meanshift_conformance.exact_shared.admitting import Undecided
 from meanshift_conformance.formats.cases import Again, Case, Expectation, Json, Tier
 from meanshift_conformance.formats.messages import Rows
 from meanshift_reference.choices.kernel import PROFILES as CHOICES

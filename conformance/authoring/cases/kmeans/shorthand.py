@@ -12,7 +12,7 @@ from meanshift_conformance.algorithms.kmeans.exact import expecting
 from meanshift_conformance.algorithms.kmeans.exact.chances import Key
 from meanshift_conformance.algorithms.kmeans.exact.solve import KMeansSolver
 from meanshift_conformance.algorithms.kmeans.messages import KMeansInput
-from meanshift_conformance.exact.admitting import Undecided
+from meanshift_conformance.exact_shared.admitting import Undecided
 from meanshift_conformance.formats.cases import Again, Case, Expectation, Json, Tier
 from meanshift_conformance.formats.messages import Rows
 from meanshift_reference.choices import kmeans

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from meanshift_conformance.algorithms.vision.clauses import PROFILES
 from meanshift_conformance.algorithms.vision.exact.expecting import expectation
-from meanshift_conformance.exact.admitting import LeftOpen, Undecided
+from meanshift_conformance.exact_shared.admitting import LeftOpen, Undecided
 from meanshift_conformance.formats.cases import Again, Case, Json
 from meanshift_conformance.judging.operations import operations
 from meanshift_reference.choices.vision import PROFILES as CHOICES

@@ -13,7 +13,7 @@ from meanshift_reference.flat.bandwidth import EstimateRules
 from meanshift_reference.flat.chosen import ChosenRules
 from meanshift_reference.flat.rules import Rules
 
-from ...registry.catalogue import overridden
+from ...interface.catalogue import overridden
 
 
 class _AnySeeds(ChosenRules):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...registry.catalogue import Catalogue
+from ...interface.catalogue import Catalogue
 from .arithmetic import Arithmetic, Numbers
 
 CATALOGUE = Catalogue("flat")

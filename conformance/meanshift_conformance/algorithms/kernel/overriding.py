@@ -13,7 +13,7 @@ from meanshift_reference.kernel import hierarchy
 from meanshift_reference.kernel.bandwidth import DEFAULT_RULE, BandwidthRules
 from meanshift_reference.kernel.rules import Rules
 
-from ...registry.catalogue import overridden
+from ...interface.catalogue import overridden
 
 
 def members(mixins: Sequence[type]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from meanshift_reference.kernel.chosen import ChosenRules
 from meanshift_reference.kernel.frame import Frame
 from meanshift_reference.kernel.rules import Rules
 
-from ...registry.catalogue import Catalogue
+from ...interface.catalogue import Catalogue
 
 CATALOGUE = Catalogue("kernel")
 

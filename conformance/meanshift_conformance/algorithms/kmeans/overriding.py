@@ -7,7 +7,7 @@ from meanshift_reference import KMeans, clear_global_seed, set_global_seed
 from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Rules
 
-from ...registry.catalogue import overridden
+from ...interface.catalogue import overridden
 
 
 def members(mixins: Sequence[type]) -> dict[str, Any]:

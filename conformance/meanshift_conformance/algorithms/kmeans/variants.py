@@ -13,7 +13,7 @@ from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Rules, Run, Watcher
 from meanshift_reference.splitmix import SplitMix64
 
-from ...registry.catalogue import Catalogue
+from ...interface.catalogue import Catalogue
 
 CATALOGUE = Catalogue("kmeans")
 

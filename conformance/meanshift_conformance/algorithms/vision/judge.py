@@ -23,7 +23,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from ...exact.admitting import LeftOpen, Refusal, Undecided
+from ...exact_shared.admitting import LeftOpen, Refusal, Undecided
 from ...formats.verdicts import Comparison, Verdict
 from ...judging import comparing
 from ...judging.comparing import ITERATIONS, compare_value

@@ -101,3 +101,13 @@ class SegmentInput(JointInput, frozen=True, kw_only=True):
 class SegmentOutput(ImageOutput, frozen=True, kw_only=True):
     labels: list[list[int]]
     colors: Rows | None = None
+
+
+INPUTS: dict[str, type[Message]] = {
+    "back_project": ProjectInput,
+    "track_window": WindowInput,
+    "camshift": WindowInput,
+    "track_target": TargetInput,
+    "filter_image": FilterInput,
+    "segment_image": SegmentInput,
+}

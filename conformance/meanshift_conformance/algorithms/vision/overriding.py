@@ -9,7 +9,7 @@ from meanshift_reference.choices.profile import load_profile
 from meanshift_reference.choices.vision import VisionChoices
 from meanshift_reference.vision.profiles import Rulebook, rulebook
 
-from ...registry.catalogue import overridden
+from ...interface.catalogue import overridden
 from .binding import SIGNATURES
 
 

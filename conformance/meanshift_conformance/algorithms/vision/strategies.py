@@ -76,7 +76,9 @@ def windows(draw: DrawFn, options: Collection[str], profile: Profile, precision:
         "dtype": FLOATS,
     }
     given = draw(some_of(options, choices))
-    units = 2**-8, 2**-16, 2**-100, *(1 / 255,) * (precision == "float64")
+    units = [2**-8, 2**-16, 2**-100]
+    if precision == "float64":
+        units.append(1 / 255)
     unit = draw(st.sampled_from(units)) if "dtype" in given else 1
     values = (probability * unit).astype(given.get("dtype", "uint8")).tolist()
     corner = [draw(st.integers(-2, size)) for size in (columns, rows)]

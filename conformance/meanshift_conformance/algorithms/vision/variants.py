@@ -15,7 +15,7 @@ from meanshift_reference.vision.segmenting import SegmentRules
 from meanshift_reference.vision.target import Ellipse, Pixels, TargetRules
 from meanshift_reference.vision.windows import Axes, Moments, WindowRules
 
-from ...registry.catalogue import Catalogue
+from ...interface.catalogue import Catalogue
 
 CATALOGUE = Catalogue("vision")
 

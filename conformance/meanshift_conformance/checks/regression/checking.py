@@ -10,13 +10,13 @@ from meanshift_reference.version import SPEC_VERSION
 
 from ...backends.base import Backend
 from ...backends.target import Target
+from ...baselines.folder import Baseline
 from ...errors import CannotJudgeError
 from ...formats.cases import Case
 from ...formats.protocol import Hello
 from ...formats.verdicts import Finding, Kind, Report
 from ...registry.algorithms import ALGORITHMS
 from ...reports.wording import counted
-from ...running.baseline import Baseline
 from ...running.lanes import run_in_lanes
 from ...running.laws import causes_of
 from ...running.runner import TIMEOUT, Runner, Trial

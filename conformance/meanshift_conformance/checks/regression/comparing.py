@@ -10,19 +10,19 @@ from itertools import count
 
 from msgspec import structs
 
+from ...baselines import statistics
+from ...baselines.holding import Holder, may_be_slow, told_apart
+from ...baselines.sketches import output_of
+from ...baselines.spread import case_of, generated_cases, is_a
 from ...formats.cases import Case, Json
 from ...formats.protocol import Answer
 from ...judging.operations import operations
 from ...judging.sameness import OUTCOME, Difference, difference, outcome
 from ...properties import inputs
 from ...registry.algorithms import ALGORITHMS
-from ...running import statistics
-from ...running.holding import Holder, may_be_slow, told_apart
 from ...running.laws import by_laws, causes_of
 from ...running.runner import Runner
 from ...running.shrinking import shrunk, without_idle_options
-from ...running.sketches import output_of
-from ...running.spread import case_of, generated_cases, is_a
 from ..fuzzing import drawn
 from . import explaining
 from .recording import QUICK

@@ -12,20 +12,20 @@ from meanshift_reference.choices.profile import Profile
 from meanshift_reference.version import SPEC_VERSION
 
 from ...backends.target import Target
+from ...baselines.folder import Answers, Baseline
+from ...baselines.holding import Holder, checksum, has_a_question
+from ...baselines.spread import is_a
+from ...baselines.statistics import is_more_often
 from ...errors import CannotJudgeError
 from ...formats.baselines import Heading, Held, KnownBug, Offer
 from ...formats.cases import Case
 from ...formats.verdicts import Finding, Report, Result
 from ...judging.claiming import unclaimed
 from ...judging.operations import operations
-from ...running.baseline import Answers, Baseline
-from ...running.holding import Holder, checksum, has_a_question
-from ...running.known_failures import KnownFailures
+from ...known_failures.entries import KnownFailures
 from ...running.laws import by_laws, causes_of
 from ...running.runner import TIMEOUT, Runner, Trial
 from ...running.sizes import recipe_of
-from ...running.spread import is_a
-from ...running.statistics import is_more_often
 from ...running.suite import Selection, algorithm_of, bundled_cases, size
 from ..checking import Announce, Check
 from ..fuzzing import Fuzzer

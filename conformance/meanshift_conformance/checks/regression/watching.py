@@ -4,6 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from ...baselines.folder import Baseline
+from ...baselines.holding import Holder, checksum, may_be_slow
+from ...baselines.spread import generated_cases, is_a
+from ...baselines.statistics import is_more_often
 from ...formats.baselines import Held
 from ...formats.cases import Case
 from ...formats.protocol import Answer
@@ -11,13 +15,9 @@ from ...formats.verdicts import Comparison, Result
 from ...judging.claiming import unclaimed
 from ...judging.operations import operations
 from ...judging.sameness import OUTCOME, Difference, outcome
-from ...running.baseline import Baseline
-from ...running.holding import Holder, checksum, may_be_slow
 from ...running.laws import by_laws, causes_of
 from ...running.runner import Runner, Trial
 from ...running.sizes import Sizes, recipe_of
-from ...running.spread import generated_cases, is_a
-from ...running.statistics import is_more_often
 from ...running.suite import algorithm_of, bundled_cases
 
 AREA = "recorded answers"

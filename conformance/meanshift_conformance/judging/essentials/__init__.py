@@ -15,9 +15,9 @@ from ...registry.essentials import LAWS, NAME, NEEDS
 from ..operations import MalformedAnswerError, operations
 from . import any_answer, designs, estimates, mean_shift, options, seeding, work
 from .any_answer import fits_float32, why_not_ordinary
-from .fits import NOISE, BrokenLawError, Clustering, distances
+from .fits import NOISE, NOT_FINITE, BrokenLawError, Clustering, distances
 from .kmeans import SAMPLE
-from .plan import PLAIN, Step, requests, runs, steps
+from .plan import PLAIN, Stage, requests, runs, steps
 
 __all__ = [
     "fits_float32",
@@ -121,7 +121,7 @@ def _verdict(
     return Comparison(NAME, "pass"), case.input
 
 
-def _out_of_reach(case: Case, design: Design, step: Step, precision: Precision) -> str | None:
+def _out_of_reach(case: Case, design: Design, step: Stage, precision: Precision) -> str | None:
     if precision == "float32" and not fits_float32(step.input):
         return "it needs float64"
     if designs.has_too_small_a_group(design, case.operation, step.input):
@@ -139,7 +139,7 @@ class _Holder:
     case: Case
     design: Design
     precision: Precision
-    step: Step
+    step: Stage
     first: Json
     earlier: options.Call | None
 
@@ -184,12 +184,14 @@ class _Holder:
         return any_answer.hold(self.case.operation, laws, self.design, self.precision, *call)
 
 
-def _blamed(step: Step, twist: str, law: BrokenLawError) -> BrokenLawError:
+def _blamed(step: Stage, twist: str, law: BrokenLawError) -> BrokenLawError:
     """The plainer steps went right, so the fault in a more basic law lies with this one's twist."""
     is_more_basic = [*LAWS].index(law.clause) < [*LAWS].index(twist)
     # `init` is no twist on the same run, but another run.
     is_another_run = "init" in step.input and (not step.varied or law.clause == "ES-NEAREST")
-    if not is_more_basic or law.summary == mean_shift.MISNUMBERED or is_another_run:
+    # An empty cluster's mean comes with an unlucky start, whatever the twist.
+    may_be_luck = law.summary == NOT_FINITE and step.input.get("n_clusters", 1) > 1
+    if not is_more_basic or law.summary == mean_shift.MISNUMBERED or is_another_run or may_be_luck:
         return law
     names = [name for name in step.input if name not in (*PLAIN, "predict")]
     added = step.varied.option if step.varied else " and ".join(names) or "predict"
@@ -204,7 +206,7 @@ def _blamed(step: Step, twist: str, law: BrokenLawError) -> BrokenLawError:
     return replace(law, clause=twist, summary=summary, got=got)
 
 
-def _unanswered(step: Step, given: Json, answer: Answer) -> Comparison:
+def _unanswered(step: Stage, given: Json, answer: Answer) -> Comparison:
     got = answer.message or None
     if answer.error == "unsupported":
         return Comparison(NAME, "unsupported", summary=answer.message)

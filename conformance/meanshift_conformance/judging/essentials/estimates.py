@@ -4,7 +4,7 @@ import numpy as np
 
 from ...formats.cases import Json
 from .fits import BrokenLawError, counted, extent, text
-from .plan import Step
+from .plan import Stage
 
 FACTOR = 1.25
 TWISTS = {
@@ -15,7 +15,7 @@ TWISTS = {
 }
 
 
-def hold(step: Step, output: Json, plain: Json) -> None:
+def hold(step: Stage, output: Json, plain: Json) -> None:
     """`plain` is the output of the first step, which has no twist."""
     clause = "ES-REFIT" if step.twist == "ES-REFIT" else "ES-ESTIMATE"
     summary = f"the estimated bandwidth {TWISTS.get(step.twist or '', 'changes')}"

@@ -15,6 +15,7 @@ from ..sameness import partition
 Points: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 NOISE = -1
+NOT_FINITE = "a centre is not a finite number"
 
 
 @dataclass
@@ -54,7 +55,7 @@ class Clustering:
             raise broken("a centre is not as wide as the data", expected, min(widths))
         centers = np.array(fit.centers, np.float64).reshape(-1, rows.shape[1])
         if len(spoilt := centers[~np.isfinite(centers).all(axis=1)]):
-            raise broken("a centre is not a finite number", "finite centres", spoilt[0].tolist())
+            raise broken(NOT_FINITE, "finite centres", spoilt[0].tolist())
         for labels, table in (fit.labels, "X"), (fit.predicted or [], "predict"):
             if len(labels) != len(given.get(table, labels)):
                 expected = counted(len(given[table]), "label")

@@ -25,7 +25,7 @@ OTHER_FITS = ["fit_first", "calls_before", "calls_after"]
 
 
 @dataclass(frozen=True)
-class Step:
+class Stage:
     """`twist` is the law that is broken if the steps before this one went right."""
 
     input: Json
@@ -66,12 +66,12 @@ def requests(case: Case) -> list[Json]:
     return [given for step in steps(case) for given in runs(case, step)]
 
 
-def steps(case: Case) -> list[Step]:
+def steps(case: Case) -> list[Stage]:
     laws = case.laws or Laws()
     found = _small_steps(case, laws)
     if laws.recipe:
         given = case.input | _large(laws.recipe, case.operation, (*case.input,), laws.origin)
-        found.append(Step(given, origin=laws.origin, recipe=laws.recipe))
+        found.append(Stage(given, origin=laws.origin, recipe=laws.recipe))
     if case.design:
         design = case.design
         return [replace(step, input=fitted(design, case.operation, step.input)) for step in found]
@@ -85,8 +85,8 @@ def _large(recipe: Recipe, operation: str, options: tuple[str, ...], origin: flo
     return given | {name: (np.array(given[name]) + origin).tolist() for name in tables}
 
 
-def _small_steps(case: Case, laws: Laws) -> list[Step]:
-    found = [Step(case.input, None, laws.unit, laws.origin)]
+def _small_steps(case: Case, laws: Laws) -> list[Stage]:
+    found = [Stage(case.input, None, laws.unit, laws.origin)]
     if laws.varied:
         twist = "ES-REFIT" if laws.varied.option in OTHER_FITS else "ES-OPTIONS"
         plain = _without(found[0], [laws.varied.option])
@@ -97,13 +97,13 @@ def _small_steps(case: Case, laws: Laws) -> list[Step]:
     # The laws of the window take it that the more basic ones hold.
     if laws.hills or "ES-DISTANCE" in case.clauses:
         near = NEAR[case.operation]
-        found.append(Step({"X": [[0], [0], [near], [near]], "bandwidth": 1}))
+        found.append(Stage({"X": [[0], [0], [near], [near]], "bandwidth": 1}))
     if laws.hills or {"ES-BANDWIDTH", "ES-DISTANCE"} & set(case.clauses):
-        found.append(Step({"X": [[0], [0.25]], "bandwidth": 1}))
+        found.append(Stage({"X": [[0], [0.25]], "bandwidth": 1}))
     return found[::-1]
 
 
-def _untwisted(case: Case, step: Step) -> Iterator[tuple[str, Step]]:
+def _untwisted(case: Case, step: Stage) -> Iterator[tuple[str, Stage]]:
     """Take away one twist after another, the least basic first."""
     options = [name for name in step.input if name not in (*PLAIN, "predict", *OTHER_FITS)]
     for twist, names in ("ES-OPTIONS", options), ("ES-REFIT", OTHER_FITS):
@@ -114,15 +114,15 @@ def _untwisted(case: Case, step: Step) -> Iterator[tuple[str, Step]]:
     if "ES-ORDER" in case.clauses:
         yield "ES-ORDER", (step := replace(step, input=step.input | {"X": sorted(step.input["X"])}))
     if step.origin:
-        yield "ES-ORIGIN", (step := Step(moved(step.input, 1, -step.origin), unit=step.unit))
+        yield "ES-ORIGIN", (step := Stage(moved(step.input, 1, -step.origin), unit=step.unit))
     if step.unit != 1:
-        yield "ES-UNIT", (step := Step(moved(step.input, 1 / step.unit, 0)))
+        yield "ES-UNIT", (step := Stage(moved(step.input, 1 / step.unit, 0)))
     if "ES-REPEATS" in case.clauses:
         once = [list(row) for row in dict.fromkeys(map(tuple, step.input["X"]))]
-        yield "ES-REPEATS", Step(step.input | {"X": once})
+        yield "ES-REPEATS", Stage(step.input | {"X": once})
 
 
-def _without(step: Step, names: list[str]) -> Step:
+def _without(step: Stage, names: list[str]) -> Stage:
     return replace(step, input={k: value for k, value in step.input.items() if k not in names})
 
 
@@ -144,7 +144,7 @@ def _short(value: float) -> float:
     return int(value) if value.is_integer() else value
 
 
-def runs(case: Case, step: Step) -> list[Json]:
+def runs(case: Case, step: Stage) -> list[Json]:
     """The step's input, as often as the case asks."""
     laws, given = case.laws or Laws(), step.input
     count = laws.runs

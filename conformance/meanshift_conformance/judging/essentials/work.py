@@ -17,7 +17,7 @@ from .fits import (
     squares,
     texts,
 )
-from .plan import Step
+from .plan import Stage
 
 MANY_RUNS = 30
 # The chance that a sound library's fit is above the floor, that its labels are behind its
@@ -29,7 +29,7 @@ CLOUD_INERTIA = 100**2 / 18
 FEWEST_USED = 0.5  # of many centres
 
 
-def hold(laws: Laws, design: Design, step: Step, fits: Sequence[Clustering]) -> None:
+def hold(laws: Laws, design: Design, step: Stage, fits: Sequence[Clustering]) -> None:
     _finds_the_best(laws, design, step, fits)
     if laws.floor:
         _is_good_enough(laws.floor * step.unit**2, fits)
@@ -59,7 +59,7 @@ def _is_surprising(times: int, runs: int, chance: float) -> bool:
     return times > chance * runs and tail(times, runs, chance) < FALSE_ALARM
 
 
-def _finds_the_best(laws: Laws, design: Design, step: Step, fits: Sequence[Clustering]) -> None:
+def _finds_the_best(laws: Laws, design: Design, step: Stage, fits: Sequence[Clustering]) -> None:
     if laws.best is None:
         return
     best = step.placed(laws.best)

@@ -24,7 +24,7 @@ PIECES = 2  # main clusters for each group, in a fit whose groups are believed
 EXTRA_CLUSTERS = 0.02  # the agreement that e times too many clusters, or too few, will cost
 
 
-class Trial(NamedTuple):
+class Attempt(NamedTuple):
     value: Value
     fit: Fit
     shape: Shape
@@ -36,8 +36,8 @@ class Trial(NamedTuple):
 
 class Search(NamedTuple):
     grid: Grid
-    trials: list[Trial]  # by rising value
-    best: Trial
+    trials: list[Attempt]  # by rising value
+    best: Attempt
     inspector: Inspector  # of the rows that were fitted, which may be a sample
 
     def setting(self, rows: int) -> Setting:
@@ -53,7 +53,7 @@ def search(method: Method, rows: Points, preparation: Preparation, show: Show) -
     grid, sample = method.grid(points, show), _sample(points, method.searched_rows)
     points, inspector = points[sample], Inspector(rows[sample], preparation)
     distinct = len(neighbors.distinct_rows(points)[0])
-    trials, refusals = list[Trial](), list[RefusalError]()
+    trials, refusals = list[Attempt](), list[RefusalError]()
 
     def attempt(value: Value) -> Shape | None:
         try:
@@ -61,7 +61,7 @@ def search(method: Method, rows: Points, preparation: Preparation, show: Show) -
         except RefusalError as refusal:  # such as when no seed has a row in its window
             refusals.append(refusal)
             return None
-        trials.append(Trial(value, fit, inspector.shape(fit.estimator.labels_)))
+        trials.append(Attempt(value, fit, inspector.shape(fit.estimator.labels_)))
         show(min(len(trials) / USUAL_TRIALS, 0.99))
         return trials[-1].shape
 
@@ -80,7 +80,7 @@ def search(method: Method, rows: Points, preparation: Preparation, show: Show) -
     return Search(grid, sorted(trials, key=lambda trial: trial.value), _best(trials), inspector)
 
 
-def _best(trials: list[Trial]) -> Trial:
+def _best(trials: list[Attempt]) -> Attempt:
     """The fit that agrees best with the most groups that any fit shows. The coarsest is first."""
     # Among many pieces, some gap always arises by chance.
     sound = [trial for trial in trials if trial.shape.main <= PIECES * trial.shape.groups]
@@ -89,7 +89,7 @@ def _best(trials: list[Trial]) -> Trial:
         return trials[0]
     groupings = [trial.shape.joined for trial in sound if trial.shape.groups == most]
 
-    def merit(trial: Trial) -> float:
+    def merit(trial: Attempt) -> float:
         agreement = np.mean([_agreement(trial.labels, joined) for joined in groupings])
         return float(agreement - EXTRA_CLUSTERS * abs(math.log(len(trial.shape.sizes) / most)))
 

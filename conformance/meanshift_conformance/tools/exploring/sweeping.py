@@ -13,7 +13,7 @@ from ...reports.wording import counted
 from ..tables.table import Table
 from .methods import Method, spelt
 from .preparing import Preparation
-from .search import Search, Trial
+from .search import Attempt, Search
 from .showing import MOST_LISTED, input_json
 from .structure import FRAGMENTS
 
@@ -36,7 +36,7 @@ class Sweep:
         self.best = next(line for line in self.lines if line[method.knob] == search.best.value)
         self.elbow = _elbow(self.lines) if "inertia" in self.best else None
 
-    def _line(self, trial: Trial) -> Line:
+    def _line(self, trial: Attempt) -> Line:
         labels, shape = trial.labels, trial.shape
         line: Line = {"clusters": len(shape.sizes), self.method.knob: trial.value}
         line |= {"groups": shape.groups, "sizes": shape.sizes, "flaw": shape.flaw or None}

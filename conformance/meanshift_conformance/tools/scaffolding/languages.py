@@ -19,7 +19,7 @@ class Language:
 
 
 @dataclass(frozen=True)
-class Fit:
+class StandIn:
     """`function` is the stand-in's, in camel case. `options` are common ones to offer next."""
 
     title: str
@@ -32,7 +32,7 @@ class Fit:
 
 
 FITS = {
-    "flat": Fit(
+    "flat": StandIn(
         title="flat mean shift",
         operation="mean_shift",
         estimator="MeanShift",
@@ -41,7 +41,7 @@ FITS = {
         getter="number",
         options="max_iter, tol and seeds",
     ),
-    "kmeans": Fit(
+    "kmeans": StandIn(
         title="k-means",
         operation="kmeans",
         estimator="KMeans",
@@ -50,7 +50,7 @@ FITS = {
         getter="integer",
         options="max_iter, init and random_state",
     ),
-    "kernel": Fit(
+    "kernel": StandIn(
         title="kernel mean shift",
         operation="kernel_mean_shift",
         estimator="KernelMeanShift",

@@ -16,7 +16,7 @@ WORKFLOW = "conformance.yml"
 
 
 @dataclass(frozen=True)
-class Step:
+class NextStep:
     text: str
     commands: tuple[str, ...] = ()
 
@@ -45,33 +45,33 @@ class Scaffold:
             files[self.folder / ".gitignore"] = f"{self.language.ignored}\n"
         return files
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[NextStep]:
         language = self.language
         target = language.target.replace(":", os.pathsep)  # in Java's class path
         workflow = f"Commit this folder, and move `{WORKFLOW}` to `.github/workflows/`."
         if not suite_address():
             workflow += " Set SUITE in it to where meanshift-spec is installed from."
         return [
-            Step(
+            NextStep(
                 "Build the adapter, and see that it works.",
                 (language.build, f"meanshift-spec smoke {target}"),
             ),
-            Step(
+            NextStep(
                 f"Add your library to `{language.build_file}`. In `{language.adapter}`, call it"
                 f" from `fit`, and give its name and version. Delete `{language.stand_in}`."
             ),
-            Step(
+            NextStep(
                 "Build again, and find its bugs.",
                 (language.build, f"meanshift-spec check --essentials {target}"),
             ),
-            Step(
+            NextStep(
                 "Record its answers, and hold it to them from then on.",
                 (
                     f"meanshift-spec record --out baseline {target}",
                     f"meanshift-spec check --baseline baseline {target}",
                 ),
             ),
-            Step(workflow),
+            NextStep(workflow),
         ]
 
     def _values(self) -> dict[str, str]:
@@ -123,7 +123,7 @@ def _in_workflow(text: str) -> str:
     return json.dumps(text.replace("${{", "${{ '${{' }}"), ensure_ascii=False)
 
 
-def _as_markdown(number: int, step: Step) -> str:
+def _as_markdown(number: int, step: NextStep) -> str:
     text = textwrap.fill(f"{number}. {step.text}", 100, subsequent_indent="   ")
     if not step.commands:
         return text

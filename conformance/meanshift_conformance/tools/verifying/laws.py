@@ -31,7 +31,7 @@ LONGEST_MOVE = {"flat": 0.125, "kernel": 0.25}  # in bandwidths; a Gaussian's wi
 NO_MORE = "One answer cannot show that the program is right: `check --essentials` tries hundreds."
 
 
-class Measurement(NamedTuple):
+class Sign(NamedTuple):
     sentence: str
     doubt: str = ""
 
@@ -83,16 +83,16 @@ def _sample(fit: Clustering) -> Clustering:
     return replace(fit, rows=fit.rows[chosen], labels=fit.labels[chosen])
 
 
-def _of_kmeans(fit: Clustering) -> Iterator[Measurement]:
+def _of_kmeans(fit: Clustering) -> Iterator[Sign]:
     share = gain(fit)
-    yield Measurement(
+    yield Sign(
         f"One more pass would remove {share:.1%} of the inertia.",
         "its centres are far from rest" if share > MOST_GAIN else "",
     )
     draw = np.random.RandomState(0)
     if weakest := max(_weak_inertia(fit, draw) for _ in range(WEAK_FITS)):
         ratio = inertia(fit) / weakest
-        yield Measurement(
+        yield Sign(
             f"Its inertia is {ratio:.2f} times that of the worst of {WEAK_FITS} plain fits,"
             f" each of {WEAK_PASSES} passes from random rows.",
             "its clusters are poorer than those of any plain fit" if ratio > WEAK_MARGIN else "",
@@ -106,23 +106,23 @@ def _weak_inertia(fit: Clustering, draw: np.random.RandomState) -> float:
     return inertia(fit)
 
 
-def _of_mean_shift(algorithm: str, fit: Clustering) -> Iterator[Measurement]:
+def _of_mean_shift(algorithm: str, fit: Clustering) -> Iterator[Sign]:
     h, clustered = fit.input["bandwidth"], fit.labels != NOISE
     if not clustered.any():
-        yield Measurement("Every row is noise.", "no row is in a cluster")
+        yield Sign("Every row is noise.", "no row is in a cluster")
         return
     is_flat = algorithm == "flat" or fit.input.get("kernel") in ("flat", "epanechnikov")
     rows, starts = fit.rows / h, fit.rows[clustered][:CLIMBS] / h
     own = fit.centers[fit.labels[clustered][:CLIMBS]] / h
     move = float(np.median(np.linalg.norm(_moved(own, rows, is_flat) - own, axis=1)))
-    yield Measurement(
+    yield Sign(
         f"One more move would shift a typical row's centre by {move:.2g} bandwidths.",
         "its centres are far from rest" if move > LONGEST_MOVE[algorithm] else "",
     )
     for _ in range(MOVES):
         starts = _moved(starts, rows, is_flat)
     near = int((np.linalg.norm(starts - own, axis=1) <= NEAR_A_CENTRE).sum())
-    yield Measurement(
+    yield Sign(
         f"Of {len(starts)} random rows, {near} climb to within a bandwidth of their own centre.",
         "many rows climb elsewhere" if near < FEWEST_NEAR * len(starts) else "",
     )

@@ -8,7 +8,7 @@ from itertools import islice, zip_longest
 
 from meanshift_reference.choices.flat import FlatChoices
 
-from ....exact.admitting import Undecided, is_power_of_two
+from ....exact_shared.admitting import Undecided, is_power_of_two
 from .climb import MeanOfRows, Mode
 from .rounding import Length, Margins, decimal
 from .table import IntegerRows, Point

@@ -8,7 +8,7 @@ from itertools import combinations, zip_longest
 
 from meanshift_reference.choices.flat import FlatChoices
 
-from ....exact.admitting import Undecided, grain
+from ....exact_shared.admitting import Undecided, grain
 from .rounding import Length, Margins, decimal
 from .table import IntegerRows, Point, square_between
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from meanshift_reference.choices.flat import FlatChoices
 
-from ....exact.admitting import Arithmetic, Undecided, mean_roundoff
-from ....exact.stream import PortableStream
+from ....exact_shared.admitting import Arithmetic, Undecided, mean_roundoff
+from ....exact_shared.stream import PortableStream
 from ..messages import EstimateInput
 from .rounding import Extent, Length, Margins, decimal
 from .table import IntegerRows

@@ -6,7 +6,7 @@ import msgspec
 
 from meanshift_reference.choices.flat import FlatChoices
 
-from ....exact.admitting import Arithmetic, Refusal, Undecided, out_of_range, written_bound
+from ....exact_shared.admitting import Arithmetic, Refusal, Undecided, out_of_range, written_bound
 from ....formats.cases import Case, Expectation, Json, Precision, Tier
 from ..messages import EstimateInput, MeanShiftInput
 from .solve import FlatSolution, FlatSolver

@@ -4,7 +4,7 @@ import math
 
 from meanshift_reference.choices.flat import FlatChoices
 
-from ....exact.admitting import check_rows, is_finite, refuse_unless
+from ....exact_shared.admitting import check_rows, is_finite, refuse_unless
 from ..messages import EstimateInput, MeanShiftInput
 
 

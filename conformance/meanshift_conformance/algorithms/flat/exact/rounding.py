@@ -12,7 +12,7 @@ from functools import cache
 
 import numpy as np
 
-from ....exact.admitting import Arithmetic, Undecided, grain, is_power_of_two, mean_roundoff
+from ....exact_shared.admitting import Arithmetic, Undecided, grain, is_power_of_two, mean_roundoff
 from .table import IntegerRows, Point
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from decimal import Decimal
 from fractions import Fraction
 
-from ....exact.admitting import Undecided, is_power_of_two
+from ....exact_shared.admitting import Undecided, is_power_of_two
 from .rounding import Length, Margins, decimal
 from .table import IntegerRows, Point
 

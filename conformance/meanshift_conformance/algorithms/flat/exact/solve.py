@@ -10,7 +10,7 @@ import numpy as np
 
 from meanshift_reference.choices.flat import FlatChoices
 
-from ....exact.admitting import Arithmetic, Undecided, refuse_unless
+from ....exact_shared.admitting import Arithmetic, Undecided, refuse_unless
 from ....formats.cases import Json
 from ....formats.messages import Rows
 from ..messages import EstimateInput, MeanShiftInput

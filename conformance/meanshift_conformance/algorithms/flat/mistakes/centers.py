@@ -10,7 +10,7 @@ from meanshift_reference.climbing import Climbs, Step, Watcher
 from meanshift_reference.fast import neighbors
 from meanshift_reference.flat.rules import Clustering, Modes, Rules
 
-from ....registry.catalogue import Choosing
+from ....interface.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .hooks import EachMode, chebyshev, direct, first_of_each, manhattan
 

@@ -11,7 +11,7 @@ from meanshift_reference import MeanShift
 from meanshift_reference.arrays import Distances, Points, as_points
 from meanshift_reference.flat.bandwidth import EstimateRules
 
-from ....registry.catalogue import Choosing
+from ....interface.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .hooks import direct, first_of_each, kth, manhattan, single
 

@@ -13,7 +13,7 @@ from meanshift_reference.flat.bandwidth import EstimateRules
 from meanshift_reference.flat.chosen import ChosenRules
 from meanshift_reference.flat.rules import Rules
 
-from ....registry.catalogue import Choosing
+from ....interface.catalogue import Choosing
 from .catalogue import CATALOGUE
 
 

@@ -11,7 +11,7 @@ from meanshift_reference.climbing import Watcher
 from meanshift_reference.fast import neighbors
 from meanshift_reference.flat.rules import NOISE, Clustering, Rules
 
-from ....registry.catalogue import Choosing
+from ....interface.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .hooks import EachCenter, manhattan
 

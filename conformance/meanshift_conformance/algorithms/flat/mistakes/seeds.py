@@ -8,7 +8,7 @@ from meanshift_reference.arrays import Indices, Points
 from meanshift_reference.fast import neighbors
 from meanshift_reference.flat.rules import Rules
 
-from ....registry.catalogue import Choosing
+from ....interface.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .hooks import direct, first_of_each, single
 

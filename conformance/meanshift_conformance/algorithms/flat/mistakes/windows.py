@@ -9,7 +9,7 @@ from meanshift_reference.climbing import Climbs, Watcher
 from meanshift_reference.errors import InvalidInputError
 from meanshift_reference.flat.rules import Modes, Rules
 
-from ....registry.catalogue import Choosing
+from ....interface.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .hooks import EachWindow, chebyshev, direct, first_of_each, manhattan
 

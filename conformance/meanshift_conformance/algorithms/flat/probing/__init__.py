@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ....registry.record import Questioner
+from ....interface.record import Questioner
 from . import climbing, equal_modes, estimate, labelling, limiting, merging, seeding
 from .subject import FlatSubject
 

@@ -7,7 +7,7 @@ from meanshift_reference.choices.flat import FlatChoices
 from meanshift_reference.choices.record import steps
 
 from ....formats.messages import Rows
-from .subject import TINY_UNIT, Fit, FlatSubject, column, same_n_iter
+from .subject import TINY_UNIT, FlatReading, FlatSubject, column, same_n_iter
 
 
 def window_edge(subject: FlatSubject) -> None:
@@ -18,7 +18,9 @@ def window_edge(subject: FlatSubject) -> None:
         subject.found["window_edge"] = "closed" if places == {0.5} else "open"
 
 
-def _short_move(subject: FlatSubject, length: float, h: float, **options: float) -> Fit | None:
+def _short_move(
+    subject: FlatSubject, length: float, h: float, **options: float
+) -> FlatReading | None:
     """The first seed moves by `length` times h. If it goes on, a pile draws it away."""
     if subject.choices.stops_together:
         return subject.fit(X=_quiet(length, h, pile=0), bandwidth=h, **options)
@@ -92,7 +94,7 @@ def tolerance(subject: FlatSubject) -> None:
         _read_last_move(subject, got, number / 2)
 
 
-def _read_last_move(subject: FlatSubject, got: Fit, length: float) -> None:
+def _read_last_move(subject: FlatSubject, got: FlatReading, length: float) -> None:
     ends = got.centers[:, 0]
     made, unmade = (bool((abs(ends - end) <= length / 4).any()) for end in (length, 0))
     if made != unmade:

@@ -1,6 +1,6 @@
 """The steps of flat mean shift that a library may do in a way that no choice describes."""
 
-from ....registry.steps import OwnStep
+from ....interface.steps import OwnStep
 
 OWN_STEPS = (
     OwnStep(

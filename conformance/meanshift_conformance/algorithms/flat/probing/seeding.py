@@ -1,6 +1,6 @@
 """Probes of where the climbs start."""
 
-from .subject import Fit, FlatSubject, column
+from .subject import FlatReading, FlatSubject, column
 
 
 def seeds(subject: FlatSubject) -> None:
@@ -20,5 +20,5 @@ def lone_row(subject: FlatSubject) -> None:
         subject.rule_out(["lone_reach"], near, _same_noise)
 
 
-def _same_noise(got: Fit, expected: Fit, numbers: list[int]) -> bool:
+def _same_noise(got: FlatReading, expected: FlatReading, numbers: list[int]) -> bool:
     return bool(((got.labels < 0) == (expected.labels < 0)).all())

@@ -23,7 +23,7 @@ TINY_UNIT = 2.0**-20
 
 
 @dataclass(frozen=True)
-class Fit:
+class FlatReading:
     centers: Points
     labels: Indices
     output: Json
@@ -33,20 +33,20 @@ class Fit:
 
 
 # Whether a fit agrees with the expected one, in which its centres have these numbers.
-View: TypeAlias = Callable[[Fit, Fit, list[int]], bool]
+View: TypeAlias = Callable[[FlatReading, FlatReading, list[int]], bool]
 # Whether a length is below the number sought, or `None` if the answer cannot be read.
 Test: TypeAlias = Callable[[float], bool | None]
 
 
-def same_order(got: Fit, expected: Fit, numbers: list[int]) -> bool:
+def same_order(got: FlatReading, expected: FlatReading, numbers: list[int]) -> bool:
     return numbers == sorted(numbers)
 
 
-def same_labels(got: Fit, expected: Fit, numbers: list[int]) -> bool:
+def same_labels(got: FlatReading, expected: FlatReading, numbers: list[int]) -> bool:
     return renumbered(got.labels.tolist(), numbers) == [*expected.labels]
 
 
-def same_n_iter(got: Fit, expected: Fit, numbers: list[int]) -> bool:
+def same_n_iter(got: FlatReading, expected: FlatReading, numbers: list[int]) -> bool:
     return got.output.get("n_iter") in (None, expected.output["n_iter"])
 
 
@@ -76,7 +76,7 @@ class FlatSubject(Subject[FlatChoices]):
         """The share of a number to which it is measured."""
         return 2.0**-14 if self.is_float32 else 2.0**-30
 
-    def fit(self, **given: Any) -> Fit | None:
+    def fit(self, **given: Any) -> FlatReading | None:
         """`None` unless the backend has these options, and gives centres and labels."""
         if not self.offers(*given.keys() - {"X"}):
             return None
@@ -88,7 +88,7 @@ class FlatSubject(Subject[FlatChoices]):
         width = len(given["X"][0])
         centers = centers if len(centers) else centers.reshape(0, width)
         is_whole = centers.shape[1:] == (width,) and len(labels) == len(given["X"])
-        return Fit(centers, labels, output) if is_whole else None
+        return FlatReading(centers, labels, output) if is_whole else None
 
     def rule_out(
         self,
@@ -105,7 +105,7 @@ class FlatSubject(Subject[FlatChoices]):
         )
         self.found |= agreed(left)
 
-    def expected(self, values: Json, given: Json) -> Fit | None:
+    def expected(self, values: Json, given: Json) -> FlatReading | None:
         """The oracle's answer under the choices found so far and these, unless it refuses."""
         model = MeanShift(profile=Profile(flat=replace(self.choices, **values)))
         model.set_params(**{name: value for name, value in given.items() if name != "X"})
@@ -114,10 +114,15 @@ class FlatSubject(Subject[FlatChoices]):
                 model.fit(given["X"])
         except InvalidInputError:
             return None
-        return Fit(model.cluster_centers_, model.labels_, {"n_iter": model.n_iter_})
+        return FlatReading(model.cluster_centers_, model.labels_, {"n_iter": model.n_iter_})
 
     def explains(
-        self, values: Json, given: Json, got: Fit, view: View | None = None, close: float = CLOSE
+        self,
+        values: Json,
+        given: Json,
+        got: FlatReading,
+        view: View | None = None,
+        close: float = CLOSE,
     ) -> bool:
         if (expected := self.expected(values, given)) is None:
             return False

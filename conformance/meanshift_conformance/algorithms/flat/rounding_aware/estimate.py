@@ -8,7 +8,7 @@ import numpy as np
 from meanshift_reference.arrays import Points
 from meanshift_reference.choices.flat import FlatChoices
 
-from ....exact.stream import PortableStream
+from ....exact_shared.stream import PortableStream
 from ....formats.verdicts import Comparison
 from ....judging.operations import Question
 from ....judging.refusals import must_answer, must_refuse

@@ -9,7 +9,7 @@ import numpy as np
 
 from meanshift_reference.choices.kernel import KernelChoices
 
-from ....exact.admitting import Refusal, Undecided, refuse_unless
+from ....exact_shared.admitting import Refusal, Undecided, refuse_unless
 from ..messages import KernelFitInput
 from .climbing import Stopping
 from .density import Density

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ....exact.admitting import Undecided
+from ....exact_shared.admitting import Undecided
 from .density import Density, Move, Position
 from .numbers import LOOSEST, UNIT_ROUNDOFF, norm
 

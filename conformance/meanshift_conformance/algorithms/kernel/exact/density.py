@@ -8,7 +8,7 @@ import numpy as np
 
 from meanshift_reference.choices.kernel import KernelChoices
 
-from ....exact.admitting import Undecided
+from ....exact_shared.admitting import Undecided
 from ..messages import DensityInput, KernelFitInput
 from .kernels import Shape
 from .numbers import Array, Numbers, Real, deviation, distances, mp, norm, numbered

@@ -7,7 +7,7 @@ import msgspec
 
 from meanshift_reference.choices.kernel import KernelChoices
 
-from ....exact.admitting import SAFE_RANGE, Refusal, Undecided
+from ....exact_shared.admitting import SAFE_RANGE, Refusal, Undecided
 from ....formats.cases import Case, Expectation, Json
 from .numbers import Numbers
 from .solve import SOLVERS

@@ -9,7 +9,7 @@ import mpmath
 import numpy as np
 from numpy.typing import NDArray
 
-from ....exact.admitting import Undecided, mean_roundoff
+from ....exact_shared.admitting import Undecided, mean_roundoff
 from ....formats.cases import Precision
 
 mp = mpmath.mp.clone()

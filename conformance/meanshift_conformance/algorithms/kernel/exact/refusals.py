@@ -4,7 +4,7 @@ import math
 
 from meanshift_reference.choices.kernel import KernelChoices
 
-from ....exact.admitting import check_rows, refuse_unless
+from ....exact_shared.admitting import check_rows, refuse_unless
 from ....formats.messages import Rows
 from ..messages import DensityInput, KernelFitInput
 from .kernels import POWERS

@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import replace
 
-from ....exact.admitting import Refusal, refuse_unless
+from ....exact_shared.admitting import Refusal, refuse_unless
 from .climbing import Climb, Stopping
 from .density import Density, Position
 from .merging import merge_radius

@@ -10,7 +10,7 @@ import numpy as np
 
 from meanshift_reference.choices.kernel import KernelChoices
 
-from ....exact.admitting import Refusal, Undecided, refuse_unless, round_up
+from ....exact_shared.admitting import Refusal, Undecided, refuse_unless, round_up
 from ....formats.cases import Json
 from ....formats.messages import Rows
 from ..messages import DensityInput, HierarchyInput, KernelFitInput, SelectInput

@@ -6,7 +6,7 @@ each place at which a climb comes to rest, so saddles and summits are judged as 
 
 import numpy as np
 
-from ....exact.admitting import Undecided
+from ....exact_shared.admitting import Undecided
 from .climbing import TOO_SLOW, Climb
 from .density import Density, Position
 from .numbers import UNIT_ROUNDOFF, Array

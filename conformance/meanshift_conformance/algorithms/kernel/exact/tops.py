@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from ....exact.admitting import Undecided
+from ....exact_shared.admitting import Undecided
 from .climbing import FLAT_TOP, TOO_SLOW, Climb, settled
 from .density import ON_EDGE, TOO_WIDE, Density, Move, Position
 from .numbers import LOOSEST, Array, Real, distances, norm

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....exact.admitting import Undecided
+from ....exact_shared.admitting import Undecided
 from ....formats.verdicts import Comparison
 from ....judging.comparing import CENTERS, LABELS
 from ..exact.climbing import Stopping

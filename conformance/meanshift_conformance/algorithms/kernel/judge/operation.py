@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
-from ....exact.admitting import Refusal, Undecided
+from ....exact_shared.admitting import Refusal, Undecided
 from ....formats.verdicts import Comparison
 from ....judging.operations import Input, Operation, Output, Question
 from ....judging.refusals import is_table, must_answer, must_refuse

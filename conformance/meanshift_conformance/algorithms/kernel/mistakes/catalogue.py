@@ -1,5 +1,5 @@
 """The one catalogue that every module here adds to."""
 
-from ....registry.catalogue import Catalogue
+from ....interface.catalogue import Catalogue
 
 CATALOGUE = Catalogue("kernel")

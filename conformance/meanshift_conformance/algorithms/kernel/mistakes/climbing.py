@@ -11,7 +11,7 @@ from meanshift_reference.kernel.chosen import ChosenRules
 from meanshift_reference.kernel.frame import Frame
 from meanshift_reference.kernel.rules import Rules
 
-from ....registry.catalogue import Choosing
+from ....interface.catalogue import Choosing
 from .catalogue import CATALOGUE
 
 

@@ -10,7 +10,7 @@ from meanshift_reference.climbing import Watcher
 from meanshift_reference.kernel.chosen import NOISE, ChosenRules
 from meanshift_reference.kernel.rules import Clustering, Landmarks, Rules
 
-from ....registry.catalogue import Choosing
+from ....interface.catalogue import Choosing
 from .catalogue import CATALOGUE
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ....registry.record import Questioner
+from ....interface.record import Questioner
 from ...questioning import Unreadable
 from . import kernels, limit, merging, radius, results, stopping
 from .subject import KernelSubject

@@ -17,9 +17,9 @@ from meanshift_reference.choices.record import steps
 from meanshift_reference.errors import InvalidInputError
 
 from ....formats.cases import Json
+from ....interface.record import Questioner
 from ....judging.comparing import check_shapes
 from ....judging.operations import MalformedAnswerError
-from ....registry.record import Questioner
 from ...questioning import Subject, Unreadable, likeliest
 from ..exact.numbers import Array
 from ..judge.fit import KernelFit

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ....exact.admitting import decided
+from ....exact_shared.admitting import decided
 from .bounds import DecisionMargins
 from .table import Center
 

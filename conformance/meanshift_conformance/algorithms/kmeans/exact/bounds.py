@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ....exact.admitting import Arithmetic, grain, mean_roundoff
+from ....exact_shared.admitting import Arithmetic, grain, mean_roundoff
 from .table import Center, Floats, ScaledRows
 
 RECENT_CENTERS = 1024

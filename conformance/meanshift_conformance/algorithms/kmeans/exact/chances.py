@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import Literal, TypeAlias
 
-from ....exact.admitting import LeftOpen, decided
+from ....exact_shared.admitting import LeftOpen, decided
 from .assigning import inertia
 from .passes import Passes
 from .seeding import Weights, draws_per_center

@@ -10,7 +10,7 @@ import numpy as np
 
 from meanshift_reference.choices.kmeans import KMeansChoices
 
-from ....exact.admitting import LeftOpen, decided
+from ....exact_shared.admitting import LeftOpen, decided
 from ..messages import KMeansInput
 from .bounds import DecisionMargins
 from .openness import has_open_empties

@@ -13,7 +13,7 @@ import numpy as np
 
 from meanshift_reference.choices.kmeans import KMeansChoices
 
-from ....exact.admitting import (
+from ....exact_shared.admitting import (
     Arithmetic,
     LeftOpen,
     Refusal,

@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ....exact.admitting import LeftOpen, decided
+from ....exact_shared.admitting import LeftOpen, decided
 from .assigning import inertia, members_of
 from .openness import has_open_empties
 from .passes import Passes

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from meanshift_reference.choices.kmeans import KMeansChoices
 
-from ....exact.admitting import Undecided, decided, is_power_of_two
+from ....exact_shared.admitting import Undecided, decided, is_power_of_two
 from ..messages import KMeansInput
 from .assigning import inertia, members_of, nearest
 from .bounds import DecisionMargins

@@ -9,8 +9,8 @@ import numpy as np
 
 from meanshift_reference.choices.kmeans import KMeansChoices
 
-from ....exact.admitting import decided
-from ....exact.stream import PortableStream
+from ....exact_shared.admitting import decided
+from ....exact_shared.stream import PortableStream
 from ..messages import KMeansInput
 from .bounds import DecisionMargins
 from .passes import Passes, RunEnd

@@ -10,7 +10,7 @@ import numpy as np
 
 from meanshift_reference.choices.kmeans import KMeansChoices
 
-from ....exact.admitting import (
+from ....exact_shared.admitting import (
     Arithmetic,
     Undecided,
     check_rows,

@@ -1,3 +1,3 @@
-from ....registry.catalogue import Catalogue
+from ....interface.catalogue import Catalogue
 
 CATALOGUE = Catalogue("kmeans")

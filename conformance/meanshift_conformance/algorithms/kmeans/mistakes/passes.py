@@ -8,7 +8,7 @@ from meanshift_reference.arrays import Distances, Indices, Points
 from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Pass, Rules
 
-from ....registry.catalogue import Choosing
+from ....interface.catalogue import Choosing
 from .catalogue import CATALOGUE
 
 

@@ -11,7 +11,7 @@ from meanshift_reference.kmeans.data import Data
 from meanshift_reference.kmeans.rules import Rules
 from meanshift_reference.splitmix import SplitMix64
 
-from ....registry.catalogue import Choosing
+from ....interface.catalogue import Choosing
 from .catalogue import CATALOGUE
 from .seeding import OwnStream
 

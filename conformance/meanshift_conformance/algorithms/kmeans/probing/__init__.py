@@ -5,7 +5,7 @@ A step is left out if it cannot be read, or if the answers fit none of its optio
 
 from typing import Any
 
-from ....registry.record import Questioner
+from ....interface.record import Questioner
 from . import assigning, empties, limits, seeding, stopping, updating
 from .subject import KMeansSubject
 

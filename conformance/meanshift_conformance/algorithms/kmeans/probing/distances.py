@@ -8,8 +8,8 @@ import numpy as np
 from meanshift_reference.arrays import Points
 
 from ....formats.cases import Json
+from ....interface.steps import Measurement
 from ....judging.sameness import numbers
-from ....registry.steps import Measurement
 
 # From the fitted rows and each row's offsets from each centre, to a distance for each pair.
 Distance = Callable[[Points, Points], Points]

@@ -10,7 +10,7 @@ import numpy as np
 from meanshift_reference.arrays import Points
 
 from ...questioning import Found, agreed, mixes, rule_out
-from .subject import SMALL_TOL, Fit, KMeansSubject, are_near, column
+from .subject import SMALL_TOL, KMeansReading, KMeansSubject, are_near, column
 
 FAR_ROWS = ("farthest", "same-farthest", "farthest-leaves")
 RULES = (*FAR_ROWS, "from-largest", "from-widest", "stays")
@@ -18,14 +18,14 @@ SEEDS = 8
 
 
 @dataclass(frozen=True)
-class Trial:
+class EmptyStart:
     rows: Points
     init: Points
     options: dict[str, Any] = field(default_factory=dict)
 
 
-def _trial(rows: Iterable[float], init: Iterable[float], **options: Any) -> Trial:
-    return Trial(column(rows), column(init), {"tol": SMALL_TOL} | options)
+def _trial(rows: Iterable[float], init: Iterable[float], **options: Any) -> EmptyStart:
+    return EmptyStart(column(rows), column(init), {"tol": SMALL_TOL} | options)
 
 
 # The largest cluster, the widest, and one that has the farthest row.
@@ -101,7 +101,7 @@ def unchanged_labels(subject: KMeansSubject) -> Found:
     return _stops_on_labels(subject, JUMPS) if can_show else {}
 
 
-def _stops_on_labels(subject: KMeansSubject, trials: Sequence[Trial]) -> Found:
+def _stops_on_labels(subject: KMeansSubject, trials: Sequence[EmptyStart]) -> Found:
     """If no shift stops a run, only these trials show what becomes of the last update."""
     if "tolerance" not in subject.found:
         return {}
@@ -123,15 +123,17 @@ def sample_weights(subject: KMeansSubject) -> Found:
 
 
 def _read(
-    subject: KMeansSubject, step: str, options: Sequence[Any], trials: Sequence[Trial]
+    subject: KMeansSubject, step: str, options: Sequence[Any], trials: Sequence[EmptyStart]
 ) -> Found:
     return agreed(_possible(subject, mixes({step: options}), trials))
 
 
-def _possible(subject: KMeansSubject, changes: list[Found], trials: Sequence[Trial]) -> list[Found]:
+def _possible(
+    subject: KMeansSubject, changes: list[Found], trials: Sequence[EmptyStart]
+) -> list[Found]:
     """The changes under which the oracle gives the library's answers."""
 
-    def answers(trial: Trial) -> tuple[Trial, Collection[Fit | None]]:
+    def answers(trial: EmptyStart) -> tuple[EmptyStart, Collection[KMeansReading | None]]:
         fits = subject.fits(trial.rows, trial.init, **trial.options)
         distinct = {fit and (fit.n_iter, *np.sort(fit.centers, None)): fit for fit in fits}
         return trial, distinct.values()
@@ -143,7 +145,7 @@ def _possible(subject: KMeansSubject, changes: list[Found], trials: Sequence[Tri
 
 
 def _explains(
-    subject: KMeansSubject, change: Found, trial: Trial, fits: Collection[Fit | None]
+    subject: KMeansSubject, change: Found, trial: EmptyStart, fits: Collection[KMeansReading | None]
 ) -> bool:
     """Without `init`, each answer must come from some start among the rows."""
     places, starts = np.unique(trial.rows), [trial.init]
@@ -158,7 +160,7 @@ def _explains(
     return bool(agree.any(axis=0).all() and agree[common].any(axis=1).all())
 
 
-def _agree(fit: Fit | None, foreseen: Fit | None) -> bool:
+def _agree(fit: KMeansReading | None, foreseen: KMeansReading | None) -> bool:
     if fit is None or foreseen is None:
         return fit is foreseen
     in_time = fit.n_iter in (None, foreseen.n_iter)

@@ -11,7 +11,7 @@ from itertools import islice
 
 import numpy as np
 
-from .subject import SMALL_TOL, Fit, KMeansSubject
+from .subject import SMALL_TOL, KMeansReading, KMeansSubject
 
 MIDDLE = 0.5  # where the rows lie that draw the right centre toward the rungs
 LEAST_REACH = 2.0
@@ -72,7 +72,7 @@ class Ladder:
         for fit in self.subject.fits(rows * unit, start * unit, **options):
             yield self._state(fit, unit, reach) if fit else -1
 
-    def _state(self, fit: Fit, unit: float, reach: float) -> int:
+    def _state(self, fit: KMeansReading, unit: float, reach: float) -> int:
         """It also notes which labels come with a state that is not the last."""
         centers = fit.centers / unit
         near = centers[np.abs(centers[:, 1:]).sum(axis=1) <= reach / 1e3, 0]

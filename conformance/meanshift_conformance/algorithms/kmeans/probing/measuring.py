@@ -7,8 +7,8 @@ import numpy as np
 from meanshift_reference.arrays import Points
 
 from ....formats.cases import Json
-from ....registry.record import Questioner
-from ....registry.steps import Measurement
+from ....interface.record import Questioner
+from ....interface.steps import Measurement
 from . import assigning, limits
 from .distances import measure_distance
 from .subject import SMALL_TOL, KMeansSubject, are_near, column

@@ -1,7 +1,7 @@
 """The steps of k-means that a library may do in a way that no choice describes."""
 
 from ....formats.cases import Json
-from ....registry.steps import OwnStep
+from ....interface.steps import OwnStep
 from ..judge import SAMPLES
 
 DEFAULT = 8  # KM-PARAMS

@@ -9,7 +9,7 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 
 from ...questioning import Found
-from .subject import SMALL_TOL, Fit, KMeansSubject, are_near, column
+from .subject import SMALL_TOL, KMeansReading, KMeansSubject, are_near, column
 
 T = TypeVar("T")
 Chances: TypeAlias = Mapping[Hashable, float]
@@ -106,7 +106,7 @@ def _second_center(subject: KMeansSubject, clusters: int, seed: int) -> Hashable
 def _with_equal_chances(subject: KMeansSubject) -> Found:
     options = {"max_iter": 1, "tol": SMALL_TOL}
 
-    def outcome(fit: Fit | None) -> Hashable:
+    def outcome(fit: KMeansReading | None) -> Hashable:
         return fit and tuple(fit.centers[:, 0].round(2))
 
     def chances(starts: list[tuple[int, ...]]) -> Chances:

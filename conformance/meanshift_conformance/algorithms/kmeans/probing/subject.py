@@ -14,7 +14,7 @@ from meanshift_reference.choices.kmeans import KMeansChoices
 from meanshift_reference.choices.profile import Profile
 
 from ....formats.cases import Json, random_state
-from ....registry.record import Questioner
+from ....interface.record import Questioner
 from ...questioning import Found, Subject
 
 SMALL_TOL = 1e-12  # with which no tolerance ends a run early
@@ -23,7 +23,7 @@ TRIES = 96  # a start that comes up one time in ten is missed about once in 25,0
 
 
 @dataclass(frozen=True)
-class Fit:
+class KMeansReading:
     rows: Points
     centers: Points
     labels: Indices
@@ -59,7 +59,9 @@ class KMeansSubject(Subject[KMeansChoices]):
     def offered(self, **options: Any) -> Json:
         return {name: value for name, value in options.items() if self.offers(name)}
 
-    def fit(self, rows: Points, clusters: int, seed: int = 0, **options: Any) -> Fit | None:
+    def fit(
+        self, rows: Points, clusters: int, seed: int = 0, **options: Any
+    ) -> KMeansReading | None:
         """One run, with those of the options that the library has; `None` if it gives no fit."""
         given = self.offered(n_init=1, random_state=random_state(seed), **options)
         plain = {name: np.asarray(value).tolist() for name, value in given.items()}
@@ -70,15 +72,17 @@ class KMeansSubject(Subject[KMeansChoices]):
             return None
         has_shape = centers.shape == (clusters, rows.shape[1]) and labels.shape == (len(rows),)
         if has_shape and np.isfinite(centers).all() and set(labels) <= set(range(clusters)):
-            return Fit(rows, centers, labels, output.get("n_iter"), output.get("inertia"))
+            return KMeansReading(rows, centers, labels, output.get("n_iter"), output.get("inertia"))
         return None
 
-    def fits(self, rows: Points, start: Points, **options: Any) -> Iterator[Fit | None]:
+    def fits(self, rows: Points, start: Points, **options: Any) -> Iterator[KMeansReading | None]:
         """The run from `start`; or without `init`, many runs, of which some may start there."""
         for seed in range(1 if self.offers("init") else TRIES):
             yield self.fit(rows, len(start), seed, init=start, **options)
 
-    def foreseen(self, change: Found, rows: Points, init: Points, **options: Any) -> Fit | None:
+    def foreseen(
+        self, change: Found, rows: Points, init: Points, **options: Any
+    ) -> KMeansReading | None:
         """The oracle's run from `init`, under the choices found so far and this change."""
         given, profile = self.offered(**options), Profile(kmeans=replace(self.choices, **change))
         weights = given.pop("sample_weight", None)
@@ -88,4 +92,4 @@ class KMeansSubject(Subject[KMeansChoices]):
                 model.fit(rows, sample_weight=weights)
             except RefusalError:
                 return None
-        return Fit(rows, model.cluster_centers_, model.labels_, model.n_iter_)
+        return KMeansReading(rows, model.cluster_centers_, model.labels_, model.n_iter_)

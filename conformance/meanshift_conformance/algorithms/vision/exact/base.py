@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from meanshift_reference.choices.vision import VisionChoices
 
-from ....exact.admitting import LeftOpen, Refusal, Undecided, decided
+from ....exact_shared.admitting import LeftOpen, Refusal, Undecided, decided
 from ....formats.cases import Json, Precision, RefusalKind, Tier
 from ..messages import Pixels
 

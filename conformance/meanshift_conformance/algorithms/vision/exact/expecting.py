@@ -4,10 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+import msgspec
+
 from meanshift_reference.choices.vision import VisionChoices
 
-from ....exact.admitting import Refusal, Undecided
-from ....formats.cases import Expectation, Json, Precision, Tier
+from ....exact_shared.admitting import Refusal, Undecided
+from ....formats.cases import Case, Expectation, Json, Precision, Tier
+from ..messages import INPUTS
 from . import filtering, projection, segmenting, target, windows
 from .base import ImageSetting, ImageSolution
 
@@ -19,6 +22,14 @@ SOLVERS: dict[str, Callable[[Any, ImageSetting], ImageSolution]] = {
     "filter_image": filtering.filter_image,
     "segment_image": segmenting.segment_image,
 }
+
+
+def expect(case: Case, choices: VisionChoices) -> Expectation | None:
+    given = msgspec.convert(case.input, INPUTS[case.operation], strict=False)
+    try:
+        return expectation(case.operation, given, choices)[0]
+    except Undecided:
+        return None
 
 
 def expectation(operation: str, given: Any, choices: VisionChoices) -> tuple[Expectation, Tier]:

@@ -6,7 +6,13 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from ....exact.admitting import decided, is_power_of_two, mean_roundoff, refuse_unless, round_up
+from ....exact_shared.admitting import (
+    decided,
+    is_power_of_two,
+    mean_roundoff,
+    refuse_unless,
+    round_up,
+)
 from ..messages import FilterInput, JointInput, Pixels
 from .base import ImageSetting, ImageSolution, levels, plain, single
 

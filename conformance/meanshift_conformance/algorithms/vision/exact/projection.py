@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from ....exact.admitting import decided, is_power_of_two, refuse_unless, round_up
+from ....exact_shared.admitting import decided, is_power_of_two, refuse_unless, round_up
 from ..messages import ProjectInput
 from .base import ImageSetting, ImageSolution, levels, plain, single
 

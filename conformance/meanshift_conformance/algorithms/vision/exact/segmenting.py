@@ -6,7 +6,7 @@ from typing import Any
 
 from mpmath import mp
 
-from ....exact.admitting import decided, refuse_unless, round_up
+from ....exact_shared.admitting import decided, refuse_unless, round_up
 from ..messages import SegmentInput
 from .base import ImageSetting, ImageSolution, plain
 from .filtering import Joint, Mean, Point, Space, check_standard

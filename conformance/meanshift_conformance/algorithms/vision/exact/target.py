@@ -6,7 +6,7 @@ from decimal import Context, Decimal, localcontext
 from math import ceil, floor
 from typing import NamedTuple
 
-from ....exact.admitting import decided, mean_roundoff, refuse_unless, round_up
+from ....exact_shared.admitting import decided, mean_roundoff, refuse_unless, round_up
 from ..messages import Pixels, TargetInput
 from .base import ImageSetting, ImageSolution, levels, plain
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from mpmath import mp
 
-from ....exact.admitting import decided, is_power_of_two, refuse_unless, round_up
+from ....exact_shared.admitting import decided, is_power_of_two, refuse_unless, round_up
 from ..messages import WindowInput
 from .base import ImageSetting, ImageSolution, plain, rounded, roundings, single
 

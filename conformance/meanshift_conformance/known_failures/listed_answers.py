@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from .baseline import line_of
-from .holding import Holder, checksum, has_a_question
-from .known_failures import KnownFailures
-from .laws import by_laws
-from .pins import IN_LAST_BITS
-from .runner import Runner, Trial
+from ..baselines.folder import line_of
+from ..baselines.holding import Holder, checksum, has_a_question
+from ..running.laws import by_laws
+from ..running.pins import IN_LAST_BITS
+from ..running.runner import Runner, Trial
+from .entries import KnownFailures
 
 
 def hold_to_its_answer(trial: Trial, known: KnownFailures, runner: Runner) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeAlias, TypeVar
 
 from ..formats.cases import Precision
-from .algorithms import ALGORITHMS
 
 Kind: TypeAlias = Literal["mistakes", "variants"]
 T = TypeVar("T", bound=type)
@@ -62,16 +61,6 @@ class Catalogue(dict[str, Variant]):
             return mixin
 
         return register
-
-
-def variants(kind: Kind) -> dict[str, Variant]:
-    return {
-        id: variant
-        for algorithm in ALGORITHMS.values()
-        for id, variant in (
-            algorithm.mistakes if kind == "mistakes" else algorithm.variants
-        )().items()
-    }
 
 
 def overridden(base: T, family: type, mixins: Sequence[type]) -> T:

@@ -12,10 +12,10 @@ from msgspec import structs
 from ..files import write_text
 from ..formats.protocol import Hello
 from ..formats.verdicts import Kind, Report, Result
-from . import pins
-from .coverage import Covered
-from .known_failures import KnownFailure, KnownFailures
-from .suite import matches
+from ..running import pins
+from ..running.coverage import Covered
+from ..running.suite import matches
+from .entries import KnownFailure, KnownFailures
 
 COMMENTED = re.compile(r"""["']([^"'\n]+)["'][ \t]*,?[ \t]*#[ \t]?(.*)""")
 REMARK = re.compile(r"^[ \t]*#[ \t]?(.*)", re.MULTILINE)

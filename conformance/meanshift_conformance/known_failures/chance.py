@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import cycle, islice
 
-from .known_failures import KnownFailures
-from .runner import Runner, Trial
+from ..running.runner import Runner, Trial
+from .entries import KnownFailures
 
 TRIES, ROUNDS = 50, 3  # at least, in all and of each case
 

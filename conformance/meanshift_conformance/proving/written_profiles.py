@@ -9,8 +9,8 @@ from ..diagnosis.likeness import alike
 from ..diagnosis.limits import ORDINARY
 from ..diagnosis.models import Model
 from ..diagnosis.rejudging import failing, rejudged
+from ..interface.catalogue import Variant
 from ..judging.claiming import claim_needed, unclaimed
-from ..registry.catalogue import Variant
 from ..running.runner import Trial
 from ..running.suite import is_small
 

@@ -12,11 +12,11 @@ from ..backends.loading import variant_library
 from ..backends.python import PythonBackend
 from ..formats.cases import Json, Precision
 from ..formats.verdicts import Comparison, Verdict, verdict_of
+from ..interface.catalogue import Variant
 from ..judging.answers import judge
 from ..judging.operations import operations
 from ..properties import generated_case, inputs
 from ..registry.algorithms import ALGORITHMS
-from ..registry.catalogue import Variant
 
 ROUND = 250  # inputs from one run of Hypothesis
 MOST_INCONCLUSIVE = 0.02

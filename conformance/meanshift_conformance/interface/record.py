@@ -5,9 +5,10 @@ A part is imported when it is first asked for, so a backend's process loads no j
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, cast
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from .catalogue import Catalogue
     from .steps import Measurement, OwnStep
 
-C = TypeVar("C", bound="Choices")
 Strategy: TypeAlias = Callable[[Collection[str], "Profile", "Precision"], "SearchStrategy[Json]"]
 Strategies: TypeAlias = Mapping[str, Strategy]
 
@@ -66,57 +66,73 @@ class Questioner(Protocol):
         """Whether the input was asked, and drew any reply but `unsupported`."""
 
 
-class Algorithm(ABC, Generic[C]):
-    name: str
+@dataclass(frozen=True, kw_only=True)
+class Algorithm:
+    """Each part is a module of `package`, under the same name in every algorithm.
+
+    `clauses` has each rule in a line, by page, and `since` the version of each that is newer than
+    1.0. `corrected` has, for each rule that 1.1 corrected, the profiles whose answers changed.
+    The fixtures hold the expected values of the `stored_profiles`. An algorithm that
+    `clusters_rows` has probes, and a part in `verify` and `cluster`.
+    """
+
+    package: str
     title: str
-    clauses: Mapping[str, Mapping[str, str]]  # each rule in a line, by specification page
-    since: Mapping[str, str] = {}  # the version of each clause that is newer than 1.0
-    # For each clause whose rule 1.1 corrected, the profiles in which its answers changed.
-    corrected: Mapping[str, Sequence[str]] = {}
-    stored_profiles: Sequence[str]  # those whose expected values the fixtures hold
+    clauses: Mapping[str, Mapping[str, str]]
+    since: Mapping[str, str] = field(default_factory=dict)
+    corrected: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    stored_profiles: Sequence[str]
+    clusters_rows: bool = True
 
-    @abstractmethod
-    def binder(self) -> Binder: ...
+    @property
+    def name(self) -> str:
+        return self.package.rpartition(".")[2]
 
-    @abstractmethod
+    def _part(self, name: str) -> Any:
+        return import_module(f"{self.package}.{name}")
+
+    def binder(self) -> Binder:
+        return cast(Binder, self._part("binding"))
+
     def operations(self) -> Sequence[Operation[Any, Any]]:
         """How to judge an answer. The first is the algorithm itself."""
+        return list(self._part("judge").OPERATIONS)
 
-    @abstractmethod
     def strategies(self) -> Strategies:
         """Generated inputs, by operation, for the options offered, a profile and a precision."""
+        return dict(self._part("strategies").STRATEGIES)
 
-    @abstractmethod
     def overridden(self, mixins: Sequence[type]) -> dict[str, Any]:
         """The oracle with some clauses replaced, as the members of a library."""
+        return dict(self._part("overriding").members(mixins))
 
-    @abstractmethod
     def mistakes(self) -> Catalogue:
         """Wrong variants of the oracle."""
+        return cast("Catalogue", self._part("mistakes").CATALOGUE)
 
-    @abstractmethod
     def variants(self) -> Catalogue:
         """Correct variants with other arithmetic."""
+        return cast("Catalogue", self._part("variants").CATALOGUE)
 
-    @abstractmethod
-    def expect(self, case: Case, choices: C) -> Expectation | None:
+    def expect(self, case: Case, choices: Choices) -> Expectation | None:
         """A fixture's right answer under any choices, or `None` if they leave it open."""
+        return cast("Expectation | None", self._part("exact.expecting").expect(case, choices))
 
     def probe(self, backend: Questioner) -> dict[str, Any]:
         """The choices that a backend's answers to small questions show, by name."""
-        return {}
+        return self._part("probing").probe(backend) if self.clusters_rows else {}
 
     def own_steps(self) -> Sequence[OwnStep]:
         """The steps in which to look for differences that no choice explains."""
-        return ()
+        return self._part("probing.own_steps").OWN_STEPS if self.clusters_rows else ()
 
     def measure(self, backend: Questioner) -> list[Measurement]:
         """What is unusual in a backend's answers to small questions, as numbers."""
-        return []
+        return self._part("probing.measuring").measure(backend) if self.clusters_rows else []
 
     def verifier(self) -> Verifier:
-        raise NotImplementedError(f"verify does not judge {self.title}")
+        return cast(Verifier, self._part("verifying"))
 
     def method(self) -> type[Method]:
         """How `cluster` and `sweep` fit it to a user's data."""
-        raise NotImplementedError(f"{self.title} do not cluster rows")
+        return cast("type[Method]", self._part("exploring").METHOD)

@@ -16,14 +16,14 @@ from ..formats.baselines import Held
 from ..formats.cases import Case, Json, Precision, random_state
 from ..formats.protocol import Answer
 from ..judging.sameness import OUTCOME, Difference, difference, differences, outcome
+from ..running.nudging import in_floats, nudged, shifted, shifted_back, tables_of
+from ..running.pins import draws_an_unseeded_start
+from ..running.runner import Runner
+from ..running.sizes import is_grown, recipe_of
+from ..running.suite import is_small, size
 from . import statistics
-from .nudging import in_floats, nudged, shifted, shifted_back, tables_of
-from .pins import draws_an_unseeded_start
-from .runner import Runner
-from .sizes import is_grown, recipe_of
 from .sketches import Sketcher, output_of
 from .spread import FITS, case_of, generated_cases, is_a
-from .suite import is_small, size
 
 NUDGES = 2  # when an answer is recorded
 SECOND_NUDGES = 8  # before a difference is called a change

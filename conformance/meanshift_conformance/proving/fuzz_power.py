@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from ..backends.loading import load
 from ..backends.python import PythonBackend
+from ..checks.fuzzing import Fuzzer
 from ..diagnosis.catching import runner_of
+from ..interface.catalogue import Variant
 from ..judging.operations import operations
-from ..registry.catalogue import Variant
 from ..running.runner import Runner, Trial
-from .fuzzing import Fuzzer
 
 
 def found(

@@ -15,9 +15,9 @@ from ..formats.baselines import Held
 from ..formats.protocol import Hello
 from ..formats.verdicts import Kind, Result
 from ..registry import essentials
-from . import pins
-from .coverage import Covered, lost_cases, lost_options
-from .suite import algorithm_of, bundled_cases, matches
+from ..running import pins
+from ..running.coverage import Covered, lost_cases, lost_options
+from ..running.suite import algorithm_of, bundled_cases, matches
 
 # An entry that pins nothing has only its reason to say what it was written for.
 ABOUT_A_FAULT = re.compile(
@@ -87,7 +87,8 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
 
     def patterns_of(self, id: str) -> list[str]:
         """The id itself first, if it is listed."""
-        return [id] * (id in self.cases) + [one for one in self._wild if matches(id, [one])]
+        wild = [one for one in self._wild if matches(id, [one])]
+        return [id, *wild] if id in self.cases else wild
 
     def pin_of(self, pattern: str) -> str:
         return self.cases[pattern] if isinstance(self.cases, dict) else ""

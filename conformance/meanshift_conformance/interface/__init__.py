@@ -1,0 +1,1 @@
+"""What an algorithm gives the rest of the suite. The registry lists the algorithms."""

@@ -1,0 +1,1 @@
+"""Lists of failures that are accepted for now: how they are read, matched and rewritten."""
