@@ -204,6 +204,7 @@ def _rerun(one: Json) -> Iterator[str]:
         words.append(f"-- {_quoted(one['command'])}")
     else:  # a bundled backend has its own files
         words = [*words, one["backend"]] if one["backend"].endswith(".py") else [one["backend"]]
+    words.insert(0, f"--size {one.get('size', 300)}")
     lines = [f"cd conformance/adapters/{one['id']}", *map(_quoted, one.get("build", []))]
     yield from ("## Run it yourself", "In a clone of this project:")
     yield fenced("\n".join([*lines, " \\\n    ".join(["meanshift-spec check", *words])]), "sh")
