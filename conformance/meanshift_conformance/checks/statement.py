@@ -45,10 +45,19 @@ def too_few_essentials(trials: Sequence[Trial]) -> str:
     return why.format(listed, FEWEST) if (listed := ", ".join(few)) else ""
 
 
-def passes_essentials(trials: Sequence[Trial]) -> bool | None:
-    """`None` if too few were judged. A known failure is no pass."""
-    if any(map(law_broken, trials)):
+def passes_essentials(trials: Sequence[Trial], findings: Sequence[Finding]) -> bool | None:
+    """`None` if too few were judged, or if no failure of theirs is put down to a bug.
+
+    A precision that was not declared is such a cause. A known failure is no pass.
+    """
+    # An answer to a probe may break a law too, and is among the findings alone.
+    if any(one.kind == "bug" and (one.clause or "").startswith("ES-") for one in findings):
         return False
+    if lawless := {trial.case.id for trial in trials if law_broken(trial)}:
+        no_bugs = {
+            id for one in findings if one.kind != "bug" and not one.known for id in one.cases
+        }
+        return None if lawless <= no_bugs else False
     results = [trial.result for trial in trials if trial.case.is_essential]
     is_judged = any(result.verdict == "pass" for result in results)
     return (is_judged and not too_few_essentials(trials)) or None
@@ -64,9 +73,7 @@ def statement(
 ) -> str:
     """For a run of all the cases of some algorithms, or of all their essentials."""
     claims = []
-    # An answer to a probe may break a law too, and is among the findings alone.
-    is_lawless = any((finding.clause or "").startswith("ES-") for finding in findings)
-    if (passes := False if is_lawless else passes_essentials(trials)) is not None:
+    if (passes := passes_essentials(trials, findings)) is not None:
         verb = "passes" if passes else "does not pass"
         claims.append(f"{verb} the essentials of specification {SPEC_VERSION}")
     verdicts = Counter(trial.result.verdict for trial in trials if not trial.case.is_essential)

@@ -9,6 +9,7 @@ from msgspec import structs
 from ..formats.cases import Json
 from ..formats.verdicts import Comparison, Result
 from ..judging.operations import operations
+from ..judging.repeating import DETERMINISM, LAST_BITS
 from ..judging.sameness import difference, numbers, outcome
 from ..registry import essentials
 from ..running.pins import words_of
@@ -46,6 +47,22 @@ def example_of(
     if shown and not (shown.case.again or shown.case.random_states):
         result.centers, result.oracle_centers = _centers(shown)
     return result
+
+
+def with_fewest_additions(trial: Trial, runner: Runner) -> Trial:
+    """Where several things were added to a repeat, the one that changes the answer alone."""
+    again = trial.case.again
+    if again is None or len(again.adding) < 2 or main_failure(trial).area != DETERMINISM:
+        return trial
+    for name, value in again.adding.items():
+        case = structs.replace(trial.case, again=structs.replace(again, adding={name: value}))
+        fewer = replace(runner, profile=trial.profile).run(case)
+        if fewer.result.verdict == "fail" and all(answer.output for answer in fewer.answers):
+            found = main_failure(fewer)
+            if found.area == DETERMINISM and found.summary != LAST_BITS:
+                result = structs.replace(fewer.result, rerun=trial.result.rerun, shrunk=True)
+                return replace(fewer, result=result)
+    return trial
 
 
 def _can_be_asked(trial: Trial, given: Json) -> bool:

@@ -80,7 +80,7 @@ class Search:
         for trial in self.left:
             if trial.case.is_essential:
                 laws.setdefault(trial.result.broken[0].clause, []).append(trial)
-            elif _reproduces(model, trial):
+            elif _reproduces(model, trial) and not _reproduces(self.model, trial):
                 yield trial
         for law, trials in laws.items():
             tried = trials[:LAW_SAMPLE]
@@ -89,6 +89,8 @@ class Search:
 
     def culprit(self, witness: Trial) -> Model | None:
         """Of the suspects that give the witness's answer, the one that explains the most."""
+        if _reproduces(self.model, witness):  # then so does any mistake that has no part in it
+            return None
         suspects = self.suspects(witness)[: SUSPECTS_BY_SIZE // size(witness.case)]
         models = (model for model in map(self.with_also, suspects) if _reproduces(model, witness))
         matching = list(itertools.islice(models, MOST_MATCHES))

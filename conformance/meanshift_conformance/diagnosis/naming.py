@@ -5,15 +5,17 @@ from collections.abc import Callable, Sequence
 
 from ..formats.verdicts import Finding, Kind
 from ..interface.steps import Measurement
+from ..judging.expecting import has_no_answer
 from ..judging.repeating import LAST_BITS
 from ..registry.algorithms import variants
+from ..running.pins import words_of
 from ..running.runner import Runner, Trial
 from ..running.sizes import recipe_of
 from .causes import Evidence, Group, breaks_a_law
 from .crashes import crash_text, crashes_on_valid_input
-from .examples import example_of
-from .limits import claim_of, is_of_range, limit_of, limit_text, unchecked_text
-from .rejudging import law_broken, main_failure
+from .examples import example_of, with_fewest_additions
+from .limits import CHECKS, claim_of, is_of_range, limit_of, limit_text, unchecked_text
+from .rejudging import draws_its_start, law_broken, main_failure
 from .traits import values_of
 
 LAST_DIGITS = "The last digits of an answer vary from run to run."
@@ -24,17 +26,29 @@ NO_DEFAULT = (
     "It answers no request that lacks `{}`. If it has no default for that, reply `unsupported` to"
     " such requests. If it has one, this is a bug."
 )
+IF_EMPTY = (
+    "If that is how it refuses a fit that leaves a cluster empty, it is no bug: put the words"
+    ' "empty cluster" in the message.'
+)
+NOT_ALL = (
+    "The headline was seen in {} of these cases. The rest fail in a like way or share a trait with"
+    " those, and may have another cause."
+)
 OUTPUTS = {"n_iter": "the count of passes (n_iter)", "inertia": "the inertia"}
 
 
 def finding_of(group: Group, evidence: Evidence, runner: Runner | None) -> Finding:
     """With a `runner`, the example is shrunk."""
     kind, first = kind_of(group), group.trials[0]
-    sentences = _headline(group, kind, evidence)
+    if runner and group.cause.sort in ("law", "symptom"):
+        first = with_fewest_additions(first, runner)
+    sentences = _headline(group, first, evidence)
     if recipe_of(first.case) and (threshold := main_failure(first).where):
         sentences.append(_sentence(threshold))
     elif group.trait:
         sentences.append(f"Every case of this has {group.trait}.")
+    if group.cause.sort == "law" and (seen := _seen_in(group)) < len(group.trials):
+        sentences.append(NOT_ALL.format(seen))
     sentences += [f"Measured: {one.text}." for one in _bearing_on(group, kind, evidence)]
     if kind == "choice":
         sentences.append(NO_PROFILE)
@@ -76,8 +90,8 @@ def kind_of(group: Group) -> Kind:
     return "unexplained"
 
 
-def _headline(group: Group, kind: Kind, evidence: Evidence) -> list[str]:
-    cause, first = group.cause, group.trials[0]
+def _headline(group: Group, first: Trial, evidence: Evidence) -> list[str]:
+    cause = group.cause
     match cause.sort:
         case "mistake":
             return [variants("mistakes")[cause.name].summary]
@@ -88,12 +102,15 @@ def _headline(group: Group, kind: Kind, evidence: Evidence) -> list[str]:
         case "unchecked":
             return [unchecked_text(group.trials)]
         case "crash" if first.answers[-1].timed_out:
-            return ["It hangs on valid input."]
+            return [f"It hangs {_input_of(first)}."]
         case "crash":
-            return [_sentence(f"it fails on valid input: {crash_text(first)}")]
+            return [_sentence(f"it fails {_input_of(first)}: {crash_text(first)}")]
         case "refusal":
             message = " ".join(first.answers[-1].message.split())[:300]
-            return [_sentence(f"it refuses valid input: {message}")]
+            headline = _sentence(f"it refuses valid input: {message}")
+            # Only the message can show that a start which was drawn left a cluster empty.
+            may_be_empty = kind_of(group) == "bug" and draws_its_start(first.case)
+            return [headline, IF_EMPTY] if may_be_empty else [headline]
         case "default":
             return [NO_DEFAULT.format(cause.name)]
         case "last bits":
@@ -102,6 +119,18 @@ def _headline(group: Group, kind: Kind, evidence: Evidence) -> list[str]:
             is_seeded = "random_state" in (first.result.input or ())
             return [SEED_IGNORED if is_seeded else UNREPEATABLE]
     return [_sentence(main_failure(first).summary)]
+
+
+def _input_of(crash: Trial) -> str:
+    is_bad = claim_of(crash) in CHECKS or has_no_answer(crash.case.expect)
+    return "on input that it must refuse" if is_bad else "on valid input"
+
+
+def _seen_in(group: Group) -> int:
+    """How many of the cases go wrong as the headline says."""
+    words = words_of(main_failure(group.trials[0]).summary)
+    each = (trial.result.broken for trial in group.trials)
+    return sum(any(words_of(found.summary) == words for found in broken) for broken in each)
 
 
 def _bearing_on(group: Group, kind: Kind, evidence: Evidence) -> list[Measurement]:
@@ -113,7 +142,9 @@ def _bearing_on(group: Group, kind: Kind, evidence: Evidence) -> list[Measuremen
         return []
     if own := [one for one in evidence.measurements if one.text == group.cause.detail]:
         return own
-    return [one for one in evidence.measurements if group.cause.name in one.laws]
+    given = group.trials[0].result.input or group.trials[0].case.input
+    of_the_law = (one for one in evidence.measurements if group.cause.name in one.laws)
+    return [one for one in of_the_law if one.bears_on is None or one.bears_on(given)]
 
 
 def _clause(group: Group, evidence: Evidence) -> str | None:

@@ -33,6 +33,7 @@ class Measurement:
 
     It is about the step of `clause`, and is shown beside a bug that breaks one of `laws`.
     `accounts_for` tells from an input and an output that this fact made the answer what it is.
+    `bears_on` tells from an input whether the fact could have any part in its answer.
     """
 
     text: str
@@ -40,3 +41,4 @@ class Measurement:
     laws: Sequence[str] = ()
     is_another_algorithm: bool = False
     accounts_for: Callable[[Json, Json], bool] | None = None
+    bears_on: Callable[[Json], bool] | None = None

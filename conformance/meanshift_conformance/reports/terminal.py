@@ -59,8 +59,12 @@ def _show_first_screen(report: Report) -> None:
         say(report.conclusion, "bold red")
     say(wording.headline(report), "bold")
     bugs = [finding for finding in report.findings if finding.kind == "bug" and not finding.known]
+    heads = [(bug.algorithm, _brief(bug.summary)) for bug in bugs]
     for number, bug in enumerate(bugs if len(bugs) > 1 else (), 1):
-        say(f"  Bug {number}, in {ALGORITHMS[bug.algorithm].title}: {_brief(bug.summary)}.")
+        # The second sentence says what the cases share, which tells two such bugs apart.
+        sentences = 2 if heads.count(heads[number - 1]) > 1 else 1
+        text = _brief(bug.summary, sentences)
+        say(f"  Bug {number}, in {ALGORITHMS[bug.algorithm].title}: {text}.")
     for line in report.scope:
         say(line)
     if report.next_step:
@@ -101,6 +105,6 @@ def _groups(report: Report, *verdicts: str) -> list[Group]:
     return [group for group in report.groups if group.verdict in verdicts]
 
 
-def _brief(cause: str) -> str:
-    """Its first sentence."""
-    return wording.value_text(cause.partition(". ")[0].removesuffix("."))
+def _brief(cause: str, sentences: int = 1) -> str:
+    """Its first sentence, or as many as are asked for."""
+    return wording.value_text(". ".join(cause.split(". ")[:sentences]).removesuffix("."))

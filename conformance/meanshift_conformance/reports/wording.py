@@ -85,7 +85,7 @@ def finding_line(finding: Finding) -> str:
     about = [
         ALGORITHMS[finding.algorithm].title,
         finding.clause,
-        counted(len(finding.cases), "case"),
+        counted(len(finding.cases), "case") if finding.cases else None,
     ]
     return f"{kind}  {one_line(finding.summary)} [{', '.join(filter(None, about))}]"
 

@@ -11,6 +11,8 @@ from itertools import islice
 
 import numpy as np
 
+from meanshift_reference.arrays import Points
+
 from .subject import SMALL_TOL, KMeansReading, KMeansSubject
 
 MIDDLE = 0.5  # where the rows lie that draw the right centre toward the rungs
@@ -57,24 +59,30 @@ class Ladder:
         return columns, math.sqrt((columns * variance - own) / share)
 
     def ends(
-        self, unit: float = 1, columns: int = 2, reach: float = 0, **options: float
+        self,
+        unit: float = 1,
+        columns: int = 2,
+        reach: float = 0,
+        offset: float = 0,
+        **options: float,
     ) -> Iterator[int]:
         """The state at which each run ends, or -1 for one that ends at none.
 
         A constant column tells the mean of the variances from their sum. With a `reach`, two more
-        piles lie that far out in the second column, and each has a centre of its own.
+        piles lie that far out in the second column, and each has a centre of its own. The line lies
+        `offset` units along from the origin.
         """
         far = np.array([[0, reach], [0, -reach]] if reach else np.zeros((0, 2)))
         rows, start = (
             np.vstack([np.outer(line, [1, 0]), far.repeat(times, axis=0)]) @ np.eye(2, columns)
             for line, times in ((self.values, self.pile), (self.states[0], 1))
         )
-        for fit in self.subject.fits(rows * unit, start * unit, **options):
-            yield self._state(fit, unit, reach) if fit else -1
+        origin = offset * np.eye(1, columns)
+        for fit in self.subject.fits((rows + origin) * unit, (start + origin) * unit, **options):
+            yield self._state(fit, fit.centers / unit - origin, reach) if fit else -1
 
-    def _state(self, fit: KMeansReading, unit: float, reach: float) -> int:
+    def _state(self, fit: KMeansReading, centers: Points, reach: float) -> int:
         """It also notes which labels come with a state that is not the last."""
-        centers = fit.centers / unit
         near = centers[np.abs(centers[:, 1:]).sum(axis=1) <= reach / 1e3, 0]
         if len(near) != 2:
             return -1

@@ -1,6 +1,7 @@
 """Measure what is unusual in a k-means: its distance, its centres, its passes and its method."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from meanshift_reference.arrays import Points
 from ....formats.cases import Json
 from ....interface.record import Questioner
 from ....interface.steps import Measurement
+from ....judging.sameness import numbers
 from . import assigning, limits
 from .distances import measure_distance
 from .subject import SMALL_TOL, KMeansSubject, are_near, column
@@ -85,4 +87,22 @@ def _passes(subject: KMeansSubject) -> Iterator[Measurement]:
     if passes is not None and passes <= FEW_PASSES:
         count = "one pass" if passes == 1 else f"{passes} passes"
         text = f"by default it stops after {count}, while rows still change cluster"
-        yield Measurement(text, "KM-LIMIT", ("ES-REST", "ES-WORK", "ES-MEAN", "ES-NEAREST"))
+        laws = "ES-REST", "ES-WORK", "ES-MEAN", "ES-NEAREST"
+        yield Measurement(text, "KM-LIMIT", laws, bears_on=partial(_needs_more, subject, passes))
+
+
+def _needs_more(subject: KMeansSubject, passes: int, given: Json) -> bool:
+    """Whether so few passes cut the oracle's run short, from the given start or some drawn ones."""
+    rows, clusters = numbers(given.get("X")), given.get("n_clusters")
+    if rows is None or not isinstance(clusters, int) or clusters > len(rows) or "max_iter" in given:
+        return False
+    start = numbers(given.get("init"))
+    drawn = (np.random.RandomState(seed).permutation(rows)[:clusters] for seed in range(CLOUDS))
+    for init in drawn if start is None else [start]:
+        short, whole = (
+            subject.foreseen({"tolerance": "none", "default_max_iter": limit}, rows, init)
+            for limit in (passes, passes + 1)
+        )
+        if short and whole and not np.array_equal(short.centers, whole.centers):
+            return True
+    return False

@@ -19,6 +19,7 @@ TINY = 1e-13
 RARE = 1 / 24
 MARGIN = 1.002
 RESOLUTION = 1e-4
+FAR = 1e4  # in a ladder's units, where float64 still has digits to spare
 TOLS = {"relative": (1e-20, 0.02), "squared-distance": (1e-24, 1e9), "distance": (1e-12, 1e9)}
 
 
@@ -37,14 +38,14 @@ class Rule:
         """The runs with this multiple of the critical tol, at which the pass just stops a run."""
         return ladder.ends(max_iter=PASSES, tol=self._critical_tol(ladder) * factor)
 
-    def by_default(self, ladder: Ladder, tol: float) -> Ends:
+    def by_default(self, ladder: Ladder, tol: float, offset: float = 0) -> Ends:
         """The runs with the default tol, when the ladder is stretched until `tol` is critical."""
         if self.tolerance == "relative":
             columns, reach = ladder.shape_for(ladder.shifts(self.shift)[1] / tol)
             return ladder.ends(1, columns, reach, max_iter=PASSES)
         ratio = tol / self._critical_tol(ladder)
         unit = ratio if self.tolerance == "distance" else math.sqrt(ratio)
-        return ladder.ends(unit, max_iter=PASSES)
+        return ladder.ends(unit, offset=offset, max_iter=PASSES)
 
     def _critical_tol(self, ladder: Ladder) -> float:
         shift = ladder.shifts(self.shift)[1]
@@ -85,7 +86,13 @@ class Rule:
         round_ones = [float(f"{high:.{places}e}") for places in (0, 1)]
         tol = simplest(low * (1 - RESOLUTION), high * (1 + RESOLUTION), *round_ones)
         around = (self.by_default(other, tol * factor) for factor in (1 / MARGIN, MARGIN))
-        return tol if self.divides(*around) else None
+        return tol if self.divides(*around) and not self._grows_with_centers(other, tol) else None
+
+    def _grows_with_centers(self, ladder: Ladder, tol: float) -> bool:
+        """Whether a shift that is well over `tol` stops a run, once it is far from the origin."""
+        if self.tolerance == "relative" or ladder.subject.is_float32:
+            return False
+        return any(0 <= end <= self._stopped_at for end in self.by_default(ladder, 2 * tol, FAR))
 
 
 def zero_tol(subject: KMeansSubject) -> Found:
