@@ -21,11 +21,15 @@ def restrictions(trials: Sequence[Trial]) -> Iterator[str]:
 def sizes_reached(trials: Sequence[Trial]) -> Iterator[str]:
     """A sentence for each algorithm, on the largest inputs whose answers were judged."""
     for name, algorithm in ALGORITHMS.items():
+        own = [t for t in trials if t.result.algorithm == name and t.case.is_essential]
+        plain = [trial for trial in own if not trial.case.input.keys() & SHORTCUTS]
         largest: dict[str, int] = {}
-        for trial in trials:
-            recipe, is_plain = recipe_of(trial.case), not trial.case.input.keys() & SHORTCUTS
-            if recipe and is_plain and trial.result.algorithm == name and is_grown(trial.case):
+        for trial in plain:
+            if (recipe := recipe_of(trial.case)) and is_grown(trial.case):
                 largest[recipe.grows] = max(recipe.count, largest.get(recipe.grows, 0))
+        if "rows" in largest:  # a slow library's recipes may end below the largest stored case
+            stored = (len(t.case.input["X"]) for t in plain if t.result.verdict == "pass")
+            largest["rows"] = max([largest["rows"], *stored])
         nouns = (noun for noun in ("rows", "clusters", "columns") if noun in largest)
         if sizes := ", ".join(f"{largest[noun]:,} {noun}" for noun in nouns):
             yield f"Its {algorithm.title} was tried on up to {sizes}."

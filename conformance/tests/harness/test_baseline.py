@@ -103,6 +103,16 @@ def test_a_known_bug_keeps_its_reason_until_it_is_mended(command, library):
     assert "Mine." not in bugs.read_text()
 
 
+def test_a_known_error_may_change_its_words_but_not_its_kind(command, library):
+    def raising(error):
+        return library(source=f"{SOURCE}\ndef fail(*_): raise {error}\nKMeans.predict = fail\n")
+
+    cases = "--case=kmeans/example/km-empty", "--case=kmeans/example/km-predict"
+    command("record", raising("KeyError('not in index')"), "--out", "base", *cases)
+    assert command("check", raising("KeyError('no row')"), "--baseline", "base", *cases).status == 0
+    assert command("check", raising("OSError('no row')"), "--baseline", "base", *cases).status == 1
+
+
 def test_cases_that_are_not_recorded_are_judged_by_the_laws(command, library):
     first = "--case=kmeans/example/km-empty"
     command("record", library(), "--out", "base", first)

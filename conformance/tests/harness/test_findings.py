@@ -142,7 +142,7 @@ def test_only_a_whole_run_gives_a_statement(command, library, tmp_path):
     assert command("check", library(), *SOME).report["statement"] == ""
     command("check", "reference", *QUICK, "--essentials", "--size=300", "--statement=claim.md")
     claim = (tmp_path / "claim.md").read_text()
-    assert "essentials of specification 1.2. Its mean shift was tried on up to 300 rows" in claim
+    assert "essentials of specification 1.2. Its mean shift was tried on up to 1,037 rows" in claim
 
 
 def test_writing_a_profile_keeps_comments_and_spares_any_other_file(command, library, tmp_path):

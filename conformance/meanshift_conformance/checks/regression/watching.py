@@ -83,6 +83,7 @@ class Watch:
             result.verdict = "inconclusive"
             return trial
         if held:
+            causes = [_as_recorded(cause, held) for cause in causes]
             self.seen[case.id], self.broken[case.id] = held, causes
         if result.is_failure:
             self._excuse(trial, held, causes)
@@ -186,6 +187,12 @@ class Watch:
         before, after = _shown(held.output) or None, _shown(now) or answer.message or None
         where = found.where.replace(" against ", " has become ")
         return Comparison(AREA, "fail", None, found.summary, before, after, where)
+
+
+def _as_recorded(cause: str, held: Held) -> str:
+    """An error's later words may come by chance, so on the same case its first word will do."""
+    alike = (old for old in held.breaks if old.split()[:3] == cause.split()[:3])
+    return cause if cause in held.breaks else next(alike, cause)
 
 
 def _shown(parts: dict[str, object]) -> dict[str, object]:
