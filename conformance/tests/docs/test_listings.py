@@ -13,6 +13,7 @@ from meanshift_conformance.registry.algorithms import clauses
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import bundled_cases, in_profile
 
+pytestmark = pytest.mark.slow
 SPEC = Path(__file__).parents[3] / "docs/spec"
 OPERATIONS = {"flat": "mean_shift", "kmeans": "kmeans", "kernels": "kernel_mean_shift"}
 LEAST_PASSES = {"flat": 700, "kmeans": 700, "kernels": 300}

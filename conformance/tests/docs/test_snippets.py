@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[3]
 BLOCK = re.compile(
     r'(?:^<!-- (?P<note>[^\n]*) -->\n)?^```(?P<language>\w+)(?: title="(?P<file>[^"]+)")?\n'

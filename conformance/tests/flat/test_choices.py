@@ -35,7 +35,7 @@ from meanshift_reference.fast.flat import FastEstimateRules, FastRules
 from meanshift_reference.flat.chosen import ChosenEstimateRules, ChosenRules
 from meanshift_reference.flat.rules import Rules
 
-pytestmark = pytest.mark.filterwarnings("ignore")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
 
 # As their sources have it.
 ELKI = FlatChoices(

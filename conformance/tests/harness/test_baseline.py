@@ -16,7 +16,7 @@ from meanshift_conformance.properties import assert_same
 from meanshift_conformance.running.nudging import nudged
 from meanshift_conformance.testing import conformance_tests
 
-pytestmark = pytest.mark.usefixtures("no_suspects")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_suspects")]
 SOURCE = Path(__file__).with_name("lloyd.py").read_text()
 FEW = [f"--case=generated/*/{name}" for name in ("tie-*", "0[01]?", "large-1100x3-init")]
 FEW += ["--case=kmeans/example/km-empty", "--case=example/ms-move"]

@@ -14,6 +14,7 @@ from meanshift_conformance.checks import fuzzing
 from meanshift_conformance.registry.algorithms import ALGORITHMS
 from meanshift_conformance.running.runner import Runner
 
+pytestmark = pytest.mark.slow
 GAUSSIAN = "kernel.kernels:Gaussian"
 # For each operation, a rule of the oracle, and what is done to its result.
 BREAKS = {

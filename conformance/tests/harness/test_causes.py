@@ -13,6 +13,8 @@ from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import Selection, bundled_cases, is_small
 from meanshift_reference.choices.profile import STANDARD, Profile
 
+pytestmark = pytest.mark.slow
+
 
 def runner_of(profile=None, **members):
     runner = Runner.of(PythonBackend(Library({"__name__": "mylib"} | members, None)), profile)

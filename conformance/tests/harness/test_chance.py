@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.usefixtures("no_suspects")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_suspects")]
 CASES = (
     "--no-cross-check",
     "--case=essentials/kmeans/mean/?-groups-*",

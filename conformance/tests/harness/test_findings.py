@@ -9,6 +9,7 @@ import pytest
 from meanshift_conformance.running.hangs import Wait
 from meanshift_reference import InvalidParameterError, MeanShift
 
+pytestmark = pytest.mark.slow
 QUICK = "--no-cross-check", "--algorithm", "flat"
 SOME = (
     *QUICK,

@@ -12,6 +12,7 @@ from meanshift_conformance.checks.fuzzing import Fuzzer
 from meanshift_conformance.known_failures.entries import KnownFailure, KnownFailures
 from meanshift_conformance.running.runner import Runner
 
+pytestmark = pytest.mark.slow
 LIBRARIES = Path(__file__).parents[1] / "libraries"
 WRONG = "mistake:bandwidth-as-diameter"
 

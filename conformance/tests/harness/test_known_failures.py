@@ -16,6 +16,7 @@ from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import FIXTURES, example_of
 from meanshift_conformance.testing import conformance_tests
 
+pytestmark = pytest.mark.slow
 WINDOW, MOVE = "example/ms-window", "example/ms-move"
 CASES = ["--no-cross-check", "--case", WINDOW, "--case", MOVE]
 WRITE, HOLD = ["--write-known-failures", "known.toml"], ["--known-failures", "known.toml"]

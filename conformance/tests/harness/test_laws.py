@@ -15,6 +15,7 @@ from meanshift_conformance.running import sizes
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import Selection, bundled_cases
 
+pytestmark = pytest.mark.slow
 LIBRARY = str(Path(__file__).parents[1] / "libraries/faulty.py")
 CASES = {case.id: case for case in bundled_cases()}
 

@@ -24,6 +24,7 @@ from meanshift_conformance.judging.operations import operations
 from meanshift_reference.choices.kernel import PROFILES, KernelChoices
 from meanshift_reference.kernel.rules import Rules
 
+pytestmark = pytest.mark.slow
 # What a plain library does: its centres are where its climbs stop, and it keeps the first.
 PLAIN = KernelChoices(
     tolerance=1e-6,

@@ -22,7 +22,7 @@ from meanshift_reference.choices.kmeans import PROFILES, KMeansChoices
 from meanshift_reference.choices.profile import Profile
 from meanshift_reference.kmeans.rules import Rules
 
-pytestmark = pytest.mark.filterwarnings("ignore")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
 
 RIGHT = set(), set()  # nothing misread, and nothing unread
 BARE = frozenset({"init", "random_state", "max_iter", "tol", "n_init", "sample_weight", "dtype"})
