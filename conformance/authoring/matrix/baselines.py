@@ -15,6 +15,7 @@ from .running import SPEC, LibraryError, succeed
 
 OLDER_PROCESSOR = {"OPENBLAS_CORETYPE": "Nehalem", "NPY_DISABLE_CPU_FEATURES": "X86_V3"}
 SAMPLE = ["*example/*", "*/reported/km-*", "generated/*/00?", "generated/*/[st]*"]
+SAMPLE += ["auto/seven-rows"]  # a library that crashes on any given bandwidth answers this one
 # Those of scikit-learn's cases in which ties, lost digits and threads decide most.
 LISTED = ["kmeans/empty/*", "kmeans/reported/*", "kmeans/determinism/*", "kmeans/range/*"]
 LISTED += ["kmeans/state/*", "range/offset-1e1*", "label/ties-*"]

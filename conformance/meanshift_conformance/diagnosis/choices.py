@@ -85,7 +85,7 @@ def read(algorithm: str, runner: Runner, interview: Interview | None = None) -> 
     try:
         values = ALGORITHMS[algorithm].probe(interview or Interview(runner))
         runner.profile.with_values(algorithm, values)
-    except (InvalidParameterError, IndexError, ValueError):
+    except (InvalidParameterError, IndexError, ValueError, ArithmeticError):
         return {}  # a wrong backend's answers can have any shape, and then they show no choice
     return dict(values)
 

@@ -18,6 +18,7 @@ BANDWIDTHS_IN_FLOAT32, EXTENTS_IN_FLOAT32 = 256, 64
 POSITIVE = ("bandwidth", "n_clusters", "max_iter", "tol", "n_init", "min_bin_freq", "cutoff")
 
 
+@np.errstate(all="ignore")  # a wrong centre may be so large that its square is not finite
 def hold(
     operation: str, laws: Laws, design: Design, precision: Precision, given: Json, output: Json
 ) -> Clustering:
