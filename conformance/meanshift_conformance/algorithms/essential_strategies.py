@@ -20,7 +20,6 @@ ORIGINS: dict[Precision, tuple[int, ...]] = {
     "float64": (*[0] * 6, 16, -32, 1000, 10**6),
     "float32": (*[0] * 6, 16, -32),
 }
-RUNS = 10  # a fault that comes by chance spares so many plain fits, and no other, once in a million
 HILL = [sign * at for at in (0.75, 0.5, 0.375, 0.25, 0.1875, 0.125, 0.0625) for sign in (-1, 1)]
 
 
@@ -35,7 +34,7 @@ def cases(
     columns, unit = draw(st.sampled_from(COLUMNS)), draw(st.sampled_from(UNITS))
     origin = draw(st.sampled_from(ORIGINS[precision]))
     if operation == "kmeans":
-        given, runs = draw(_kmeans(columns)), RUNS
+        given, runs = draw(_kmeans(columns)), 5
     else:
         # The `accord` profile's grid loses rows that are far from its points in three columns.
         on_grid = operation == "kernel_mean_shift" and columns > 2

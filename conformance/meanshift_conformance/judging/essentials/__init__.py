@@ -15,8 +15,8 @@ from ...registry.essentials import LAWS, NAME, NEEDS
 from ..operations import MalformedAnswerError, operations
 from . import any_answer, designs, estimates, mean_shift, options, seeding, work
 from .any_answer import fits_float32, why_not_ordinary
-from .fits import NOISE, NOT_FINITE, BrokenLawError, Clustering, distances
-from .kmeans import SAMPLE
+from .fits import NOISE, NOT_FINITE, BrokenLawError, Clustering, distances, extent
+from .kmeans import SAMPLE, SMALL
 from .plan import PLAIN, Stage, requests, runs, steps
 
 __all__ = [
@@ -193,6 +193,9 @@ def _blamed(step: Stage, twist: str, law: BrokenLawError) -> BrokenLawError:
     may_be_luck = law.summary == NOT_FINITE and step.input.get("n_clusters", 1) > 1
     if not is_more_basic or law.summary == mean_shift.MISNUMBERED or is_another_run or may_be_luck:
         return law
+    is_of_units = twist == "ES-UNIT" and "n_clusters" in step.input
+    if is_of_units and extent(np.array(step.input["X"])) < SMALL * step.unit:
+        return law  # the plain input was too small to be held to as much
     names = [name for name in step.input if name not in (*PLAIN, "predict")]
     added = step.varied.option if step.varied else " and ".join(names) or "predict"
     summary = TWISTS.get(twist, f"a clear answer goes wrong with {added}")
