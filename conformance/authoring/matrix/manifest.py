@@ -72,8 +72,8 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     """Commands run in the folder, and paths start there. Our own port has no `package`.
 
     `moot` clauses decide nothing under its choices, so that to pass their cases shows nothing.
-    `fuzz` cannot know a listed bug that no catalogued mistake describes, so a library in which it
-    meets such a bug is not `fuzzed`. `size` is the most rows that the large cases are given. It is
+    Every library is fuzzed under a fresh baseline. One that is `fuzzed` is also fuzzed under its
+    profile and its known failures. `size` is the most rows that the large cases are given. It is
     fixed, so that every run is the same, and is raised only if a listed fault needs more.
 
     `advice` says who meets its faults, and what to do. `does` has a sentence, from the source, for
