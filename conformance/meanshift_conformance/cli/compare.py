@@ -11,7 +11,7 @@ import click
 
 from ..formats.cases import Json, Precision
 from ..registry.algorithms import ALGORITHMS
-from .options import FILE, POSITIVE, size_option
+from .options import FILE, POSITIVE, algorithm_option, size_option
 
 if TYPE_CHECKING:
     from ..backends.target import Target
@@ -32,13 +32,7 @@ SIDES = ("OLD", "NEW")
     help="Pass OLD one of its own parameters, if it is a Python library.",
 )
 @click.option("--new-option", "new_options", multiple=True, metavar="NAME=VALUE", help="Or NEW.")
-@click.option(
-    "--algorithm",
-    "algorithms",
-    multiple=True,
-    type=click.Choice([*ALGORITHMS]),
-    help="Only this one.",
-)
+@algorithm_option
 @click.option("--ignore-seeds", is_flag=True, help="The same seed need not give the same start.")
 @click.option("--data", type=FILE, help="Compare them on this table, in place of a search.")
 @click.option("--columns", metavar="A,B", help="With --data: only these columns.")

@@ -12,7 +12,7 @@ import click
 from ..formats.cases import Tier
 from ..formats.verdicts import Mistake
 from ..registry.algorithms import ALGORITHMS
-from .options import FILE, FOLDER, POSITIVE, TargetCommand, target_options
+from .options import FILE, FOLDER, POSITIVE, TargetCommand, algorithm_option, target_options
 
 if TYPE_CHECKING:
     from ..backends.target import Target
@@ -29,13 +29,7 @@ EXAMPLES = 500
 @click.option(
     "--out", type=FOLDER, default="fuzz-failures", help="Where failures go (fuzz-failures)."
 )
-@click.option(
-    "--algorithm",
-    "algorithms",
-    multiple=True,
-    type=click.Choice([*ALGORITHMS]),
-    help="Only this one.",
-)
+@algorithm_option
 @click.option(
     "--tier",
     type=click.Choice(["core", "robust"]),

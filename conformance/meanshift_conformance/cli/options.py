@@ -119,6 +119,15 @@ def target_options(command: Command) -> Command:
     return with_target
 
 
+algorithm_option = click.option(
+    "--algorithm",
+    "algorithms",
+    multiple=True,
+    type=click.Choice([*ALGORITHMS]),
+    help="Only this one.",
+)
+
+
 def selection_options(command: Command) -> Command:
     """Gives the command `selection`."""
 
@@ -129,13 +138,7 @@ def selection_options(command: Command) -> Command:
         "--clause", "clauses", multiple=True, metavar="ID", help="Only cases that cite it."
     )
     @click.option("--tier", type=click.Choice(["core", "robust"]), help="Only this tier.")
-    @click.option(
-        "--algorithm",
-        "algorithms",
-        multiple=True,
-        type=click.Choice([*ALGORITHMS]),
-        help="Only this one.",
-    )
+    @algorithm_option
     @click.option("--essentials", is_flag=True, help="Only what is right whatever a library chose.")
     @functools.wraps(command)
     def with_selection(

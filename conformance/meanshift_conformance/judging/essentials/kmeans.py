@@ -104,10 +104,14 @@ def _is_at_rest(fit: Clustering, design: Design, allowed: float, settled: bool) 
     off_mean, off_nearest = _off_the_mean(fit, design, allowed), _off_the_nearest(fit, allowed)
     if off_mean and off_nearest:
         # Centres that are the means of the rows nearest to them are right, whatever the labels say.
-        moves = means(fit, nearest(fit.rows, fit.centers)[0])[0] - fit.centers
-        raise off_nearest if squares(moves).max() <= allowed**2 else off_mean
+        raise off_nearest if squares(_next_moves(fit)).max() <= allowed**2 else off_mean
     if settled and (broken := off_mean or off_nearest):
         raise broken
+
+
+def _next_moves(fit: Clustering) -> Points:
+    """How one more plain pass would move each centre."""
+    return means(fit, nearest(fit.rows, fit.centers)[0])[0] - fit.centers
 
 
 def _stays_near_the_data(fit: Clustering, allowed: float) -> None:
@@ -177,7 +181,7 @@ def _is_not_collapsed(fit: Clustering) -> None:
 
 def _has_left_its_start(fit: Clustering, design: Design) -> None:
     """A mean is a row only by chance, and not for every centre at once while far from rest."""
-    moves = means(fit, nearest(fit.rows, fit.centers)[0])[0] - fit.centers
+    moves = _next_moves(fit)
     is_by_chance = design.samples(len(fit.rows)) and len(fit.rows) < MANY_ROWS
     if squares(moves).max() <= (UNFITTED * fit.extent) ** 2 or is_by_chance:
         return
