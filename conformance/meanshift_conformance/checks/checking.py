@@ -15,14 +15,15 @@ from ..backends.base import Backend
 from ..backends.target import Target
 from ..diagnosis.crashes import crashes_on_valid_input
 from ..diagnosis.findings import Diagnosis, DiagnosisInterrupted, diagnose, plain_findings
-from ..diagnosis.repeating import repeat
+from ..diagnosis.mistakes import blamed_on
+from ..diagnosis.repeating import repeated
 from ..errors import CannotJudgeError
 from ..formats.cases import Case
 from ..formats.protocol import PROTOCOL_VERSION, Hello
 from ..formats.verdicts import Report
 from ..known_failures import chance
 from ..known_failures.entries import KnownFailures
-from ..known_failures.listed_answers import answers_to_list, hold_to_its_answer
+from ..known_failures.listed_answers import answers_to_list, held_to_its_answer
 from ..known_failures.listing import update_list
 from ..running.coverage import coverage_of, has_answer_judged, judges_valid_input, unjudged
 from ..running.lanes import run_in_lanes
@@ -91,17 +92,16 @@ class Check:
                     with closing(run_in_lanes(runner, cases, self._jobs(cases))) as finished:
                         for _, trial in zip(progress(cases), finished, strict=True):
                             trials.append(self.annotated(trial, known))
-                    for trial in trials:  # now that no lane is using the backend
-                        self.excused(trial, known, runner)
+                    # Only now is no lane using the backend.
+                    trials = [self.excused(trial, known, runner) for trial in trials]
                 self._require_accepted_options(trials)
                 if sum(trial.result.is_failure for trial in trials) > FEW_FAILURES:
                     announce("Every case has run. Finding the causes of the failures.")
-                peer = second.conclude(trials) if second else []
+                trials, peer = second.conclude(trials) if second else (trials, [])
                 # A number in a profile file can change by less than any case shows.
                 is_own = runner.profile.name not in PROFILES and len(cases) > 1
                 diagnosis = diagnose(trials, runner, self.always_probe or is_own, self.earlier)
-                for finding in diagnosis.findings:
-                    repeat(finding, trials, runner)
+                diagnosis.findings, trials = repeated(diagnosis.findings, trials, runner)
                 notes += [
                     *advice.remarks(
                         trials, diagnosis, runner.profile, self.target, self.always_probe
@@ -115,7 +115,7 @@ class Check:
             except CannotJudgeError as error:
                 stopped = f"stopped after {len(trials)} of {len(cases)} cases: " if trials else ""
                 cut_short = f"{stopped}{error}"
-        self.trials = trials
+        self.trials = trials = blamed_on(diagnosis.mistakes, trials)
         if cut_short and not diagnosis.findings:
             diagnosis.findings = plain_findings(trials)
         notes = [*runner.hangs.notes(), *notes, *advice.about_options(self.target, hello)]
@@ -206,20 +206,21 @@ class Check:
         return known
 
     def annotated(self, trial: Trial, known: KnownFailures) -> Trial:
-        if trial.result.is_failure:
-            wait = ("--timeout", f"{self.timeout:g}") if self.timeout != TIMEOUT else ()
-            options = (*self.rerun_options, *wait, "--case", trial.case.id)
-            trial.result.rerun = self.target.command_line("check", *options)
-            self._excusing(known).excuse(trial.result)
-        return trial
+        if not trial.result.is_failure:
+            return trial
+        wait = ("--timeout", f"{self.timeout:g}") if self.timeout != TIMEOUT else ()
+        rerun = self.target.command_line(
+            "check", *self.rerun_options, *wait, "--case", trial.case.id
+        )
+        return self._excusing(known).excused(trial.with_result(rerun=rerun))
 
     def excused(self, trial: Trial, known: KnownFailures, runner: Runner) -> Trial:
         """All that the known failures say of it, for which the backend may be asked again."""
-        self.annotated(trial, known)
-        if trial.result.broken:
-            chance.excuse(trial, self._excusing(known), runner)
-            hold_to_its_answer(trial, self._excusing(known), runner)
-        return trial
+        if not trial.result.broken:
+            return trial
+        excusing = self._excusing(known)
+        trial = chance.excused(self.annotated(trial, known), excusing, runner)
+        return held_to_its_answer(trial, excusing, runner)
 
     def _excusing(self, known: KnownFailures) -> KnownFailures:
         return known if self.known else known.for_any_version()

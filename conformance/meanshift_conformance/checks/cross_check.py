@@ -15,6 +15,13 @@ from ..registry.profiles import stored_name
 from ..running.runner import Runner, Trial
 
 UNJUDGED = {"unsupported", "inconclusive"}
+OUTCOMES = {  # by how scikit-learn did, and whether the backend passed
+    ("conforms", True): "the same answer",
+    ("conforms", False): "the backend departs from the fixture",
+    ("departs-alike", False): "both depart alike",
+    ("departs", True): "scikit-learn is the one that departs",
+    ("departs", False): "both depart",
+}
 
 
 class CrossCheck:
@@ -34,28 +41,26 @@ class CrossCheck:
         except CannotJudgeError as error:
             self.trouble = str(error).splitlines()[0]
 
-    def conclude(self, trials: Sequence[Trial]) -> list[str]:
-        """Mark each result with how scikit-learn did, and give a note for the report."""
+    def conclude(self, trials: Sequence[Trial]) -> tuple[list[Trial], list[str]]:
+        """The trials, marked with how scikit-learn did, and a note for the report."""
         self.thread.join()
         if self.trouble:
-            return [f"There was no comparison with live scikit-learn: {self.trouble}"]
-        tally: Counter[str] = Counter()
-        for ours in trials:
-            theirs = self.trials.get(ours.case.id)
-            if theirs is None or UNJUDGED & {ours.result.verdict, theirs.result.verdict}:
-                continue
-            right = ours.result.verdict == "pass"
-            if not theirs.result.is_failure:
-                ours.result.sklearn = "conforms"
-                tally["the same answer" if right else "the backend departs from the fixture"] += 1
-            elif not right and alike(ours, ours.answers, theirs.answers):
-                ours.result.sklearn = "departs-alike"
-                tally["both depart alike"] += 1
-            else:
-                ours.result.sklearn = "departs"
-                tally["scikit-learn is the one that departs" if right else "both depart"] += 1
+            return [*trials], [f"There was no comparison with live scikit-learn: {self.trouble}"]
+        marked = [trial.with_result(sklearn=self._how_it_did(trial)) for trial in trials]
+        results = [trial.result for trial in marked]
+        tally = Counter(OUTCOMES[r.sklearn, r.verdict == "pass"] for r in results if r.sklearn)
         counts = "; ".join(f"{what} on {count}" for what, count in tally.most_common())
-        return [f"Against live scikit-learn {self.version}: {counts}."] if tally else []
+        return marked, [f"Against live scikit-learn {self.version}: {counts}."] if tally else []
+
+    def _how_it_did(self, ours: Trial) -> str | None:
+        theirs = self.trials.get(ours.case.id)
+        if theirs is None or UNJUDGED & {ours.result.verdict, theirs.result.verdict}:
+            return None
+        if not theirs.result.is_failure:
+            return "conforms"
+        if ours.result.verdict != "pass" and alike(ours, ours.answers, theirs.answers):
+            return "departs-alike"
+        return "departs"
 
     def close(self) -> None:
         self.backend.close()

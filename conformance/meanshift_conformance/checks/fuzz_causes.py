@@ -57,8 +57,7 @@ class ListedCauses:
 
     def reason(self, trial: Trial) -> str:
         """That of the entry which excuses this failure, if one does."""
-        self.known.excuse(trial.result)
-        chance.excuse(trial, self.known, self.runner)
+        trial = chance.excused(self.known.excused(trial), self.known, self.runner)
         if trial.result.verdict == "known":
             return trial.result.reason
         return next(self._by_mistakes(trial), "") or self._by_cause(trial)

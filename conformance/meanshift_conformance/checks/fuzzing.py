@@ -177,9 +177,9 @@ class Fuzzer:
 
     def ask(self, case: Case, trials: dict[str, Trial]) -> Trial:
         if case.id not in trials:
-            trials[case.id] = trial = self.without_idle_habits(self.runner.run(case))
-            if trial.result.is_failure and (reason := self.reason(trial)):
-                trial.result.verdict, trial.result.reason = "known", " ".join(reason.split())
+            trial = self.without_idle_habits(self.runner.run(case))
+            reason = self.reason(trial) if trial.result.is_failure else ""
+            trials[case.id] = trial.as_known(reason) if reason else trial
         return trials[case.id]
 
     def keep(self, kind: Kind, trial: Trial) -> None:
@@ -222,9 +222,8 @@ class Fuzzer:
                 trial = plain
             elif plain.result.verdict == "pass":
                 clause = f"{_main_clause(trial).partition('-')[0]}-{rule}"
-                first = trial.result.broken[0]
-                trial.result.comparisons = [structs.replace(first, clause=clause, summary=summary)]
-                break
+                found = structs.replace(trial.result.broken[0], clause=clause, summary=summary)
+                return trial.with_result(comparisons=[found])
         return trial
 
     def count(self, trial: Trial) -> None:

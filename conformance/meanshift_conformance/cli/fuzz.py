@@ -117,6 +117,7 @@ def _report(
     fuzzer: "Fuzzer", mistakes: list[Mistake], target: "Target", out: Path, cut_short: str
 ) -> int:
     from ..checks.summarizing import tally
+    from ..diagnosis.mistakes import blamed_on
     from ..errors import CannotJudgeError
     from ..files import write_text
     from ..formats.json_text import readable
@@ -125,17 +126,18 @@ def _report(
     from ..tools.file_kinds import FIXTURE
     from ..tools.outputs import check_folder
 
-    witnesses = [trial for trial in fuzzer.witnesses() if trial.result.is_failure]
+    witnesses = blamed_on(mistakes, [t for t in fuzzer.witnesses() if t.result.is_failure])
     unwritten = None
     under = (
         ["--baseline", str(fuzzer.baseline.folder)] if fuzzer.baseline and fuzzer.by_laws else []
     )
-    for trial in witnesses:
+    for place, trial in enumerate(witnesses):
         path = out / f"{trial.case.id.removeprefix('fuzz/')}.json"
         try:
             check_folder([], "--out", out, {path: FIXTURE})
             write_text(path, readable(trial.case))
-            trial.result.rerun = target.command_line("check", *under, "--case", str(path))
+            rerun = target.command_line("check", *under, "--case", str(path))
+            witnesses[place] = trial.with_result(rerun=rerun)
         except CannotJudgeError as error:  # what was found is shown all the same
             unwritten = error
     for mistake in mistakes:

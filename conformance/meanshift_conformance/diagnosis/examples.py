@@ -45,7 +45,8 @@ def example_of(
             )
     result = structs.replace(result, comparisons=_to_show(result))
     if shown and not (shown.case.again or shown.case.random_states):
-        result.centers, result.oracle_centers = _centers(shown)
+        centers, oracle_centers = _centers(shown)
+        return structs.replace(result, centers=centers, oracle_centers=oracle_centers)
     return result
 
 
@@ -60,8 +61,7 @@ def with_fewest_additions(trial: Trial, runner: Runner) -> Trial:
         if fewer.result.verdict == "fail" and all(answer.output for answer in fewer.answers):
             found = main_failure(fewer)
             if found.area == DETERMINISM and found.summary != LAST_BITS:
-                result = structs.replace(fewer.result, rerun=trial.result.rerun, shrunk=True)
-                return replace(fewer, result=result)
+                return fewer.with_result(rerun=trial.result.rerun, shrunk=True)
     return trial
 
 

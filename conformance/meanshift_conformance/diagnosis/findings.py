@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
+from msgspec import structs
+
 from meanshift_reference.choices.profile import PROFILES, STANDARD, Profile
 from meanshift_reference.choices.record import Step
 
@@ -16,7 +18,7 @@ from . import choices, confirming, limits, own_steps, precision
 from .causes import Evidence, Group, groups_of
 from .crashes import crashes_on_valid_input
 from .limits import CHECKS, claim_of
-from .mistakes import name_mistakes
+from .mistakes import blamed_on, name_mistakes
 from .naming import finding_of, kind_of
 from .rejudging import failing, law_broken, main_failure, rejudged
 from .repeating import unrepeatable
@@ -121,7 +123,6 @@ class _Examination:
         self.of_bugs: set[str] = set()  # case ids
 
     def run(self, always_probe: bool) -> None:
-        results = {trial.case.id: trial.result for trial in self.trials}
         self.allow_float32()
         exact = [trial for trial in self.trials if not trial.case.is_essential]
         is_due = any(always_probe or trial.result.verdict == "fail" for trial in exact)
@@ -136,8 +137,6 @@ class _Examination:
         self.find_limits()
         groups = groups_of([*self.trials, *self.lawless_answers(interview)], self.evidence)
         self.findings += [finding_of(group, self.evidence, self.runner) for group in groups]
-        for trial in self.trials:
-            results[trial.case.id].likely = trial.result.likely
         self.conclude(groups, read if is_due else None)
 
     def with_choices_of(self, other: Profile) -> Profile:
@@ -151,10 +150,10 @@ class _Examination:
 
     def hold_to(self, profile: Profile) -> None:
         if profile != self.own:
-            likely = {trial.case.id: trial.result.likely for trial in self.trials}
-            self.own, self.trials = profile, self.judged_under(profile)
-            for trial in failing(self.trials):
-                trial.result.likely = likely[trial.case.id]
+            self.own, self.trials = profile, blamed_on(self.mistakes, self.judged_under(profile))
+
+    def blame(self, mistakes: list[Mistake]) -> None:
+        self.mistakes, self.trials = mistakes, blamed_on(mistakes, self.trials)
 
     def without(self, steps: Sequence[Step]) -> Profile:
         return choices.reverted(self.algorithm, self.own, self.start, steps)
@@ -190,7 +189,7 @@ class _Examination:
     def name_mistakes(self) -> None:
         # That bad input is accepted needs no explaining.
         valid = [t for t in self.trials if not (t.result.is_failure and claim_of(t) in CHECKS)]
-        self.mistakes = name_mistakes(valid, self.runner_under(self.own))
+        self.blame(name_mistakes(valid, self.runner_under(self.own)))
 
     def wrong(self) -> list[Trial]:
         """The valid cases that have no cause yet."""
@@ -201,9 +200,7 @@ class _Examination:
         if any(claim_of(trial) is None and not trial.case.again for trial in self.wrong()):
             self.evidence.measurements = choices.measure(self.algorithm, self.runner)
         if self.another_algorithm():  # the probes take the algorithm for granted
-            self.mistakes = []
-            for trial in self.trials:
-                trial.result.likely = []
+            self.blame([])
             self.hold_to(self.start)
 
     def another_algorithm(self) -> Measurement | None:
@@ -239,12 +236,15 @@ class _Examination:
         found |= own_steps.refusals_by_step(left + intended, dependence)
         for trial in (trial for trial in intended if trial.case.id in found):
             clause = variants("mistakes")[trial.result.likely[0]].clause
-            if trial.answers[-1].refused or clause in found[trial.case.id].clauses:
-                trial.result.likely = []
-            else:
+            if not (trial.answers[-1].refused or clause in found[trial.case.id].clauses):
                 del found[trial.case.id]
-        named = {id for trial in self.trials for id in trial.result.likely}
-        self.mistakes = [mistake for mistake in self.mistakes if mistake.id in named]
+        self.blame(
+            [
+                structs.replace(mistake, explains=cases)
+                for mistake in self.mistakes
+                if (cases := [id for id in mistake.explains if id not in found])
+            ]
+        )
         self.evidence.own_steps = found
 
     def drop_unconfirmed(self) -> None:

@@ -30,7 +30,7 @@ LEAST_COVER = 1 / 2  # and this share of the failures that were written for its 
 
 
 def name_mistakes(trials: Sequence[Trial], runner: Runner) -> list[Mistake]:
-    """Mark each failure with the mistakes that explain it, and list those mistakes."""
+    """The mistakes, each with the failures that it explains."""
     failing = (trial.result.algorithm for trial in trials if trial.result.verdict == "fail")
     found = [
         mistake
@@ -38,6 +38,15 @@ def name_mistakes(trials: Sequence[Trial], runner: Runner) -> list[Mistake]:
         for mistake in Search(algorithm, trials, runner).mistakes()
     ]
     return sorted(found, key=lambda mistake: -len(mistake.explains))
+
+
+def blamed_on(mistakes: Sequence[Mistake], trials: Sequence[Trial]) -> list[Trial]:
+    """The trials, with the mistake that explains each failure as its `likely` one."""
+    likely = {id: [mistake.id] for mistake in mistakes for id in mistake.explains}
+    return [
+        trial.with_result(likely=likely.get(trial.case.id, []) if trial.result.is_failure else [])
+        for trial in trials
+    ]
 
 
 class Search:
@@ -67,11 +76,9 @@ class Search:
                 tried.add(_symptom(untried[0]))
                 continue
             variant = model.mistakes[-1]
-            for trial in explained:
-                trial.result.likely = [variant.id]
-            self.left = [trial for trial in self.left if trial.result.likely != [variant.id]]
-            self.model = model
             cases = [trial.case.id for trial in explained]
+            self.left = [trial for trial in self.left if trial.case.id not in cases]
+            self.model = model
             yield Mistake(variant.id, variant.clause, variant.summary, cases)
 
     def explained_by(self, model: Model) -> Iterator[Trial]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
-from msgspec import structs
 
 from meanshift_reference.choices.profile import Profile
 
@@ -44,9 +43,8 @@ def answers_without(trial: Trial, output: str) -> list[Answer]:
 
 def _judged(trial: Trial) -> Trial:
     found = judge(trial.case, trial.answers, trial.profile, trial.precision)
-    result = structs.replace(trial.result, verdict=verdict_of(found), comparisons=found)
-    result.input = result.input or trial.case.input
-    return replace(trial, result=result)
+    given = trial.result.input or trial.case.input
+    return trial.with_result(verdict=verdict_of(found), comparisons=found, input=given)
 
 
 def would_fail(trial: Trial, answers: Sequence[Answer]) -> bool:

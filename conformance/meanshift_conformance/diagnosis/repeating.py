@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from msgspec import structs
 
@@ -49,18 +50,33 @@ def _repeats(trial: Trial, runner: Runner) -> bool:
     return not any(map(_changes, failing([runner.run(plain) for _ in range(ROUNDS)])))
 
 
-def repeat(finding: Finding, trials: Sequence[Trial], runner: Runner) -> None:
-    """Mark the finding's results with what a second try shows."""
-    example, ids = finding.example, set(finding.cases)
-    own = [trial for trial in trials if trial.case.id in ids and trial.result.is_failure]
-    first = next((trial for trial in own if example and trial.case.id == example.case), None)
-    if not (example and first):
-        return
-    if first is not trials[0] and not first.answers[-1].timed_out:  # that had its second try
-        runner.backend.rest()
-        again = runner.run(first.case).result
-        if again.is_failure or again.verdict == "pass":
-            example.alone = first.result.alone = "fails" if again.is_failure else "passes"
-    if chance.comes_and_goes(own, runner):
-        for result in example, *(trial.result for trial in own):
-            result.by_chance = True
+def repeated(
+    findings: Sequence[Finding], trials: Sequence[Trial], runner: Runner
+) -> tuple[list[Finding], list[Trial]]:
+    """The findings and the trials, marked with what a second try of each finding shows."""
+    marked, tried = {trial.case.id: trial for trial in trials}, []
+    for finding in findings:
+        own = failing([marked[id] for id in finding.cases if id in marked])
+        example = finding.example
+        if example and (first := next((t for t in own if t.case.id == example.case), None)):
+            alone = None if first.case is trials[0].case else _alone(first, runner)
+            by_chance = chance.comes_and_goes(own, runner)
+            if by_chance:
+                marked |= {trial.case.id: trial.with_result(by_chance=True) for trial in own}
+            marked[example.case] = marked[example.case].with_result(alone=alone)
+            example = structs.replace(
+                example, alone=alone, by_chance=by_chance or example.by_chance
+            )
+        tried.append(structs.replace(finding, example=example))
+    return tried, list(marked.values())
+
+
+def _alone(failure: Trial, runner: Runner) -> Literal["fails", "passes"] | None:
+    """How it fares in a new process."""
+    if failure.answers[-1].timed_out:  # that had its second try
+        return None
+    runner.backend.rest()
+    again = runner.run(failure.case).result
+    if again.is_failure:
+        return "fails"
+    return "passes" if again.verdict == "pass" else None

@@ -37,7 +37,7 @@ def verdict_of(comparisons: Iterable[Comparison]) -> Verdict:
     return next((verdict for verdict in order if verdict in found), "unsupported")
 
 
-class Result(Struct, kw_only=True, omit_defaults=True):
+class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One case. `likely` names the mistakes that reproduce the answer; `reason` excuses it.
 
     `sklearn` is how live scikit-learn did on the case: it `conforms`, `departs` from the fixture,

@@ -17,13 +17,11 @@ def comes_and_goes(failures: Sequence[Trial], runner: Runner) -> bool:
     return any(runner.run(trial.case).result.verdict == "pass" for trial in again)
 
 
-def excuse(trial: Trial, known: KnownFailures, runner: Runner) -> None:
-    """Turn a failure that the list has not excused into a known one, if it came by chance."""
+def excused(trial: Trial, known: KnownFailures, runner: Runner) -> Trial:
+    """A failure that the list has not excused becomes a known one, if it came by chance."""
     result = trial.result
-    if result.is_failure and any(entry.may_reach(result) for entry in known.failure):
-        # A case of many fits may never pass, and meet now one listed fault and now another.
-        is_listed = any(
-            e.intermittent == "anywhere" and result.case in e.cases for e in known.failure
-        )
-        result.by_chance = is_listed or comes_and_goes([trial], runner)
-        known.excuse(result)
+    if not (result.is_failure and any(entry.may_reach(result) for entry in known.failure)):
+        return trial
+    # A case of many fits may never pass, and meet now one listed fault and now another.
+    is_listed = any(e.intermittent == "anywhere" and result.case in e.cases for e in known.failure)
+    return known.excused(trial.with_result(by_chance=is_listed or comes_and_goes([trial], runner)))

@@ -17,6 +17,7 @@ from ..formats.verdicts import Kind, Result
 from ..registry import essentials
 from ..running import pins
 from ..running.coverage import Covered, lost_cases, lost_options
+from ..running.runner import Trial
 from ..running.suite import algorithm_of, bundled_cases, matches
 
 # An entry that pins nothing has only its reason to say what it was written for.
@@ -153,12 +154,12 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         entries = [structs.replace(e, intermittent=e.intermittent or True) for e in self.failure]
         return structs.replace(self, failure=entries, coverage={}, answers={})
 
-    def excuse(self, result: Result) -> None:
-        """Turn a listed failure into a known one."""
+    def excused(self, trial: Trial) -> Trial:
+        """A listed failure becomes a known one."""
         for entry in self.failure:
-            if result.is_failure and entry.covers(result):
-                result.verdict, result.reason = "known", " ".join(entry.reason.split())
-                result.kind = entry.kind
+            if trial.result.is_failure and entry.covers(trial.result):
+                return trial.as_known(entry.reason, entry.kind)
+        return trial
 
     def hanging(self) -> set[str]:
         """The cases that are pinned as hangs."""

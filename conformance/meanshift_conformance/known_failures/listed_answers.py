@@ -12,16 +12,17 @@ from ..running.runner import Runner, Trial
 from .entries import KnownFailures
 
 
-def hold_to_its_answer(trial: Trial, known: KnownFailures, runner: Runner) -> None:
-    """Turn a known failure back into a new one, if its answer is not the listed one."""
+def held_to_its_answer(trial: Trial, known: KnownFailures, runner: Runner) -> Trial:
+    """A known failure becomes a new one again, if its answer is not the listed one."""
     result, held = trial.result, known.held.get(trial.case.id)
     if result.verdict != "known" or not held:
-        return
+        return trial
     holder = Holder(by_laws(runner), set(known.by_chance))
     case = holder.question(trial.case)
     if held.input == checksum(case) and (found := holder.change(case, held, holder.ask(case))):
-        result.verdict, result.reason, result.kind = "fail", "", None
-        result.changed = str(found).replace(" against ", " has become ")
+        changed = str(found).replace(" against ", " has become ")
+        return trial.with_result(verdict="fail", reason="", kind=None, changed=changed)
+    return trial
 
 
 def answers_to_list(

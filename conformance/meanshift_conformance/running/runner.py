@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 from msgspec import structs
 
@@ -12,7 +13,7 @@ from meanshift_reference.choices.profile import Profile, ProfileLike
 from ..backends.base import Backend
 from ..formats.cases import Case, Design, Json, Precision, random_state
 from ..formats.protocol import Answer
-from ..formats.verdicts import Comparison, Result, verdict_of
+from ..formats.verdicts import Comparison, Kind, Result, verdict_of
 from ..judging import essentials
 from ..judging.answers import judge
 from ..judging.claiming import unclaimed
@@ -43,6 +44,12 @@ class Trial:
     result: Result
     profile: Profile
     precision: Precision
+
+    def with_result(self, **changes: Any) -> "Trial":
+        return replace(self, result=structs.replace(self.result, **changes))
+
+    def as_known(self, reason: str, kind: Kind | None = None) -> "Trial":
+        return self.with_result(verdict="known", reason=" ".join(reason.split()), kind=kind)
 
 
 @dataclass(frozen=True)
@@ -125,15 +132,22 @@ class Runner:
             comparisons=comparisons,
             seconds=round(time.monotonic() - started, 3),
         )
-        if result.is_failure:
-            result.input = case.input | (case.again.adding if case.again else {})
-            if case.is_essential:
-                result.input = essentials.shown_input(case, answers, precision)
-            result.exposes, result.stderr = case.exposes, answers[-1].stderr
-            result.message = answers[-1].message
-            is_seeded = "random_state" in self._seeded(case, case.input, 0)
-            result.how = how_it_fails(case, answers, result.broken, is_seeded)
-        return Trial(case, answers, result, self.profile, precision)
+        trial = Trial(case, answers, result, self.profile, precision)
+        return self._with_evidence(trial) if result.is_failure else trial
+
+    def _with_evidence(self, failure: Trial) -> Trial:
+        case, answers = failure.case, failure.answers
+        shown = case.input | (case.again.adding if case.again else {})
+        if case.is_essential:
+            shown = essentials.shown_input(case, answers, failure.precision)
+        is_seeded = "random_state" in self._seeded(case, case.input, 0)
+        return failure.with_result(
+            input=shown,
+            exposes=case.exposes,
+            stderr=answers[-1].stderr,
+            message=answers[-1].message,
+            how=how_it_fails(case, answers, failure.result.broken, is_seeded),
+        )
 
     def _patient_answers(self, case: Case) -> list[Answer]:
         """A busy machine can hold up any one answer, so only a second time-out counts."""

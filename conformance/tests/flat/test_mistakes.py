@@ -123,9 +123,8 @@ class Midrange(Rules):
 
 
 def test_an_unknown_fault_gets_no_name():
-    mistakes, trials = diagnosed(runner(Midrange))
+    mistakes, _ = diagnosed(runner(Midrange))
     assert mistakes == []
-    assert not any(trial.result.likely for trial in trials)
 
 
 def test_fuzzing_finds_a_second_mistake_behind_a_known_one():

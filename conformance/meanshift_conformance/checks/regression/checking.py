@@ -75,16 +75,11 @@ class BaselineCheck:
             return {trial.case.id: trial for trial in finished}
 
     def annotated(self, trial: Trial) -> Trial:
-        if trial.result.is_failure:
-            options = (
-                "--baseline",
-                str(self.baseline.folder),
-                *self.rerun_options,
-                "--case",
-                trial.case.id,
-            )
-            trial.result.rerun = self.target.command_line("check", *options)
-        return trial
+        if not trial.result.is_failure:
+            return trial
+        under = "--baseline", str(self.baseline.folder), *self.rerun_options
+        rerun = self.target.command_line("check", *under, "--case", trial.case.id)
+        return trial.with_result(rerun=rerun)
 
     def report(
         self, watch: Watch, hello: Hello, trials: Sequence[Trial], cut_short: str = ""

@@ -11,7 +11,7 @@ from ...baselines.statistics import is_more_often
 from ...formats.baselines import Held
 from ...formats.cases import Case
 from ...formats.protocol import Answer
-from ...formats.verdicts import Comparison, Result
+from ...formats.verdicts import Comparison
 from ...judging.claiming import unclaimed
 from ...judging.operations import operations
 from ...judging.sameness import OUTCOME, Difference, outcome
@@ -79,20 +79,16 @@ class Watch:
             return trial
         held, causes = self._held(case), causes_of(result)
         if trial.answers[-1].timed_out and may_be_slow(case):
-            result.comparisons = [Comparison(AREA, "inconclusive", summary=TOO_SLOW)]
-            result.verdict = "inconclusive"
-            return trial
+            return _inconclusive(trial, TOO_SLOW)
         if held:
             causes = [_as_recorded(cause, held) for cause in causes]
             self.seen[case.id], self.broken[case.id] = held, causes
         if result.is_failure:
-            self._excuse(trial, held, causes)
+            trial = self._excused(trial, held, causes)
         if held and (held.does != "varies" or held.sample):
-            self._compare(trial, held)
-        elif result.verdict == "pass" and not (case.is_essential or case.again):
-            why = NOT_HELD if held else NOT_RECORDED
-            result.comparisons.append(Comparison(AREA, "inconclusive", summary=why))
-            result.verdict = "inconclusive"
+            return self._compared(trial, held)
+        if result.verdict == "pass" and not (case.is_essential or case.again):
+            return _inconclusive(trial, NOT_HELD if held else NOT_RECORDED)
         return trial
 
     def outdated(self) -> Iterator[str]:
@@ -129,20 +125,20 @@ class Watch:
         held = self.baseline.answers[algorithm_of(case)].held.get(case.id)
         return held if held and held.input == checksum(self.holder.question(case)) else None
 
-    def _excuse(self, trial: Trial, held: Held | None, causes: list[str]) -> None:
+    def _excused(self, trial: Trial, held: Held | None, causes: list[str]) -> Trial:
         """A known bug excuses the cases that it met, and any that rounding or chance decides."""
         case, result = trial.case, trial.result
         is_by_chance = case.operation in self.holder.by_chance
         is_steady = bool(held and held.is_whole) and not is_by_chance
         bugs = [bug for cause in causes if (bug := self.baseline.bug_of(cause))]
         if len(bugs) == len(causes):
-            if not (is_steady and held and {*causes} - {*held.breaks}):
-                _mark_known(result, bugs[0].reason)
-        elif case.again and held and not held.is_whole and result.how.startswith("wrong"):
-            result.comparisons = [Comparison(AREA, "inconclusive", summary=NOT_HELD)]
-            result.verdict = "inconclusive"
-        elif is_by_chance and (reason := self._rare_form_of(trial, causes)):
-            _mark_known(result, reason)
+            is_new_here = is_steady and held and {*causes} - {*held.breaks}
+            return trial if is_new_here else trial.as_known(bugs[0].reason, "bug")
+        if case.again and held and not held.is_whole and result.how.startswith("wrong"):
+            return _inconclusive(trial, NOT_HELD)
+        if is_by_chance and (reason := self._rare_form_of(trial, causes)):
+            return trial.as_known(reason, "bug")
+        return trial
 
     def _rare_form_of(self, trial: Trial, causes: list[str]) -> str:
         """A known bug that comes by chance now and then breaks a law that the record never saw."""
@@ -154,27 +150,32 @@ class Watch:
         again = (self.by_laws(trial.case).result for _ in range(TRIES))
         return "" if all(causes_of(result) == causes for result in again) else bug.reason
 
-    def _compare(self, trial: Trial, held: Held) -> None:
+    def _compared(self, trial: Trial, held: Held) -> Trial:
         case, result = self.holder.question(trial.case), trial.result
         if result.verdict == "inconclusive" and trial.answers[-1].error == "unsupported":
-            return  # it was not sent, for fear of a hang
+            return trial  # it was not sent, for fear of a hang
         is_own = not (trial.case.is_essential or trial.case.again)
         answer = trial.answers[-1] if is_own else self.holder.ask(case)
         if not (found := self.holder.change(case, held, answer)):
             bug = self.baseline.bug_of(held.shows)
             if held.does != "declines":
-                result.comparisons.append(Comparison(AREA, "pass"))
-            if bug and result.verdict == "pass":
-                _mark_known(result, bug.reason)
-            return
+                trial = trial.with_result(
+                    comparisons=[*result.comparisons, Comparison(AREA, "pass")]
+                )
+            return trial.as_known(bug.reason, "bug") if bug and result.verdict == "pass" else trial
         self.changes[case.id] = found
         change = self._comparison(case, held, answer, found)
         if result.is_failure:
-            result.comparisons.append(change)
-        else:
-            result.comparisons, result.verdict, result.reason = [change], "fail", ""
-            result.input, result.kind = case.input, None
-            result.message, result.stderr = answer.message, answer.stderr
+            return trial.with_result(comparisons=[*result.comparisons, change])
+        return trial.with_result(
+            verdict="fail",
+            comparisons=[change],
+            reason="",
+            kind=None,
+            input=case.input,
+            message=answer.message,
+            stderr=answer.stderr,
+        )
 
     def _comparison(self, case: Case, held: Held, answer: Answer, found: Difference) -> Comparison:
         if found.output == "sample":
@@ -199,5 +200,7 @@ def _shown(parts: dict[str, object]) -> dict[str, object]:
     return {name: value for name, value in parts.items() if value is not True}
 
 
-def _mark_known(result: Result, reason: str) -> None:
-    result.verdict, result.reason, result.kind = "known", " ".join(reason.split()), "bug"
+def _inconclusive(trial: Trial, why: str) -> Trial:
+    passed = [found for found in trial.result.comparisons if found.verdict == "pass"]
+    left_open = Comparison(AREA, "inconclusive", summary=why)
+    return trial.with_result(verdict="inconclusive", comparisons=[*passed, left_open])
