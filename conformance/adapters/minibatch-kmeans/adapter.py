@@ -8,4 +8,4 @@ __version__ = sklearn.__version__
 SPEC_NAME = "MiniBatchKMeans"
 KMeans = MiniBatchKMeans
 
-np.random.seed(1)  # noqa: NPY002 - a fit with no seed draws from this, and so repeats in every run
+np.random.seed(1)  # a fit with no seed draws from this, and so repeats in every run
