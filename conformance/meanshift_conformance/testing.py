@@ -19,7 +19,7 @@ from .formats.cases import Case, Precision, Tier
 from .formats.verdicts import Report, Result
 from .known_failures.entries import KnownFailures
 from .reports import wording
-from .running.coverage import judges_valid_input, unjudged
+from .running.judged import judges_valid_input, unjudged
 from .running.runner import TIMEOUT, Trial
 from .running.suite import Selection, bundled_cases, in_profile, read_cases, size
 

@@ -15,7 +15,6 @@ import tomlkit
 from ..errors import CannotJudgeError
 from ..formats.baselines import Heading, Held, KnownBug, KnownBugs, Offer
 from ..formats.json_text import spell
-from ..formats.protocol import Hello
 from ..registry import essentials
 from ..registry.algorithms import ALGORITHMS
 
@@ -102,14 +101,6 @@ class Baseline:
 
     def bug_of(self, cause: str) -> KnownBug | None:
         return next((bug for bug in self.bugs if cause in bug.causes), None)
-
-    def lost(self, hello: Hello, algorithm: str) -> Iterator[str]:
-        """What the library offered, and no longer does."""
-        for name, offer in self.answers[algorithm].heading.operations.items():
-            if name not in hello.operations:
-                yield f"{name} is no longer offered"
-            elif lost := [key for key in offer.options if key not in hello.operations[name]]:
-                yield f"{name} no longer takes {', '.join(lost)}"
 
     def bugs_as_text(self) -> str:
         """The file as it is now, with its comments and reasons, brought up to date."""

@@ -21,11 +21,11 @@ from ..errors import CannotJudgeError
 from ..formats.cases import Case
 from ..formats.protocol import PROTOCOL_VERSION, Hello
 from ..formats.verdicts import Report
-from ..known_failures import chance
+from ..known_failures import chance, coverage
 from ..known_failures.entries import KnownFailures
-from ..known_failures.listed_answers import answers_to_list, held_to_its_answer
+from ..known_failures.listed_answers import answers_to_list, held_to_its_answer, less_offered
 from ..known_failures.listing import update_list
-from ..running.coverage import coverage_of, has_answer_judged, judges_valid_input, unjudged
+from ..running.judged import has_answer_judged, judges_valid_input, unjudged
 from ..running.lanes import run_in_lanes
 from ..running.runner import TIMEOUT, Runner, Trial
 from ..running.suite import Selection, bundled_cases, in_profile
@@ -70,6 +70,7 @@ class Check:
         selected = self.selection.apply(self.cases)
         trials = list(done)
         notes: list[str] = []
+        less: list[str] = []
         cut_short = ""
         with ExitStack() as stack:
             backend = stack.enter_context(self.target.open())
@@ -95,6 +96,9 @@ class Check:
                     # Only now is no lane using the backend.
                     trials = [self.excused(trial, known, runner) for trial in trials]
                 self._require_accepted_options(trials)
+                if self.known:
+                    less += less_offered(known, hello, trials, runner)
+                    less += coverage.shrunk(known.coverage, self.chosen, hello, trials)
                 if sum(trial.result.is_failure for trial in trials) > FEW_FAILURES:
                     announce("Every case has run. Finding the causes of the failures.")
                 trials, peer = second.conclude(trials) if second else (trials, [])
@@ -119,7 +123,7 @@ class Check:
         if cut_short and not diagnosis.findings:
             diagnosis.findings = plain_findings(trials)
         notes = [*runner.hangs.notes(), *notes, *advice.about_options(self.target, hello)]
-        return self._report(hello, runner.profile, known, trials, diagnosis, notes, cut_short)
+        return self._report(hello, runner.profile, known, trials, diagnosis, notes, less, cut_short)
 
     def runner_of(self, backend: Backend) -> Runner:
         runner = Runner.of(backend, self.target.profile, self.target.precision, self.timeout)
@@ -147,7 +151,7 @@ class Check:
 
     @property
     def chosen(self) -> str:
-        """The options that chose the cases, under which a known-failures file keeps coverage."""
+        """The options that chose the cases, under which a list of format 2 has its coverage."""
         chosen, own = self.selection, self.cases is not bundled_cases()
         words = [
             *(f"--algorithm {name}" for name in sorted(chosen.algorithms)),
@@ -185,8 +189,7 @@ class Check:
         with self.target.open() as backend:
             answers = answers_to_list(self.trials, earlier, self.runner_of(backend))
         ids = dict.fromkeys(case.id for case in (*self.cases, *bundled_cases()))
-        coverage = {self.chosen: coverage_of(self.trials, report.backend)}
-        update_list(path, report, list(ids), coverage, *answers)
+        update_list(path, report, list(ids), self.chosen, *answers)
 
     @property
     def is_whole(self) -> bool:
@@ -233,6 +236,7 @@ class Check:
         trials: list[Trial],
         diagnosis: Diagnosis,
         notes: list[str],
+        less: list[str],
         cut_short: str,
     ) -> Report:
         results = [trial.result for trial in trials]
@@ -242,8 +246,7 @@ class Check:
             ids = [case.id for case in (*self.cases, *bundled_cases())]
             stale += known.outdated(results)
             stale += [f"{pattern} matches no case" for pattern in known.unmatched(ids)]
-            if not cut_short:
-                stale += known.shrunk(hello, self.chosen, coverage_of(trials, hello))
+            stale += dict.fromkeys(less)
             if any(entry.cases and isinstance(entry.cases, list) for entry in known.failure):
                 notes.append(UNPINNED)
         elif known.failure and (passing or known.version != hello.version):

@@ -25,7 +25,7 @@ from ..known_failures.entries import KnownFailures
 from ..properties import generated_case, inputs
 from ..registry.algorithms import ALGORITHMS
 from ..registry.essentials import NEEDS
-from ..running.coverage import judges_valid_input, unjudged
+from ..running.judged import judges_valid_input, unjudged
 from ..running.laws import by_laws, causes_of
 from ..running.runner import Runner, Trial
 from ..running.suite import size

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from ..backends.target import Target
     from ..baselines.folder import Baseline
     from ..checks.regression.recording import Recording
-    from ..formats.protocol import Hello
     from ..running.suite import Selection
 
 SHOWN = 5  # ids of changed answers
@@ -49,6 +48,7 @@ def record(
     from meanshift_reference.choices.profile import parse_profile
 
     from ..baselines.folder import BUGS, PROFILE, Baseline
+    from ..baselines.offers import lost
     from ..checks.regression.recording import Recording
     from ..errors import refusals_as_errors
     from ..files import updating, write_text
@@ -75,11 +75,7 @@ def record(
             write_text(path, text)
     for name in earlier.answers.keys() - baseline.answers.keys():
         earlier.answers_file(name).unlink()
-    _show(run, baseline, _lost(earlier, report.backend))
-
-
-def _lost(earlier: "Baseline", hello: "Hello") -> list[str]:
-    return [line for name in earlier.answers for line in earlier.lost(hello, name)]
+    _show(run, baseline, [*lost(earlier.offers, report.backend)])
 
 
 def _show(run: "Recording", baseline: "Baseline", lost: list[str]) -> None:

@@ -10,11 +10,15 @@ Outcome = Literal["answers", "refuses", "declines", "raises", "crashes", "hangs"
 
 
 class Offer(Struct, frozen=True, omit_defaults=True):
-    """Of one operation. It is `by_chance` if a request that was repeated got another answer."""
+    """Of one operation. It is `by_chance` if a request that was repeated got another answer.
+
+    `outputs` are in every answer. A baseline leaves them out, since each of its lines has its own.
+    """
 
     options: list[str]
     precision: Precision = "float64"
     by_chance: bool = False
+    outputs: list[str] = []
 
 
 class Heading(Struct, frozen=True, kw_only=True):

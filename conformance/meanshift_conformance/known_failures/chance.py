@@ -23,5 +23,5 @@ def excused(trial: Trial, known: KnownFailures, runner: Runner) -> Trial:
     if not (result.is_failure and any(entry.may_reach(result) for entry in known.failure)):
         return trial
     # A case of many fits may never pass, and meet now one listed fault and now another.
-    is_listed = any(e.intermittent == "anywhere" and result.case in e.cases for e in known.failure)
+    is_listed = any(entry.comes_anywhere and result.case in entry.cases for entry in known.failure)
     return known.excused(trial.with_result(by_chance=is_listed or comes_and_goes([trial], runner)))

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,14 +11,14 @@ import msgspec
 from msgspec import Meta, Struct, structs
 
 from ..errors import CannotJudgeError
-from ..formats.baselines import Held
-from ..formats.protocol import Hello
+from ..formats.baselines import Held, Offer
 from ..formats.verdicts import Kind, Result
 from ..registry import essentials
 from ..running import pins
-from ..running.coverage import Covered, lost_cases, lost_options
+from ..running.laws import causes_of
 from ..running.runner import Trial
 from ..running.suite import algorithm_of, bundled_cases, matches
+from .coverage import Covered
 
 # An entry that pins nothing has only its reason to say what it was written for.
 ABOUT_A_FAULT = re.compile(
@@ -33,9 +33,9 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     """`cases` are ids, which may hold `*`. As a table, it pins how each one fails.
 
     With `clauses`, a case that breaks some other clause is a new failure. `mistakes` are the wrong
-    variants whose failures `fuzz` counts as known. An `intermittent` case may also pass,
-    and with "anywhere" the fault may also meet a case that is not listed, by chance. With
-    `messages`, a refusal or an error must have the words of one of them.
+    variants whose failures `fuzz` counts as known. A fault that comes and goes has `causes`, as a
+    baseline's known bug does: its cases may also pass, and it may meet any other by chance.
+    Format 2 says that with `intermittent` and `messages`.
     """
 
     reason: Annotated[str, Meta(pattern=r"\S")]
@@ -45,11 +45,21 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     intermittent: bool | Literal["anywhere"] = False
     kind: Kind | None = None
     messages: list[str] = []
+    causes: list[str] = []
 
     def __post_init__(self) -> None:
         for pin in self.cases.values() if isinstance(self.cases, dict) else ():
             if {*map(pins.kind_of, pins.alternatives(pin))} - {*pins.KINDS, pins.ANY}:
                 raise ValueError(f"{pin!r} is not one of {', '.join(pins.KINDS)} or {pins.ANY}")
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether no run can show that its fault is gone."""
+        return bool(self.intermittent or self.causes or self._last_bits_vary)
+
+    @property
+    def comes_anywhere(self) -> bool:
+        return bool(self.causes) or self.intermittent == "anywhere"
 
     def covers(self, result: Result, to_the_letter: bool = True) -> bool:
         """If not `to_the_letter`, one wrong answer is as good as another."""
@@ -73,11 +83,16 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
 
     def _says(self, result: Result) -> bool:
         words = pins.words_of(result.message)
-        is_asked = self.messages and pins.kind_of(result.how) in pins.UNANSWERED
-        return not is_asked or any(pins.words_of(message) in words for message in self.messages)
+        if pins.kind_of(result.how) not in pins.UNANSWERED:
+            return True
+        if self.causes:
+            return {*causes_of(result)} <= {*self.causes}
+        return not self.messages or any(pins.words_of(one) in words for one in self.messages)
 
     def may_reach(self, result: Result) -> bool:
         """Whether it fails as this fault does, where that comes anywhere by chance."""
+        if self.causes:
+            return {*causes_of(result)} <= {*self.causes}
         if self.intermittent != "anywhere" or isinstance(self.cases, list):
             return False
         kind, broken = pins.kind_of(result.how), {found.clause for found in result.broken}
@@ -121,8 +136,8 @@ class KnownFailure(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
 class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     """`backend` and `version` say what the list was confirmed against.
 
-    `coverage` is by the options that chose a run's cases, and then by operation. `answers` has
-    each listed case's line, as a baseline holds it, and `by_chance` names operations as one does.
+    `operations` and `answers` are as in a baseline, but only a case that fails or is declined has
+    a line.
     """
 
     format: Literal[1, 2, 3] = 1
@@ -131,7 +146,7 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     failure: list[KnownFailure] = []
     coverage: dict[str, dict[str, Covered]] = {}
     answers: dict[str, str] = {}
-    by_chance: list[str] = []
+    operations: dict[str, Offer] = {}
 
     def __post_init__(self) -> None:
         self.held  # noqa: B018  (a line that cannot be read is refused at once)
@@ -139,6 +154,10 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     @cached_property
     def held(self) -> dict[str, Held]:
         return {id: msgspec.json.decode(line, type=Held) for id, line in self.answers.items()}
+
+    @property
+    def by_chance(self) -> set[str]:
+        return {name for name, offer in self.operations.items() if offer.by_chance}
 
     @classmethod
     def read(cls, path: Path) -> "KnownFailures":
@@ -152,7 +171,7 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     def for_any_version(self) -> "KnownFailures":
         """For a library that the user may have in another version, with other wrong answers."""
         entries = [structs.replace(e, intermittent=e.intermittent or True) for e in self.failure]
-        return structs.replace(self, failure=entries, coverage={}, answers={})
+        return structs.replace(self, failure=entries, answers={})
 
     def excused(self, trial: Trial) -> Trial:
         """A listed failure becomes a known one."""
@@ -167,7 +186,7 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         return {id for id, pin in pinned if "hangs" in pins.alternatives(pin)}
 
     def now_passing(self, results: Sequence[Result]) -> list[str]:
-        strict = [entry for entry in self.failure if not entry.intermittent]
+        strict = [entry for entry in self.failure if not entry.may_pass]
         passing = dict.fromkeys(result.case for result in results if result.verdict == "pass")
         # Chance may spare any one case, and seldom all.
         mended = {id for entry in strict if passing.keys() >= {*entry.cases} for id in entry.cases}
@@ -182,7 +201,7 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         yield from (f"{id} now passes" for id in self.now_passing(results))
         for result in results:
             entries = [entry for entry in self.failure if result.case in entry.cases]
-            strict = [entry for entry in entries if not entry.intermittent]
+            strict = [entry for entry in entries if not entry.may_pass]
             if result.verdict == "inconclusive":  # chance may decide that too
                 strict = [entry for entry in strict if self._must_fail(entry, result.case)]
             if strict and result.verdict in ("unsupported", "inconclusive"):
@@ -195,8 +214,3 @@ class KnownFailures(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     def unmatched(self, ids: Sequence[str]) -> list[str]:
         patterns = [pattern for entry in self.failure for pattern in entry.cases]
         return [p for p in patterns if p not in ids and not any(matches(id, [p]) for id in ids)]
-
-    def shrunk(self, hello: Hello, chosen: str, now: Mapping[str, Covered]) -> list[str]:
-        """What an earlier run judged, and the one that has `chosen` its cases so did not."""
-        lost = [line for before in self.coverage.values() for line in lost_options(before, hello)]
-        return [*dict.fromkeys(lost), *lost_cases(self.coverage.get(chosen, {}), now)]

@@ -10,11 +10,13 @@ import tomlkit
 from msgspec import structs
 
 from ..files import write_text
+from ..formats.baselines import Offer
 from ..formats.protocol import Hello
 from ..formats.verdicts import Kind, Report, Result
 from ..running import pins
-from ..running.coverage import Covered
+from ..running.laws import causes_of
 from ..running.suite import matches
+from .coverage import is_still_offered
 from .entries import KnownFailure, KnownFailures
 
 COMMENTED = re.compile(r"""["']([^"'\n]+)["'][ \t]*,?[ \t]*#[ \t]?(.*)""")
@@ -25,9 +27,9 @@ def update_list(
     path: Path,
     report: Report,
     ids: Sequence[str],
-    coverage: Mapping[str, Mapping[str, Covered]],
+    chosen: str,
     answers: Mapping[str, str],
-    by_chance: Sequence[str],
+    offers: Mapping[str, Offer],
 ) -> None:
     """`ids` are all the cases that there are. Those that did not run stay as they were listed."""
     earlier = KnownFailures.read(path) if path.is_file() else KnownFailures()
@@ -35,8 +37,6 @@ def update_list(
     hello, results = report.backend, {result.case: result for result in report.results}
     is_new = not document.body
     document.update(format=3, backend=hello.name, version=hello.version)
-    if operations := sorted({*earlier.by_chance, *by_chance}):
-        document["by_chance"] = operations
     if is_new:
         document.add(tomlkit.nl())
     if not isinstance(document.get("failure"), tomlkit.items.AoT):  # as in `failure = []`
@@ -55,14 +55,14 @@ def update_list(
     for entry in (new := list(_new_entries(report, entries))):
         tables.append(_table_of(entry))
     lines = earlier.answers | dict(answers)
-    listed = sorted({id for entry in (*entries, *new) for id in entry.cases} & lines.keys())
+    declined = {id for id, held in earlier.held.items() if held.does == "declines"} - {*results}
+    listed = {id for entry in (*entries, *new) for id in entry.cases} | declined | {*answers}
     document.pop("answers", None)
     if not tables:
         del document["failure"]
-    still_offered = {key: _offered(old, hello) for key, old in earlier.coverage.items()}
-    document["coverage"] = msgspec.to_builtins(still_offered | dict(coverage))
-    if listed:
-        document["answers"] = {id: _literal(lines[id]) for id in listed}
+    _update_offers(document, earlier, hello, chosen, offers)
+    if kept := {id: _literal(lines[id]) for id in sorted(listed & lines.keys())}:
+        document["answers"] = kept
     write_text(path, tomlkit.dumps(document))
 
 
@@ -92,7 +92,7 @@ def _kept(
         elif result.broken and entry.covers(result, to_the_letter=False):
             is_own = ":" not in old or old == pins.IN_LAST_BITS  # and no value of an older list
             cases[id] = old if is_own and pins.allows(old, result.how) else pins.pin_of(result.how)
-        elif entry.intermittent and result.verdict != "unsupported":
+        elif entry.may_pass and result.verdict != "unsupported":
             cases[id] = old or "wrong"
         elif lingers and (pins.BY_CHANCE in old or id in loose) and result.verdict != "unsupported":
             cases[id] = old
@@ -131,24 +131,22 @@ def _new_entries(report: Report, entries: Sequence[KnownFailure]) -> Iterator[Kn
             clauses = sorted({c.clause for result in own for c in result.broken if c.clause})
             mistakes = sorted({mistake for result in own for mistake in result.likely})
             cases = {result.case: pins.pin_of(result.how) for result in own}
-            entry = KnownFailure(reason, cases, clauses, mistakes, kind=kind)
-            by_chance = any(result.by_chance for result in own)
-            if any(r.alone == "passes" or r.how == pins.IN_LAST_BITS for r in own):
-                entry = structs.replace(entry, intermittent=True)
-            if by_chance:
-                said = {pins.words_of(r.message): r.message for r in own if r.message}
-                entry = structs.replace(entry, intermittent="anywhere", messages=[*said.values()])
-            yield entry
+            comes_and_goes = any(result.by_chance or result.alone == "passes" for result in own)
+            signs = sorted({c for r in own for c in causes_of(r)}) if comes_and_goes else []
+            yield KnownFailure(reason, cases, clauses, mistakes, kind=kind, causes=signs)
 
 
-def _offered(coverage: Mapping[str, Covered], hello: Hello) -> dict[str, Covered]:
-    return {
-        name: structs.replace(
-            covered, options=" ".join(o for o in covered.options.split() if o in options)
-        )
-        for name, covered in coverage.items()
-        if (options := hello.operations.get(name)) is not None
-    }
+def _update_offers(
+    document: Any, earlier: KnownFailures, hello: Hello, chosen: str, offers: Mapping[str, Offer]
+) -> None:
+    """The coverage of format 2 goes as each selection of cases is run again."""
+    for key in "operations", "coverage":
+        document.pop(key, None)
+    kept = {name: old for name, old in earlier.operations.items() if name in hello.operations}
+    document["operations"] = msgspec.to_builtins(kept | dict(offers))
+    left = {key: old for key, old in earlier.coverage.items() if chosen not in (key, "all")}
+    if left := {key: old for key, old in left.items() if is_still_offered(old, hello)}:
+        document["coverage"] = msgspec.to_builtins(left)
 
 
 def _table_of(entry: KnownFailure) -> Any:

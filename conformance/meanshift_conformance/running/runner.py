@@ -111,13 +111,13 @@ class Runner:
         if needed not in self.backend.start().operations.get(case.operation, ()):
             return False
         if last.error == "unsupported":
-            return case.is_essential and not self._excuse(case) and not self.hangs.why_not(case)
+            return case.is_essential and not self.excuse(case) and not self.hangs.why_not(case)
         breaks_a_law = any(found.area == NAME for found in trial.result.broken)
         return trial.result.verdict == "fail" and (last.refused or breaks_a_law)
 
     def _trial(self, case: Case, answers: list[Answer] | None = None) -> Trial:
         precision, started = self.precision_of(case.operation), time.monotonic()
-        if (why := self.hangs.why_not(case)) and not self._excuse(case):
+        if (why := self.hangs.why_not(case)) and not self.excuse(case):
             answers = [Answer(error="unsupported", message=why)]
             area = operations()[case.operation].area
             comparisons = [Comparison(area, "inconclusive", summary=why)]
@@ -170,13 +170,13 @@ class Runner:
         simplest = (
             case
             for case in sorted(bundled_cases(), key=size)
-            if case.operation == operation and case.tier == "core" and not self._excuse(case)
+            if case.operation == operation and case.tier == "core" and not self.excuse(case)
             if case.expect and case.expect.output and not case.expect.refusal
         )
         return all(self.answers(case)[-1].timed_out for case in islice(simplest, 1))
 
     def answers(self, case: Case, is_second_try: bool = False) -> list[Answer]:
-        if excuse := self._excuse(case):
+        if excuse := self.excuse(case):
             return [Answer(error="unsupported", message=excuse)]
         answers, spent, timeout = [], 0.0, self.hangs.wait(case, self.timeout, is_second_try)
         if is_grown(case):
@@ -213,7 +213,7 @@ class Runner:
     def _takes_a_seed(self, case: Case) -> bool:
         return "random_state" in self.backend.start().operations[case.operation]
 
-    def _excuse(self, case: Case) -> str | None:
+    def excuse(self, case: Case) -> str | None:
         """Why the backend is not asked, if it is not."""
         if lacking := self.lacks(case):
             return f"it has no {lacking}"

@@ -52,7 +52,7 @@ def test_a_fault_by_chance_is_one_bug_that_is_listed_once(command, library, tmp_
     assert finding["kind"] == "bug"
     assert {id.partition("/")[0] for id in finding["cases"]} == {"essentials", "kmeans"}
     (entry,) = tomllib.loads((tmp_path / "known.toml").read_text())["failure"]
-    assert entry["intermittent"] == "anywhere"
+    assert all(cause.startswith("kmeans: ") for cause in entry["causes"])
 
     held = *CASES, "--known-failures", "known.toml"
     later = command("check", library(fault, 2), *held)
@@ -64,10 +64,20 @@ def test_a_fault_by_chance_is_one_bug_that_is_listed_once(command, library, tmp_
     assert command("check", library("raise ValueError('no memory')", 2), *held).status == 1
 
 
+def test_a_released_lists_fault_may_still_come_anywhere(command, library):
+    entry = 'reason = "r"\nintermittent = "anywhere"\nmessages = ["cluster 3 is empty"]'
+    pin = 'cases."kmeans/example/km-update" = "refuses"'
+    Path("known.toml").write_text(f"format = 2\n[[failure]]\n{entry}\n{pin}\n")
+    held = *CASES, "--known-failures", "known.toml"
+    run = command("check", library(REFUSES, 2), *held)
+    assert (run.status, "known" in run.verdicts.values()) == (0, True)
+    assert command("check", library("raise ValueError('no memory')", 2), *held).status == 1
+
+
 def test_a_fault_that_always_comes_is_listed_strictly(command, library):
     name = library(STRAYS, 1, when="self.n_clusters == 1")
     command("check", name, *CASES, "--write-known-failures", "known.toml")
-    assert "intermittent" not in Path("known.toml").read_text()
+    assert "causes" not in Path("known.toml").read_text()
     files = "--known-failures", "known.toml", "--write-known-failures", "known.toml"
     assert command("check", library(STRAYS, 1, when="False"), *CASES, *files).report["stale"]
     assert "failure" not in tomllib.loads(Path("known.toml").read_text())

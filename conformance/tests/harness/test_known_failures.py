@@ -103,8 +103,8 @@ def test_a_misspelt_pin_is_refused(tmp_path):
     [
         (centers([[0.7]]), {}, "0.6 has become 0.7"),
         (on_two_rows("return {'error': 'unsupported'}"), {}, f"{WINDOW} is now unsupported"),
-        (f"{WRONG}\nreturn {{'error': 'unsupported'}}", {}, "takes 1 cases, and took 2"),
-        (WRONG.replace(", n_iter=2", ""), {}, "no longer gives n_iter"),
+        (f"{WRONG}\nreturn {{'error': 'unsupported'}}", {}, f"it declines {MOVE}, and did not"),
+        (WRONG.replace(", n_iter=2", ""), {}, "no longer gives `n_iter`"),
         (WRONG, {"operations": {"mean_shift": ["bandwidth"]}}, "no longer takes tol"),
         (WRONG, {"precision": "float32"}, "is judged in float32"),
     ],
@@ -116,6 +116,51 @@ def test_a_written_list_fails_when_less_is_true(command, mock, body, hello, comp
     run = command("check", *CASES, *HOLD, *mock(body, **offers | hello))
     assert run.status == 1
     assert complaint in " ".join(run.report["stale"])
+
+
+def test_a_list_holds_the_outputs_of_cases_that_pass(command, mock):
+    right, one = centers([[0.5]]), ["--no-cross-check", "--case", WINDOW]
+    assert command("check", *one, *WRITE, *mock(right)).status == 0
+    run = command("check", *one, *HOLD, *mock(right.replace(", n_iter=2", "")))
+    assert (run.status, run.report["stale"]) == (1, ["mean_shift no longer gives `n_iter`"])
+
+
+def test_a_case_that_was_declined_may_be_declined_again(command, mock):
+    declines = mock(f"{WRONG}\nreturn {{'error': 'unsupported'}}")
+    command("check", *CASES, *WRITE, *declines)
+    command("check", "--no-cross-check", "--case", WINDOW, *WRITE, *declines)
+    assert command("check", *CASES, *HOLD, *declines).status == 0
+
+
+COVERED = f"""format = 2
+[[failure]]
+reason = "r"
+cases."{WINDOW}" = "wrong"
+[coverage."--case {MOVE} --case {WINDOW}".mean_shift]
+cases = 2
+options = "bandwidth tol"
+outputs = "centers labels n_iter"
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "hello", "complaint"),
+    [
+        (f"{WRONG}\nreturn {{'error': 'unsupported'}}", {}, "takes 1 cases, and took 2"),
+        (WRONG.replace(", n_iter=2", ""), {}, "no longer gives `n_iter`"),
+        (WRONG, {"operations": {"mean_shift": ["bandwidth"]}}, "no longer takes tol"),
+        (WRONG, {"precision": "float32"}, "is judged in float32"),
+    ],
+)
+def test_a_released_lists_coverage_still_holds(command, mock, body, hello, complaint):
+    offers = {"operations": {"mean_shift": ["bandwidth", "tol"]}}
+    Path("known.toml").write_text(COVERED)
+    assert command("check", *CASES, *HOLD, *mock(WRONG, **offers)).status == 0
+    run = command("check", *CASES, *HOLD, *mock(body, **offers | hello))
+    assert complaint in " ".join(run.report["stale"])
+    command("check", *CASES, *WRITE, *mock(body, **offers | hello))
+    assert "coverage" not in Path("known.toml").read_text()
+    assert command("check", *CASES, *HOLD, *mock(body, **offers | hello)).status == 0
 
 
 OLD = f"""# top
@@ -208,7 +253,7 @@ def test_the_pytest_helper_holds_the_list_too(command, mock):
 
     def outcomes(body):
         test = conformance_tests(mock(body)[1:], known_failures="known.toml", fixtures=files)
-        for case in example_of("MS-WINDOW"), None:  # the second is the test of coverage
+        for case in example_of("MS-WINDOW"), None:  # the second is the test of the whole run
             try:
                 yield test(case)
             except pytest.fail.Exception as outcome:

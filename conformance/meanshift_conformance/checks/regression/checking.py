@@ -11,6 +11,7 @@ from meanshift_reference.version import SPEC_VERSION
 from ...backends.base import Backend
 from ...backends.target import Target
 from ...baselines.folder import Baseline
+from ...baselines.offers import lost
 from ...errors import CannotJudgeError
 from ...formats.cases import Case
 from ...formats.protocol import Hello
@@ -86,7 +87,8 @@ class BaselineCheck:
     ) -> Report:
         results, ran = [t.result for t in trials], {algorithm_of(t.case) for t in trials}
         algorithms = [name for name in self.baseline.answers if name in ran]
-        stale = [line for name in algorithms for line in self.baseline.lost(hello, name)]
+        offers = (self.baseline.answers[name].heading.operations for name in algorithms)
+        stale = [line for own in offers for line in lost(own, hello)]
         stale += watch.outdated()
         findings = list(_findings(trials))
         notes = [*watch.exact.hangs.notes(), *self._notes(watch, hello, trials)]
