@@ -218,9 +218,8 @@ def _run_estimator(
         output["predicted"] = np.asarray(model.predict(new_points))
     # Read last, so that a `predict` which alters the model shows.
     found = {name: getattr(model, attribute, None) for name, attribute in results.items()}
-    for name in "centers", "labels":
-        if (found | output)[name] is None:
-            raise AttributeError(f"the fitted model has no `{results[name]}`")
+    if (found | output)["labels"] is None:
+        raise AttributeError(f"the fitted model has no `{results['labels']}`")
     present = {name: np.asarray(v) for name, v in (found | output).items() if v is not None}
     return present | {"input_unchanged": bool(unchanged)}
 

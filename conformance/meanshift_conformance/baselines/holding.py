@@ -15,6 +15,7 @@ from msgspec import structs
 from ..formats.baselines import Held
 from ..formats.cases import Case, Json, Precision, random_state
 from ..formats.protocol import Answer
+from ..judging.essentials.fits import has_centers
 from ..judging.sameness import OUTCOME, Difference, difference, differences, outcome
 from ..running.nudging import in_floats, nudged, shifted, shifted_back, tables_of
 from ..running.pins import draws_an_unseeded_start
@@ -201,6 +202,8 @@ class Holder:
             if operation not in FITS:  # the estimate is a distance, which a shift leaves alone
                 scaled = self.ask(case, {"X": [[value * (1 + step)] for (value,) in rows]})
                 return scaled.output != first.output
+            if not has_centers(first.output):  # labels do not show, so the coarser is assumed
+                return False
             moved = {"centers": shifted_back(second.output, step).get("centers")}
             if not difference(given, first.output, moved):
                 return True

@@ -7,16 +7,17 @@ import numpy as np
 
 from ..formats.cases import Json
 from ..formats.protocol import Answer
-from ..judging.sameness import Difference, numbers
+from ..judging.essentials.fits import has_centers
+from ..judging.sameness import Difference, Numbers, numbers
 
 FITS = 100
 FALSE_ALARM = 1e-7  # the chance, for one test, that two samples of one library are told apart
 SAME_VALUE = 1e-4  # measures that are this close may differ by rounding alone
 MEASURES = {
-    "cost": "mean squared distance from a row to its nearest centre",
+    "cost": "mean squared distance from a row to its nearest cluster",
     "clusters": "number of clusters",
     "n_iter": "number of passes",
-    "unusable": "share of fits with no finite centres",
+    "unusable": "share of fits with no usable clusters",
 }
 
 Sample = dict[str, list[float]]
@@ -25,7 +26,7 @@ Sample = dict[str, list[float]]
 def sample_of(given: Json, answers: Sequence[Answer]) -> Sample:
     rows, sample = np.array(given["X"], float), Sample({name: [] for name in MEASURES})
     for output in (answer.output or {} for answer in answers):
-        centers = numbers(output.get("centers"))
+        centers = _centers(given, output)
         fits = centers is not None and centers.shape[1:] == rows.shape[1:] and centers.size
         if centers is None or not fits or not (np.abs(centers) < 1e100).all():
             sample["unusable"].append(1)
@@ -38,6 +39,18 @@ def sample_of(given: Json, answers: Sequence[Answer]) -> Sample:
         if isinstance(output.get("n_iter"), int):
             sample["n_iter"].append(output["n_iter"])
     return {name: sorted(values) for name, values in sample.items() if values}
+
+
+def _centers(given: Json, output: Json) -> Numbers | None:
+    """For an answer that has only labels, the means of their rows."""
+    if has_centers(output):
+        return numbers(output["centers"])
+    rows, labels = np.array(given["X"], float), numbers(output.get("labels"))
+    if labels is None or labels.shape != (len(rows),) or not (labels >= 0).any():
+        return None
+    return np.array(
+        [rows[labels == label].mean(axis=0) for label in np.unique(labels[labels >= 0])]
+    )
 
 
 def shift(one: Sample, other: Sample) -> Difference | None:

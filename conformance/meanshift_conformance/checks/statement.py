@@ -79,6 +79,7 @@ def statement(
     verdicts = Counter(trial.result.verdict for trial in trials if not trial.case.is_essential)
     not_shown = verdicts["known"] + verdicts["inconclusive"]
     follows = verdicts["pass"] > not_shown and all(finding.known for finding in findings)
+    follows &= not any(trial.case.design and trial.case.design.labels_only for trial in trials)
     if follows and not too_few_essentials(trials):
         known = f", with {counted(len(findings), 'known failure')}" if findings else ""
         claims.append(f"follows {_rules(rows, profile, hello)}{known}")

@@ -46,6 +46,8 @@ class Interview:
     answered: dict[str, tuple[str, Json, Json]] = field(default_factory=dict)  # one for each table
 
     def offers(self, operation: str, *options: str) -> bool:
+        if self.runner.designs.labels_only.get(operation):
+            return False  # every probe reads the centres
         offered = (self.offered or self.runner.backend.start().operations).get(operation)
         return offered is not None and set(options) <= set(offered)
 

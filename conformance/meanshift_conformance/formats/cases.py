@@ -79,7 +79,8 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     """What a library does on purpose, and the laws allow for. The runner finds it out.
 
     On more than `samples_past` rows, k-means fits a random sample or random batches. Mean shift
-    makes no cluster of fewer than `least_rows`, or of less than `least_share` of the rows.
+    makes no cluster of fewer than `least_rows`, or of less than `least_share` of the rows. With
+    `labels_only`, no fit gives centres.
     """
 
     refuses: tuple[Restriction, ...] = ()
@@ -88,6 +89,7 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     samples_past: int | None = None
     least_rows: int = 1
     least_share: float = 0.0
+    labels_only: bool = False
 
     def samples(self, rows: int) -> bool:
         return self.samples_past is not None and rows > self.samples_past

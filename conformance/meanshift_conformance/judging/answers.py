@@ -7,11 +7,15 @@ import msgspec
 
 from meanshift_reference.choices.profile import Profile, ProfileLike, load_profile
 
-from ..formats.cases import Case, Expectation, Precision
+from ..formats.cases import Case, Design, Expectation, Precision
 from ..formats.protocol import Answer
 from ..formats.verdicts import Comparison, verdict_of
+from ..registry.essentials import NAME, NEEDS
 from . import essentials
+from .comparing import check_length
 from .essentials.designs import restriction
+from .essentials.fits import BrokenLawError, readable
+from .essentials.labels_only import NEEDS_CENTERS, hold_form
 from .expecting import expectation_of
 from .operations import MalformedAnswerError, Operation, Question, operations
 from .refusals import ERRORS, must_answer, must_refuse
@@ -27,8 +31,27 @@ def judge(
         return essentials.judge(case, answers, precision)
     if case.design and answers[0].refused and (why := restriction(case.design, case.input)):
         return [Comparison(operations()[case.operation].area, "unsupported", summary=why)]
+    if wrong := _wrong_form(case, answers):
+        return [wrong]
     found = _by_the_rules(case, answers, load_profile(profile), precision)
     return [*_by_the_laws(case, answers, precision, found), *found]
+
+
+def _wrong_form(case: Case, answers: Sequence[Answer]) -> Comparison | None:
+    """Whether a fit has centres must not depend on its input, be that ordinary or not."""
+    if case.operation not in NEEDS or (case.expect and case.expect.refusal):
+        return None
+    design = case.design or Design()
+    try:
+        for answer in answers:
+            hold_form(design, case.input, answer.output or {})
+    except BrokenLawError as law:
+        return essentials.failure_of(law, design)
+    return None
+
+
+def _has_only_labels(case: Case) -> bool:
+    return case.design is not None and case.design.labels_only
 
 
 def _by_the_laws(
@@ -39,7 +62,11 @@ def _by_the_laws(
     # The rules of mean shift leave nothing open, so an answer that they give needs no more judging.
     is_exact = verdict == "pass" and case.operation != "kmeans" and not case.again
     is_bad_input = case.expect is not None and case.expect.refusal == "required"
-    if is_exact or is_bad_input or verdict in ("error", "unsupported"):
+    if _has_only_labels(case):
+        is_exact = False
+    elif verdict == "unsupported":
+        return []
+    if is_exact or is_bad_input or verdict == "error":
         return []
     # A later answer to a case that is asked again is held to the first one.
     outputs = [answer.output for answer in (answers[:1] if case.again else answers)]
@@ -104,15 +131,30 @@ def _compare(
             yield msgspec.structs.replace(found, got=found.got or refusal.message)
     else:
         raw = [answer.output or {} for answer in answers]
-        outputs = [operation.read_output(output) for output in raw]
+        outputs = [
+            operation.read_output(readable(one) if _has_only_labels(case) else one) for one in raw
+        ]
         if case.again:
             found = compare_repeats(case, case.again, raw, question.precision)
             if found.is_broken and case.again.within and not operation.repeats_closely(question):
                 found = Comparison(DETERMINISM, "inconclusive", summary=LEFT_OPEN)
             yield found
+        elif _has_only_labels(case):
+            check_length("labels", outputs[0].labels, len(question.input.X))
+            yield _without_centers(case, operation, question)
         elif not decided:
             yield from operation.judge_within_rounding(question, outputs[0])
         elif case.random_states:
             yield from operation.compare_sample(question, outputs)
         else:
             yield from operation.compare(question, outputs[0])
+
+
+def _without_centers(
+    case: Case, operation: Operation[Any, Any], question: Question[Any]
+) -> Comparison:
+    """Labels cannot show a library's choices, so other labels than a profile's prove no fault."""
+    is_odd = essentials.why_not_ordinary(case.operation, case.input, question.precision)
+    if case.expect is None and not is_odd:
+        return Comparison(NAME, "pass")  # unless it breaks a law
+    return Comparison(operation.area, "unsupported", summary=NEEDS_CENTERS)

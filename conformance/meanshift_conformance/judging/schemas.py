@@ -8,6 +8,7 @@ from ..formats.baselines import Heading, Held, KnownBugs
 from ..formats.cases import Case, Json
 from ..formats.protocol import Hello, Reply, Request, RunnerHello
 from ..formats.verdicts import Report
+from ..registry.essentials import NEEDS
 from .operations import operations
 
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
@@ -41,10 +42,19 @@ def _with_inputs(roots: list[type], carrier: type, key: str) -> Json:
         }
         for op in known
     ]
+    for name in (operations()[name].output_type.__name__ for name in NEEDS):
+        _allow_labels_alone(definitions[name])
     if "Reply" in definitions:
         definitions["Reply"] |= _either_output_or_error(definitions)
     numbers = _with_spelt_numbers(definitions) | {"Number": NUMBER}
     return DIALECT | {"anyOf": list(references[: len(roots)]), "$defs": numbers}
+
+
+def _allow_labels_alone(output: Json) -> None:
+    """Its type has centres, as every judge of a profile needs them."""
+    output["required"].remove("centers")
+    centers = {"anyOf": [output["properties"]["centers"], {"type": "null"}], "default": None}
+    output["properties"]["centers"] = centers
 
 
 def _either_output_or_error(definitions: Json) -> Json:

@@ -4,7 +4,7 @@ It is asked only once a case has failed, so a library that passes pays nothing f
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -12,12 +12,13 @@ import numpy as np
 from msgspec import structs
 
 from ..errors import IN_NUMPY
-from ..formats.cases import Design, Json, Restriction
+from ..formats.cases import Case, Design, Json, Restriction
 from ..formats.protocol import Answer
 from ..judging.essentials.designs import widened
-from ..judging.essentials.fits import NOISE
+from ..judging.essentials.fits import NOISE, has_centers
 from ..judging.essentials.recipes import LADDERS
 from ..judging.sameness import numbers
+from ..registry.essentials import NEEDS
 
 Ask: TypeAlias = Callable[[Json], Answer]
 
@@ -34,7 +35,19 @@ class Designs:
     """What is known of each operation. The lanes of a run share it."""
 
     found: dict[tuple[str, int], Design] = field(default_factory=dict)
+    labels_only: dict[str, bool] = field(default_factory=dict)
     lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def with_its_form(self, case: Case, answers: Sequence[Answer]) -> Case:
+        """An operation's first fit of valid input shows whether all must have centres, or none."""
+        output, may_be_bad = answers[0].output or {}, case.expect and case.expect.refusal
+        if case.operation in NEEDS and output.get("labels") and not may_be_bad:
+            self.labels_only.setdefault(case.operation, not has_centers(output))
+        if not self.labels_only.get(case.operation):
+            return case
+        return structs.replace(
+            case, design=structs.replace(case.design or Design(), labels_only=True)
+        )
 
     def of(self, operation: str, ask: Ask, rows: int) -> Design:
         """As far as it bears on an input of this many rows."""

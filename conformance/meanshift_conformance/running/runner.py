@@ -123,6 +123,7 @@ class Runner:
             comparisons = [Comparison(area, "inconclusive", summary=why)]
         else:
             answers = answers or self._patient_answers(case)
+            case = self.designs.with_its_form(case, answers)
             comparisons = self.judge(case, answers, self.profile, precision)
         result = Result(
             case=case.id,

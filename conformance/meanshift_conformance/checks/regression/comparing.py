@@ -29,6 +29,7 @@ from .recording import QUICK
 
 SEEDS = "the same seed gives another start"
 ASIDE = ("n_iter", "inertia", "counts", "predicted", "input_unchanged", "sample")
+GROUPING = ("centers", "labels")
 CLUSTERS, ENDLESS = "clusters", "far more passes"
 DRAWN = "no init"  # counts as an option, since a difference may lie in the start alone
 SEEDS_TRIED = 8
@@ -208,7 +209,7 @@ class Comparer:
             found += filter(None, [self._differ(seeded)])
         if 2 * len(found) < SEEDS_TRIED or self._differ_from_one_start(case):
             return False
-        small = self._shrunk(found[0], lambda other: other.found.output == "centers")
+        small = self._shrunk(found[0], lambda other: other.found.output in GROUPING)
         small.found, small.cause = Difference("seeds", SEEDS), Cause(case.operation, "seeds")
         self.witnesses.append(small)
         return True
@@ -224,7 +225,7 @@ class Comparer:
         if any(runner.lacks(started) for runner in self.runners):
             return False
         witness = self._differ(started)
-        return witness is not None and witness.found.output == "centers"
+        return witness is not None and witness.found.output in GROUPING
 
     def _differ(self, case: Case, is_counted: bool = False) -> Witness | None:
         """One side's answer must be steady, and no nudge may bring the other side to it."""

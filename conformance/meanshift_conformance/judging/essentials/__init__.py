@@ -13,13 +13,14 @@ from ...formats.protocol import Answer
 from ...formats.verdicts import Comparison
 from ...registry.essentials import LAWS, NAME, NEEDS
 from ..operations import MalformedAnswerError, operations
-from . import any_answer, designs, estimates, mean_shift, options, seeding, work
+from . import any_answer, designs, estimates, labels_only, mean_shift, options, seeding, work
 from .any_answer import fits_float32, why_not_ordinary
-from .fits import NOISE, NOT_FINITE, BrokenLawError, Clustering, distances, extent
+from .fits import NOISE, NOT_FINITE, BrokenLawError, Clustering, distances, extent, readable
 from .kmeans import SAMPLE, SMALL
 from .plan import PLAIN, Stage, requests, runs, steps
 
 __all__ = [
+    "failure_of",
     "fits_float32",
     "judge",
     "law_broken",
@@ -62,12 +63,17 @@ def law_broken(
     """
     if why_not_ordinary(operation, given, precision):
         return None
+    design = design or Design(samples_past=SAMPLE)
     try:
-        design = design or Design(samples_past=SAMPLE)
         any_answer.hold(operation, Laws(), design, precision, given, output)
     except BrokenLawError as law:
-        return Comparison(NAME, "fail", law.clause, law.summary, law.expected, law.got)
+        return failure_of(law, design)
     return None
+
+
+def failure_of(law: BrokenLawError, design: Design) -> Comparison:
+    law = labels_only.reworded(law) if design.labels_only else law
+    return Comparison(NAME, "fail", law.clause, law.summary, law.expected, law.got)
 
 
 def leaves_a_cluster_empty(given: Json, answer: Answer) -> bool:
@@ -112,12 +118,13 @@ def _verdict(
             # A fault that comes and goes may have spared the plainer steps by luck.
             if step.twist and holder.is_steady(calls):
                 law = _blamed(step, step.twist, law)
-            found = Comparison(NAME, "fail", law.clause, law.summary, law.expected, law.got)
-            return found, law.input or step.input
+            return failure_of(law, design), law.input or step.input
         earlier = calls[0]
     if changed:
         summary, expected = "the fit changes the caller's data", "the same values afterwards"
         return Comparison(NAME, "fail", "ES-UNCHANGED", summary, expected, "other values"), changed
+    if design.labels_only and labels_only.is_about_centres(case):
+        return Comparison(NAME, "unsupported", summary=labels_only.NEEDS_CENTERS), case.input
     return Comparison(NAME, "pass"), case.input
 
 
@@ -160,11 +167,14 @@ class _Holder:
         operation, step = self.case.operation, self.step
         try:
             for call in calls:
-                operations()[operation].read_output(call.output)
+                output = readable(call.output) if operation in NEEDS else call.output
+                operations()[operation].read_output(output)
         except MalformedAnswerError as error:
             summary, expected = "the answer has the wrong shape", "the outputs of the protocol"
             raise BrokenLawError("ES-SHAPE", summary, expected, str(error)) from None
         fits = [self.one(laws, call) for call in calls] if operation in NEEDS else []
+        if self.design.labels_only and labels_only.is_about_centres(self.case):
+            return
         if laws.varied:
             if step.varied and len(calls) == laws.runs * len(step.varied.values):
                 options.hold(step.varied, self.design, self.precision, calls)

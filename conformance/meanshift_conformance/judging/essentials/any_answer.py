@@ -8,7 +8,7 @@ import numpy as np
 from ...formats.cases import Design, Json, Laws, Precision
 from ...registry.essentials import NEEDS
 from ..sameness import numbers
-from . import designs, kmeans, mean_shift
+from . import designs, kmeans, labels_only, mean_shift
 from .fits import NOISE, Clustering, extent
 
 # Ordinary data: beyond these a library may have limits, which a profile states.
@@ -23,6 +23,7 @@ def hold(
     operation: str, laws: Laws, design: Design, precision: Precision, given: Json, output: Json
 ) -> Clustering:
     """Raise `BrokenLawError` for the most basic law that one answer breaks."""
+    labels_only.hold_form(design, given, output)
     if operation == "kmeans":
         kmeans.hold(laws, design, precision, fit := Clustering.of(given, output, 0))
     else:

@@ -59,6 +59,8 @@ def _smallest_group(operation: str, given: Json) -> int:
 
 def described(design: Design) -> Iterator[str]:
     """Each part of the design, as the predicate of a sentence about the library."""
+    if design.labels_only:
+        yield "gives no centres, so only its labels were judged"
     if design.refuses:
         yield f"refuses {' and '.join(design.refuses)}"
     if design.fewest_columns > 1 or design.most_columns:

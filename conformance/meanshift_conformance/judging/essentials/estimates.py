@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...formats.cases import Json
-from .fits import BrokenLawError, counted, extent, text
+from .fits import NOISE, BrokenLawError, counted, extent, has_centers, text
 from .plan import Stage
 
 FACTOR = 1.25
@@ -30,7 +30,11 @@ def hold(step: Stage, output: Json, plain: Json) -> None:
         if found.shape != usual.shape or (np.abs(np.log(found / usual)) > np.log(FACTOR)).any():
             raise BrokenLawError(clause, summary, f"about {text(usual)}", text(found), step.input)
     if "labels" in output:
-        count, before = (len(one["centers"]) for one in (output, plain))
+        count, before = map(_clusters, (output, plain))
         if max(count, before) > 2 * min(count, before) or (count == 1) != (before == 1):
             expected = f"{counted(before, 'cluster')}, as for the plain input"
             raise BrokenLawError(clause, summary, expected, str(count), step.input)
+
+
+def _clusters(output: Json) -> int:
+    return len(output["centers"] if has_centers(output) else {*output["labels"]} - {NOISE})

@@ -1,6 +1,6 @@
 """What the laws of every algorithm share: a clustering as arrays, groups, and a broken law."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -16,6 +16,7 @@ Points: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 NOISE = -1
 NOT_FINITE = "a centre is not a finite number"
+MOST_LABELS = 2**31
 
 
 @dataclass
@@ -31,7 +32,11 @@ class BrokenLawError(Exception):
 
 @dataclass(frozen=True)
 class Clustering:
-    """An answer that keeps ES-SHAPE."""
+    """An answer that keeps ES-SHAPE.
+
+    If it has only labels, mean shift has no `centers`. In k-means they are the means of the labels
+    that are in use, which are numbered anew to count them.
+    """
 
     input: Json
     output: Json
@@ -47,24 +52,52 @@ class Clustering:
 
         rows = np.array(given["X"], np.float64)
         try:
-            fit = msgspec.convert(output, FitOutput, strict=False)
+            fit = msgspec.convert(readable(output), FitOutput, strict=False)
         except msgspec.ValidationError as error:
-            raise broken("the answer has the wrong shape", "centres and labels", error) from None
+            expected = "centres and labels" if has_centers(output) else "labels"
+            raise broken("the answer has the wrong shape", expected, error) from None
         if widths := {len(center) for center in fit.centers} - {rows.shape[1]}:
             expected = counted(rows.shape[1], "column")
             raise broken("a centre is not as wide as the data", expected, min(widths))
         centers = np.array(fit.centers, np.float64).reshape(-1, rows.shape[1])
         if len(spoilt := centers[~np.isfinite(centers).all(axis=1)]):
             raise broken(NOT_FINITE, "finite centres", spoilt[0].tolist())
+        count = len(centers) if has_centers(output) else given.get("n_clusters", MOST_LABELS)
         for labels, table in (fit.labels, "X"), (fit.predicted or [], "predict"):
             if len(labels) != len(given.get(table, labels)):
                 expected = counted(len(given[table]), "label")
                 raise broken("the rows do not get one label each", expected, len(labels))
-            if strays := [label for label in labels if not least_label <= label < len(centers)]:
+            if strays := [label for label in labels if not least_label <= label < count]:
+                if not has_centers(output):
+                    expected, got = "labels that count clusters from 0", f"the label {strays[0]}"
+                    raise broken("a label is out of range", expected, got)
                 got = f"the label {strays[0]}, with {counted(len(centers), 'centre')}"
                 raise broken("a label names no centre", "labels that count centres from 0", got)
         predicted = np.array((fit.predicted or []) if "predict" in given else [], np.intp)
-        return cls(given, output, rows, centers, np.array(fit.labels, np.intp), predicted)
+        found = cls(given, output, rows, centers, np.array(fit.labels, np.intp), predicted)
+        return found._with_means() if "n_clusters" in given and not found.has_centers else found
+
+    def _with_means(self) -> "Clustering":
+        used, first, labels = np.unique(self.labels, return_index=True, return_inverse=True)
+        # A cluster with no rows has no mean, so nothing shows whether a new row belongs to it.
+        predicted = self.predicted if np.isin(self.predicted, used).all() else self.predicted[:0]
+        fit = replace(self, centers=self.rows[first], labels=labels)
+        return replace(fit, centers=means(fit, labels)[0], predicted=used.searchsorted(predicted))
+
+    @property
+    def has_centers(self) -> bool:
+        return has_centers(self.output)
+
+    @property
+    def count(self) -> int:
+        """How many clusters there are."""
+        return len(self.centers) if self.has_centers else len({*self.labels.tolist()} - {NOISE})
+
+    def label_of(self, center: int) -> int:
+        """As the library numbers it."""
+        if self.has_centers:
+            return center
+        return int(np.unique(np.array(self.output["labels"], float))[center])
 
     def broken(self, clause: str, summary: str, expected: str, got: str) -> BrokenLawError:
         return BrokenLawError(clause, summary, expected, got, self.input)
@@ -85,6 +118,15 @@ class Clustering:
 
     def new_rows(self) -> Points:
         return np.array(self.input.get("predict", []), np.float64).reshape(-1, self.rows.shape[1])
+
+
+def has_centers(output: Json) -> bool:
+    return output.get("centers") is not None
+
+
+def readable(output: Json) -> Json:
+    """A fit's output in the form that its type asks for, even if it has only labels."""
+    return output if has_centers(output) else output | {"centers": []}
 
 
 def distances(rows: Points, others: Points) -> Points:

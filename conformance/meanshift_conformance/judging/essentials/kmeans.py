@@ -35,6 +35,25 @@ MANY_ROWS = 100  # of which two random shares do not have the same mean
 def hold(laws: Laws, design: Design, precision: Precision, fit: Clustering) -> None:
     settled = settles(fit, laws, design)
     allowed = _allowance(fit, laws, design, precision)
+    rounding = _rounding(fit, precision)
+    if fit.has_centers:
+        _hold_centres(fit, design, allowed, settled)
+    elif not settled:
+        return  # the means stand for the centres only in a run at rest
+    elif broken := _off_the_nearest(fit, 2 * allowed):  # each centre is within that of its mean
+        raise broken
+    runs_to_the_end = settled and laws.settles and fit.input.get("tol", 1) <= NO_TOLERANCE
+    if runs_to_the_end and (broken := _off_the_nearest(fit, rounding)):
+        raise broken
+    unseen = 0 if fit.has_centers else allowed
+    if len(fit.predicted) and (broken := _off_the_nearest(fit, rounding + unseen, predicted=True)):
+        raise broken
+    # The inertia of a sample is a design, but that of one batch is of no use to anyone.
+    if settled and (design.samples_past == 0 or not design.samples(len(fit.rows))):
+        _inertia(fit, allowed)
+
+
+def _hold_centres(fit: Clustering, design: Design, allowed: float, settled: bool) -> None:
     _has_its_centres(fit)
     if not is_cut_short(fit.input):
         _is_at_rest(fit, design, allowed, settled)
@@ -42,15 +61,6 @@ def hold(laws: Laws, design: Design, precision: Precision, fit: Clustering) -> N
     if not is_cut_short(fit.input) and fit.extent >= SMALL:
         _is_not_collapsed(fit)
         _has_left_its_start(fit, design)
-    rounding = _rounding(fit, precision)
-    runs_to_the_end = settled and laws.settles and fit.input.get("tol", 1) <= NO_TOLERANCE
-    if runs_to_the_end and (broken := _off_the_nearest(fit, rounding)):
-        raise broken
-    if len(fit.predicted) and (broken := _off_the_nearest(fit, rounding, predicted=True)):
-        raise broken
-    # The inertia of a sample is a design, but that of one batch is of no use to anyone.
-    if settled and (design.samples_past == 0 or not design.samples(len(fit.rows))):
-        _inertia(fit, allowed)
 
 
 def is_cut_short(given: Json) -> bool:
@@ -79,7 +89,7 @@ def settles(fit: Clustering, laws: Laws, design: Design) -> bool:
 
 def _allowance(fit: Clustering, laws: Laws, design: Design, precision: Precision) -> float:
     size = math.sqrt(squares(fit.rows).max())
-    is_sharp = laws.recipe and not design.samples(len(fit.rows))
+    is_sharp = laws.recipe and fit.has_centers and not design.samples(len(fit.rows))
     nudge = SPLIT if not is_sharp and fit.distinct < len(fit.rows) else 1e-7
     close = VERY_CLOSE if is_sharp and precision == "float64" else CLOSE
     return close * fit.extent + nudge * size + (1e-6 if size == 0 else 0)
@@ -157,7 +167,8 @@ def _off_the_nearest(
         return None
     row = int(excess.argmax())
     right, given = (
-        f"the label {n}, of the centre {text(fit.centers[n])}" for n in (best[row], labels[row])
+        f"the label {fit.label_of(n)}, of the centre {text(fit.centers[n])}"
+        for n in (best[row], labels[row])
     )
     expected = f"{right}, for the row {text(rows[row])}"
     if predicted:

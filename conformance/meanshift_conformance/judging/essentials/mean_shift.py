@@ -91,7 +91,10 @@ def hold(operation: str, laws: Laws, fit: Clustering) -> None:
     if is_cut_short(given) or (h < SMALL_UNIT and any(group.width for group in groups)):
         _some_climb_is_kept(fit, groups)
     elif len(seeded := _seeded(fit, groups)) < len(groups):
-        _only_seeds_climb(fit, groups, seeded)
+        if fit.has_centers:
+            _only_seeds_climb(fit, groups, seeded)
+        else:
+            _seeded_groups_are_clusters(fit, seeded)
     else:
         _clear_clusters(operation, laws, fit, groups)
 
@@ -104,6 +107,8 @@ def is_cut_short(given: Json) -> bool:
 
 def _some_climb_is_kept(fit: Clustering, groups: list[Group]) -> None:
     """However early the climbs end, rows that lie together leave a centre by them."""
+    if not fit.has_centers:
+        return
     h = fit.input["bandwidth"]
     if not len(fit.centers) and any(g.is_tight and len(g.rows) > 1 for g in _seeded(fit, groups)):
         summary = "a run that ends early returns no centre"
@@ -151,6 +156,14 @@ def _only_seeds_climb(fit: Clustering, groups: list[Group], seeded: list[Group])
             raise fit.broken("ES-OPTIONS", summary, expected, texts(fit.centers))
 
 
+def _seeded_groups_are_clusters(fit: Clustering, seeded: list[Group]) -> None:
+    """What labels alone show of the seeds."""
+    _groups_are_clusters(fit, [group for group in seeded if len(group.rows) > 1])
+    if "seeds" in fit.input and fit.count > len(fit.input["seeds"]):
+        expected = f"at most {counted(len(fit.input['seeds']), 'cluster')}, one for each seed"
+        raise fit.broken("ES-OPTIONS", "the option seeds has no effect", expected, str(fit.count))
+
+
 def _noise_is_what_no_window_holds(fit: Clustering, groups: list[Group]) -> None:
     if not len(fit.centers) or min(len(group.rows) for group in groups) == 1:
         return
@@ -167,7 +180,7 @@ def _noise_is_what_no_window_holds(fit: Clustering, groups: list[Group]) -> None
 def _clear_clusters(operation: str, laws: Laws, fit: Clustering, groups: list[Group]) -> None:
     _groups_are_clusters(fit, groups)
     for group in groups:
-        if group.is_tight and group.clusters != {NOISE}:
+        if fit.has_centers and group.is_tight and group.clusters != {NOISE}:
             _centre_is_the_mode(operation, fit, group)
     _no_spare_centre(fit, groups)
     _within_the_data(fit, CLOSE * fit.input["bandwidth"])
@@ -192,7 +205,7 @@ def _clear_clusters(operation: str, laws: Laws, fit: Clustering, groups: list[Gr
 
 def _groups_are_clusters(fit: Clustering, groups: list[Group]) -> None:
     owners: dict[int, Group] = {}
-    found = counted(len(fit.centers), "cluster")
+    found = counted(fit.count, "cluster")
     for group in groups:
         for label in group.clusters - {NOISE}:
             if (other := owners.setdefault(label, group)) is not group:
@@ -251,6 +264,8 @@ def _departure(fit: Clustering, group: Group, close: float) -> str | None:
         return "rows with the label -1"
     if len(group.clusters) > 1:
         return f"{len(group.clusters)} clusters"
+    if not fit.has_centers:
+        return None
     center = fit.centers[group.labels[0]]
     off = np.linalg.norm(center - group.rows.mean(axis=0))
     return f"the centre {text(center)}" if off > close * group.bandwidth else None
@@ -258,8 +273,8 @@ def _departure(fit: Clustering, group: Group, close: float) -> str | None:
 
 def _near_piles_join(fit: Clustering, pair: Group) -> None:
     if got := _departure(fit, pair, CLOSE_FOR_PILES):
-        middle = text(pair.rows.mean(axis=0))
-        expected = f"one centre at {middle}, as the piles are {pair.width:.2g} bandwidths apart"
+        one = f"one centre at {text(pair.rows.mean(axis=0))}" if fit.has_centers else "one cluster"
+        expected = f"{one}, as the piles are {pair.width:.2g} bandwidths apart"
         if pair.is_along_a_column:
             summary = "rows well within a bandwidth of each other do not climb to one mode"
             raise fit.broken("ES-BANDWIDTH", summary, expected, got)
@@ -269,8 +284,15 @@ def _near_piles_join(fit: Clustering, pair: Group) -> None:
 
 def _one_window_is_one_cluster(fit: Clustering, group: Group) -> None:
     if got := _departure(fit, group, CLOSE_FOR_PILES):
-        expected = f"one cluster for {group.name}, centred there, as one window holds them all"
-        raise fit.broken("ES-MODE", "a centre is not at the mode of its rows", expected, got)
+        expected = f"{_one_cluster(fit, group)}, as one window holds them all"
+        summary = "a centre is not at the mode of its rows"
+        if not fit.has_centers:
+            summary = "rows that one window holds are not one cluster"
+        raise fit.broken("ES-MODE", summary, expected, got)
+
+
+def _one_cluster(fit: Clustering, group: Group) -> str:
+    return f"one cluster for {group.name}" + (", centred there" if fit.has_centers else "")
 
 
 def _far_piles_part(fit: Clustering, pairs: list[Group]) -> None:
@@ -290,6 +312,8 @@ def _far_piles_part(fit: Clustering, pairs: list[Group]) -> None:
 def _draw_together(fit: Clustering, pair: Group) -> bool:
     if NOISE in pair.clusters:
         return False
+    if not fit.has_centers:  # no merge radius reaches piles that were not drawn in
+        return len(pair.clusters) == 1
     pulled = np.linalg.norm(fit.centers[pair.labels] - pair.rows, axis=1).max()
     return bool(pulled >= PULLED * pair.bandwidth)
 
@@ -297,7 +321,7 @@ def _draw_together(fit: Clustering, pair: Group) -> bool:
 def _hill_is_one_cluster(fit: Clustering, hill: Group) -> None:
     if got := _departure(fit, hill, CLOSE_FOR_A_HILL):
         summary = "the rows of one hill do not all climb to its top"
-        raise fit.broken("ES-HILL", summary, f"one cluster for {hill.name}, centred there", got)
+        raise fit.broken("ES-HILL", summary, _one_cluster(fit, hill), got)
 
 
 def _predictions(fit: Clustering, groups: list[Group]) -> None:

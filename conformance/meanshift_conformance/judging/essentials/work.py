@@ -136,7 +136,7 @@ def _uses_its_centres(design: Design, fit: Clustering) -> None:
     fewest = k if keeps_its_start else FEWEST_USED * k - 8  # few centres may be unlucky
     if len(set(fit.labels.tolist())) < fewest:
         expected = f"about {counted(k, 'cluster')}, with at least four rows for each"
-        raise fit.broken("ES-WORK", "too few of the centres get rows", expected, _used(fit))
+        raise fit.broken("ES-WORK", "too few of the clusters get rows", expected, _used(fit))
 
 
 def _used(fit: Clustering) -> str:
