@@ -1,7 +1,5 @@
 """Sentences that a report must not say, since the answers do not show them."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from conformance.tests.harness.test_causes import kmeans, runner_of, stopping_early, trials_of
@@ -17,10 +15,9 @@ from meanshift_conformance.diagnosis.causes import Cause, Evidence, Group, group
 from meanshift_conformance.diagnosis.findings import plain_findings
 from meanshift_conformance.diagnosis.mistakes import name_mistakes
 from meanshift_conformance.diagnosis.naming import IF_EMPTY, finding_of
-from meanshift_conformance.diagnosis.rejudging import rejudged, with_input
+from meanshift_conformance.diagnosis.rejudging import with_input
 from meanshift_conformance.formats.verdicts import Finding
 from meanshift_conformance.reports import terminal, wording
-from meanshift_reference.choices.profile import STANDARD
 
 
 def raising(error):
@@ -87,13 +84,13 @@ def test_the_first_screen_tells_bugs_with_one_headline_apart(capsys):
 
 
 def test_no_mistake_is_named_for_an_answer_that_the_oracle_gives_without_it():
-    runner = replace(runner_of(MeanShift=oracle.MeanShift), precision="float32")
-    (trial,) = trials_of(runner, "predict/nearer-by-1e-12")
-    profile = STANDARD.with_values("flat", {"merge_keeps": "first"})
-    trial.answers[0].output.update(centers=[[0.0], [2.0]], labels=[0, 1], predicted=[0, 1])
-    trial = rejudged(trial, profile, "float32")
-    assert trial.result.verdict == "fail"  # in float32 the two rows tie
-    assert name_mistakes([trial], replace(runner, profile=profile)) == []
+    runner = runner_of(MeanShift=oracle.MeanShift)
+    (right,) = trials_of(runner, "predict/nearer-by-1e-12")
+    wrong = right.case.expect.output | {"predicted": [0, 0]}
+    expect = structs.replace(right.case.expect, output=wrong)
+    trial = runner.run(structs.replace(right.case, expect=expect))
+    assert trial.result.verdict == "fail"
+    assert name_mistakes([trial], runner) == []
 
 
 @pytest.mark.parametrize(("kind", "passes"), [("bug", False), ("limit", None)])

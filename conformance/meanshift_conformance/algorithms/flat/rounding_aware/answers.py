@@ -136,6 +136,8 @@ def _compare_labels(
         wider = Bounds.of(bounds.arithmetic, setting.points, rows)
         bounds = replace(wider, magnitudes=bounds.magnitudes)
         noise = noise if setting.choices.predicts_noise else None
+        # An implementation may keep the digits of a new row, and so see no tie where this has one.
+        ordered &= np.array_equal(rows, np.array(given.predict).astype(given.dtype or float))
         yield Labeller(rows, bounds, noise, ordered, "predicted").judge(kept, output.predicted)
     if labels.verdict == "pass":
         yield compare_counts("MS-COUNTS", output, output.counts)
