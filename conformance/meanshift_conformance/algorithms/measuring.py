@@ -49,20 +49,17 @@ SHARE = 0.002  # to which a length is measured
 
 @dataclass
 class Gauge:
-    """Puts rows on a line to a backend: in one column, or else on a slant in two."""
+    """Puts rows on a line to a backend."""
 
     backend: Questioner
     operation: str
-    direction: tuple[float, ...] = (1.0,)
 
     def centers(self, rows: Sequence[float], h: float) -> Points:
-        given = {"X": np.outer(rows, self.direction).tolist(), "bandwidth": h}
+        given = {"X": [[float(row)] for row in rows], "bandwidth": h}
         centers = numbers((self.backend.ask(self.operation, **given) or {}).get("centers"))
-        if centers is None or centers.shape[1:] != (len(self.direction),):
+        if centers is None or centers.shape[1:] != (1,) or not np.isfinite(centers).all():
             raise Unreadable
-        if not np.isfinite(centers).all():
-            raise Unreadable
-        return np.asarray(centers @ self.direction)
+        return centers[:, 0]
 
     def clause(self, step: str) -> str:
         return CLAUSES[self.operation][step]
@@ -70,10 +67,6 @@ class Gauge:
 
 def measure_mean_shift(backend: Questioner, operation: str) -> list[Measurement]:
     gauge, found = Gauge(backend, operation), []
-    try:
-        gauge.centers(HILLS[0], 1)
-    except Unreadable:
-        gauge.direction = (0.6, 0.8)
     for question in _weights, _reach, _merging, _merging_beside_far_rows:
         with suppress(Unreadable):
             found += list(question(gauge))

@@ -60,7 +60,9 @@ class Interview:
             return Answer(error="unsupported")
         table, runner = repr(given["X"]), self.runner
         wait = runner.hangs.wait_for_small(operation, runner.timeout, len(table))
-        answer = runner.backend.ask(operation, spell(given), wait)
+        answer = runner.designs.in_enough_columns(
+            operation, lambda wider: runner.backend.ask(operation, wider, wait), spell(given)
+        )
         if answer.output and len(self.answered) < MOST_KEPT:
             self.answered.setdefault(table, (operation, given, answer.output))
         self.faults += HANG if answer.timed_out else answer.error == "internal"

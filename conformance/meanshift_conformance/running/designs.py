@@ -17,12 +17,13 @@ from ..formats.protocol import Answer
 from ..judging.essentials.designs import widened
 from ..judging.essentials.fits import NOISE, has_centers
 from ..judging.essentials.recipes import LADDERS
-from ..judging.sameness import numbers
+from ..judging.sameness import POINTS, numbers
 from ..registry.essentials import NEEDS
 
 Ask: TypeAlias = Callable[[Json], Answer]
 
 WIDEST = LADDERS["columns"][-1]
+FEWEST = (1, 2, 3)  # columns, of which a library must take one number
 BLOCKS = 6
 SAMPLED_ROWS = (6, 12, 18, 30, 48, 120, 252, 1200, 4800)
 ANY_SIZE = 48  # a library that samples from so few rows does so from any number
@@ -49,6 +50,20 @@ class Designs:
             case, design=structs.replace(case.design or Design(), labels_only=True)
         )
 
+    def in_enough_columns(self, operation: str, ask: Ask, given: Json) -> Answer:
+        """For a library that takes no table so narrow, add columns of 0, and hide them again."""
+        answer, columns = ask(given), len(given["X"][0])
+        if answer.error in (None, "internal") or operation not in NEEDS or columns >= FEWEST[-1]:
+            return answer
+        if columns >= (fewest := self.of(operation, ask, 0).fewest_columns):
+            return answer
+        answer = ask(widened(given, fewest))
+        tables = {name: numbers((answer.output or {}).get(name)) for name in POINTS}
+        cut = {
+            k: v[:, :columns].tolist() for k, v in tables.items() if v is not None and v.ndim == 2
+        }
+        return structs.replace(answer, output=answer.output and answer.output | cut)
+
     def of(self, operation: str, ask: Ask, rows: int) -> Design:
         """As far as it bears on an input of this many rows."""
         with self.lock:
@@ -73,7 +88,7 @@ class _Questions:
     has_hung: bool = False
 
     def design(self) -> Design:
-        fewest = next((count for count in (1, 2, 3) if not self.refuses(self.plain(count))), None)
+        fewest = next((count for count in FEWEST if not self.refuses(self.plain(count))), None)
         if fewest is None or self.ask(self.plain(fewest)).output is None:
             return Design()  # no refusal excuses ordinary input
         self.learn(fewest_columns=fewest, most_columns=self.most_columns(fewest))
