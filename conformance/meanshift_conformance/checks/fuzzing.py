@@ -9,12 +9,10 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import hypothesis
-from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 from msgspec import structs
 
 from ..algorithms import essential_strategies
-from ..algorithms.strategies import habits
 from ..algorithms.twists import twisted
 from ..baselines.folder import Baseline
 from ..diagnosis.mistakes import name_mistakes
@@ -36,6 +34,7 @@ FIT_TURNS = 3  # for one of any other operation, since a fit has the most that c
 FEWEST = 10  # examples of each operation, however little time is left
 SHRINK_REQUESTS = 1000
 SHRINK_SECONDS = 60.0
+SAME_ROWS = 6  # of the inputs that are drawn with the same rows, one in so many is tried
 EVIDENCE = 200  # trials kept for naming the mistake
 # Hypothesis draws like inputs in clumps, so a bug's share varies far more than a fair coin's.
 OFTEN, MORE_OFTEN, CLUMP = 30, 2, 0.15
@@ -80,6 +79,7 @@ class Fuzzer:
     first_cases: dict[str, Case] = field(default_factory=dict)  # by operation
     judged: set[str] = field(default_factory=set)  # operations with a verdict on valid input
     met: Counter[str] = field(default_factory=Counter)  # by cause
+    drawn: Counter[tuple[str, str]] = field(default_factory=Counter)  # by operation and rows
     findings: dict[Kind, Trial] = field(default_factory=dict)
     evidence: list[Trial] = field(default_factory=list)
     started: float = field(default_factory=time.monotonic)
@@ -110,12 +110,8 @@ class Fuzzer:
         claims = None if self.by_laws else profile.claims
         plain = (
             inputs(operation, options, profile, precision)
-            .flatmap(
-                lambda given: st.tuples(
-                    twisted(operation, given, options, claims), habits(given, options)
-                )
-            )
-            .map(lambda parts: generated_case(operation, parts[0] | parts[1], profile, self.tier))
+            .flatmap(lambda given: twisted(operation, given, options, claims))
+            .map(lambda given: generated_case(operation, given, profile, self.tier))
         )
         if NEEDS.get(operation) not in options or not (self.essentials or self.by_laws):
             return plain
@@ -159,9 +155,11 @@ class Fuzzer:
             had_its_turn = self.tried[operation] >= FEWEST and self.spent() >= until
             if shrunk_enough or (hunted is None and had_its_turn):
                 raise OutOfBudget
-            trial = self.ask(case, trials)
+            if hunted is None and case.id not in trials and not self.is_new_enough(case):
+                return
+            is_again, trial = case.id in trials, self.ask(case, trials)
             kind = _kind(trial)
-            if hunted is None:
+            if hunted is None and not is_again:
                 self.count(trial)
                 if kind and not (self.shrinks and trial.result.is_failure):
                     self.keep(kind, trial)
@@ -174,6 +172,13 @@ class Fuzzer:
 
         with contextlib.suppress(FoundError, OutOfBudget):
             attempt()
+
+    def is_new_enough(self, case: Case) -> bool:
+        """Hypothesis makes many small changes to one input, which would use up the examples."""
+        rows = case.operation, str(case.input.get("X", case.id))
+        self.drawn[rows] += 1
+        # A table that keeps coming is let through now and then, so that a search always ends.
+        return self.drawn[rows] % SAME_ROWS == 1
 
     def ask(self, case: Case, trials: dict[str, Trial]) -> Trial:
         if case.id not in trials:

@@ -18,6 +18,7 @@ Container: TypeAlias = Literal[
     "data_frame",
     "named_data_frame",
 ]
+TABLES = ("X", "init", "seeds", "predict", "at")  # the keys of an input that hold points
 CONTAINERS: tuple[Container, ...] = get_args(Container)
 
 

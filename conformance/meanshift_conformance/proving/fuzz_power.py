@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from ..backends.loading import load
 from ..backends.python import PythonBackend
 from ..checks.fuzzing import Fuzzer
@@ -15,15 +17,18 @@ def found(
     algorithm: str, mistakes: Sequence[Variant], examples: int, seed: int
 ) -> Iterator[tuple[Variant, bool]]:
     """Until its first failure a search draws the same inputs for any backend, so one serves all."""
-    searches: dict[str, list[Trial]] = {}  # by profile
+    searches: dict[tuple[str, str], list[Trial]] = {}  # by the profile, and by what is offered
     for mistake in mistakes:
         runner = runner_of(mistake)
-        if runner.profile.name not in searches:
-            oracle = Runner.of(PythonBackend(load("reference", runner.profile.name)))
-            fuzzer = Fuzzer(oracle, seed, examples, kept=examples)
+        hello = runner.backend.start()
+        key = runner.profile.name, str(hello.operations)
+        if key not in searches:
+            oracle = PythonBackend(load("reference", runner.profile.name))
+            oracle.hello = structs.replace(oracle.hello, operations=hello.operations)
+            fuzzer = Fuzzer(Runner.of(oracle), seed, examples, kept=examples)
             fuzzer.run([n for n in fuzzer.fuzzable() if operations()[n].algorithm == algorithm])
-            searches[runner.profile.name] = fuzzer.evidence
-        yield mistake, any(_fails(runner, right) for right in searches[runner.profile.name])
+            searches[key] = fuzzer.evidence
+        yield mistake, any(_fails(runner, right) for right in searches[key])
 
 
 def _fails(runner: Runner, right: Trial) -> bool:

@@ -27,10 +27,10 @@ def by_laws(runner: Runner) -> Runner:
 def _judge(
     case: Case, answers: Sequence[Answer], profile: ProfileLike, precision: Precision
 ) -> list[Comparison]:
-    if case.is_essential or case.again:
+    if case.is_essential or (case.again and not answers[0].refused):
         found = judge(case, answers, profile, precision)
         return [Comparison(one.area, "pass") if one.summary == LAST_BITS else one for one in found]
-    (answer,) = answers
+    answer = answers[0]
     if answer.error == "unsupported":
         return [Comparison(NAME, "unsupported", summary=answer.message)]
     if case.expect and case.expect.refusal:  # no law says what becomes of bad input

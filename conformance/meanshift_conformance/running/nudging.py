@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..formats.cases import Json, Precision
+from ..formats.messages import TABLES
 from ..judging.sameness import POINTS, Numbers, Rounding, numbers
 
-TABLES = ("X", "init", "seeds", "predict", "at")
 # A nudge is this share of what counts as rounding, and so still several last places.
 SHARE_OF_ROUNDING = 1 / 16
 

@@ -10,11 +10,12 @@ import meanshift_reference as oracle
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.formats.verdicts import verdict_of
+from meanshift_conformance.judging.expecting import expectation_of
 from meanshift_conformance.registry.algorithms import ALGORITHMS
 from meanshift_conformance.running.runner import Runner
-from meanshift_conformance.running.suite import example_of
+from meanshift_conformance.running.suite import bundled_cases, example_of, is_small
 from meanshift_conformance.tools.verifying.submission import Submission
-from meanshift_reference.choices.profile import STANDARD, parse_profile
+from meanshift_reference.choices.profile import PROFILES, STANDARD, parse_profile
 from meanshift_reference.choices.record import steps
 
 pytestmark = pytest.mark.filterwarnings("ignore", "error::RuntimeWarning")
@@ -76,3 +77,11 @@ def test_a_huge_cutoff_passes(cutoff):
 def test_a_number_that_no_float_holds_is_refused(digits):
     with pytest.raises(oracle.InvalidParameterError, match=r"p\.toml"):
         parse_profile("p.toml", f"format = 1\nkernel.gaussian_cutoff = 1{'0' * digits}")
+
+
+def test_bad_input_has_an_exact_answer_under_every_profile():
+    """A baseline asks a library the cases of other profiles too."""
+    bad = [c for c in bundled_cases() if c.expect and c.expect.refusal and is_small(c)]
+    for profile in PROFILES.values():
+        found = [expectation_of(case, profile) for case in bad]
+        assert any(one and one.refusal for one in found)

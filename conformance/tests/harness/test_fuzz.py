@@ -5,12 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from meanshift_conformance.algorithms.twists import twisted
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.checks import fuzzing
 from meanshift_conformance.checks.fuzzing import Fuzzer
 from meanshift_conformance.known_failures.entries import KnownFailure, KnownFailures
 from meanshift_conformance.running.runner import Runner
+from meanshift_reference.choices.claims import Claims
 
 pytestmark = pytest.mark.slow
 LIBRARIES = Path(__file__).parents[1] / "libraries"
@@ -118,3 +120,24 @@ def test_a_profile_file_gives_the_rules(command, tmp_path, monkeypatch):
     monkeypatch.setattr(fuzzing, "SHRINK_REQUESTS", 0)
     monkeypatch.setattr(Fuzzer, "mistakes", lambda _: [])
     assert command("fuzz", "own.py", *options).status == 1
+
+
+def test_bad_input_is_drawn_only_of_the_kinds_that_are_claimed():
+    def bad(claims):
+        given = {"X": [[0.5], [1.5]], "bandwidth": 1}
+        twists = twisted("mean_shift", given, ["bandwidth", "tol"], claims)
+        found = fuzzing.drawn(twists, 200, 0)
+        return {
+            "tol" if "tol" in one else "X"
+            for one in found
+            if one.get("tol") or "N" in str(one["X"])
+        }
+
+    assert bad(Claims()) == {"tol", "X"}
+    assert bad(Claims(unchecked=("tol",))) == {"X"}
+    assert bad(Claims(unchecked=("non_finite",))) == {"tol"}
+
+
+def test_the_examples_are_not_spent_on_a_few_tables():
+    tables = {str(trial.case.input["X"]) for trial in fuzzed("reference", 100).evidence}
+    assert len(tables) > 80

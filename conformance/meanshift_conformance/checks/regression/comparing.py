@@ -251,7 +251,10 @@ class Comparer:
             options.add(DRAWN)
         cause = Cause(case.operation, part, frozenset(options), (old_law, new_law))
         if part == ENDLESS:
-            found = replace(found, summary="one makes over ten times as many passes as the other")
+            counts = " against ".join(str(count) for count in _passes(answers))
+            found = Difference(
+                "n_iter", "one makes over ten times as many passes as the other", counts
+            )
         found = first if part == CLUSTERS else found
         return Witness(case, found, answers, (old_text, new_text), cause)
 
@@ -320,10 +323,12 @@ class Comparer:
 
 def _part(first: Difference, found: Difference, answers: tuple[Answer, Answer]) -> str:
     """`first` is the first output that differs, and `found` the first that is sure to."""
-    if first.output not in (*ASIDE, OUTCOME):
-        return CLUSTERS
-    counts = ((answer.output or {}).get("n_iter") for answer in answers)
-    passes = sorted(count for count in counts if isinstance(count, int))
-    if found.output == "n_iter" and passes and passes[-1] > 10 * (passes[0] + 1):
+    passes = _passes(answers)
+    if passes and max(passes) > 10 * (min(passes) + 1):
         return ENDLESS
-    return output_of(found.output)
+    return output_of(found.output) if first.output in (*ASIDE, OUTCOME) else CLUSTERS
+
+
+def _passes(answers: tuple[Answer, Answer]) -> list[int]:
+    counts = ((answer.output or {}).get("n_iter") for answer in answers)
+    return [count for count in counts if isinstance(count, int)]

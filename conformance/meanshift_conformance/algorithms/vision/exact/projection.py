@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 from ....exact_shared.admitting import decided, is_power_of_two, refuse_unless, round_up
+from ....formats.json_text import unspell
 from ..messages import ProjectInput
 from .base import ImageSetting, ImageSolution, levels, plain, single
 
@@ -38,6 +39,7 @@ def _check(given: ProjectInput, setting: ImageSetting) -> tuple[list[int], list[
     while entries and isinstance(entries[0], list):
         shape.append(len(entries[0]))
         entries = [entry for inner in entries for entry in inner]
+    entries = [unspell(entry) for entry in entries]
     ends = [end for pair in given.ranges for end in pair]
     setting.require_finite([given.scale, *entries, *ends], "invalid_parameter")
     refuse_unless(bool(entries) and all(single(low) < single(high) for low, high in given.ranges))
