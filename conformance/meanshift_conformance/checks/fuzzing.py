@@ -40,7 +40,8 @@ EVIDENCE = 200  # trials kept for naming the mistake
 OFTEN, MORE_OFTEN, CLUMP = 30, 2, 0.15
 HABITS = {
     ("container",): ("CONTAINERS", "the answer depends on the container that holds the data"),
-    ("calls_before", "calls_after"): ("STATE", "the answer depends on other calls"),
+    ("calls_before", "calls_after", "fit_first"): ("STATE", "the answer depends on other calls"),
+    ("reload",): ("SAVE", "the answer is another once the model is saved and loaded"),
 }
 
 T = TypeVar("T")

@@ -63,8 +63,8 @@ def pin_of(how: str) -> str:
 
 
 def words_of(message: str) -> str:
-    """What stays the same from one input to the next."""
-    return " ".join(re.findall(r"[^\W\d]+", message))
+    """What stays the same from one input to the next: no number, address or path."""
+    return " ".join(re.findall(r"[^\W\d]+", re.sub(r"0x\w+|\S*[/\\]\S*[/\\]\S*", "", message)))
 
 
 def alternatives(pin: str) -> list[str]:

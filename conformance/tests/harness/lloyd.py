@@ -41,7 +41,9 @@ class KMeans:
         X = np.array(X, float)
         centers = np.array(self.start(X) if self.init is None else self.init, float)
         labels, limit = nearest(X, centers), 100 if "no limit" in CHANGES else self.max_iter
-        for _ in range(limit):
+        passes = 0
+        while passes < limit:
+            passes += 1
             for number in range(self.n_clusters):
                 if (labels == number).any():
                     centers[number] = mean(X[labels == number])
@@ -55,6 +57,11 @@ class KMeans:
         if "a little off" in CHANGES or ("off when large" in CHANGES and len(X) > 1024):
             centers = centers * (1 + 1e-7)
         self.cluster_centers_, self.labels_ = centers, labels
+        if "endless" in CHANGES and len(set(labels)) < self.n_clusters:
+            self.cluster_centers_[np.bincount(labels, minlength=len(centers)) == 0] = X[0]
+            passes = 300
+        if "counts" in CHANGES:
+            self.n_iter_ = passes
         return self
 
 

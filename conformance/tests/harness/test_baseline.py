@@ -184,6 +184,16 @@ def test_compare_shows_each_cause_once(command, library, monkeypatch, change, st
         assert len(json.JSONDecoder().raw_decode(line.partition("X = ")[2])[0]) <= 6
 
 
+def test_compare_tells_an_endless_run_from_other_centres(command, library, monkeypatch):
+    monkeypatch.setattr(
+        "meanshift_conformance.checks.regression.comparing.generated_cases",
+        lambda name: [case for case in generated_cases(name) if case.id.endswith("sample-0")],
+    )
+    both = library("counts"), library("counts", "endless", name="new.py")
+    run = command("compare", *both, KMEANS, "--examples", 30)
+    assert (run.status, "ten times as many passes" in run.out) == (1, True)
+
+
 def test_compare_says_where_the_two_part_on_a_table(command, library):
     np.savetxt("data.csv", np.random.RandomState(0).rand(40, 2), delimiter=",")
     both = library(), library("a little off", name="new.py")

@@ -112,8 +112,8 @@ def test_a_profile_file_gives_the_rules(command, tmp_path, monkeypatch):
     (tmp_path / "own.py").write_text(
         "import meanshift_reference\n"
         "class MeanShift(meanshift_reference.MeanShift):\n"
-        "    def __init__(self, bandwidth=1.0):\n"
-        "        super().__init__(bandwidth, profile='own.toml')\n"
+        "    def __init__(self, bandwidth=1.0, profile='own.toml'):\n"
+        "        super().__init__(bandwidth, profile=profile)\n"
     )
     options = ["--seed", 1, "--examples", 60]
     assert command("fuzz", "own.py", "--profile", "own.toml", *options).status == 0

@@ -272,3 +272,8 @@ def test_a_case_that_fails_by_chance_may_pass(seed, is_stale):
     known = KnownFailures(2, failure=[KnownFailure("Mine.", {case.id: pin, "other": pin})])
     passed = Result(case=case.id, clauses=[], verdict="pass", algorithm="kmeans", comparisons=[])
     assert bool(known.now_passing([passed])) == is_stale
+
+
+def test_an_errors_words_leave_out_what_changes_from_run_to_run():
+    message = "cannot read /tmp/tmpab3x/model or C:\\Temp\\q at 0x7fa3, in row 3 of I/O"
+    assert pins.words_of(message) == "cannot read or at in row of I O"
