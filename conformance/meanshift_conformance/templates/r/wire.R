@@ -26,6 +26,8 @@ wire <- local({
   read_value <- function(value) {
     if (is.character(value) && value %in% c("NaN", "Infinity", "-Infinity")) {
       as.numeric(value)
+    } else if (is.integer(value)) {
+      as.numeric(value) # a product of R's integers overflows to NA
     } else if (!is.list(value)) {
       value
     } else if (is.null(names(value))) {
