@@ -17,6 +17,7 @@ VERY_FEW_PAIRS = 400  # and so few, in the fewest calls to NumPy
 FEW_VALUES = 20_000  # in the data: seeding is then quicker without estimates
 VALUES_A_RUN = 32_000  # few enough to stay in the cache
 ROWS_A_CLUSTER = 32
+SHORT_LINE = 1000
 STRIP = 16  # columns
 WIDE = 12  # columns: too many to loop over, for a few rows
 VERY_WIDE = 32  # columns: such data is never copied by column
@@ -64,7 +65,7 @@ class QuickData(Data):
 
     def nearest(self, centers: Points) -> Indices:
         pairs, is_wide = len(self.points) * len(centers), len(self.columns) >= WIDE
-        if pairs <= VERY_FEW_PAIRS or (is_wide and pairs * len(self.columns) <= FEW_VALUES):
+        if pairs <= VERY_FEW_PAIRS or (is_wide and pairs * len(self.columns) <= 2 * FEW_VALUES):
             return plain_search(centers, self.points)
         if pairs <= FEW_PAIRS and not is_wide:
             return first_least(squared_between(centers.T, self.columns))
@@ -193,7 +194,9 @@ class QuickData(Data):
 
 
 def first_least(table: Distances) -> Indices:
-    """`argmin` along the first axis, where NumPy's own is slow."""
+    """`argmin` along the first axis, where NumPy's own is slow on long lines."""
+    if table.shape[1] <= SHORT_LINE:
+        return np.asarray(table.argmin(axis=0))
     countdown = np.arange(len(table), 0, -1, dtype=np.min_scalar_type(len(table)))
     marks = (table == table.min(axis=0)) * countdown[:, None]
     return len(table) - np.asarray(marks.max(axis=0), np.intp)

@@ -10,6 +10,7 @@ from ...arrays import Distances, Indices, Points
 Columns: TypeAlias = NDArray[np.float64]  # points held one column a row
 
 FEW_COLUMNS = 4
+FEW_VALUES = 4000  # differences, for which a change of buffer costs more than it saves
 
 
 def by_column(points: Points) -> Columns:
@@ -18,13 +19,21 @@ def by_column(points: Points) -> Columns:
 
 def squared_between(positions: Columns, columns: Columns) -> Distances:
     """A table with a line for each position. It is quickest when the lines are long."""
-    total, difference = np.empty((2, positions.shape[1], columns.shape[1]))
+    if positions.size * columns.shape[1] <= FEW_VALUES:
+        return _squared_between(positions, columns)
     with np.errstate():  # restores the buffer size
         # NumPy copies lines that are shorter than its buffer, which is slow.
         np.setbufsize(256)
-        np.square(np.subtract(columns[0], positions[0, :, None], out=total), out=total)
-        for position, column in zip(positions[1:, :, None], columns[1:], strict=True):
-            total += np.square(np.subtract(column, position, out=difference), out=difference)
+        return _squared_between(positions, columns)
+
+
+def _squared_between(positions: Columns, columns: Columns) -> Distances:
+    shape = positions.shape[1], columns.shape[1]
+    total, difference = np.empty(shape), np.empty(shape)
+    np.square(np.subtract(columns[0], positions[0, :, None], out=total), out=total)
+    for at in range(1, len(columns)):
+        np.subtract(columns[at], positions[at, :, None], out=difference)
+        total += np.square(difference, out=difference)
     return total
 
 
