@@ -17,7 +17,14 @@ from meanshift_conformance.reports.markdown import as_text
 from meanshift_conformance.reports.wording import counted
 
 ADAPTERS = Path(__file__).parents[2] / "conformance/adapters"
-LANGUAGES = {".py": "python", ".rs": "rust", ".go": "go", ".mjs": "javascript", ".java": "java"}
+LANGUAGES = {
+    ".py": "python",
+    ".rs": "rust",
+    ".go": "go",
+    ".mjs": "javascript",
+    ".java": "java",
+    ".R": "r",
+}
 # For each kind of finding: its heading, that heading's anchor, and what it means.
 KINDS = {
     "bug": ("Bugs", "bugs", "Each is wrong under any choice, and is shown with none of our code."),
@@ -127,6 +134,7 @@ def _page(one: Json) -> Iterator[str]:
         yield from _choices(taken)
         for finding in findings:
             yield from _finding(one, finding)
+    yield from _untraced(one)
     yield from _rerun(one)
 
 
@@ -140,12 +148,24 @@ def _headline(one: Json) -> str:
 
 def _laws(one: Json) -> str:
     laws = "[essentials](../spec/essentials.md), the laws that bind every library"
-    marked = (id for id, cell in one["cells"].items() if cell == "bug")
-    broken = [clause_link(id, "../") for id in marked if clauses()[id].algorithm == "essentials"]
-    if broken:
-        listed = " and ".join(filter(None, [", ".join(broken[:-1]), broken[-1]]))
-        return f"Of the {laws}, it breaks {listed}."
+    marked = (id for id, cell in one["cells"].items() if cell != "pass")
+    if broken := [id for id in marked if clauses()[id].algorithm == "essentials"]:
+        return f"Of the {laws}, it fails cases of {_listed(broken)}."
     return f"It fails no case of the {laws}."
+
+
+def _untraced(one: Json) -> Iterator[str]:
+    if ids := [id for id, cell in one["cells"].items() if cell == "differs"]:
+        yield "## Other differences"
+        yield (
+            f"In some cases of {_listed(ids)}, its answer is not the exact one under the choices"
+            " above. We have not traced these differences, and do not call them faults."
+        )
+
+
+def _listed(ids: Sequence[str]) -> str:
+    *others, last = (clause_link(id, "../") for id in ids)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _choices(taken: dict[steps.Step, str]) -> Iterator[str]:
@@ -175,21 +195,43 @@ def _finding(one: Json, finding: Json) -> Iterator[str]:
     case = finding.get("example")
     shown = f" A case that shows it is {fixture_link(case, '../')}." if case else ""
     yield f"It concerns {links}.{shown}"
+    if finding["kind"] == "bug":
+        yield '<details markdown="1"><summary>A report to paste into its tracker</summary>'
+        yield from (fenced(_bug_report(one, head, rest, cause["snippet"])), "</details>")
+
+
+def _bug_report(one: Json, head: str, rest: str, snippet: Json) -> str:
+    """In the Markdown of a tracker. It needs nothing of this project to be understood."""
+    path = ADAPTERS / one["id"] / snippet["file"]
+    parts = [
+        f"## {head.removesuffix('.')}",
+        f"Version {one['version']} of {one['name']}. {' '.join(rest.split())}".strip(),
+        f"```{LANGUAGES[path.suffix]}\n{path.read_text(encoding='utf-8').rstrip()}\n```",
+        _outcome(snippet),
+        f"```\n{snippet['prints']}\n```" if "prints" in snippet else "",
+        " ".join(snippet["right"].split()),
+    ]
+    return "\n\n".join(filter(None, parts))
 
 
 def _snippet(folder: Path, snippet: Json) -> Iterator[str]:
     path = folder / snippet["file"]
     yield fenced(path.read_text(encoding="utf-8"), LANGUAGES[path.suffix])
+    yield _outcome(snippet)
     if "prints" in snippet:
-        yield "It fails with:" if snippet.get("fails") else "It prints:"
         yield fenced(snippet["prints"])
-    else:
-        yield "The process crashes."
     yield prose(snippet["right"])
 
 
+def _outcome(snippet: Json) -> str:
+    if "prints" not in snippet:
+        return "The process crashes."
+    return "It fails with:" if snippet.get("fails") else "It prints:"
+
+
 def _example(example: Json) -> str:
-    parts = {"Input": "input", "Right answer": "right", "Its answer": "gives"}
+    right = "Right answer, by its own rules" if example.get("own_rules") else "Right answer"
+    parts = {"Input": "input", right: "right", "Its answer": "gives"}
     lines = []
     for title, key in parts.items():
         values = [f"{name} = {json.dumps(value)}" for name, value in example[key].items()]
@@ -198,17 +240,17 @@ def _example(example: Json) -> str:
 
 
 def _rerun(one: Json) -> Iterator[str]:
-    files = {"--profile": one.get("profile"), "--known-failures": one.get("known_failures")}
-    words = [f"{option} {path}" for option, path in files.items() if path]
-    if "command" in one:
-        words.append(f"-- {_quoted(one['command'])}")
-    else:  # a bundled backend has its own files
-        words = [*words, one["backend"]] if one["backend"].endswith(".py") else [one["backend"]]
-    words.insert(0, f"--size {one.get('size', 300)}")
+    target = f"-- {_quoted(one['command'])}" if "command" in one else one["backend"]
     lines = [f"cd conformance/adapters/{one['id']}", *map(_quoted, one.get("build", []))]
-    yield from ("## Run it yourself", "In a clone of this project:")
-    yield fenced("\n".join([*lines, " \\\n    ".join(["meanshift-spec check", *words])]), "sh")
-    yield f"In the terms of the [specification](../spec/conformance.md): {prose(one['statement'])}"
+    lines.append(f"meanshift-spec check {target}")
+    yield from ("## Run it yourself", "Run these commands in a clone of this project.")
+    if one["package"]:
+        lines.append(f"meanshift-spec check --baseline baseline {target}")
+        yield (
+            "The first `check` gives the report that its maintainer would get. The second holds it"
+            " to the recorded answers of this version, and so shows what a new release changes."
+        )
+    yield fenced("\n".join(lines), "sh")
 
 
 def _quoted(command: str) -> str:
@@ -231,6 +273,8 @@ def _cell(one: Json, clause: str, root: str) -> str:
 
 def _anchor(one: Json, clause: str) -> str:
     """Of the section that says why the library differs from the clause."""
+    if one["cells"][clause] == "differs":
+        return "other-differences"
     kinds = [finding["kind"] for finding in one["findings"] if clause in finding["clauses"]]
     return KINDS[min([*kinds, "choice"], key=[*KINDS].index)][1]
 

@@ -19,17 +19,16 @@ def judge(library: Library, check: bool) -> bool:
         running.build(library)
         running.run_snippets(library)
         examples.run(library)
-        found = results.measure(library, repin=not check)
         if not check:
-            write_text(library.results, readable(found))
-        elif stale := results.differences(results.read(library), found):
-            raise running.LibraryError("\n".join([f"{library.results.name} is stale", *stale]))
-        if library.fuzzed:
+            write_text(library.results, readable(results.measure(library, repin=True)))
+        elif library.profile:
+            results.require_current(library)
+        if library.profile:
             running.fuzz(library)
     except running.LibraryError as error:
         click.echo(f"FAILED {library.id}: {error}")
         return False
-    click.echo(f"{library.id} ({time.monotonic() - started:.0f} s): {found.statement}")
+    click.echo(f"{library.id} ({time.monotonic() - started:.0f} s): as its page says")
     return True
 
 
@@ -41,7 +40,8 @@ def main(names: tuple[str, ...], check: bool, jobs: int) -> None:
     """Build and judge the libraries in conformance/adapters, or those that are named.
 
     It rewrites each one's results.json and the cases of its known failures, and keeps their
-    reasons. It never changes a profile. It needs cargo, node, go, java and mvn.
+    reasons. It never changes a profile or a baseline. It needs cargo, node, go, Rscript, java
+    and mvn.
     """
     chosen = [library for id, library in libraries().items() if id in names or not names]
     with ThreadPoolExecutor(jobs) as pool:

@@ -9,13 +9,23 @@ from pathlib import Path
 
 import click
 
+from meanshift_conformance.backends import process
+
 from . import running
 from .manifest import Library, libraries
 from .running import SPEC, LibraryError, succeed
 
-OLDER_PROCESSOR = {"OPENBLAS_CORETYPE": "Nehalem", "NPY_DISABLE_CPU_FEATURES": "X86_V3"}
-SAMPLE = ["*example/*", "*/reported/km-*", "generated/*/00?", "generated/*/[st]*"]
-SAMPLE += ["auto/seven-rows"]  # a library that crashes on any given bandwidth answers this one
+# NumPy, OpenBLAS, faiss and OpenCV each pick their code by the processor.
+OLDER_PROCESSOR = process.OLDER_PROCESSOR | {
+    "FAISS_OPT_LEVEL": "generic",
+    "OPENCV_CPU_DISABLE": "AVX2,AVX512-SKX",
+}
+WITHOUT_AVX512 = {
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    "OPENBLAS_CORETYPE": "Haswell",
+    "FAISS_OPT_LEVEL": "avx2",
+    "OPENCV_CPU_DISABLE": "AVX512-SKX",
+}
 # Those of scikit-learn's cases in which ties, lost digits and threads decide most.
 LISTED = ["kmeans/empty/*", "kmeans/reported/*", "kmeans/determinism/*", "kmeans/range/*"]
 LISTED += ["kmeans/state/*", "range/offset-1e1*", "label/ties-*"]
@@ -32,21 +42,23 @@ SETTINGS = [
     threads(4) | OLDER_PROCESSOR,
     threads(16),
     threads(1),
-    threads(4),
+    threads(4) | WITHOUT_AVX512,
     threads(16) | OLDER_PROCESSOR,
 ]
 
 
-def hold(library: Library, whole: bool, runs: int) -> None:
-    """Record it on one thread. With no file edited, it must then be green in each setting."""
-    cases = [] if whole else [f"--case={id}" for id in SAMPLE]
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, out = str(Path(scratch, "baseline")), str(Path(scratch, "found"))
-        _run(library, ["record", "--out", folder, *cases], threads(1))
+def record(library: Library) -> None:
+    _run(library, ["record", "--out", library.baseline.name], threads(1))
+
+
+def hold(library: Library, runs: int, examples: int) -> None:
+    """Under its baseline, it must be green in each setting."""
+    under = ["--baseline", library.baseline.name]
+    with tempfile.TemporaryDirectory() as out:
         for seed, setting in enumerate(SETTINGS[:runs], 1):
-            search = ["--seed", str(seed), "--examples", "500" if whole else "100", "--out", out]
-            _run(library, ["check", "--baseline", folder, *cases], setting)
-            _run(library, ["fuzz", "--baseline", folder, *search], setting)
+            search = ["--seed", str(seed), "--examples", str(examples), "--out", out]
+            _run(library, ["check", *under], setting)
+            _run(library, ["fuzz", *under, *search], setting)
 
 
 def hold_a_list(library: Library, runs: int) -> None:
@@ -66,21 +78,24 @@ def _run(library: Library, words: list[str], setting: Mapping[str, str]) -> None
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(libraries())))
-@click.option("--whole", is_flag=True, help="Record every case, and not a sample.")
-@click.option("--runs", default=1, type=click.IntRange(1, len(SETTINGS)), help="Settings to try.")
+@click.option("--record", "records", is_flag=True, help="First record each baseline again.")
+@click.option("--runs", default=1, type=click.IntRange(0, len(SETTINGS)), help="Settings to try.")
+@click.option("--examples", default=100, type=click.IntRange(1), help="For each run of fuzz.")
 @click.option("--jobs", default=2, type=click.IntRange(1), help="Libraries to try at once.")
-def main(names: tuple[str, ...], whole: bool, runs: int, jobs: int) -> None:
-    """Show that each real library is green under `check` and `fuzz` straight after `record`.
+def main(names: tuple[str, ...], records: bool, runs: int, examples: int, jobs: int) -> None:
+    """Hold each real library to the baseline in its folder, under `check` and `fuzz`.
 
-    The runs differ in their threads, and in the processor that NumPy and OpenBLAS assume.
+    The runs differ in their threads, and in the processor that numerical libraries assume.
     """
 
     def attempt(library: Library) -> bool:
         started = time.monotonic()
         try:
             running.build(library)
-            hold(library, whole, runs)
-            if library.backend == "sklearn":
+            if records:
+                record(library)
+            hold(library, runs, examples)
+            if runs and library.backend == "sklearn":
                 hold_a_list(library, max(runs, 2))
         except LibraryError as error:
             click.echo(f"FAILED {library.id}: {error}")

@@ -1,8 +1,5 @@
 """Hold each small example in a manifest to the library's answer and to the oracle's."""
 
-import contextlib
-import shlex
-
 import numpy as np
 
 from meanshift_conformance.backends.base import Backend
@@ -10,7 +7,7 @@ from meanshift_conformance.backends.target import Target
 from meanshift_conformance.formats.cases import Json
 
 from .manifest import Library
-from .running import LibraryError
+from .running import LibraryError, target_of
 
 TIMEOUT = 60  # seconds
 DIGITS = 1e-12  # the relative difference that another processor may make
@@ -21,25 +18,17 @@ def run(library: Library) -> None:
     examples = [cause.example for cause in library.cause if cause.example]
     if not examples:
         return
-    with _open(library) as backend, contextlib.closing(Target("reference").open()) as oracle:
+    with target_of(library).open() as backend:
         for example in examples:
             given, right = (_in_unit(part, example.unit) for part in (example.input, example.right))
-            _require("the oracle", oracle, example.operation, given, right)
+            profile = str(library.folder / library.choices) if example.own_rules else None
+            with Target("reference", profile).open() as oracle:
+                _require("the oracle", oracle, example.operation, given, right)
             _require("it", backend, example.operation, example.input, example.gives)
 
 
 def _in_unit(values: Json, unit: float) -> Json:
     return values | {name: np.divide(values[name], unit).tolist() for name in LENGTHS & {*values}}
-
-
-def _open(library: Library) -> contextlib.closing[Backend]:
-    if library.backend.endswith(".py"):
-        target = Target(str(library.folder / library.backend))
-    elif library.backend:
-        target = Target(library.backend)
-    else:
-        target = Target(["env", "-C", str(library.folder), *shlex.split(library.command)])
-    return contextlib.closing(target.open())
 
 
 def _require(who: str, backend: Backend, operation: str, given: Json, claimed: Json) -> None:

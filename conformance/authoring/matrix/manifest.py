@@ -38,7 +38,8 @@ class Example(Struct, frozen=True, forbid_unknown_fields=True):
     """A small request, with the outputs that show a fault: the oracle's, and the library's.
 
     Where the library fails, `gives` has an `error`, which is a part of its message. The oracle
-    refuses extreme units, so it is given every length as a multiple of `unit`.
+    refuses extreme units, so it is given every length as a multiple of `unit`. It follows
+    `standard`, or with `own_rules` the library's profile.
     """
 
     operation: str
@@ -46,13 +47,17 @@ class Example(Struct, frozen=True, forbid_unknown_fields=True):
     right: Json
     gives: Json
     unit: float = 1
+    own_rules: bool = False
 
 
 class Cause(Struct, frozen=True, forbid_unknown_fields=True):
     """What reading the library's source adds to a finding.
 
     `of` is a claim that the profile gives up, or the opening words of a known failure's reason.
-    With `beyond_cases`, it is the whole summary of a fault of that `kind` which no case reaches.
+    With `breaks` or `beyond_cases`, it is the whole summary of a fault of that `kind`. `breaks` has
+    patterns for the causes under which the baseline knows the fault, such as `"kmeans: ES-MEAN"`,
+    and `beyond_cases` says that the baseline does not know it.
+
     `clauses` are the rules in which the cause lies, which need not be those of the cases that show
     it. A refresh lists under this cause any new failure that matches `cases`, and leaves others to
     be traced.
@@ -64,6 +69,7 @@ class Cause(Struct, frozen=True, forbid_unknown_fields=True):
     why: str = ""
     snippet: Snippet | None = None
     example: Example | None = None
+    breaks: list[str] = []
     beyond_cases: bool = False
     kind: Kind = "bug"
 
@@ -71,10 +77,12 @@ class Cause(Struct, frozen=True, forbid_unknown_fields=True):
 class Library(Struct, frozen=True, forbid_unknown_fields=True):
     """Commands run in the folder, and paths start there. Our own port has no `package`.
 
+    A library with a `profile` is held to every exact case, but for its `known_failures`. One with
+    none is held to the laws and to its own answers, and is described by its baseline's profile.
+
     `moot` clauses decide nothing under its choices, so that to pass their cases shows nothing.
-    Every library is fuzzed under a fresh baseline. One that is `fuzzed` is also fuzzed under its
-    profile and its known failures. `size` is the most rows that the large cases are given. It is
-    fixed, so that every run is the same, and is raised only if a listed fault needs more.
+    `size` is the most rows that the large cases are given. It is fixed, so that every run is the
+    same, and is raised only if a listed fault needs more.
 
     `advice` says who meets its faults, and what to do. `does` has a sentence, from the source, for
     each step that its profile cannot describe, under a key such as `"kmeans.empty"`.
@@ -91,10 +99,9 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     build: list[str] = []
     backend: str = ""
     command: str = ""
-    profile: str = "standard"
+    profile: str = ""
     known_failures: str = ""
     moot: list[str] = []
-    fuzzed: bool = True
     size: int = 300
     cause: list[Cause] = []
 
@@ -108,6 +115,15 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def results(self) -> Path:
         return self.folder / "results.json"
+
+    @property
+    def baseline(self) -> Path:
+        return self.folder / "baseline"
+
+    @property
+    def choices(self) -> str:
+        """The name of the profile that describes it, or that profile's path."""
+        return self.profile or "baseline/profile.toml"
 
     @property
     def target(self) -> list[str]:

@@ -2,25 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from typing import Literal, TypeAlias, get_args
 
 import msgspec
 from msgspec import Struct
 
+from meanshift_conformance.baselines.folder import Baseline
 from meanshift_conformance.diagnosis.limits import limit_text
 from meanshift_conformance.formats.verdicts import Choice, Kind, Report, Result
 from meanshift_conformance.judging.claiming import claim_needed, unclaimed
 from meanshift_conformance.known_failures.entries import KnownFailures
 from meanshift_conformance.registry import essentials
 from meanshift_conformance.registry.algorithms import clauses
-from meanshift_conformance.reports.wording import counted
 from meanshift_conformance.running.suite import bundled_cases, size
 
 from . import running
 from .manifest import Library
 from .running import LibraryError
 
-Cell: TypeAlias = Literal["bug", "limit", "choice", "pass"]  # gravest first; absent: not judged
+# Gravest first. A clause that has no cell is not judged.
+Cell: TypeAlias = Literal["bug", "limit", "choice", "differs", "pass"]
 CELLS: dict[Kind, Cell] = {
     "bug": "bug",
     "limit": "limit",
@@ -54,7 +56,6 @@ class Results(Struct, frozen=True, kw_only=True):
     """`choices` are those that differ from `standard`, and `cells` is its column of the matrix."""
 
     format: Literal[1] = 1
-    statement: str
     algorithms: list[str]
     choices: list[Choice]
     findings: list[Finding]
@@ -73,34 +74,32 @@ def differences(old: Results, new: Results) -> list[str]:
 
     def lines(results: Results) -> set[str]:
         findings = ((one.kind, one.summary, one.clauses, one.cause) for one in results.findings)
-        parts = [results.statement, results.algorithms, *results.choices, *findings]
+        parts = [results.algorithms, *results.choices, *findings]
         return set(map(str, [*parts, *results.cells.items()]))
 
     gone, come = lines(old) - lines(new), lines(new) - lines(old)
     return [f"- {line}" for line in sorted(gone)] + [f"+ {line}" for line in sorted(come)]
 
 
+def require_current(library: Library) -> None:
+    if stale := differences(read(library), measure(library, repin=False)):
+        raise LibraryError("\n".join([f"{library.results.name} is stale", *stale]))
+
+
 def measure(library: Library, repin: bool) -> Results:
     report = running.check(library, repin)
     if report.backend.version != library.version:
         raise LibraryError(f"it is version {report.backend.version}, not {library.version}")
-    known = list(_known_findings(library, report))
-    beyond = (Finding(c.kind, c.of, c.clauses, c.of) for c in library.cause if c.beyond_cases)
-    findings = [*known, *beyond, *_limits(library, report)]
+    findings = [*_known_findings(library, report), *traced(library), *_limits(library, report)]
     findings.sort(key=lambda finding: get_args(Kind).index(finding.kind))
     _require_explanations(library, findings)
     choices = [row for row in report.choices if row.clause and row.yours != row.standard]
-    # The report counts only the known failures that showed, and some are intermittent.
-    # The sentences after its first give the sizes that were reached, which vary with the machine.
-    statement = report.statement.partition(". ")[0].removesuffix(".").partition(", with ")[0]
+    untraced = _untraced(library, report.results)
     return Results(
-        statement=f"{statement}, with {counted(len(known), 'known failure')}."
-        if known
-        else f"{statement}.",
         algorithms=list(dict.fromkeys(area.algorithm for area in report.areas)),
         choices=choices,
         findings=findings,
-        cells=cells(findings, choices, report.results, library.moot),
+        cells=cells(findings, choices, report.results, library.moot, untraced),
     )
 
 
@@ -109,6 +108,7 @@ def cells(
     choices: Sequence[Choice],
     results: Sequence[Result],
     moot: Sequence[str] = (),
+    untraced: Iterable[str] = (),
 ) -> dict[str, Cell]:
     found: dict[str, list[Cell]] = defaultdict(list)
     for finding in findings:
@@ -116,6 +116,8 @@ def cells(
             found[clause].append(CELLS[finding.kind])
     for choice in choices:
         found[choice.clause].append("choice")
+    for clause in untraced:
+        found[clause].append("differs")
     for clause in _passed(results) - set(moot):
         found[clause].append("pass")
     return {id: min(found[id], key=get_args(Cell).index) for id in clauses() if found[id]}
@@ -130,6 +132,36 @@ def _passed(results: Sequence[Result]) -> set[str]:
             passed |= set(result.clauses) - unseen
             absent |= {part.area for part in result.comparisons if part.verdict == "unsupported"}
     return passed - NEVER_SEEN - {clause for clause, area in OUTPUTS.items() if area in absent}
+
+
+def traced(library: Library) -> list[Finding]:
+    """The faults that the manifest gives whole. With no `profile`, they cover each known bug."""
+    known = [] if library.profile else Baseline.read(library.baseline).bugs
+    left, findings = {cause for bug in known for cause in bug.causes}, []
+    for cause in (cause for cause in library.cause if cause.breaks or cause.beyond_cases):
+        own = [one for bug in known for one in bug.causes if _fits(one, cause.breaks)]
+        if cause.breaks and not own:
+            raise LibraryError(f"its baseline has no bug with any of the causes {cause.breaks}")
+        left -= {*own}
+        laws = {one.partition(": ")[2] for one in own} & clauses().keys()
+        findings.append(Finding(cause.kind, cause.of, _in_order([*cause.clauses, *laws]), cause.of))
+    if left:
+        raise LibraryError(f"no cause in library.toml has these among its `breaks`: {sorted(left)}")
+    return findings
+
+
+def _fits(cause: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatchcase(cause, pattern) for pattern in patterns)
+
+
+def _untraced(library: Library, results: Sequence[Result]) -> set[str]:
+    """The clauses of the exact cases that it fails, and that show none of its known bugs."""
+    if library.profile:
+        return set()
+    answers = Baseline.read(library.baseline).answers.values()
+    shown = {id for own in answers for id, held in own.held.items() if held.breaks or held.shows}
+    failed = (result for result in results if result.is_failure and result.case not in shown)
+    return {one.clause or result.clauses[0] for result in failed for one in result.broken}
 
 
 def _known_findings(library: Library, report: Report) -> Iterator[Finding]:
@@ -184,6 +216,7 @@ def _limits(library: Library, report: Report) -> Iterator[Finding]:
 def _require_explanations(library: Library, findings: Sequence[Finding]) -> None:
     """Nothing is published that has not been traced to the library's source."""
     snippets = {cause.of for cause in library.cause if cause.snippet}
+    inputs = snippets | {cause.of for cause in library.cause if cause.example}
     faults = [
         f"library.toml has a cause of {cause.of!r}, which no finding has"
         for cause in library.cause
@@ -194,6 +227,8 @@ def _require_explanations(library: Library, findings: Sequence[Finding]) -> None
             faults.append(f"this needs a kind, and a cause with clauses: {finding.summary}")
         elif finding.kind == "bug" and finding.cause not in snippets:
             faults.append(f"this bug needs a cause with a snippet: {finding.summary}")
+        elif finding.kind == "limit" and finding.cause not in inputs:
+            faults.append(f"this limit needs a cause with an example: {finding.summary}")
     if faults:
         raise LibraryError("\n".join(faults))
 

@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 import tomlkit
 
+from meanshift_conformance.backends.target import Target
 from meanshift_conformance.files import write_text
 from meanshift_conformance.formats.verdicts import Report
 from meanshift_conformance.running.suite import matches
@@ -78,12 +79,21 @@ def run_snippets(library: Library) -> None:
             raise LibraryError(f"{snippet.file} ended with status {status}, and printed\n{output}")
 
 
+def target_of(library: Library) -> Target:
+    """For a run that starts outside its folder."""
+    if library.backend.endswith(".py"):
+        return Target(str(library.folder / library.backend))
+    return Target(
+        library.backend or ["env", "-C", str(library.folder), *shlex.split(library.command)]
+    )
+
+
 def profile_of(library: Library) -> Profile:
-    return PROFILES.get(library.profile) or load_profile(library.folder / library.profile)
+    return PROFILES.get(library.choices) or load_profile(library.folder / library.choices)
 
 
 def _own_files(library: Library) -> list[str]:
-    files = {"--profile": library.profile, "--known-failures": library.known_failures}
+    files = {"--profile": library.choices, "--known-failures": library.known_failures}
     return [word for option, path in files.items() if path for word in (option, path)]
 
 
@@ -96,7 +106,9 @@ def _check(library: Library, options: Sequence[str], statuses: Sequence[int]) ->
 
 
 def check(library: Library, repin: bool) -> Report:
-    """Under its own profile and known failures, where it must end with status 0."""
+    """Under its own choices. One that is held to every exact case must end with status 0."""
+    if not library.profile:
+        return _check(library, _own_files(library), (0, 1))
     if repin and library.known_failures:
         writing = [*_own_files(library), "--write-known-failures", library.known_failures]
         report = _check(library, writing, (0, 1))
