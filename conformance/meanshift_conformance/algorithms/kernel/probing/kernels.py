@@ -16,9 +16,14 @@ CREASE = 2.0**-10  # a probe of KS-SADDLE finds a row this far past the edge
 
 
 def _pull(subject: KernelSubject, gap: float, h: float = 1, **options: Any) -> float:
-    columns = math.ceil((gap / 1.9) ** 2)  # on a diagonal, the row is in the pile's grid cell
-    rows = [[0.0] * columns] * PILE + [[gap / math.sqrt(columns)] * columns]
-    return subject.ask(rows, h, **options).nearest(0) * math.sqrt(columns)
+    def along_a_diagonal(columns: int) -> float:
+        rows = [[0.0] * columns] * PILE + [[gap / math.sqrt(columns)] * columns]
+        return subject.ask(rows, h, **options).nearest(0) * math.sqrt(columns)
+
+    try:
+        return along_a_diagonal(math.ceil((gap / 1.9) ** 2))  # the row is in the pile's grid cell
+    except Unreadable:  # a library may take only a few columns
+        return along_a_diagonal(1)
 
 
 def _sigmas(subject: KernelSubject, gap: float, h: float = 1) -> float:
