@@ -185,9 +185,8 @@ class Runner:
         for number, (backend, given) in enumerate(self._requests(case)):
             backend.start()  # starting up is not the case's time
             started = time.monotonic()
-            answers.append(
-                backend.ask(case.operation, self._seeded(case, given, number), timeout - spent)
-            )
+            answer = backend.ask(case.operation, self._seeded(case, given, number), timeout - spent)
+            answers.append(essentials.as_meant(case.operation, given, answer))
             spent += time.monotonic() - started
             if answers[-1].timed_out and number:  # the limit is for all the case's requests
                 late = f"{number + 1} requests were not answered in {timeout:.3g} s"

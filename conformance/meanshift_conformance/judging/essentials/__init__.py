@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
+from msgspec import structs
 
 from ...errors import IN_NUMPY
 from ...formats.cases import Case, Design, Json, Laws, Precision
@@ -14,12 +15,13 @@ from ...formats.verdicts import Comparison
 from ...registry.essentials import LAWS, NAME, NEEDS
 from ..operations import MalformedAnswerError, operations
 from . import any_answer, designs, estimates, labels_only, mean_shift, options, seeding, work
-from .any_answer import fits_float32, why_not_ordinary
+from .any_answer import fits_float32, why_not_ordinary, why_not_plain
 from .fits import NOISE, NOT_FINITE, BrokenLawError, Clustering, distances, extent, readable
 from .kmeans import SAMPLE, SMALL
 from .plan import PLAIN, Stage, requests, runs, steps
 
 __all__ = [
+    "as_meant",
     "failure_of",
     "fits_float32",
     "judge",
@@ -89,6 +91,20 @@ def leaves_a_cluster_empty(given: Json, answer: Answer) -> bool:
     return bool(len(set(labels)) < k)
 
 
+@np.errstate(all="ignore")
+def as_meant(operation: str, given: Json, answer: Answer) -> Answer:
+    """An assertion that fails where a cluster has no rows is a refusal of that fit.
+
+    A bare one has no message, but the library may have printed why.
+    """
+    is_assertion = answer.error == "internal" and "AssertionError" in answer.message
+    if not is_assertion or operation != "kmeans" or why_not_plain(operation, given):
+        return answer
+    said = next(filter(EMPTY_CLUSTER.match, answer.stderr.splitlines()), "")
+    refusal = structs.replace(answer, error="refused", message=f"{answer.message} {said}".strip())
+    return refusal if leaves_a_cluster_empty(given, refusal) else answer
+
+
 def _verdict(
     case: Case, answers: Sequence[Answer], precision: Precision
 ) -> tuple[Comparison, Json]:
@@ -125,6 +141,8 @@ def _verdict(
         return Comparison(NAME, "fail", "ES-UNCHANGED", summary, expected, "other values"), changed
     if design.labels_only and labels_only.is_about_centres(case):
         return Comparison(NAME, "unsupported", summary=labels_only.NEEDS_CENTERS), case.input
+    if case.clauses[0] == "ES-INERTIA" and earlier and earlier.output.get("inertia") is None:
+        return Comparison(NAME, "unsupported", summary="it gives no inertia"), case.input
     return Comparison(NAME, "pass"), case.input
 
 

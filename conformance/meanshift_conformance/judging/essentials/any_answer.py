@@ -33,17 +33,24 @@ def hold(
     return fit
 
 
-def why_not_ordinary(operation: str, given: Json, precision: Precision) -> str | None:
-    """Why the laws say nothing of a request, if they do not."""
+def why_not_plain(operation: str, given: Json) -> str | None:
+    """Why a request is no plainly valid fit, if it is not."""
     rows = _table(given.get("X"))
     if operation not in NEEDS or rows is None or given.get("skip_fit"):
         return "it is no fit of a finite table"
-    others = [_table(given[name]) for name in ("predict", "init", "seeds") if name in given]
-    if any(table is None or table.shape[1] != rows.shape[1] for table in others):
+    if any(table is None or table.shape[1] != rows.shape[1] for table in _other_tables(given)):
         return "its tables are not all finite, with the same columns"
     if not _has_valid_parameters(operation, given, len(rows)):
         return "its parameters are not plain, valid ones"
-    largest = max(float(np.abs(table).max()) for table in (rows, *others) if table is not None)
+    return None
+
+
+def why_not_ordinary(operation: str, given: Json, precision: Precision) -> str | None:
+    """Why the laws say nothing of a request, if they do not."""
+    if why := why_not_plain(operation, given):
+        return why
+    rows = _table(given["X"])
+    largest = max(float(np.abs(table).max()) for table in (rows, *_other_tables(given)))
     length = given.get("bandwidth") or extent(rows.clip(-LARGEST, LARGEST)) or largest or 1
     if max(largest, length) > LARGEST or length < SMALLEST or largest > FARTHEST * length:
         return "its values are too large, too small or too far from the origin"
@@ -64,6 +71,10 @@ def _has_valid_parameters(operation: str, given: Json, rows: int) -> bool:
     is_weight = (weights == 0) | ((weights >= SMALLEST) & (weights <= LARGEST))
     starts = len(given["init"]) if "init" in given else k
     return bool(is_weight.all() and k <= np.count_nonzero(weights) and starts == k)
+
+
+def _other_tables(given: Json) -> list[Any]:
+    return [_table(given[name]) for name in ("predict", "init", "seeds") if name in given]
 
 
 def _table(value: Any) -> Any:
