@@ -189,6 +189,8 @@ class Check:
         with self.target.open() as backend:
             answers = answers_to_list(self.trials, earlier, self.runner_of(backend))
         ids = dict.fromkeys(case.id for case in (*self.cases, *bundled_cases()))
+        # The list holds the cases that the report leaves open too.
+        report = structs.replace(report, results=[trial.result for trial in self.trials])
         update_list(path, report, list(ids), self.chosen, *answers)
 
     @property
@@ -258,9 +260,12 @@ class Check:
         if self.is_whole and self.selection.essentials:
             cut_short = cut_short or statement.too_few_essentials(trials)
         findings, mistakes = diagnosis.findings, diagnosis.mistakes
+        trials = summarizing.left_open(trials, findings)
+        results, judged = [trial.result for trial in trials], results
+        opened = sum(old.verdict != new.verdict for old, new in zip(judged, results, strict=True))
         summary = summarizing.tally(result.verdict for result in results)
         status, conclusion = summarizing.conclusion(
-            summary, findings, stale, cut_short, profile.name
+            summary, findings, stale, cut_short, profile.name, opened
         )
         choices = statement.choices_of(diagnosis.own, profile, summarizing.offered(results))
         claim = statement.statement(trials, findings, choices, profile, hello, self.target.options)

@@ -4,18 +4,57 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
-from ..formats.verdicts import Area, Finding, Group, Mistake, Result, Tally, Verdict, verdict_of
+from ..formats.verdicts import (
+    Area,
+    Comparison,
+    Finding,
+    Group,
+    Mistake,
+    Result,
+    Tally,
+    Verdict,
+    verdict_of,
+)
 from ..judging.refusals import ERRORS
 from ..judging.repeating import DETERMINISM
 from ..registry.algorithms import ALGORITHMS
-from ..reports.wording import profile_text
+from ..reports.wording import counted, profile_text
 from ..running.runner import Trial
 from ..running.suite import size
+
+OWN_STEP = "it depends on a step that is the library's own"
 
 
 def tally(verdicts: Iterable[Verdict]) -> Tally:
     counts = Counter(verdicts)
     return {verdict: counts[verdict] for verdict in get_args(Verdict)}
+
+
+def left_open(trials: Sequence[Trial], findings: Sequence[Finding]) -> list[Trial]:
+    """No profile says what is right where a step is the library's own, so no such case fails."""
+    ids = {id for finding in findings if _is_own_step(finding) for id in finding.cases}
+
+    def opened(found: Comparison) -> Comparison:
+        return (
+            Comparison(found.area, "inconclusive", summary=OWN_STEP) if found.is_broken else found
+        )
+
+    return [
+        trial.with_result(
+            verdict="inconclusive",
+            comparisons=list(map(opened, trial.result.comparisons)),
+            likely=[],
+            how="",
+        )
+        if trial.case.id in ids and trial.result.is_failure
+        else trial
+        for trial in trials
+    ]
+
+
+def _is_own_step(finding: Finding) -> bool:
+    """A choice that a profile can declare has no example."""
+    return finding.kind == "choice" and finding.example is not None and not finding.known
 
 
 def offered(results: Iterable[Result]) -> set[str]:
@@ -69,20 +108,27 @@ def _clearest_first(trial: Trial) -> tuple[bool, bool, int]:
 
 
 def conclusion(
-    summary: Tally, findings: Sequence[Finding], stale: Sequence[str], cut_short: str, profile: str
+    summary: Tally,
+    findings: Sequence[Finding],
+    stale: Sequence[str],
+    cut_short: str,
+    profile: str,
+    opened: int = 0,
 ) -> tuple[int, str]:
-    """The exit status, and the reason for it."""
+    """The exit status, and the reason for it. `opened` counts the cases that were left open."""
     kinds = {finding.kind for finding in findings if not finding.known}
     failures, known = summary["fail"] + summary["error"], summary["known"]
     judged = failures + known + summary["pass"]
+    rest = f" Steps of its own leave {counted(opened, 'case')} open." if opened else ""
     if cut_short:
         return 2, f"Could not judge: {cut_short}"
     if kinds and not kinds & {"bug", "unexplained"}:
         new = "new " if any(finding.kind == "bug" for finding in findings) else ""
         differ = f"{failures} of {judged} cases judged differ" if failures else "a choice differs"
-        return 1, f"No {new}bug was found. Does not conform to {profile_text(profile)}: {differ}."
+        rules = profile_text(profile)
+        return 1, f"No {new}bug was found. Does not conform to {rules}: {differ}.{rest}"
     if failures or kinds:
-        return 1, f"Does not conform: {failures} of {judged} cases judged went wrong."
+        return 1, f"Does not conform: {failures} of {judged} cases judged went wrong.{rest}"
     if stale:
         return 1, "The known-failures file is out of date."
     if not judged:

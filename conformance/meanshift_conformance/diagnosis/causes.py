@@ -16,7 +16,7 @@ from ..running.suite import size
 from .crashes import crash_of, ordinary_crashes
 from .limits import CHECKS, claim_of
 from .rejudging import law_broken, main_failure
-from .traits import Trait, Traits
+from .traits import QUANTITIES, Trait, Traits
 
 Sort = Literal[
     "known",
@@ -27,12 +27,18 @@ Sort = Literal[
     "unrepeatable",
     "refusal",
     "law",
+    "output",
     "last bits",
     "limit",
     "own step",
     "symptom",
 ]
 WRONG_ANSWERS: tuple[Sort, ...] = ("law", "symptom", "limit", "own step")  # the gravest first
+SAME_FAULT = {
+    "a centre is not finite": "a centre is not a finite number",
+    "a centre lies outside the data": "a centre lies far outside the data",
+    "the input was changed": "the fit changes the caller s data",
+}
 
 
 class Cause(NamedTuple):
@@ -48,6 +54,7 @@ class Evidence:
     limits: dict[str, Any] = field(default_factory=dict)  # the value of each claim that holds
     beyond: dict[str, str] = field(default_factory=dict)  # the claim that leaves each case out
     own_steps: dict[str, OwnStep] = field(default_factory=dict)
+    outputs: dict[str, str] = field(default_factory=dict)  # the optional one that is at fault
     unrepeatable: set[str] = field(default_factory=set)
     measurements: list[Measurement] = field(default_factory=list)
     # The measurement of the window that a case depends on.
@@ -70,6 +77,7 @@ def groups_of(trials: Sequence[Trial], evidence: Evidence) -> list[Group]:
     crashed = ordinary_crashes(trials, bare)
     causes = {trial.case.id: _cause(trial, evidence, crashed, bare) for trial in broken}
     causes |= _failing_like_a_law(broken, causes)
+    causes |= _with_the_same_fault(broken, causes)
     causes |= _measured(broken, causes, evidence)
     by_cause: dict[Cause, list[Trial]] = {}
     for trial in broken:
@@ -78,10 +86,10 @@ def groups_of(trials: Sequence[Trial], evidence: Evidence) -> list[Group]:
     for cause, own in by_cause.items():
         parts = traits.split(own) if cause.sort in ("law", "crash", "symptom") else [own]
         groups += [Group(cause, part) for part in parts]
-    groups = _joined(groups, traits)
+    groups = _joined(groups, traits, {one.text for one in evidence.measurements})
     for group in groups:
         group.trials.sort(key=_clearest_first)
-        if group.cause.sort in ("law", "crash", "refusal", "symptom"):
+        if group.cause.sort in ("law", "output", "crash", "refusal", "symptom"):
             group.trait = next(iter(traits.shared(group.trials)), None)
     return groups
 
@@ -101,7 +109,9 @@ def _cause(trial: Trial, evidence: Evidence, crashed: set[str], bare: set[str]) 
         return Cause("law", "ES-SHAPE") if is_malformed else Cause("crash", crash_of(trial))
     if id in bare:
         return Cause("default", NEEDS[trial.case.operation])
-    if claim_of(trial) in CHECKS and not law_broken(trial):
+    if id in evidence.outputs:
+        return Cause("output", evidence.outputs[id])
+    if claim_of(trial) in CHECKS and not law_broken(trial) and id not in evidence.own_steps:
         return Cause("unchecked")
     if result.likely:
         return Cause("mistake", result.likely[0])
@@ -144,22 +154,47 @@ def _failing_like_a_law(broken: Sequence[Trial], causes: Mapping[str, Cause]) ->
     return found
 
 
+def faults_of(trial: Trial) -> set[str]:
+    """In the words of the laws, where a rule has other words for the same fault."""
+    words = (words_of(found.summary) for found in trial.result.broken)
+    return {SAME_FAULT.get(one, one) for one in words}
+
+
+def _with_the_same_fault(broken: Sequence[Trial], causes: Mapping[str, Cause]) -> dict[str, Cause]:
+    """The laws hold only on ordinary input, but a plain fault is the same on any other."""
+    homes = {
+        fault: causes[trial.case.id]
+        for trial in reversed(broken)
+        if law_broken(trial) and causes[trial.case.id].sort in ("law", "mistake")
+        for fault in faults_of(trial) & {*SAME_FAULT.values()}
+    }
+    return {
+        trial.case.id: homes[fault]
+        for trial in broken
+        if causes[trial.case.id].sort == "symptom"
+        for fault in sorted(faults_of(trial) & homes.keys())
+    }
+
+
 def _measured(
     broken: Sequence[Trial], causes: Mapping[str, Cause], evidence: Evidence
 ) -> dict[str, Cause]:
     """The wrong answers that one measurement accounts for are one bug, if any breaks a law."""
     found: dict[str, Cause] = {}
-    wrong = [trial for trial in broken if causes[trial.case.id].sort in WRONG_ANSWERS]
+    alike: dict[str, Cause] = {}
+    wrong = [trial for trial in broken if causes[trial.case.id].sort in (*WRONG_ANSWERS, "output")]
     for measurement in evidence.measurements:
-        own = [t.case.id for t in wrong if _is_accounted_for(t, measurement, evidence)]
-        if laws := [causes[id] for id in own if causes[id].sort == "law"]:
+        own = [trial for trial in wrong if is_accounted_for(trial, measurement, evidence)]
+        if lawless := [t for t in own if causes[t.case.id].sort in ("law", "output")]:
+            cause = Cause("law", main_failure(lawless[0]).clause or "", measurement.text)
+            found |= {trial.case.id: cause for trial in own}
             # What accounts for one case of a law that is loose speaks for the law's other cases.
-            own += [t.case.id for t in wrong if causes[t.case.id] in laws]
-            found |= dict.fromkeys(own, Cause("law", laws[0].name, measurement.text))
-    return found
+            laws = {causes[trial.case.id] for trial in lawless}
+            alike = {t.case.id: cause for t in wrong if causes[t.case.id] in laws} | alike
+    return alike | found
 
 
-def _is_accounted_for(trial: Trial, measurement: Measurement, evidence: Evidence) -> bool:
+def is_accounted_for(trial: Trial, measurement: Measurement, evidence: Evidence) -> bool:
     if measurement.accounts_for is None:
         return evidence.measured.get(trial.case.id) is measurement
     given = trial.result.input or trial.case.input
@@ -167,14 +202,16 @@ def _is_accounted_for(trial: Trial, measurement: Measurement, evidence: Evidence
     return any(measurement.accounts_for(given, output) for output in outputs)
 
 
-def _joined(groups: list[Group], traits: Traits) -> list[Group]:
+def _joined(groups: list[Group], traits: Traits, measured: set[str]) -> list[Group]:
     """Wrong answers that need the same rare trait have one cause, and take the gravest's name."""
     kept = [group for group in groups if group.cause.sort not in WRONG_ANSWERS]
     wrong = [group for group in groups if group.cause.sort in WRONG_ANSWERS]
     homes: list[tuple[Group, list[Trait]]] = []
     for group in sorted(wrong, key=lambda group: WRONG_ANSWERS.index(group.cause.sort)):
         shared = traits.shared(group.trials)
-        for home, needs in homes:
+        # What was measured has its cause already, and a refusal on purpose is no wrong answer.
+        is_refusal = group.cause.sort == "own step" and group.trials[0].answers[-1].refused
+        for home, needs in () if is_refusal or group.cause.detail in measured else homes:
             if _are_one(home, needs, group, shared):
                 home.trials += group.trials
                 group.trials = []
@@ -192,7 +229,9 @@ def _are_one(home: Group, needs: list[Trait], group: Group, shared: list[Trait])
     if needs and shared:
         names, others = ([trait.name for trait in some] for some in (needs, shared))
         is_excused = home.cause.sort == "symptom" and group.cause.sort == "own step"
-        return not is_excused and (names[0] in others or others[0] in names)
+        # Where one cause sets several thresholds, luck decides which of them is the rarest.
+        is_alike = names[0] in others or (others[0] in names and names[0] in QUANTITIES)
+        return is_alike and not is_excused
     # With nothing to tell them apart, the ways in which one law is broken are one finding.
     is_one_law = home.cause[:2] == group.cause[:2] and home.cause.sort == "law"
     return is_one_law and home.cause.name != "ES-OPTIONS" and not (needs or shared)

@@ -14,7 +14,7 @@ from meanshift_reference.errors import InvalidParameterError
 from ..formats.cases import Case, Json, Precision
 from ..formats.json_text import spell
 from ..formats.protocol import Answer
-from ..formats.verdicts import Finding, Mistake
+from ..formats.verdicts import UNMEASURED, Finding, Mistake
 from ..interface.steps import Measurement
 from ..judging import essentials
 from ..judging.operations import MalformedAnswerError, operations
@@ -29,6 +29,8 @@ MOST_KEPT = 200  # answers, which are then held to the laws
 HANG = 10  # a hang counts as this many
 # A step of an algorithm is one clause, but for these, which are part of another's step.
 PART_OF = {
+    "KM-TOL": "KM-STOP",
+    "KM-LIMIT": "KM-STOP",
     "MS-BINS": "MS-SEEDS",
     "MS-AUTO": "BW-ESTIMATE",
     "BW-K": "BW-ESTIMATE",
@@ -104,10 +106,14 @@ def lawless(interview: Interview, like: Case) -> list[Trial]:
     runner, suspects = interview.runner, []
     for operation, given, output in interview.answered.values():
         if essentials.law_broken(operation, given, output, runner.precision_of(operation)):
-            probe = structs.replace(like, id="probe", operation=operation, clauses=[], exposes="")
-            suspects.append(with_input(probe, spell(given)))
+            suspects.append(as_case(like, operation, given))
     trials = (runner.run(case) for case in sorted(suspects, key=size)[:MOST_FAULTS])
     return [trial for trial in trials if law_broken(trial)]
+
+
+def as_case(like: Case, operation: str, given: Json) -> Case:
+    probe = structs.replace(like, id="probe", operation=operation, clauses=[], exposes="")
+    return with_input(probe, spell(given))
 
 
 def probed(algorithm: str, runner: Runner) -> Profile:
@@ -173,6 +179,7 @@ def choice_findings(
 
     def sentence(one: Step) -> str:
         yours, theirs = (spelt(getattr(p.record(algorithm), one.name)) for p in (own, declared))
+        yours = UNMEASURED.get(yours, yours)
         return f"{one.title[:1].upper()}{one.title[1:]}: {yours}, where the profile has {theirs}."
 
     return [

@@ -1,6 +1,7 @@
 """From a run's trials to its findings: the precision, then the choices, then what is left."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
@@ -15,7 +16,8 @@ from ..interface.steps import Measurement, OwnStep
 from ..registry.algorithms import variants
 from ..running.runner import Runner, Trial
 from . import choices, confirming, limits, own_steps, precision
-from .causes import Evidence, Group, groups_of
+from .aside import Aside
+from .causes import Evidence, Group, groups_of, is_accounted_for
 from .crashes import crashes_on_valid_input
 from .limits import CHECKS, claim_of
 from .mistakes import blamed_on, name_mistakes
@@ -37,7 +39,7 @@ class Diagnosis:
 
 
 class DiagnosisInterrupted(KeyboardInterrupt):
-    """`found` has the algorithms that were finished, and the plain bugs of the others."""
+    """`found` has all of the finished algorithms, the choices so far, and the other plain bugs."""
 
     def __init__(self, found: Diagnosis) -> None:
         self.found = found
@@ -55,9 +57,12 @@ def diagnose(
     """
     found, left = Diagnosis(earlier or runner.profile), _by_algorithm(trials)
     for algorithm, own in dict(left).items():
+        examination = _Examination(algorithm, own, runner, found)
         try:
-            _Examination(algorithm, own, runner, found).run(always_probe)
+            examination.run(always_probe, _has_unjudged_start(algorithm, trials))
         except KeyboardInterrupt:
+            with suppress(Exception):
+                examination.keep_choices()
             found.findings += plain_findings([trial for own in left.values() for trial in own])
             raise DiagnosisInterrupted(_in_order(found)) from None
         except CannotJudgeError:
@@ -88,9 +93,19 @@ def _by_algorithm(trials: Sequence[Trial]) -> dict[str, list[Trial]]:
     return found
 
 
+def _has_unjudged_start(algorithm: str, trials: Sequence[Trial]) -> bool:
+    """The cases on seeding need a seed, so only the probes see how a library with none starts."""
+    samples = (t for t in trials if t.case.random_states and t.result.algorithm == algorithm)
+    return {trial.result.verdict for trial in samples} == {"unsupported"}
+
+
 def _in_order(found: Diagnosis) -> Diagnosis:
     found.findings.sort(key=lambda one: (one.known, get_args(Kind).index(one.kind)))
     return found
+
+
+def _is_defensible(mistake: Mistake) -> bool:
+    return variants("mistakes")[mistake.id].defensible
 
 
 def _undiagnosed(trials: Sequence[Trial]) -> list[Finding]:
@@ -121,23 +136,61 @@ class _Examination:
         self.mistakes: list[Mistake] = []
         self.evidence = Evidence()
         self.of_bugs: set[str] = set()  # case ids
+        self.is_adopted = False  # whether the cases have borne out `own`
 
-    def run(self, always_probe: bool) -> None:
+    def run(self, always_probe: bool, has_unjudged_start: bool) -> None:
         self.allow_float32()
         exact = [trial for trial in self.trials if not trial.case.is_essential]
-        is_due = any(always_probe or trial.result.verdict == "fail" for trial in exact)
-        interview = choices.Interview(self.runner_under(self.start))
-        read = choices.read(self.algorithm, interview.runner, interview) if is_due else {}
-        self.adopt(read, always_probe)
-        self.name_mistakes()
-        self.measure()
+        is_due = any(
+            always_probe or has_unjudged_start or t.result.verdict == "fail" for t in exact
+        )
+        whole, runner = self.as_declared, self.runner
+        interview, read = self.read_choices(is_due, always_probe)
+        if (aside := Aside.of(self.trials)).witnesses:
+            self.begin_again_without(aside)
+            _, read = self.read_choices(is_due, always_probe)
+        self.evidence.unrepeatable = unrepeatable(self.trials, self.runner)
+        self.measure(bool(aside.witnesses))
         self.locate_own_steps()
         self.drop_unconfirmed()
-        self.evidence.unrepeatable = unrepeatable(self.trials, self.runner)
         self.find_limits()
-        groups = groups_of([*self.trials, *self.lawless_answers(interview)], self.evidence)
-        self.findings += [finding_of(group, self.evidence, self.runner) for group in groups]
+        trials = self.with_outputs_at_fault(aside, whole)
+        groups = groups_of([*trials, *self.lawless_answers(trials, interview)], self.evidence)
+        for group in groups:
+            is_whole = group.trials[0].case.id in self.evidence.outputs
+            asked = runner if is_whole else self.runner
+            self.findings.append(finding_of(group, self.evidence, asked))
         self.conclude(groups, read if is_due else None)
+
+    def read_choices(
+        self, is_due: bool, is_written: bool
+    ) -> tuple[choices.Interview, dict[str, Any]]:
+        interview = choices.Interview(self.runner_under(self.start))
+        read = choices.read(self.algorithm, interview.runner, interview) if is_due else {}
+        self.adopt(read, is_written)
+        self.is_adopted = True
+        self.name_mistakes()
+        return interview, read
+
+    def begin_again_without(self, aside: Aside) -> None:
+        self.is_adopted, self.mistakes, self.own = False, [], self.declared
+        self.as_declared = self.trials = list(map(aside.hidden, self.as_declared))
+        self.runner = aside.runner(self.runner)
+
+    def with_outputs_at_fault(self, aside: Aside, whole: Sequence[Trial]) -> list[Trial]:
+        trials = list(self.trials)
+        for place, trial in enumerate(whole):
+            if found := aside.at_fault(trial, trials[place], self.own):
+                self.evidence.outputs[trial.case.id], trials[place] = found
+        return trials
+
+    def keep_choices(self) -> None:
+        """After an interrupt: those that are confirmed, for which the backend is asked no more."""
+        if self.is_adopted:
+            self.trials = blamed_on(self.mistakes, self.judged_under(self.own))
+            self.drop_unconfirmed()
+            self.findings = []
+            self.conclude([], None)
 
     def with_choices_of(self, other: Profile) -> Profile:
         return self.declared.with_values(self.algorithm, vars(other.record(self.algorithm)))
@@ -196,17 +249,19 @@ class _Examination:
         left = (t for t in self.trials if t.result.verdict == "fail" and not t.result.likely)
         return [trial for trial in left if claim_of(trial) not in CHECKS]
 
-    def measure(self) -> None:
-        if any(claim_of(trial) is None and not trial.case.again for trial in self.wrong()):
+    def measure(self, is_due: bool) -> None:
+        if is_due or any(claim_of(t) is None and not t.case.again for t in self.wrong()):
             self.evidence.measurements = choices.measure(self.algorithm, self.runner)
         if self.another_algorithm():  # the probes take the algorithm for granted
             self.blame([])
-            self.hold_to(self.start)
+            steps = choices.differing(self.algorithm, self.own, self.start)
+            self.hold_to(self.without([s for s in steps if not s.clause.endswith("-PARAMS")]))
 
     def another_algorithm(self) -> Measurement | None:
         return next((one for one in self.evidence.measurements if one.is_another_algorithm), None)
 
     def locate_own_steps(self) -> None:
+        self.evidence.own_steps = own_steps.of_another_default(self.algorithm, self.trials)
         if not self.wrong():
             return
         dependence = own_steps.Dependence(self.algorithm, self.own)
@@ -245,7 +300,13 @@ class _Examination:
                 if (cases := [id for id in mistake.explains if id not in found])
             ]
         )
-        self.evidence.own_steps = found
+        # A step in which a bug was named is done by no sound rule.
+        mistaken = {one.clause for one in self.mistakes if not _is_defensible(one)}
+        self.evidence.own_steps |= {
+            id: step
+            for id, step in found.items()
+            if not {*step.clauses} or {*step.clauses} - mistaken
+        }
 
     def drop_unconfirmed(self) -> None:
         """No choice describes a step that is the library's own, or one whose cases still fail."""
@@ -268,11 +329,19 @@ class _Examination:
             self.evidence.limits[claim] = value
             self.evidence.beyond |= dict.fromkeys(cases, claim)
 
-    def lawless_answers(self, interview: choices.Interview) -> list[Trial]:
-        """Where a case breaks a law, an answer to a probe would only show that bug again."""
-        if any(map(law_broken, self.trials)):
-            return []
-        return choices.lawless(interview, self.trials[0].case)
+    def lawless_answers(self, trials: Sequence[Trial], interview: choices.Interview) -> list[Trial]:
+        """Where a case breaks a law, an answer to a probe would only show that bug again.
+
+        A measured fault that no case has met is shown by an input of its own.
+        """
+        like, lawless = trials[0].case, list(filter(law_broken, trials))
+        unmet = (
+            choices.as_case(like, *one.witness)
+            for one in self.evidence.measurements
+            if one.witness and not any(is_accounted_for(t, one, self.evidence) for t in lawless)
+        )
+        shown = list(filter(law_broken, map(self.runner_under(self.own).run, unmet)))
+        return shown if shown or lawless else choices.lawless(interview, like)
 
     def claims_that_leave_out(self, group: Group) -> dict[str, Any]:
         sort, name, _ = group.cause

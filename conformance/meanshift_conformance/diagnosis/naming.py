@@ -11,7 +11,7 @@ from ..registry.algorithms import variants
 from ..running.pins import words_of
 from ..running.runner import Runner, Trial
 from ..running.sizes import recipe_of
-from .causes import Evidence, Group, breaks_a_law
+from .causes import SAME_FAULT, Evidence, Group, breaks_a_law, faults_of, is_accounted_for
 from .crashes import crash_text, crashes_on_valid_input
 from .examples import example_of, with_fewest_additions
 from .limits import CHECKS, claim_of, is_of_range, limit_of, limit_text, unchecked_text
@@ -30,10 +30,16 @@ IF_EMPTY = (
     "If that is how it refuses a fit that leaves a cluster empty, it is no bug: put the words"
     ' "empty cluster" in the message.'
 )
-NOT_ALL = (
-    "The headline was seen in {} of these cases. The rest fail in a like way or share a trait with"
-    " those, and may have another cause."
-)
+NOT_ALL = {
+    "law": (
+        "That was seen in {seen} of these cases. The rest fail in a like way or share a trait with"
+        " those, and may have another cause."
+    ),
+    "output": (
+        "That was seen in {seen} of these cases. In the rest only {output} differs from the"
+        " profile, perhaps for another reason."
+    ),
+}
 OUTPUTS = {"n_iter": "the count of passes (n_iter)", "inertia": "the inertia"}
 
 
@@ -47,9 +53,10 @@ def finding_of(group: Group, evidence: Evidence, runner: Runner | None) -> Findi
         sentences.append(_sentence(threshold))
     elif group.trait:
         sentences.append(f"Every case of this has {group.trait}.")
-    if group.cause.sort == "law" and (seen := _seen_in(group)) < len(group.trials):
-        sentences.append(NOT_ALL.format(seen))
     sentences += [f"Measured: {one.text}." for one in _bearing_on(group, kind, evidence)]
+    if group.cause.sort in NOT_ALL and (seen := _seen_in(group, evidence)) < len(group.trials):
+        output = OUTPUTS.get(group.cause.name, "that")
+        sentences.append(NOT_ALL[group.cause.sort].format(seen=seen, output=output))
     if kind == "choice":
         sentences.append(NO_PROFILE)
     is_known = group.cause.sort == "known"
@@ -96,7 +103,8 @@ def _headline(group: Group, first: Trial, evidence: Evidence) -> list[str]:
         case "mistake":
             return [variants("mistakes")[cause.name].summary]
         case "own step":
-            return [cause.name]
+            refuses = all(trial.answers[-1].refused for trial in group.trials)
+            return [cause.name, "It refuses the fit."] if refuses else [cause.name]
         case "limit":
             return [limit_text(cause.name, evidence.limits[cause.name])]
         case "unchecked":
@@ -126,11 +134,15 @@ def _input_of(crash: Trial) -> str:
     return "on input that it must refuse" if is_bad else "on valid input"
 
 
-def _seen_in(group: Group) -> int:
-    """How many of the cases go wrong as the headline says."""
+def _seen_in(group: Group, evidence: Evidence) -> int:
+    """How many of the cases go wrong as the headline, or the measurement beside it, says."""
     words = words_of(main_failure(group.trials[0]).summary)
-    each = (trial.result.broken for trial in group.trials)
-    return sum(any(words_of(found.summary) == words for found in broken) for broken in each)
+    measured = [one for one in evidence.measurements if one.text == group.cause.detail]
+    return sum(
+        SAME_FAULT.get(words, words) in faults_of(trial)
+        or any(is_accounted_for(trial, one, evidence) for one in measured)
+        for trial in group.trials
+    )
 
 
 def _bearing_on(group: Group, kind: Kind, evidence: Evidence) -> list[Measurement]:
@@ -166,7 +178,7 @@ def _commonest(clauses: Sequence[str | None]) -> str | None:
 
 def _what_to_keep(group: Group) -> Callable[[Trial], bool] | None:
     """Where the headline names a cause, a smaller input might fail for another."""
-    if group.cause.sort not in ("law", "crash", "refusal", "symptom"):
+    if group.cause.sort not in ("law", "output", "crash", "refusal", "symptom"):
         return None
     trait, claim = group.trait, claim_of(group.trials[0])
 

@@ -19,8 +19,9 @@ from ..running.pins import words_of
 from ..running.runner import Trial
 from ..running.suite import is_small, size
 from .confirming import evidence
+from .limits import CHECKS, claim_of
 from .models import Model
-from .rejudging import answers_without, draws_its_start, law_broken, without_output
+from .rejudging import answers_without, draws_its_start, failing, law_broken, without_output
 
 STARTS = 3  # that the oracle is given, for a case whose start is drawn
 SAMPLE = 60  # cases of each verdict on which a step is tried
@@ -115,6 +116,13 @@ def locate(
             wider = (one for one in own if step.output and one.output == step.output)
             found.setdefault(id, next(wider, step))
     return found
+
+
+def of_another_default(algorithm: str, trials: Sequence[Trial]) -> dict[str, OwnStep]:
+    """An input that is bad only under the profile's default need not be refused."""
+    steps = [step for step in ALGORITHMS[algorithm].own_steps() if not step.clauses]
+    bare = (t for t in failing(trials) if claim_of(t) in CHECKS and not t.result.likely)
+    return {t.case.id: step for t in bare for step in steps if _is_seen(step, t)}
 
 
 def _is_seen(step: OwnStep, trial: Trial) -> bool:

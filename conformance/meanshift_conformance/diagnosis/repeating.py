@@ -13,7 +13,7 @@ from ..known_failures import chance
 from ..running.runner import Runner, Trial
 from .rejudging import failing, main_failure
 
-MOST_ASKED, ROUNDS = 12, 3
+MOST_ASKED, ROUNDS = 40, 3
 
 
 def unrepeatable(trials: Sequence[Trial], runner: Runner) -> set[str]:
@@ -64,9 +64,8 @@ def repeated(
             if by_chance:
                 marked |= {trial.case.id: trial.with_result(by_chance=True) for trial in own}
             marked[example.case] = marked[example.case].with_result(alone=alone)
-            example = structs.replace(
-                example, alone=alone, by_chance=by_chance or example.by_chance
-            )
+            is_drawn = by_chance and runner.leaves_to_chance(first.case)
+            example = structs.replace(example, alone=alone, by_chance=is_drawn or example.by_chance)
         tried.append(structs.replace(finding, example=example))
     return tried, list(marked.values())
 

@@ -14,6 +14,10 @@ Kind: TypeAlias = Literal["bug", "unexplained", "limit", "choice", "unchecked", 
 Tally: TypeAlias = dict[Verdict, int]
 
 
+# What a report says for a choice's value that only stands for "more than was measured".
+UNMEASURED = {"2147483647": "none, or over 1,100"}
+
+
 class Comparison(Struct, frozen=True, omit_defaults=True):
     """One area of one answer. `summary` holds no values, so that like failures can be grouped."""
 

@@ -22,6 +22,7 @@ from .refusals import ERRORS, must_answer, must_refuse
 from .repeating import DETERMINISM, compare_repeats
 
 LEFT_OPEN = "a choice of the profile leaves this case open"
+UNSEEDED_SAMPLE = "it fits random rows by design, and was given no seed"
 
 
 def judge(
@@ -52,6 +53,11 @@ def _wrong_form(case: Case, answers: Sequence[Answer]) -> Comparison | None:
 
 def _has_only_labels(case: Case) -> bool:
     return case.design is not None and case.design.labels_only
+
+
+def _is_random_by_design(case: Case) -> bool:
+    is_seeded = case.input.keys() & {"random_state", "global_seed"}
+    return bool(case.design and case.design.samples(len(case.input["X"])) and not is_seeded)
 
 
 def _by_the_laws(
@@ -138,6 +144,8 @@ def _compare(
             found = compare_repeats(case, case.again, raw, question.precision)
             if found.is_broken and case.again.within and not operation.repeats_closely(question):
                 found = Comparison(DETERMINISM, "inconclusive", summary=LEFT_OPEN)
+            elif found.is_broken and _is_random_by_design(case):
+                found = Comparison(DETERMINISM, "inconclusive", summary=UNSEEDED_SAMPLE)
             yield found
         elif _has_only_labels(case):
             check_length("labels", outputs[0].labels, len(question.input.X))

@@ -8,7 +8,7 @@ from typing import Any
 
 from meanshift_reference.choices.profile import PROFILES
 
-from ..formats.verdicts import Area, Finding, Mistake, Report, Result, Tally
+from ..formats.verdicts import UNMEASURED, Area, Finding, Mistake, Report, Result, Tally
 from ..registry.algorithms import ALGORITHMS, clauses
 
 VALUE_WIDTH = 200
@@ -102,7 +102,12 @@ def example_text(finding: Finding) -> str:
 def choice_rows(report: Report) -> list[list[str]]:
     """The choices that are not the profile's, under a header."""
     rows = [
-        [f"{ALGORITHMS[row.table].title}: {row.title}", row.yours, row.profile, row.clause]
+        [
+            f"{ALGORITHMS[row.table].title}: {row.title}",
+            UNMEASURED.get(row.yours, row.yours),
+            row.profile,
+            row.clause,
+        ]
         for row in report.choices
         if row.table != "claims" and row.yours != row.profile
     ]

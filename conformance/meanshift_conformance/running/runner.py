@@ -113,7 +113,8 @@ class Runner:
         if last.error == "unsupported":
             return case.is_essential and not self.excuse(case) and not self.hangs.why_not(case)
         breaks_a_law = any(found.area == NAME for found in trial.result.broken)
-        return trial.result.verdict == "fail" and (last.refused or breaks_a_law)
+        may_sample = case.again is not None and case.operation == "kmeans"
+        return trial.result.verdict == "fail" and (last.refused or breaks_a_law or may_sample)
 
     def _trial(self, case: Case, answers: list[Answer] | None = None) -> Trial:
         precision, started = self.precision_of(case.operation), time.monotonic()

@@ -72,7 +72,7 @@ def is_cut_short(given: Json) -> bool:
 def settles(fit: Clustering, laws: Laws, design: Design) -> bool:
     """Whether ten passes from any start leave the centres at rest."""
     rows, k, size = fit.rows, fit.input["n_clusters"], fit.extent
-    if 0 < size < SMALL or is_cut_short(fit.input):
+    if 0 < _span(fit) < SMALL or is_cut_short(fit.input):
         return False
     if k == 1 or size == 0:
         return True
@@ -87,12 +87,17 @@ def settles(fit: Clustering, laws: Laws, design: Design) -> bool:
     return len(groups) <= FEW_GROUPS and all(extent(rows[own]) <= TIGHT * size for own in groups)
 
 
+def _span(fit: Clustering) -> float:
+    """Rows that are all equal have no extent, but a centre may have far to come from its start."""
+    return fit.extent or extent(np.vstack([fit.rows, *fit.input.get("init", [])]))
+
+
 def _allowance(fit: Clustering, laws: Laws, design: Design, precision: Precision) -> float:
     size = math.sqrt(squares(fit.rows).max())
     is_sharp = laws.recipe and fit.has_centers and not design.samples(len(fit.rows))
     nudge = SPLIT if not is_sharp and fit.distinct < len(fit.rows) else 1e-7
     close = VERY_CLOSE if is_sharp and precision == "float64" else CLOSE
-    return close * fit.extent + nudge * size + (1e-6 if size == 0 else 0)
+    return close * _span(fit) + nudge * size + (1e-6 if size == 0 else 0)
 
 
 def _rounding(fit: Clustering, precision: Precision) -> float:

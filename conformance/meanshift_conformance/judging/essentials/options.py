@@ -129,7 +129,8 @@ def _obeys_the_limit(calls: Round) -> None:
         limit, passes = call.input["max_iter"], call.output.get("n_iter")
         if "init" in call.input and passes is not None and float(passes) > limit + 1:
             expected, got = f"at most {limit} passes", f"it reports {passes}"
-            raise call.clustering().broken("ES-OPTIONS", "a run goes past max_iter", expected, got)
+            summary = "it reports more passes than max_iter allows"
+            raise call.clustering().broken("ES-OPTIONS", summary, expected, got)
 
 
 def _keeps_to_plain_passes(first: Clustering, last: Clustering) -> None:

@@ -64,9 +64,20 @@ def _is_nearest(distance: Distance, given: Json, output: Json) -> bool | None:
     return True
 
 
+def _sums_to_the_inertia(distance: Distance, given: Json, output: Json) -> bool | None:
+    if output.get("inertia") is None or _is_nearest(distance, given, output) is None:
+        return None
+    rows, centers = np.array(given["X"], float), np.array(output["centers"], float)
+    away = distance(rows, rows[:, None] - centers)[np.arange(len(rows)), output["labels"]]
+    return bool(np.isclose(np.square(away).sum(), float(output["inertia"]), rtol=1e-4, atol=0))
+
+
+@np.errstate(all="ignore")
 def _accounts_for(distance: Distance, given: Json, output: Json) -> bool:
-    is_other = _is_nearest(distance, given, output)
-    return bool(is_other) and _is_nearest(_euclidean, given, output) is False
+    return any(
+        holds(distance, given, output) and holds(_euclidean, given, output) is False
+        for holds in (_is_nearest, _sums_to_the_inertia)
+    )
 
 
 def measure_distance(fits: Sequence[tuple[Json, Json]]) -> list[Measurement]:

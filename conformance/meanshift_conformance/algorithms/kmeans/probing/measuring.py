@@ -13,6 +13,7 @@ from ....interface.steps import Measurement
 from ....judging.sameness import numbers
 from . import assigning, limits
 from .distances import measure_distance
+from .reach import measure_reach
 from .subject import SMALL_TOL, KMeansSubject, are_near, column
 
 FEW_PASSES = 20
@@ -25,7 +26,8 @@ def measure(backend: Questioner) -> list[Measurement]:
     if not subject.offers("n_clusters"):
         return []
     found = [*measure_distance(list(_clouds(subject))), *_center(subject), *_single_moves(subject)]
-    return found or list(_passes(subject))  # passes can be counted only if they are Lloyd's
+    found = found or list(_passes(subject))  # passes can be counted only if they are Lloyd's
+    return [*found, *measure_reach(subject)]
 
 
 def _clouds(subject: KMeansSubject) -> Iterator[tuple[Json, Json]]:
