@@ -66,8 +66,8 @@ def test_a_finding_says_how_many_of_its_cases_show_its_headline():
         finding_of(Group(Cause("law", "ES-SHAPE"), own), Evidence(), None).summary
         for own in (trials, trials[1:])
     )
-    assert mixed.startswith("A centre is not a finite number. The headline was seen in 1 of")
-    assert "headline" not in pure
+    assert mixed.startswith("A centre is not a finite number. That was seen in 1 of")
+    assert "was seen" not in pure
 
 
 def test_a_finding_from_a_search_has_no_count_of_cases():
