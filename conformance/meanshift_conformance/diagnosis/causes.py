@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ..interface.steps import Measurement, OwnStep
+from ..judging import essentials
 from ..judging.comparing import ITERATIONS
 from ..judging.repeating import LAST_BITS
 from ..registry.algorithms import clauses
@@ -198,7 +199,11 @@ def is_accounted_for(trial: Trial, measurement: Measurement, evidence: Evidence)
     if measurement.accounts_for is None:
         return evidence.measured.get(trial.case.id) is measurement
     given = trial.result.input or trial.case.input
-    outputs = (answer.output for answer in trial.answers if answer.output)
+    answers = trial.answers
+    if trial.case.is_essential:  # it has several inputs, of which one is shown
+        asked = zip(essentials.requests(trial.case), answers, strict=False)
+        answers = [answer for request, answer in asked if request == given]
+    outputs = (answer.output for answer in answers if answer.output)
     return any(measurement.accounts_for(given, output) for output in outputs)
 
 
