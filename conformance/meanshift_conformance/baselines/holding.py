@@ -7,7 +7,7 @@ is nudged. A later answer is a change only if no nudge brings the held one back.
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, count, islice
+from itertools import count, islice
 
 import msgspec
 from msgspec import structs
@@ -28,8 +28,8 @@ from .spread import FITS, case_of, generated_cases, is_a
 
 NUDGES = 2  # when an answer is recorded
 SECOND_NUDGES = 8  # before a difference is called a change
-# Where chance plays a part, an answer must come this often in a row. One that comes with any
-# chance p then passes for another with a chance below p^14 (1 - p)^14, which is under 4e-9.
+# Where chance plays a part, an answer is held if it comes this often in a row, and has changed if
+# it then stays away as often. Luck does both with a chance of p^14 (1 - p)^14, or under 4e-9.
 IN_A_ROW = 14
 LARGE = 100_000  # bytes of input
 EXACT_STEPS = (16, -48, 112, -240)  # these keep a tie exact, and change all other rounding
@@ -133,17 +133,7 @@ class Holder:
             return None
         if answer.timed_out:  # it has had its second try
             return left[OUTCOME]
-        if case.operation in self.by_chance:
-            own = Held(case.id, does=outcome(answer), output=self._parts(case, answer, held))
-            for _ in range(IN_A_ROW - 1):
-                unlike = self._unlike(case, own, self.ask(case))
-                left = {part: found for part, found in left.items() if not unlike & {part, OUTCOME}}
-                if not left:
-                    return None
-        floats = in_floats(case.input)
-        is_own = floats != case.input and not self._unlike(case, held, self.ask(case, floats))
-        neighbours = () if is_own or is_a("tie", case) else self._neighbours(case)
-        for other in chain(neighbours, self.elsewhere(case)):
+        for other in self._second_chances(case, held):
             unlike = self._unlike(case, held, other)
             left = {part: found for part, found in left.items() if unlike & {part, OUTCOME}}
             if not left:
@@ -222,8 +212,15 @@ class Holder:
         else:
             yield self.ask(case)
 
-    def _parts(self, case: Case, answer: Answer, like: Held) -> Json:
-        return self.sketcher(case).parts(answer.output or {}, like=like.output)
+    def _second_chances(self, case: Case, held: Held) -> Iterator[Answer]:
+        """The answers in which luck or rounding may bring the held one back."""
+        if case.operation in self.by_chance:
+            yield from (self.ask(case) for _ in range(IN_A_ROW - 1))
+        floats = in_floats(case.input)
+        is_own = floats != case.input and not self._unlike(case, held, self.ask(case, floats))
+        if not is_own and not is_a("tie", case):
+            yield from self._neighbours(case)
+        yield from self.elsewhere(case)
 
     def _differences(self, case: Case, held: Held, answer: Answer) -> list[Difference]:
         if held.does in ("varies", "unasked"):

@@ -56,6 +56,8 @@ class KMeans:
             centers, labels = centers[::-1], self.n_clusters - 1 - labels
         if "a little off" in CHANGES or ("off when large" in CHANGES and len(X) > 1024):
             centers = centers * (1 + 1e-7)
+        if "never the same" in CHANGES:
+            centers = centers * (1 + 1e-7 * (1 + chance.random()))
         self.cluster_centers_, self.labels_ = centers, labels
         if "endless" in CHANGES and len(set(labels)) < self.n_clusters:
             self.cluster_centers_[np.bincount(labels, minlength=len(centers)) == 0] = X[0]

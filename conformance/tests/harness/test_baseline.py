@@ -48,6 +48,7 @@ def test_it_is_green_at_once_and_after_a_rewrite_and_red_for_each_change(command
         assert run.status == 0, run.out
     for change, shown_by in {
         "a little off": "kmeans/0",
+        "never the same": "kmeans/0",
         "off when large": "kmeans/large-",
         "last wins": "kmeans/tie-",
         "open window": "mean_shift/tie-",
