@@ -49,7 +49,7 @@ def adapter(mischief):
         ("send({'id': id + 7, 'error': 'refused'})", "wrong id"),
         ("send({'id': id})", "either `output` or `error`"),
         ("send({'id': id, 'error': 'oops'})", "not a valid reply"),
-        ("send({'id': id, 'output': {'labels': [0, 0, 0]}})", "wrong shape"),
+        ("send({'id': id, 'output': {'centers': [[1]]}})", "wrong shape"),
         ("send({'id': id, 'output': {'centers': [1], 'labels': [0, 0, 0]}})", "wrong shape"),
         ("send({'id': id, 'output': {'centers': [[1]], 'labels': [0]}})", "wrong shape"),
     ],

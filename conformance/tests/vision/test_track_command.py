@@ -29,8 +29,9 @@ def video(frames, turn=0, mirrored=False, name="clip.mp4"):
     options = {"movflags": "faststart"} if name.endswith("mp4") else {}
     with av.open(name, "w", options=options) as container:
         stream = container.add_stream("h264", 25, {"crf": "0", "preset": "ultrafast"})
-        stream.height, stream.width = np.rot90(frames[0], -turn).shape[:2]
-        stream.pix_fmt = "yuv444p"
+        codec = stream.codec_context
+        codec.height, codec.width = np.rot90(frames[0], -turn).shape[:2]
+        codec.pix_fmt = "yuv444p"
         if turn or mirrored:
             stream.set_display_rotation(90 * turn, hflip=mirrored)
         for pixels in frames:

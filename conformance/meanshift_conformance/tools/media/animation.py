@@ -55,14 +55,14 @@ class Animation:
         self.container, self.is_gif = container, container.format.name == "gif"
         exact = Fraction(min(rate, GIF_RATE) if self.is_gif else rate).limit_denominator(1001)
         self.stream = container.add_stream("gif" if self.is_gif else "h264", exact)
-        self.stream.pix_fmt = "pal8" if self.is_gif else "yuv420p"
+        self.stream.codec_context.pix_fmt = "pal8" if self.is_gif else "yuv420p"
 
     def add(self, pixels: NDArray[np.uint8], seen: Seen) -> None:
         corners = seen.turned.corners() if seen.turned else ()
         image = annotated(pixels, seen.box, seen.lost, GIF_SIDE if self.is_gif else None, corners)
         frame = _paletted(image) if self.is_gif else _even_sided(image)
-        if not self.stream.codec_context.is_open:
-            self.stream.width, self.stream.height = frame.width, frame.height
+        if not (codec := self.stream.codec_context).is_open:
+            codec.width, codec.height = frame.width, frame.height
         self.container.mux(self.stream.encode(frame))
 
 
@@ -71,7 +71,7 @@ def _paletted(image: Image.Image) -> av.VideoFrame:
     colors = np.reshape(indexed.getpalette() or [], (-1, 3))
     palette = np.full((256, 4), 255, np.uint8)  # alpha first
     palette[: len(colors), 1:] = colors
-    return av.VideoFrame.from_ndarray((np.asarray(indexed), palette), "pal8")  # type: ignore[arg-type]
+    return av.VideoFrame.from_ndarray((np.asarray(indexed), palette), "pal8")
 
 
 def _even_sided(image: Image.Image) -> av.VideoFrame:

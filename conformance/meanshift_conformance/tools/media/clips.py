@@ -125,7 +125,7 @@ def _video(path: Path, stack: ExitStack) -> Clip:
     stream = container.streams.video[0]
     if stream.codec_context is None:
         raise CannotJudgeError(f"cannot read {path}: PyAV has no decoder for it")
-    check_size(path, stream.width, stream.height)
+    check_size(path, stream.codec_context.width, stream.codec_context.height)
     rate = float(stream.average_rate or stream.guessed_rate or USUAL_RATE)
 
     def pictures() -> Iterator[tuple[str, Picture]]:
