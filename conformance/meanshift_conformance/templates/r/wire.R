@@ -7,6 +7,8 @@ Sys.setenv(LANGUAGE = "en") # the `refusals` of serve() are matched in English
 wire <- local({
   TABLES <- c("X", "predict", "init", "seeds", "fit_first", "at")
   LISTS <- c("labels", "predicted", "counts", "density")
+  # R's own checks of the data that goes to C or Fortran, and of the rows that a start is drawn from.
+  CHECKS <- c("NA/NaN/Inf in foreign function call", "cannot take a sample larger than")
 
   # Call this for a request that the library has no way to take.
   unsupported <- function(message) stop(errorCondition(message, class = "unsupported"))
@@ -100,8 +102,8 @@ wire <- local({
 
   # Answers requests until standard input ends. `run` takes an input, whose tables are matrices,
   # and the name of its operation. `refusals` are parts of messages that count as refusals
-  # whoever raised them. The default is R's check of the data that goes to C or Fortran.
-  serve <- function(hello, run, refusals = "NA/NaN/Inf in foreign function call") {
+  # whoever raised them.
+  serve <- function(hello, run, refusals = CHECKS) {
     hello$operations <- lapply(hello$operations, as.list)
     hello$version <- as.character(hello$version)
     requests <- file("stdin", "r", encoding = "UTF-8")
