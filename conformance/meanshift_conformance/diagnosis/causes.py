@@ -35,6 +35,7 @@ Sort = Literal[
     "symptom",
 ]
 WRONG_ANSWERS: tuple[Sort, ...] = ("law", "symptom", "limit", "own step")  # the gravest first
+SEEDED = "seeded"
 SAME_FAULT = {
     "a centre is not finite": "a centre is not a finite number",
     "a centre lies outside the data": "a centre lies far outside the data",
@@ -117,7 +118,7 @@ def _cause(trial: Trial, evidence: Evidence, crashed: set[str], bare: set[str]) 
     if result.likely:
         return Cause("mistake", result.likely[0])
     if id in evidence.unrepeatable:
-        return Cause("unrepeatable")
+        return Cause("unrepeatable", SEEDED if "random_state" in (result.input or ()) else "")
     if id in evidence.own_steps:
         return Cause("own step", evidence.own_steps[id].sentence)
     if id in evidence.beyond:

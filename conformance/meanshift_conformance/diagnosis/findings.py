@@ -284,7 +284,9 @@ class _Examination:
             found = {trial.case.id: step for trial in lawful if own_steps.is_finite(trial)}
         else:
             measurements = self.evidence.measurements
-            found = own_steps.locate(lawful, self.trials, dependence, measurements)
+            found = own_steps.of_an_option(self.algorithm, lawful, self.runner_under(self.own))
+            lawful = [trial for trial in lawful if trial.case.id not in found]
+            found |= own_steps.locate(lawful, self.trials, dependence, measurements)
             if intended and lawful:
                 wider = own_steps.locate(lawful + intended, self.trials, dependence, measurements)
                 found = wider | found

@@ -11,7 +11,7 @@ from ..registry.algorithms import variants
 from ..running.pins import words_of
 from ..running.runner import Runner, Trial
 from ..running.sizes import recipe_of
-from .causes import SAME_FAULT, Evidence, Group, breaks_a_law, faults_of, is_accounted_for
+from .causes import SAME_FAULT, SEEDED, Evidence, Group, breaks_a_law, faults_of, is_accounted_for
 from .crashes import crash_text, crashes_on_valid_input
 from .examples import example_of, with_fewest_additions
 from .limits import CHECKS, claim_of, is_of_range, limit_of, limit_text, unchecked_text
@@ -73,7 +73,7 @@ def kind_of(group: Group) -> Kind:
     if cause.sort == "default":
         return "unexplained"
     if cause.sort == "unrepeatable":  # so it is not the state or the container that is at fault
-        return "bug" if any(map(law_broken, own)) else "unexplained"
+        return "bug" if cause.name == SEEDED or any(map(law_broken, own)) else "unexplained"
     if any(breaks_a_law(trial) or crashes_on_valid_input(trial) for trial in own):
         return "bug"
     if stated := own[0].result.kind:
@@ -124,8 +124,7 @@ def _headline(group: Group, first: Trial, evidence: Evidence) -> list[str]:
         case "last bits":
             return [LAST_DIGITS]
         case "unrepeatable":
-            is_seeded = "random_state" in (first.result.input or ())
-            return [SEED_IGNORED if is_seeded else UNREPEATABLE]
+            return [SEED_IGNORED if cause.name == SEEDED else UNREPEATABLE]
     return [_sentence(main_failure(first).summary)]
 
 

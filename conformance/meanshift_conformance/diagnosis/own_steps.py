@@ -4,7 +4,7 @@ A case depends on a step if another sound way to do it changes the oracle's answ
 library's own if the failures depend on it, and the library is exact on cases that do not.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -16,12 +16,20 @@ from ..interface.steps import Measurement, OwnStep
 from ..judging.sameness import numbers
 from ..registry.algorithms import ALGORITHMS, variants
 from ..running.pins import words_of
-from ..running.runner import Trial
+from ..running.runner import Runner, Trial
 from ..running.suite import is_small, size
 from .confirming import evidence
 from .limits import CHECKS, claim_of
 from .models import Model
-from .rejudging import answers_without, draws_its_start, failing, law_broken, without_output
+from .rejudging import (
+    answers_without,
+    draws_its_start,
+    failing,
+    law_broken,
+    rejudged,
+    with_input,
+    without_output,
+)
 
 STARTS = 3  # that the oracle is given, for a case whose start is drawn
 SAMPLE = 60  # cases of each verdict on which a step is tried
@@ -82,9 +90,9 @@ def locate(
         for step in ALGORITHMS[dependence.algorithm].own_steps()
         if not step.needs_measurement or measured.intersection(step.clauses)
     ]
+    needed = [clause for step in steps if step.needs_measurement for clause in step.clauses]
     wrong = {trial.case.id: trial for trial in failures if is_finite(trial)}
-    passes = (t for t in evidence(trials) if t.result.verdict == "pass" and not t.case.again)
-    exact = [trial for trial in passes if trial.answers[0].output]
+    exact = _passes(evidence(trials))
     found: dict[str, OwnStep] = {}
     for step in steps:
         for id in [id for id, trial in wrong.items() if _is_seen(step, trial)]:
@@ -99,6 +107,14 @@ def locate(
             exact = [_hiding(trial, step.output) for trial in exact]
             exact += [rest[id] for id in cured if rest[id].result.verdict == "pass"]
             wrong = {id: trial for id, trial in rest.items() if trial.result.is_failure}
+    for step in (step for step in steps if step.left_open and not measured & {*needed}):
+        loose = dependence.profile.with_values(dependence.algorithm, step.left_open or {})
+        again = [rejudged(trial, loose, trial.precision) for trial in wrong.values()]
+        if len(near := _passes(again)) >= LEAST_EXACT:
+            undecided = [t for t in evidence(again) if t.result.verdict == "inconclusive"]
+            found |= {trial.case.id: step for trial in near + undecided}
+            exact += near
+            wrong = {id: trial for id, trial in wrong.items() if id not in found}
     in_an_area = {
         id: step
         for id, trial in wrong.items()
@@ -115,6 +131,24 @@ def locate(
         for id, step in (in_an_output | in_an_area).items():
             wider = (one for one in own if step.output and one.output == step.output)
             found.setdefault(id, next(wider, step))
+    return found
+
+
+def _passes(trials: Iterable[Trial]) -> list[Trial]:
+    passes = (trial for trial in trials if trial.result.verdict == "pass" and not trial.case.again)
+    return [trial for trial in passes if trial.answers[0].output]
+
+
+def of_an_option(algorithm: str, failures: Sequence[Trial], runner: Runner) -> dict[str, OwnStep]:
+    """The failures that need an option: without it, the same input gets the right answer."""
+    found = {}
+    for step in (step for step in ALGORITHMS[algorithm].own_steps() if step.option):
+        own = [t for t in failures if step.option in t.case.input and is_small(t.case)]
+        bare = ({k: v for k, v in t.case.input.items() if k != step.option} for t in own)
+        again = (runner.run(with_input(t.case, given)) for t, given in zip(own, bare, strict=True))
+        cured = [t for t, other in zip(own, again, strict=True) if other.result.verdict == "pass"]
+        if len(cured) >= LEAST_WRITTEN:
+            found |= {trial.case.id: step for trial in cured}
     return found
 
 

@@ -14,7 +14,8 @@ class OwnStep:
     A case depends on the step if one of `ways` changes the oracle's answer. Each is some choices,
     or the id of a mistake. So many cases depend on some steps that only a measurement can show
     them to be the cause. Other steps show by themselves: in one optional `output`, in one `area`
-    of the comparisons, or in an answer where they are plainly `seen`.
+    of the comparisons, or in an answer where they are plainly `seen`. A case also shows the step if
+    it passes under the choices of `left_open`, or once its `option` is taken away.
     """
 
     sentence: str
@@ -25,6 +26,8 @@ class OwnStep:
     output: str = ""
     area: str = ""
     seen: Callable[[Json, Json], bool] | None = None
+    left_open: Mapping[str, Any] | None = None
+    option: str = ""
 
 
 @dataclass(frozen=True)

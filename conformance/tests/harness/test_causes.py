@@ -146,6 +146,61 @@ def test_a_finding_says_what_its_cases_share_and_shows_a_small_input(monkeypatch
     assert finding.example.oracle_centers == [pytest.approx(np.mean(rows, axis=0))]
 
 
+def own_findings(runner, *ids):
+    findings = diagnose(trials_of(runner, *ids), runner).findings
+    return [(finding.kind, finding.summary.partition(". ")[0]) for finding in findings]
+
+
+def test_an_option_may_be_a_step_of_its_own():
+    class MeanShift:
+        def __init__(self, bandwidth, cluster_all=True):
+            self.model = oracle.MeanShift(bandwidth=bandwidth, cluster_all=cluster_all)
+
+        def fit(self, X):
+            centers, labels = self.model.fit(X).cluster_centers_, self.model.labels_
+            if not self.model.cluster_all:  # a weak mode, which comes last, is noise too
+                near = np.linalg.norm(X - centers[:, None], axis=2) <= self.model.bandwidth
+                centers = centers[: max(1, (near.sum(axis=1) > 2).sum())]
+                labels = np.where(labels < len(centers), labels, -1)
+            self.cluster_centers_, self.labels_ = centers, labels
+            return self
+
+    found = own_findings(runner_of(MeanShift=MeanShift), "noise/*", "mixed/*", "move/*", "label/*")
+    assert found == [("choice", "With `cluster_all` off, it finds noise by a rule of its own")]
+
+
+def test_a_stop_that_every_case_depends_on_is_still_its_own():
+    class KernelMeanShift:
+        def __init__(self, bandwidth):
+            self.h = np.array(bandwidth, float)
+
+        def fit(self, X):
+            X = ends = np.array(X, float) / self.h
+            for _ in range(2000):  # all stop together, by the spread of the data
+                weights = np.exp(-((ends[:, None] - X) ** 2).sum(axis=2) / 2)
+                before, ends = ends, weights @ X / weights.sum(axis=1, keepdims=True)
+                if np.abs(ends - before).max() <= 1e-3 * np.ptp(X, axis=0).min() * (len(X.T) > 1):
+                    break
+            first = (np.linalg.norm(ends[:, None] - ends, axis=2) < 0.1).argmax(axis=1)
+            kept, self.labels_ = np.unique(first, return_inverse=True)
+            self.cluster_centers_ = ends[kept] * self.h
+            return self
+
+    found = own_findings(runner_of(KernelMeanShift=KernelMeanShift), "kernel/move/*d-?")
+    assert ("choice", "It stops by a rule of its own") in found
+    assert {kind for kind, _ in found} == {"choice"}
+
+
+def test_an_estimate_that_ignores_its_seed_has_a_bug():
+    seeds = iter(range(10**6))
+
+    def estimate_bandwidth(X, n_samples=None, random_state=None):
+        return oracle.estimate_bandwidth(X, n_samples=n_samples, random_state=next(seeds))
+
+    found = own_findings(runner_of(estimate_bandwidth=estimate_bandwidth), "determinism/estimate*")
+    assert found == [("bug", "One random_state gives different answers from one fit to the next.")]
+
+
 @pytest.mark.usefixtures("no_suspects")
 def test_an_ignored_seed_is_not_blamed_on_state():
     seeds = iter(range(10**6))

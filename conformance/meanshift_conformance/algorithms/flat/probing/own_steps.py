@@ -48,6 +48,11 @@ OWN_STEPS = (
         ["MS-LABEL", "MS-NOISE", "MS-PREDICT"],
         ["label-by-basin", "label-by-nearest-seed", "label-ties-to-highest"],
     ),
+    OwnStep(
+        "With `cluster_all` off, it finds noise by a rule of its own.",
+        ["MS-NOISE"],
+        option="cluster_all",
+    ),
     OwnStep("It counts a cluster's rows in a way of its own.", ["MS-COUNTS"], output="counts"),
     OwnStep(
         "It estimates the bandwidth by a rule of its own.",

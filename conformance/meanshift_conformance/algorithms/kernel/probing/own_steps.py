@@ -22,6 +22,7 @@ OWN_STEPS = (
             {"centers": "end_point", "accuracy": 1e-12, "max_iter": 1000},
         ],
         output="n_iter",
+        left_open={"centers": "end_point", "accuracy": 0.01},
     ),
     OwnStep(
         "It labels rows by a rule of its own.",
