@@ -94,8 +94,17 @@ def _gathered(trials: Sequence[Trial]) -> dict[str, list[Trial]]:
         claim: [trial for trial in own if not law_broken(trial)]
         for claim, own in left.items()
         if claim and claim not in CHECKS
-        if len(own) >= max(least * len(judged[claim]), CONTRAST if usual else 1)
+        if len(own) >= max(least * _as_far_out(claim, own, judged[claim]), CONTRAST if usual else 1)
     }
+
+
+def _as_far_out(claim: str, failures: Sequence[Trial], judged: Sequence[Trial]) -> int:
+    """How many cases lie where the failures do. A limit may be far past ordinary input."""
+    if claim not in MEASURES or not failures:
+        return len(judged)
+    measure, sign = MEASURES[claim]
+    nearest = min(sign * measure(extent_of(trial.case)) for trial in failures)
+    return sum(sign * measure(extent_of(trial.case)) >= nearest for trial in judged)
 
 
 def _confirmed(claim: str, failures: Sequence[Trial], passes: list[Trial], runner: Runner) -> Any:

@@ -19,6 +19,7 @@ from ..running.pins import words_of
 from ..running.runner import Runner, Trial
 from ..running.suite import is_small, size
 from .confirming import evidence
+from .examples import LARGEST
 from .limits import CHECKS, claim_of
 from .models import Model
 from .rejudging import (
@@ -141,9 +142,9 @@ def _passes(trials: Iterable[Trial]) -> list[Trial]:
 
 def of_an_option(algorithm: str, failures: Sequence[Trial], runner: Runner) -> dict[str, OwnStep]:
     """The failures that need an option: without it, the same input gets the right answer."""
-    found = {}
+    found: dict[str, OwnStep] = {}
     for step in (step for step in ALGORITHMS[algorithm].own_steps() if step.option):
-        own = [t for t in failures if step.option in t.case.input and is_small(t.case)]
+        own = [t for t in failures if step.option in t.case.input and size(t.case) <= LARGEST]
         bare = ({k: v for k, v in t.case.input.items() if k != step.option} for t in own)
         again = (runner.run(with_input(t.case, given)) for t, given in zip(own, bare, strict=True))
         cured = [t for t, other in zip(own, again, strict=True) if other.result.verdict == "pass"]

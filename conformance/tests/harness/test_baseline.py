@@ -250,3 +250,15 @@ def test_the_generated_inputs_never_change():
     """A changed one would silently drop out of every baseline that users have recorded."""
     cases = (case for name in ("kmeans", "mean_shift") for case in generated_cases(name))
     assert f"{sum(int(checksum(case), 16) for case in cases):x}" == "9941c1f7c1"
+
+
+def test_a_slow_stored_case_is_left_out_unless_it_was_held(command, library, monkeypatch):
+    def outcomes(folder):
+        command("record", library(), "--out", folder, "--case=kmeans/real/iris", FEW[-2])
+        lines = Path(folder, "kmeans.jsonl").read_text().splitlines()[1:]
+        return [json.loads(line).get("does", "answers") for line in lines]
+
+    assert outcomes("quick") == ["answers", "answers"]
+    monkeypatch.setattr(recording, "SLOW", 0)
+    assert outcomes("quick") == ["answers", "answers"]
+    assert outcomes("slow") == ["answers", "unasked"]

@@ -16,6 +16,7 @@ from ...baselines.folder import Answers, Baseline
 from ...baselines.holding import Holder, checksum, has_a_question
 from ...baselines.spread import is_a
 from ...baselines.statistics import is_more_often
+from ...diagnosis.rejudging import law_broken
 from ...errors import CannotJudgeError
 from ...formats.baselines import Heading, Held, KnownBug, Offer
 from ...formats.cases import Case
@@ -26,7 +27,7 @@ from ...known_failures.entries import KnownFailures
 from ...running.laws import by_laws, causes_of
 from ...running.runner import TIMEOUT, Runner, Trial
 from ...running.sizes import recipe_of
-from ...running.suite import Selection, algorithm_of, bundled_cases, size
+from ...running.suite import Selection, algorithm_of, bundled_cases, is_small, size
 from ..checking import Announce, Check
 from ..fuzzing import Fuzzer
 from . import explaining
@@ -34,6 +35,7 @@ from .watching import all_cases, asked_as
 
 Track = Callable[[Sequence[Case], str], Iterable[Case]]
 QUICK = 0.5  # seconds for a large input, after which no larger one is recorded
+SLOW = 2.0  # seconds for one answer to a stored case, beyond which a first record leaves it out
 SEARCHED = 400  # generated inputs of each algorithm, in which to meet the bugs that `fuzz` will
 
 
@@ -104,6 +106,9 @@ class Recording:
             is_too_large = self.size and len(case.input.get("X") or ()) > self.size
             if is_a("large", case) and (case.operation in slow or is_too_large):
                 continue
+            if self._is_too_slow(case):
+                found[case.id] = Held(case.id, does="unasked")
+                continue
             found[case.id], seconds = self._hold(holder, case)
             if is_a("large", case) and self._is_the_last(case, cases, seconds):
                 slow.add(case.operation)
@@ -140,6 +145,15 @@ class Recording:
     def _old(self, case: Case) -> Held | None:
         answers = self.earlier.answers.get(algorithm_of(case))
         return answers.held.get(case.id) if answers else None
+
+    def _is_too_slow(self, case: Case) -> bool:
+        """Holding an answer takes many more. One that shows a bug, or was held before, stays."""
+        trial, old = self._trials.get(case.id), self._old(case)
+        if not trial or is_small(case) or case.is_essential or len(trial.answers) > 1:
+            return False
+        shows_a_bug = law_broken(trial) or not trial.answers[-1].output
+        is_held = old is not None and old.does != "unasked"
+        return trial.result.seconds > SLOW and not (shows_a_bug or is_held)
 
     def _is_the_last(self, case: Case, cases: Sequence[Case], seconds: float) -> bool:
         """Recording again on a slower machine must not hold less."""
