@@ -262,3 +262,15 @@ def test_a_slow_stored_case_is_left_out_unless_it_was_held(command, library, mon
     monkeypatch.setattr(recording, "SLOW", 0)
     assert outcomes("quick") == ["answers", "answers"]
     assert outcomes("slow") == ["answers", "unasked"]
+
+
+def test_a_library_that_often_hangs_is_held_only_on_small_inputs(command, library, monkeypatch):
+    hang = "X = np.array(X, float)\n        while not np.ptp(X): pass\n        reach"
+    name = library(source=SOURCE.replace("X = np.array(X, float)\n        reach", hang))
+    cases = ["--case=essentials/flat/answer/equal-rows-1d", "--case=generated/*/00[18]", FEW[-1]]
+    for often, larger in (2, "answers"), (1, "unasked"):
+        monkeypatch.setattr(recording, "OFTEN", often)
+        command("record", name, "--out", larger, "--algorithm=flat", "--timeout=1", *cases)
+        lines = Path(larger, "flat.jsonl").read_text().splitlines()[1:]
+        found = [json.loads(line).get("does", "answers") for line in lines]
+        assert found == ["hangs", "answers", "answers", larger]

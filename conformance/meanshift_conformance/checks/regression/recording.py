@@ -36,6 +36,7 @@ from .watching import all_cases, asked_as
 Track = Callable[[Sequence[Case], str], Iterable[Case]]
 QUICK = 0.5  # seconds for a large input, after which no larger one is recorded
 SLOW = 2.0  # seconds for one answer to a stored case, beyond which a first record leaves it out
+OFTEN = 10  # small essential cases that hang, after which a first record tries no larger input
 SEARCHED = 400  # generated inputs of each algorithm, in which to meet the bugs that `fuzz` will
 
 
@@ -56,6 +57,7 @@ class Recording:
     mended: list[KnownBug] = field(default_factory=list, init=False)
     changed: list[str] = field(default_factory=list, init=False)  # ids
     _trials: dict[str, Trial] = field(default_factory=dict, init=False)
+    _hangs_when_small: set[str] = field(default_factory=set, init=False)  # operations
     _witnesses: dict[str, Trial] = field(default_factory=dict, init=False)  # by cause
 
     def find_choices(self, earlier: Profile | None) -> Report:
@@ -82,8 +84,10 @@ class Recording:
         baseline = Baseline(self.earlier.folder, dict(self.earlier.answers))
         with self.target.open() as backend:
             exact = Runner.of(backend, profile, self.target.precision, self.timeout)
-            hung = (t for t in self._trials.values() if t.answers[-1].timed_out)
-            exact.hangs.listed = {trial.case.id for trial in hung}
+            hung = [t.case for t in self._trials.values() if t.answers[-1].timed_out]
+            exact.hangs.listed = {case.id for case in hung}
+            valid = Counter(c.operation for c in hung if c.is_essential and is_small(c))
+            self._hangs_when_small = {name for name in valid if valid[name] >= OFTEN}
             holder = Holder(by_laws(exact))
             for algorithm in dict.fromkeys(map(algorithm_of, chosen)):
                 own = [case for case in chosen if algorithm_of(case) == algorithm]
@@ -106,7 +110,7 @@ class Recording:
             is_too_large = self.size and len(case.input.get("X") or ()) > self.size
             if is_a("large", case) and (case.operation in slow or is_too_large):
                 continue
-            if self._is_too_slow(case):
+            if self._is_too_slow(case) or self._may_hang_for_long(case):
                 found[case.id] = Held(case.id, does="unasked")
                 continue
             found[case.id], seconds = self._hold(holder, case)
@@ -148,12 +152,21 @@ class Recording:
 
     def _is_too_slow(self, case: Case) -> bool:
         """Holding an answer takes many more. One that shows a bug, or was held before, stays."""
-        trial, old = self._trials.get(case.id), self._old(case)
+        trial = self._trials.get(case.id)
         if not trial or is_small(case) or case.is_essential or len(trial.answers) > 1:
             return False
         shows_a_bug = law_broken(trial) or not trial.answers[-1].output
-        is_held = old is not None and old.does != "unasked"
-        return trial.result.seconds > SLOW and not (shows_a_bug or is_held)
+        return trial.result.seconds > SLOW and not (shows_a_bug or self._was_held(case))
+
+    def _may_hang_for_long(self, case: Case) -> bool:
+        """To wait out a hang takes long on a larger input, and a small one shows the same bug."""
+        if case.is_essential or is_small(case) or self._was_held(case):
+            return False
+        return case.operation in self._hangs_when_small
+
+    def _was_held(self, case: Case) -> bool:
+        old = self._old(case)
+        return old is not None and old.does != "unasked"
 
     def _is_the_last(self, case: Case, cases: Sequence[Case], seconds: float) -> bool:
         """Recording again on a slower machine must not hold less."""
