@@ -63,7 +63,10 @@ class Holder:
 
     def ask(self, case: Case, given: Json | None = None) -> Answer:
         own = case if given is None else structs.replace(case, input=given)
-        return self.runner.answers(self.seeded(own))[-1]
+        answer = self.runner.answers(own := self.seeded(own))[-1]
+        if answer.timed_out and self.runner.hangs.counts[case.operation]:  # that wait was brief
+            return self.runner.answers(own, is_second_try=True)[-1]
+        return answer
 
     def look_for_chance(self, operation: str) -> None:
         """On inputs where another start gives another answer. `hold` may find it on others."""

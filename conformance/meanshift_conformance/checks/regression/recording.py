@@ -57,7 +57,7 @@ class Recording:
     mended: list[KnownBug] = field(default_factory=list, init=False)
     changed: list[str] = field(default_factory=list, init=False)  # ids
     _trials: dict[str, Trial] = field(default_factory=dict, init=False)
-    _hangs_when_small: set[str] = field(default_factory=set, init=False)  # operations
+    _hung: Counter[str] = field(default_factory=Counter, init=False)  # small cases, by operation
     _witnesses: dict[str, Trial] = field(default_factory=dict, init=False)  # by cause
 
     def find_choices(self, earlier: Profile | None) -> Report:
@@ -86,8 +86,8 @@ class Recording:
             exact = Runner.of(backend, profile, self.target.precision, self.timeout)
             hung = [t.case for t in self._trials.values() if t.answers[-1].timed_out]
             exact.hangs.listed = {case.id for case in hung}
-            valid = Counter(c.operation for c in hung if c.is_essential and is_small(c))
-            self._hangs_when_small = {name for name in valid if valid[name] >= OFTEN}
+            self._hung = Counter(c.operation for c in hung if c.is_essential and is_small(c))
+            exact.hangs.counts.update(self._hung)  # so that it is not waited for as if it never hung
             holder = Holder(by_laws(exact))
             for algorithm in dict.fromkeys(map(algorithm_of, chosen)):
                 own = [case for case in chosen if algorithm_of(case) == algorithm]
@@ -141,7 +141,8 @@ class Recording:
             self._witness(cause, trial)
         recipe = recipe_of(trial.case)
         held = Held(case.id, checksum(question), "varies", size=recipe.count if recipe else 0)
-        if has_a_question(case):
+        is_slow = case.is_essential and result.seconds > SLOW and not is_small(case)
+        if has_a_question(case) and (self._was_held(case) or not is_slow):
             is_own = not (case.is_essential or case.again)
             held = holder.hold(question, trial.answers[-1] if is_own else holder.ask(question))
         return structs.replace(held, breaks=causes_of(result)), seconds
@@ -162,11 +163,11 @@ class Recording:
         """To wait out a hang takes long on a larger input, and a small one shows the same bug."""
         if case.is_essential or is_small(case) or self._was_held(case):
             return False
-        return case.operation in self._hangs_when_small
+        return self._hung[case.operation] >= OFTEN
 
     def _was_held(self, case: Case) -> bool:
         old = self._old(case)
-        return old is not None and old.does != "unasked"
+        return old is not None and old.does not in ("unasked", "varies")
 
     def _is_the_last(self, case: Case, cases: Sequence[Case], seconds: float) -> bool:
         """Recording again on a slower machine must not hold less."""
