@@ -28,8 +28,9 @@ extra_javascript: [{ path: assets/search.js, defer: true }]
 hooks: [docs/hooks/build.py]
 exclude_docs: |
   /hooks/
-not_in_nav: | # each clause, and the page on versions, links to these
+not_in_nav: | # other pages link to these
   /clauses/
+  /pairs/
   /spec/*.*/
 validation:
   omitted_files: warn
@@ -113,15 +114,24 @@ nav:
           - libraries/commons-math.md
           - libraries/elki.md
           - libraries/faiss.md
+          - libraries/jsat.md
+          - libraries/ks.md
+          - libraries/linfa.md
           - libraries/meanshift-rs.md
+          - libraries/minibatch-kmeans.md
           - libraries/ml-kmeans.md
           - libraries/mlpack.md
+          - libraries/mlpack-kmeans.md
           - libraries/muesli-kmeans.md
           - libraries/opencv.md
+          - libraries/r-kmeans.md
           - libraries/rustyml.md
           - libraries/scikit-learn.md
           - libraries/scipy.md
+          - libraries/scirs2.md
           - libraries/skmeans.md
+          - libraries/smile.md
+          - libraries/weka.md
           - libraries/javascript.md
   - Reference:
       - reference/commands.md

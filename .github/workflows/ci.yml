@@ -27,7 +27,7 @@ jobs:
       - uses: actions/setup-java@v5 # the runner's image has mvn
         with:
           distribution: temurin
-          java-version: "17"
+          java-version: "25"
       - run: rustup toolchain install stable --profile minimal
       - run: pip install uv
       - run: bash .ci/run

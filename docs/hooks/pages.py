@@ -11,8 +11,10 @@ import click
 import figures
 import installing
 import libraries
+import library_pages
 import listings
 import lookup
+import pair_pages
 import versions
 from evidence import DOCS
 
@@ -31,6 +33,7 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "generated: libraries": libraries.overview,
     "generated: matrix": libraries.matrix,
     "generated: mistakes": listings.mistakes,
+    "generated: pairs": pair_pages.index,
     "generated: report": listings.report,
     "generated: suite-figures": listings.suite_figures,
     **{
@@ -55,7 +58,7 @@ def generate() -> dict[str, str]:
     specification = {path: text for path, text in written.items() if versions.is_current(path)}
     pages = written | clause_pages.annotated(specification) | versions.permanent(specification)
     pages = {path: filled(text, BLOCKS) for path, text in pages.items()}
-    pages |= clause_pages.pages() | libraries.pages()
+    pages |= clause_pages.pages() | library_pages.pages() | pair_pages.pages()
     fixtures = {f"fixtures/{case.id}.json": readable(case) for case in bundled_cases()}
     return pages | fixtures | {"assets/ids.json": lookup.index(specification)}
 

@@ -22,6 +22,7 @@ class KMeans:
                 initial_centroids=self.init,
                 labels_only=True,
                 check_input_matrices=True,
+                copy_all_inputs=True,  # or it overwrites the given centres, as its docs warn
                 **self.options,
             )
         except RuntimeError as error:  # its way of refusing

@@ -9,7 +9,7 @@ import click
 from meanshift_conformance.files import write_text
 from meanshift_conformance.formats.json_text import readable
 
-from . import examples, results, running
+from . import examples, pairs, results, running
 from .manifest import Library, libraries
 
 
@@ -19,6 +19,7 @@ def judge(library: Library, check: bool) -> bool:
         running.build(library)
         running.run_snippets(library)
         examples.run(library)
+        pairs.require_current(library)
         if not check:
             write_text(library.results, readable(results.measure(library, repin=True)))
         elif library.profile:

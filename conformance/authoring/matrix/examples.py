@@ -7,7 +7,7 @@ from meanshift_conformance.backends.target import Target
 from meanshift_conformance.formats.cases import Json
 
 from .manifest import Library
-from .running import LibraryError, target_of
+from .running import LibraryError, profile_path, target_of
 
 TIMEOUT = 60  # seconds
 DIGITS = 1e-12  # the relative difference that another processor may make
@@ -21,7 +21,7 @@ def run(library: Library) -> None:
     with target_of(library).open() as backend:
         for example in examples:
             given, right = (_in_unit(part, example.unit) for part in (example.input, example.right))
-            profile = str(library.folder / library.choices) if example.own_rules else None
+            profile = profile_path(library) if example.own_rules else None
             with Target("reference", profile).open() as oracle:
                 _require("the oracle", oracle, example.operation, given, right)
             _require("it", backend, example.operation, example.input, example.gives)

@@ -16,6 +16,8 @@ from meanshift_conformance.known_failures.entries import KnownFailures
 from meanshift_conformance.registry import essentials
 from meanshift_conformance.registry.algorithms import clauses
 from meanshift_conformance.running.suite import bundled_cases, size
+from meanshift_reference.choices.profile import STANDARD
+from meanshift_reference.choices.record import steps
 
 from . import running
 from .manifest import Library
@@ -99,13 +101,20 @@ def measure(library: Library, repin: bool) -> Results:
         algorithms=list(dict.fromkeys(area.algorithm for area in report.areas)),
         choices=choices,
         findings=findings,
-        cells=cells(findings, choices, report.results, library.moot, untraced),
+        cells=cells(findings, chosen(library, choices), report.results, library.moot, untraced),
     )
+
+
+def chosen(library: Library, choices: Sequence[Choice]) -> set[str]:
+    """The clauses of the steps that it does in another way, as measured or as its source shows."""
+    described = (key.split(".") for key in library.does)
+    own = {steps(type(STANDARD.record(table)))[name].clause for table, name in described}
+    return own | {choice.clause for choice in choices}
 
 
 def cells(
     findings: Sequence[Finding],
-    choices: Sequence[Choice],
+    choices: Iterable[str],
     results: Sequence[Result],
     moot: Sequence[str] = (),
     untraced: Iterable[str] = (),
@@ -114,8 +123,8 @@ def cells(
     for finding in findings:
         for clause in finding.clauses:
             found[clause].append(CELLS[finding.kind])
-    for choice in choices:
-        found[choice.clause].append("choice")
+    for clause in choices:
+        found[clause].append("choice")
     for clause in untraced:
         found[clause].append("differs")
     for clause in _passed(results) - set(moot):

@@ -88,8 +88,13 @@ def target_of(library: Library) -> Target:
     )
 
 
+def profile_path(library: Library) -> str:
+    """Or the name of a bundled one."""
+    return library.choices if library.choices in PROFILES else str(library.folder / library.choices)
+
+
 def profile_of(library: Library) -> Profile:
-    return PROFILES.get(library.choices) or load_profile(library.folder / library.choices)
+    return load_profile(profile_path(library))
 
 
 def _own_files(library: Library) -> list[str]:

@@ -1,11 +1,12 @@
 """What is recorded of the real libraries holds together. The matrix's own command runs them."""
 
 import pytest
-from conformance.authoring.matrix import examples, results, running
+from conformance.authoring.matrix import examples, pairs, results, running
 from conformance.authoring.matrix.manifest import Cause, Example, Library, Snippet, libraries
 from msgspec.structs import replace
 
 from meanshift_conformance.formats.verdicts import Comparison, Result
+from meanshift_conformance.judging.sameness import difference
 from meanshift_conformance.known_failures.entries import KnownFailures
 from meanshift_conformance.running.suite import bundled_cases
 from meanshift_reference.choices.profile import STANDARD
@@ -14,13 +15,41 @@ LIBRARIES = libraries()
 each_library = pytest.mark.parametrize("library", LIBRARIES.values(), ids=list(LIBRARIES))
 
 
-def test_there_are_twelve_real_libraries_in_five_languages():
+def test_there_are_twenty_real_libraries_in_seven_languages():
     real = [library for library in LIBRARIES.values() if library.package]
     judged = [results.read(library).algorithms for library in real]
-    assert len(real) >= 12
-    assert len({library.language for library in real}) >= 5
-    assert sum("flat" in algorithms for algorithms in judged) >= 5
-    assert any("kernel" in algorithms for algorithms in judged)
+    assert len(real) >= 20
+    assert len({library.language for library in real}) >= 7
+    assert sum(bool({"flat", "kernel"} & {*algorithms}) for algorithms in judged) >= 7
+    assert all((library.baseline / "known-bugs.toml").exists() for library in real)
+
+
+def test_any_two_libraries_of_one_algorithm_have_an_input_on_which_they_differ():
+    found = pairs.read()
+    assert [pair.key for pair in found] == list(pairs.keys())
+    for pair in (pair for pair in found if pair.part != "sample"):
+        one, other = pair.sides
+        assert one.does != other.does or difference(pair.input, one.output, other.output), pair.key
+
+
+def test_a_pair_is_stale_if_a_steady_answer_no_longer_comes(monkeypatch):
+    library = Library("x", "x", "1", "Python", "", backend="reference")
+
+    def require_center(center):
+        side = pairs.Side("x", "1", "answers", {"centers": [[center]]}, is_steady=True)
+        given = {"X": [[1], [3]], "n_clusters": 1}
+        pair = pairs.Pair("kmeans", "clusters", "", given, "float64", (side, side))
+        monkeypatch.setattr(pairs, "read", lambda: [pair])
+        pairs.require_current(library)
+
+    require_center(2)
+    with pytest.raises(running.LibraryError, match="stale"):
+        require_center(3)
+
+
+@each_library
+def test_each_bug_of_a_baseline_is_traced_and_on_the_page(library):
+    assert all(one in results.read(library).findings for one in results.traced(library))
 
 
 @each_library
@@ -36,7 +65,8 @@ def test_a_cell_is_marked_just_where_a_cause_lies(library):
     bugs, limits = of("bug"), of("limit", "unchecked")
     assert marked("bug") == bugs
     assert marked("limit") == limits - bugs
-    assert marked("choice") == (of("choice") | {c.clause for c in found.choices}) - limits - bugs
+    chosen = of("choice") | results.chosen(library, found.choices)
+    assert marked("choice") == chosen - limits - bugs
     assert marked("pass")
 
 

@@ -87,7 +87,9 @@ class Recording:
             hung = [t.case for t in self._trials.values() if t.answers[-1].timed_out]
             exact.hangs.listed = {case.id for case in hung}
             self._hung = Counter(c.operation for c in hung if c.is_essential and is_small(c))
-            exact.hangs.counts.update(self._hung)  # so that it is not waited for as if it never hung
+            exact.hangs.counts.update(
+                self._hung
+            )  # so that it is not waited for as if it never hung
             holder = Holder(by_laws(exact))
             for algorithm in dict.fromkeys(map(algorithm_of, chosen)):
                 own = [case for case in chosen if algorithm_of(case) == algorithm]
@@ -261,11 +263,16 @@ class Recording:
     ) -> Iterator[tuple[Finding, list[str]]]:
         """Those that the diagnosis named, and then one for each cause that is left."""
         left = dict(self._witnesses)
-        for finding in (finding for finding in findings if finding.kind == "bug"):
-            if own := [lines[id] for id in finding.cases if id in lines]:
-                causes = list(dict.fromkeys(cause for held in own for cause in held.breaks))
-                yield finding, causes or [f"{finding.algorithm}: {finding.clause or 'exact cases'}"]
-                left = {cause: trial for cause, trial in left.items() if cause not in causes}
+        bugs = [f for f in findings if f.kind == "bug" and lines.keys() & f.cases]
+        counts = [
+            Counter(c for id in f.cases if id in lines for c in lines[id].breaks) for f in bugs
+        ]
+        for finding, own in zip(bugs, counts, strict=True):
+            # A case may show a second bug too, whose cause belongs where it is commonest.
+            mainly = [cause for cause in own if own[cause] == max(one[cause] for one in counts)]
+            causes = mainly or list(own)
+            yield finding, causes or [f"{finding.algorithm}: {finding.clause or 'exact cases'}"]
+            left = {cause: trial for cause, trial in left.items() if cause not in causes}
         for cause, trial in left.items():
             result, first = trial.result, trial.result.broken[0]
             ids = [id for id, held in lines.items() if cause in held.breaks and id != result.case]

@@ -261,6 +261,9 @@ class Invariants:
             return Comparison(CENTERS, "inconclusive", summary=RESEEDED)
         if self.has_private_start:
             return Comparison(CENTERS, "inconclusive", summary=UNSEEN)
+        if center not in self.labels:
+            summary = "a centre has no rows, and is not where the last pass could have put it"
+            return self.bad_centre("KM-EMPTY", summary, center)
         clause = self.question.blame("KM-STOP", "KM-UPDATE", "KM-TOL", "KM-FINISH", *ARITHMETIC)
         summary = "a centre is farther from its rows' mean than the stop rule allows"
         return self.bad_centre(clause, summary, center)
