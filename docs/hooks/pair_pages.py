@@ -16,6 +16,7 @@ from meanshift_conformance.reports.markdown import as_text
 from meanshift_reference.choices.profile import PROFILES
 
 ESTIMATORS = {"flat": "MeanShift", "kernel": "KernelMeanShift", "kmeans": "KMeans"}
+BY_CHANCE = "On the inputs that we tried, `compare` found no other difference in their clusters."
 NO_DEPARTURE = "No departure was seen."
 
 
@@ -87,9 +88,8 @@ def _page(pair: Json) -> Iterator[str]:
     if pair["algorithm"] == "kmeans":
         yield (
             "Look at the start first. Two libraries seldom draw the same one, even from the same"
-            " seed, and another start can end in other clusters. The difference below is not such"
-            " luck."
-        )
+            " seed, and another start can end in other clusters. "
+        ) + (BY_CHANCE if pair["part"] == "chance" else "The difference below is not such luck.")
     yield from _witness(pair)
     yield from _steps(pair)
     yield from _stand_ins(pair)
@@ -106,7 +106,10 @@ def _witness(pair: Json) -> Iterator[str]:
     lines = ["Input:", *_values(pair["input"])]
     for side in pair["sides"]:
         output = side.get("output")
-        lines += [f"{side['name']}:", *(_values(output) if output else [f"  It {side['does']}."])]
+        lines += [
+            f"{side['name']}:",
+            *(_values(output) if output else [f"  It {side['outcome']}."]),
+        ]
     yield fenced("\n".join(lines))
     for side in pair["sides"]:
         name = as_text(side["name"])
@@ -115,7 +118,7 @@ def _witness(pair: Json) -> Iterator[str]:
             is_law = clause.startswith("ES-")
             said = f"breaks {clause_link(clause, '../')}: {fault}" if is_law else f"is wrong: {law}"
             yield f"The answer of {name} {said}."
-        if not side.get("is_steady") and pair["part"] != "sample":
+        if not side.get("is_steady") and pair["part"] not in ("sample", "chance"):
             yield f"Chance or rounding decides the answer of {name}, and this is one that it gave."
 
 
@@ -130,10 +133,15 @@ def _steps(pair: Json) -> Iterator[str]:
     others = [line for side in pair["sides"] for line in _own_ways(side, pair["algorithm"])]
     if apart or others:
         yield "## The steps that set them apart"
+    if apart:
+        yield from _table(pair, apart, taken)
     if others:
-        yield "\n".join(others)
-    if not apart:
-        return
+        yield from ("They also make these choices:", "\n".join(others))
+
+
+def _table(
+    pair: Json, apart: list[steps.Step], taken: list[dict[steps.Step, str]]
+) -> Iterator[str]:
     deciding = pair.get("deciding", [])
     if deciding:
         yield (
@@ -142,9 +150,9 @@ def _steps(pair: Json) -> Iterator[str]:
         )
     rows = []
     for step in sorted(apart, key=lambda step: step.name not in deciding):
-        standard = f"**{prose(step.standard)}**" if step.name in deciding else prose(step.standard)
-        ways = (prose(side.get(step, NO_DEPARTURE)) for side in taken)
-        rows.append([f"{standard} ({options(step, '../')})", *ways])
+        ways = [prose(side.get(step, NO_DEPARTURE)) for side in taken]
+        ways = [f"**{way}**" for way in ways] if step.name in deciding else ways
+        rows.append([f"{prose(step.standard)} ({options(step, '../')})", *ways])
     yield table(["In `standard`", *(as_text(side["name"]) for side in pair["sides"])], rows)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from itertools import combinations
-from typing import Literal, get_args
+from typing import Literal
 
 import click
 import msgspec
@@ -26,6 +26,7 @@ from meanshift_conformance.judging.operations import operations
 from meanshift_conformance.judging.sameness import difference, outcome
 from meanshift_conformance.properties import inputs
 from meanshift_conformance.running.runner import TIMEOUT, Runner
+from meanshift_conformance.running.suite import size
 from meanshift_reference.choices.profile import Profile
 
 from . import results, running
@@ -33,8 +34,9 @@ from .manifest import ADAPTERS, Library, libraries
 from .running import LibraryError
 
 PAIRS = ADAPTERS / "pairs.json"
-# What `compare` calls a difference, the most telling first. One in `sample` is in many fits.
-Part = Literal["clusters", "sample", "outcome"]
+# Two libraries differ in their clusters, in the statistics of many fits, only by the luck of their
+# starts, or in whether they answer at all.
+Part = Literal["clusters", "sample", "chance", "outcome"]
 SHOWN = ("centers", "labels")
 MOST_ROWS = 200
 DRAWN = 100  # inputs, when the generated ones show no difference
@@ -49,7 +51,7 @@ class Side(Struct, frozen=True, omit_defaults=True):
 
     library: str
     version: str
-    does: Outcome
+    outcome: Outcome
     output: Json = {}
     breaks: str = ""
     is_steady: bool = False
@@ -105,18 +107,37 @@ def find(key: tuple[str, str, str]) -> Pair:
     with running.target_of(both[0]).open() as one, running.target_of(both[1]).open() as other:
         comparer = Comparer((Runner.of(one), Runner.of(other)), any_seed=True)
         comparer.prepare(operation)
-        for case in _cases(comparer, operation):
-            comparer.try_input(case)
-            if any(witness.cause.part == "clusters" for witness in comparer.witnesses):
-                break
-        found = (w for part in get_args(Part) for w in comparer.witnesses if w.cause.part == part)
-        if not (witness := next(found, None)):
-            raise LibraryError(f"no input parts {', '.join(key)}")
+        part, witness = _witness(comparer, operation)
         first, second = (_side(both[at], comparer.sides[at], witness, at) for at in (0, 1))
         precision = comparer.old.precision_of(operation)
-    part = msgspec.convert(witness.cause.part, Part)
     pair = Pair(operation, part, str(witness.found), witness.case.input, precision, (first, second))
     return _explained(pair, [running.profile_of(library) for library in both])
+
+
+def _witness(comparer: Comparer, operation: str) -> tuple[Part, Witness]:
+    """The most telling that `compare` finds."""
+    unanswered, by_chance = [], []
+    for case in _cases(comparer, operation):
+        one, other = answers = comparer.old.ask(case), comparer.new.ask(case)
+        if not (one.output and other.output):
+            unanswered.append(case)
+            continue
+        comparer.try_input(case)
+        for witness in comparer.witnesses:
+            if witness.cause.part == "clusters" and all(a.output for a in witness.answers):
+                return "clusters", witness
+        found = difference(case.input, *answers, comparer.old.precision_of(operation))
+        if found and found.output in SHOWN:
+            by_chance.append(Witness(case, found, answers))
+    for witness in (witness for witness in comparer.witnesses if witness.cause.part == "sample"):
+        return "sample", witness
+    if by_chance:
+        return "chance", min(by_chance, key=lambda witness: size(witness.case))
+    for case in unanswered:
+        if comparer.try_input(case):
+            return "outcome", comparer.witnesses[-1]
+    names = (runner.backend.start().name for runner in comparer.runners)
+    raise LibraryError(f"no input parts {' and '.join(names)}")
 
 
 def _cases(comparer: Comparer, operation: str) -> Iterator[Case]:
@@ -124,8 +145,11 @@ def _cases(comparer: Comparer, operation: str) -> Iterator[Case]:
     options = comparer.shared([operations()[operation].algorithm])[operation]
     options = [name for name in options if name not in ("stream", "random_state")]
     small = [case for case in generated_cases(operation) if len(case.input["X"]) <= MOST_ROWS]
-    plain = (case for case in small if "random_state" not in case.input)
+    plain = [case for case in small if "random_state" not in case.input]
+    plain = [case for case in plain if not any(runner.lacks(case) for runner in comparer.runners)]
     yield from sorted(plain, key=lambda case: (is_a("sample", case), len(case.input)))
+    for case in (case for case in plain if "bandwidth" in case.input and not is_a("tie", case)):
+        yield structs.replace(case, input={"X": case.input["X"]})
     precision = comparer.old.precision_of(operation)
     for number, given in enumerate(
         drawn(inputs(operation, options, precision=precision), DRAWN, 0)
@@ -174,7 +198,7 @@ def _answers(backend: Backend, operation: str, given: Json) -> Iterator[Answer]:
 
 
 def _is(side: Side, pair: Pair, answer: Answer) -> bool:
-    if outcome(answer) != side.does:
+    if outcome(answer) != side.outcome:
         return False
     return not side.output or not difference(pair.input, side.output, answer, pair.precision)
 

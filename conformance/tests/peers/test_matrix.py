@@ -29,7 +29,7 @@ def test_any_two_libraries_of_one_algorithm_have_an_input_on_which_they_differ()
     assert [pair.key for pair in found] == list(pairs.keys())
     for pair in (pair for pair in found if pair.part != "sample"):
         one, other = pair.sides
-        assert one.does != other.does or difference(pair.input, one.output, other.output), pair.key
+        assert one.outcome != other.outcome or difference(pair.input, one.output, other.output)
 
 
 def test_a_pair_is_stale_if_a_steady_answer_no_longer_comes(monkeypatch):
