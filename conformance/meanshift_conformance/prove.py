@@ -68,9 +68,9 @@ def correct_variants(algorithms: tuple[str, ...], profile: str | None) -> None:
 @click.option("--seed", type=int, default=0)
 def generated(algorithms: tuple[str, ...], examples: int, seed: int) -> None:
     """No correct variant fails a generated input, and few of its verdicts are inconclusive."""
-    from .proving.false_alarms import MOST_INCONCLUSIVE, Measurement
+    from .proving.false_alarms import MOST_INCONCLUSIVE, FalseAlarms
 
-    measured = Measurement()
+    measured = FalseAlarms()
     for algorithm in algorithms or ALGORITHMS:
         if chosen := _chosen("variants", (algorithm,)):
             measured.run(chosen, examples, seed)

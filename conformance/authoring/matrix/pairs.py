@@ -115,7 +115,7 @@ def find(key: tuple[str, str, str]) -> Pair:
 
 
 def _witness(comparer: Comparer, operation: str) -> tuple[Part, Witness]:
-    """The most telling that `compare` finds."""
+    """The first kind of `Part` that the two show."""
     unanswered, by_chance = [], []
     for case in _cases(comparer, operation):
         one, other = answers = comparer.old.ask(case), comparer.new.ask(case)

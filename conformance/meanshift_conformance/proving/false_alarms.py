@@ -52,7 +52,7 @@ class Accusation:
 
 
 @dataclass
-class Measurement:
+class FalseAlarms:
     """`doubts` counts the reasons for inconclusive verdicts."""
 
     tallies: dict[str, Counter[Verdict]] = field(default_factory=lambda: defaultdict(Counter))

@@ -16,7 +16,7 @@ from meanshift_conformance.formats.verdicts import verdict_of
 from meanshift_conformance.interface.catalogue import Variant
 from meanshift_conformance.judging.answers import judge
 from meanshift_conformance.properties import generated_case, inputs
-from meanshift_conformance.proving.false_alarms import Measurement, draw
+from meanshift_conformance.proving.false_alarms import FalseAlarms, draw
 from meanshift_reference import MeanShift
 from meanshift_reference.flat.bandwidth import EstimateRules
 from meanshift_reference.flat.rules import Rules
@@ -217,7 +217,7 @@ def test_grouping_positions_changes_no_window():
 
 
 def test_no_correct_variant_is_accused():
-    measured = Measurement()
+    measured = FalseAlarms()
     measured.run(list(CATALOGUE.values()), examples=27, seed=1)  # `prove generated` draws more
     assert not measured.accusations
     assert [tally["pass"] for tally in measured.tallies.values()] == [27] * len(CATALOGUE)

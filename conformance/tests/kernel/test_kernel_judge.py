@@ -14,7 +14,7 @@ from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.formats.verdicts import verdict_of
 from meanshift_conformance.judging.answers import judge
 from meanshift_conformance.properties import assert_conforms, generated_case
-from meanshift_conformance.proving.false_alarms import Measurement
+from meanshift_conformance.proving.false_alarms import FalseAlarms
 from meanshift_reference import KernelMeanShift, select_bandwidth
 from meanshift_reference.kernel.kernels import Gaussian
 
@@ -114,7 +114,7 @@ def test_no_wrong_variant_passes_where_the_oracle_does(mistake):
 
 
 def test_no_correct_variant_is_accused():
-    measured = Measurement()
+    measured = FalseAlarms()
     measured.run(list(variants.CATALOGUE.values()), examples=36, seed=0)
     assert measured.accusations == []
     assert all(tally["pass"] > 0.9 * tally.total() for tally in measured.tallies.values())

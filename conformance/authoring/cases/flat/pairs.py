@@ -38,9 +38,9 @@ def cases() -> Iterator[Case]:
 
 def _pair(first_seed: int, *pair: str) -> Case:
     """Draw inputs until one is decided, and each option changes the centres or the labels."""
-    telling = {"max_iter", "tol", "bin_seeding", "cluster_all", "seeds"}
-    telling |= {"min_bin_freq"} if "bin_seeding" in pair else set()
-    telling -= {"bin_seeding"} if "seeds" in pair else set()
+    needed = {"max_iter", "tol", "bin_seeding", "cluster_all", "seeds"}
+    needed |= {"min_bin_freq"} if "bin_seeding" in pair else set()
+    needed -= {"bin_seeding"} if "seeds" in pair else set()
 
     def case(given: Json) -> Case:
         name = "-and-".join(pair).replace("_", "-")
@@ -61,7 +61,7 @@ def _pair(first_seed: int, *pair: str) -> Case:
         values["max_iter"] += "tol" in pair  # after one move a tolerance makes no difference
         given = {"X": stream.scatter(11, 1, 30), "bandwidth": 7.37}
         given |= {name: values[name] for name in pair}
-        others = ({k: v for k, v in given.items() if k != name} for name in telling & {*pair})
+        others = ({k: v for k, v in given.items() if k != name} for name in needed & {*pair})
         with suppress(Undecided):
             if (own := result(given)) and all(result(other) != own for other in others):
                 return case(given)

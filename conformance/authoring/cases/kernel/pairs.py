@@ -49,7 +49,9 @@ def cases() -> Iterator[Case]:
             id = f"pairs/{short}-{'-'.join(pair).replace('_', '-')}"
             clauses = " ".join(dict.fromkeys(OPTIONS[name][0] for name in pair))
             exposes = f"`{pair[0]}` and `{pair[1]}` are each right, and wrong together."
-            yield answered(id, operation, clauses, exposes, STANDARD, **_telling(operation, pair))
+            yield answered(
+                id, operation, clauses, exposes, STANDARD, **_input_that_needs(operation, pair)
+            )
 
 
 def _input(operation: str, options: Json, seed: int) -> Json:
@@ -66,7 +68,7 @@ def _input(operation: str, options: Json, seed: int) -> Json:
     )
 
 
-def _telling(operation: str, pair: tuple[str, str]) -> Json:
+def _input_that_needs(operation: str, pair: tuple[str, str]) -> Json:
     """The first input that is decided, and whose answer changes if either option is left out."""
 
     def answer(given: Json) -> Json | None:
