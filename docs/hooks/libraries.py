@@ -21,8 +21,9 @@ KINDS = {
     "limit": (
         "Limits",
         "limits",
-        "On such input it can give a wrong answer. A bound in a heading is as far as it is known to"
-        " be right.",
+        "These lie past [ordinary input](../spec/profiles.md#claims), and there it can give a wrong"
+        " answer. A bound in a heading is as far as it was right in our tests, and a length is a"
+        " bandwidth or a gap between rows.",
     ),
     "unchecked": (
         "Unchecked input",

@@ -66,10 +66,14 @@ def _headline(one: Json) -> str:
 
 def _laws(one: Json) -> str:
     laws = "[essentials](../spec/essentials.md), the laws that bind every library"
-    marked = (id for id, cell in one["cells"].items() if cell != "pass")
-    if broken := [id for id in marked if clauses()[id].algorithm == "essentials"]:
-        return f"Of the {laws}, it fails cases of {_listed(broken)}."
-    return f"It fails no case of the {laws}."
+    cells = {
+        id: cell for id, cell in one["cells"].items() if clauses()[id].algorithm == "essentials"
+    }
+    broken = [id for id, cell in cells.items() if cell not in ("pass", "choice")]
+    text = f"Of the {laws}, it fails cases of {_listed(broken)}." if broken else ""
+    if chosen := [id for id, cell in cells.items() if cell == "choice"]:
+        return f"{text} A documented default of its own departs from {_listed(chosen)}.".strip()
+    return text or f"It fails no case of the {laws}."
 
 
 def _untraced(one: Json) -> Iterator[str]:

@@ -17,7 +17,7 @@ from meanshift_reference.choices.profile import PROFILES
 
 ESTIMATORS = {"flat": "MeanShift", "kernel": "KernelMeanShift", "kmeans": "KMeans"}
 BY_CHANCE = "On the inputs that we tried, `compare` found no other difference in their clusters."
-NO_DEPARTURE = "No departure was seen."
+UNSEEN = "Not shown, or it does not apply."
 
 
 @cache
@@ -89,7 +89,7 @@ def _page(pair: Json) -> Iterator[str]:
         yield (
             "Look at the start first. Two libraries seldom draw the same one, even from the same"
             " seed, and another start can end in other clusters. "
-        ) + (BY_CHANCE if pair["part"] == "chance" else "The difference below is not such luck.")
+        ) + (BY_CHANCE if pair["part"] == "chance" else "But these two differ in more than that.")
     yield from _witness(pair)
     yield from _steps(pair)
     yield from _stand_ins(pair)
@@ -113,13 +113,17 @@ def _witness(pair: Json) -> Iterator[str]:
     yield fenced("\n".join(lines))
     for side in pair["sides"]:
         name = as_text(side["name"])
-        if law := side.get("breaks"):
-            clause, _, fault = law.partition(": ")
-            is_law = clause.startswith("ES-")
-            said = f"breaks {clause_link(clause, '../')}: {fault}" if is_law else f"is wrong: {law}"
-            yield f"The answer of {name} {said}."
-        if not side.get("is_steady") and pair["part"] not in ("sample", "chance"):
-            yield f"Chance or rounding decides the answer of {name}, and this is one that it gave."
+        clause, _, fault = side.get("breaks", "").partition(": ")
+        if "output" not in side:
+            yield f"The page of {link(side, '../')} says why it gives no answer."
+        elif clause in clauses():
+            yield f"The answer of {name} breaks {clause_link(clause, '../')}: {prose(fault)}."
+        if (
+            "output" in side
+            and not side.get("is_steady")
+            and pair["part"] not in ("sample", "chance")
+        ):
+            yield f"The answer of {name} varies with chance or rounding, and this is from one run."
 
 
 def _values(values: Json) -> list[str]:
@@ -150,10 +154,17 @@ def _table(
         )
     rows = []
     for step in sorted(apart, key=lambda step: step.name not in deciding):
-        ways = [prose(side.get(step, NO_DEPARTURE)) for side in taken]
+        pairs = zip(pair["sides"], taken, strict=True)
+        ways = [prose(own.get(step) or _usual(side, step, deciding)) for side, own in pairs]
         ways = [f"**{way}**" for way in ways] if step.name in deciding else ways
         rows.append([f"{prose(step.standard)} ({options(step, '../')})", *ways])
     yield table(["In `standard`", *(as_text(side["name"]) for side in pair["sides"])], rows)
+
+
+def _usual(side: Json, step: steps.Step, deciding: Sequence[str]) -> str:
+    """For a step at which the library was not seen to depart from `standard`."""
+    is_shown = step.name in deciding or side["cells"].get(step.clause) == "pass"
+    return step.standard if is_shown else UNSEEN
 
 
 def _own_ways(side: Json, algorithm: str) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """python -m conformance.authoring.matrix.pairs"""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from functools import partial
 from itertools import combinations
 from typing import Literal
 
@@ -115,27 +116,28 @@ def find(key: tuple[str, str, str]) -> Pair:
 
 
 def _witness(comparer: Comparer, operation: str) -> tuple[Part, Witness]:
-    """The first kind of `Part` that the two show."""
-    unanswered, by_chance = [], []
-    for case in _cases(comparer, operation):
-        one, other = answers = comparer.old.ask(case), comparer.new.ask(case)
-        if not (one.output and other.output):
-            unanswered.append(case)
-            continue
-        comparer.try_input(case)
-        for witness in comparer.witnesses:
-            if witness.cause.part == "clusters" and all(a.output for a in witness.answers):
+    """Other groups of rows if possible, or else the first kind of `Part` that the two show."""
+    cases, precision = list(_cases(comparer, operation)), comparer.old.precision_of(operation)
+
+    def differ_in(name: str, one: Answer, other: Answer) -> bool:
+        first, second = ({name: (answer.output or {}).get(name)} for answer in (one, other))
+        return bool(difference({}, first, second, precision))
+
+    for name in "labels", "centers":
+        comparer.sought = partial(differ_in, name)
+        for case in cases:
+            comparer.try_input(case)
+            for witness in (one for one in comparer.witnesses if one.cause.part == "clusters"):
                 return "clusters", witness
-        found = difference(case.input, *answers, comparer.old.precision_of(operation))
-        if found and found.output in SHOWN:
-            by_chance.append(Witness(case, found, answers))
-    for witness in (witness for witness in comparer.witnesses if witness.cause.part == "sample"):
+    for witness in (one for one in comparer.witnesses if one.cause.part == "sample"):
         return "sample", witness
-    if by_chance:
-        return "chance", min(by_chance, key=lambda witness: size(witness.case))
-    for case in unanswered:
-        if comparer.try_input(case):
-            return "outcome", comparer.witnesses[-1]
+    for case in sorted(cases, key=size):
+        answers = comparer.old.ask(case), comparer.new.ask(case)
+        if differ_in("labels", *answers) and (found := difference(case.input, *answers, precision)):
+            return "chance", Witness(case, found, answers)
+    comparer.sought = lambda one, other: outcome(one) != outcome(other)
+    if any(map(comparer.try_input, cases)):
+        return "outcome", comparer.witnesses[-1]
     names = (runner.backend.start().name for runner in comparer.runners)
     raise LibraryError(f"no input parts {' and '.join(names)}")
 
@@ -149,7 +151,7 @@ def _cases(comparer: Comparer, operation: str) -> Iterator[Case]:
     plain = [case for case in plain if not any(runner.lacks(case) for runner in comparer.runners)]
     yield from sorted(plain, key=lambda case: (is_a("sample", case), len(case.input)))
     for case in (case for case in plain if "bandwidth" in case.input and not is_a("tie", case)):
-        yield structs.replace(case, input={"X": case.input["X"]})
+        yield structs.replace(case, input={"X": case.input["X"]})  # some take no bandwidth
     precision = comparer.old.precision_of(operation)
     for number, given in enumerate(
         drawn(inputs(operation, options, precision=precision), DRAWN, 0)
@@ -215,7 +217,8 @@ def main(names: Sequence[str], jobs: int) -> None:
     kept = {pair.key: pair for pair in read() if not {*pair.key[1:]} & {*names}}
     wanted = list(keys())
     with ProcessPoolExecutor(jobs) as pool:
-        for pair in pool.map(find, [key for key in wanted if key not in kept]):
+        for done in as_completed(pool.submit(find, key) for key in wanted if key not in kept):
+            pair = done.result()
             kept[pair.key] = pair
             write_text(PAIRS, readable([kept[key] for key in wanted if key in kept]))
             click.echo(f"{', '.join(pair.key)}: {pair.summary}")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from meanshift_reference.choices.claims import Claims
 from meanshift_reference.choices.profile import Profile
 
-from ..formats.cases import Case, Expectation
+from ..formats.cases import Case
 from .expecting import expectation_of, has_no_answer
 
 EVERYTHING = Claims()
@@ -29,7 +29,7 @@ BAD_INPUT = {
     "empty_input": "empty data",
     "dimension_mismatch": "tables whose shapes do not match",
     "not_fitted": "a prediction before any fit",
-    "invalid_input": "data that has no result, such as fewer rows than clusters",
+    "invalid_input": "data for which no result exists",
     "model_file": "a damaged model file",
     **{name: f"a bad {name}" for name in POSITIVE},
     "other_parameters": "a bad value of another parameter",
@@ -97,7 +97,7 @@ def bad_input_of(case: Case, profile: Profile) -> str:
 
 def _refusal_due(case: Case, profile: Profile) -> str | None:
     expectation = expectation_of(case, profile)
-    if expectation in (None, Expectation()):  # open, or too dear to answer exactly
+    if expectation is None:  # the profile leaves it open
         expectation = case.expect
     if expectation is None or expectation.refusal != "required":
         return None

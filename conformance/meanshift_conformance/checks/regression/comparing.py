@@ -74,11 +74,15 @@ class Witness:
 
 @dataclass
 class Comparer:
-    """With `any_seed`, the two need not make the same use of a seed."""
+    """With `any_seed`, the two need not make the same use of a seed.
+
+    Only two answers that are `sought` count as a difference.
+    """
 
     runners: tuple[Runner, Runner]
     any_seed: bool = False
     size: int | None = None  # the most rows; without it, as many as both answer quickly
+    sought: Callable[[Answer, Answer], bool] = field(default=lambda *_: True)
 
     witnesses: list[Witness] = field(default_factory=list)
     tried: int = 0
@@ -232,7 +236,7 @@ class Comparer:
         trials = [side.runner.run(side.seeded(case)) for side in self.sides]
         old, new = answers = trials[0].answers[-1], trials[1].answers[-1]
         is_late = (old.timed_out or new.timed_out) and may_be_slow(case)
-        if "declines" in map(outcome, answers) or is_late:
+        if "declines" in map(outcome, answers) or is_late or not self.sought(old, new):
             return None
         first = difference(case.input, old, new, self.old.precision_of(case.operation))
         if not first and is_counted:
