@@ -11,7 +11,7 @@ from msgspec import Struct
 from meanshift_conformance.baselines.folder import Baseline
 from meanshift_conformance.diagnosis.limits import limit_text
 from meanshift_conformance.formats.verdicts import Choice, Kind, Report, Result
-from meanshift_conformance.judging.claiming import claim_needed, unclaimed
+from meanshift_conformance.judging.claiming import claim_needed
 from meanshift_conformance.known_failures.entries import KnownFailures
 from meanshift_conformance.registry import essentials
 from meanshift_conformance.registry.algorithms import clauses
@@ -202,7 +202,8 @@ def _limits(library: Library, report: Report) -> Iterator[Finding]:
     given_up = {row.name: row for row in report.choices if row.table == "claims"}
     if not given_up:
         return
-    cases = {c.id: c for c in bundled_cases() if c.id in ran and unclaimed(c, profile)}
+    beyond = (case for case in bundled_cases() if claim_needed(case, profile, profile.claims))
+    cases = {case.id: case for case in beyond if case.id in ran}
     failures: dict[str | None, list[Result]] = defaultdict(list)
     for result in running.check_unclaimed(library, list(cases)).results:
         if result.broken:
