@@ -27,7 +27,7 @@ from meanshift_conformance.judging.operations import operations
 from meanshift_conformance.judging.sameness import difference, outcome
 from meanshift_conformance.properties import inputs
 from meanshift_conformance.running.runner import TIMEOUT, Runner
-from meanshift_conformance.running.suite import size
+from meanshift_conformance.running.suite import is_small, size
 from meanshift_reference.choices.profile import Profile
 
 from . import results, running
@@ -39,7 +39,6 @@ PAIRS = ADAPTERS / "pairs.json"
 # starts, or in whether they answer at all.
 Part = Literal["clusters", "sample", "chance", "outcome"]
 SHOWN = ("centers", "labels")
-MOST_ROWS = 200
 DRAWN = 100  # inputs, when the generated ones show no difference
 SHORTEST, LARGEST = 1e-3, 1e5  # a reader's data is not at the ends of the range of floats
 
@@ -123,10 +122,20 @@ def _witness(comparer: Comparer, operation: str) -> tuple[Part, Witness]:
         first, second = ({name: (answer.output or {}).get(name)} for answer in (one, other))
         return bool(difference({}, first, second, precision))
 
+    def is_luck(side: Holder, case: Case) -> bool:
+        first = side.ask(case)
+        repeats = range(IN_A_ROW if operation in side.by_chance and "init" not in case.input else 0)
+        return any(differ_in("labels", first, side.ask(case)) for _ in repeats)
+
+    def is_worth_trying(case: Case) -> bool:
+        are_apart = differ_in("labels", comparer.old.ask(case), comparer.new.ask(case))
+        return are_apart and not any(is_luck(side, case) for side in comparer.sides)
+
     for name in "labels", "centers":
         comparer.sought = partial(differ_in, name)
         for case in cases:
-            comparer.try_input(case)
+            if name == "centers" or is_worth_trying(case):
+                comparer.try_input(case)
             for witness in (one for one in comparer.witnesses if one.cause.part == "clusters"):
                 return "clusters", witness
     for witness in (one for one in comparer.witnesses if one.cause.part == "sample"):
@@ -146,7 +155,7 @@ def _cases(comparer: Comparer, operation: str) -> Iterator[Case]:
     """Those with the fewest options come first, since most users give none."""
     options = comparer.shared([operations()[operation].algorithm])[operation]
     options = [name for name in options if name not in ("stream", "random_state")]
-    small = [case for case in generated_cases(operation) if len(case.input["X"]) <= MOST_ROWS]
+    small = [case for case in generated_cases(operation) if is_small(case)]
     plain = [case for case in small if "random_state" not in case.input]
     plain = [case for case in plain if not any(runner.lacks(case) for runner in comparer.runners)]
     yield from sorted(plain, key=lambda case: (is_a("sample", case), len(case.input)))
@@ -157,7 +166,8 @@ def _cases(comparer: Comparer, operation: str) -> Iterator[Case]:
         drawn(inputs(operation, options, precision=precision), DRAWN, 0)
     ):
         extent = extent_of(case := case_of(operation, given, f"drawn/{operation}/{number}"))
-        if extent.length >= SHORTEST and extent.value <= LARGEST:
+        is_offered = not any(runner.lacks(case) for runner in comparer.runners)
+        if is_offered and is_small(case) and extent.length >= SHORTEST and extent.value <= LARGEST:
             yield case
 
 

@@ -20,7 +20,7 @@ from meanshift_reference.choices.profile import STANDARD
 from meanshift_reference.choices.record import steps
 
 from . import running
-from .manifest import Library
+from .manifest import Cause, Library
 from .running import LibraryError
 
 # Gravest first. A clause that has no cell is not judged.
@@ -214,11 +214,12 @@ def _limits(library: Library, report: Report) -> Iterator[Finding]:
         is_check = claim.startswith("checks_") or claim == "unchecked"
         broken = [one.clause or "" for result in failures[claim] for one in result.broken]
         about = [id for result in failures[claim] for id in result.clauses]
+        cause = next((cause for cause in library.cause if cause.of == claim), Cause(""))
         yield Finding(
             "unchecked" if is_check else "limit",
             limit_text(claim, getattr(profile.claims, claim)),
-            _in_order(id for id in (*broken, *about) if id.endswith(AT_A_LIMIT)),
-            claim if any(cause.of == claim for cause in library.cause) else "",
+            _in_order([*cause.clauses, *(id for id in broken + about if id.endswith(AT_A_LIMIT))]),
+            cause.of,
             min((result.case for result in failures[claim]), key=lambda id: size(cases[id])),
         )
 
