@@ -17,7 +17,10 @@ from meanshift_conformance.diagnosis.mistakes import name_mistakes
 from meanshift_conformance.diagnosis.naming import IF_EMPTY, finding_of
 from meanshift_conformance.diagnosis.rejudging import with_input
 from meanshift_conformance.formats.verdicts import Finding
+from meanshift_conformance.judging.claiming import check_tested
 from meanshift_conformance.reports import terminal, wording
+from meanshift_conformance.running.suite import Selection, bundled_cases
+from meanshift_reference.choices.profile import STANDARD
 
 
 def raising(error):
@@ -143,3 +146,19 @@ def test_only_the_calls_that_change_an_answer_are_named():
     finding = finding_of(group, Evidence(), runner)
     assert finding.summary == "The answer changes when other calls come before the fit."
     assert "calls_after" not in finding.example.input
+
+
+def test_a_tolerance_that_the_profile_allows_is_no_bad_input():
+    (case,) = Selection(ids=["kmeans/tol/zero-nearly-settled"]).apply(bundled_cases())
+    assert check_tested(case, STANDARD) == "checks_parameters"
+    assert check_tested(case, STANDARD.with_values("kmeans", {"allows_zero_tol": True})) is None
+
+
+def test_a_centre_with_no_rows_is_not_said_to_be_far_from_their_mean():
+    def spoil(self, X):
+        self.cluster_centers_, self.labels_ = np.array([[0.5, 0.5], [0, 0]]), [0, 0]
+
+    given = {"X": [[0, 1], [1, 0]], "n_clusters": 2, "init": [[0, 0], [0, 0]]}
+    (found,) = trial_of(runner_of(KMeans=kmeans(spoil)), **given).result.broken
+    assert found.clause == "KM-EMPTY"
+    assert "rows' mean" not in found.summary
