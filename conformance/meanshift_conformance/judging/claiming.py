@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from meanshift_reference.choices.claims import Claims
 from meanshift_reference.choices.profile import Profile
 
-from ..formats.cases import Case
+from ..formats.cases import Case, Expectation
 from .expecting import expectation_of, has_no_answer
 
 EVERYTHING = Claims()
@@ -97,7 +97,9 @@ def bad_input_of(case: Case, profile: Profile) -> str:
 
 def _refusal_due(case: Case, profile: Profile) -> str | None:
     expectation = expectation_of(case, profile)
-    if expectation is None:  # the profile leaves it open
+    # With no exact answer, bad data stays bad, but the profile may have allowed a parameter.
+    is_of_data = case.expect is not None and case.expect.error != "invalid_parameter"
+    if expectation is None or (expectation == Expectation() and is_of_data):
         expectation = case.expect
     if expectation is None or expectation.refusal != "required":
         return None

@@ -17,6 +17,7 @@ from .wording import printable
 
 T = TypeVar("T")
 FIRST_LINE_SECONDS = 5.0
+FORETELLS = 0.1  # the share of the work that must be done before its pace says anything
 LONGEST_PAUSE = 30.0
 
 
@@ -87,7 +88,7 @@ def _progress_lines(description: str, total: float | None) -> Callable[[float], 
             return
         pause = min(2 * pause, LONGEST_PAUSE)
         due, state = now + pause, f"{_duration(now - started)} so far"
-        if total and done > before:
+        if total and done >= before + FORETELLS * total:
             left = (now - since) * (total - done) / (done - before)
             state = f"{done / total:.0%}, about {_duration(left)} left"
         say(f"{description}: {state}", stderr=True)

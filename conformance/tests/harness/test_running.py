@@ -225,7 +225,7 @@ def test_slow_work_shows_its_progress_in_a_log(monkeypatch, capsys):
     with console.progress("Fitting", 100) as show:
         for done in 1, 3, 4, 50:
             show(done)
-    lines = ["Fitting: 3%, about 4 min left", "Fitting: 50%, about 19 s left"]
+    lines = ["Fitting: 6 s so far", "Fitting: 50%, about 19 s left"]
     assert capsys.readouterr().err.splitlines() == lines
 
 

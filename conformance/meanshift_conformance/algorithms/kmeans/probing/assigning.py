@@ -78,7 +78,8 @@ def tie(subject: KMeansSubject) -> Found:
     base = np.array([[-3.0, 0], [3, 0]])
     fits = subject.fits(np.vstack([base, base, base, [0, 7]]), base)
     winners = {int(fit.labels[-1]) for fit in fits if fit and fit.labels[0] != fit.labels[1]}
-    if len(winners) != 1:  # the starts were not the corners; but equal rows tie from any start
+    # From a drawn start, a refilled cluster may take the apex. Equal rows tie from any start.
+    if len(winners) != 1 or (winners == {1} and not subject.offers("init")):
         fits = takewhile(bool, subject.fits(np.zeros((5, 2)), base))
         winners = {int(np.median(fit.labels)) for fit in fits if fit}
     return {"tie": ("lowest", "highest")[winners.pop()]} if len(winners) == 1 else {}
