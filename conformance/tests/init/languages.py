@@ -115,7 +115,7 @@ def test_r_tells_a_refusal_from_a_crash(init):
         'sapply(1, function(x) stop("no"))': "refused",
         "stopifnot(1 > 2)": "refused",
         'match.arg("z", c("a", "b"))': "refused",
-        "kmeans(matrix(1:2), 3)": "internal",  # sample.int fails before any check of its own
+        "kmeans(matrix(1:2), 3)": "refused",  # by the check in sample.int
         "kmeans(matrix(c(1, 1, 1)), 2)": "refused",
         "kmeans(matrix(c(1, 2, NaN)), matrix(1:2))": "refused",
         "list()[[1]]": "internal",
