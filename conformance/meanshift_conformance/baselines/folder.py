@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -102,6 +102,10 @@ class Baseline:
     def bug_of(self, cause: str) -> KnownBug | None:
         return next((bug for bug in self.bugs if cause in bug.causes), None)
 
+    def how_to_accept(self, bugs: Iterable[KnownBug]) -> str:
+        entries = tomlkit.dumps({"bug": msgspec.to_builtins(list(bugs))})
+        return f"To accept a bug for now, add its entry to {self.folder / BUGS}:\n\n{entries}"
+
     def bugs_as_text(self) -> str:
         """The file as it is now, with its comments and reasons, brought up to date."""
         path = self.folder / BUGS
@@ -124,7 +128,8 @@ class Baseline:
             tables.append(msgspec.to_builtins(bug))
         if not tables:
             del document["bug"]
-        return re.sub(r"(?m)^(format = 1)\n(?=\[)", "\\1\n\n", tomlkit.dumps(document))
+        last_line = r"(?m)^((?:format|causes|example) = .*)\n(?=\[\[bug)"
+        return re.sub(last_line, "\\1\n\n", tomlkit.dumps(document))
 
 
 def read_bugs(path: Path) -> KnownBugs:

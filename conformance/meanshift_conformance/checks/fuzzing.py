@@ -16,6 +16,7 @@ from ..algorithms import essential_strategies
 from ..algorithms.twists import twisted
 from ..baselines.folder import Baseline
 from ..diagnosis.mistakes import name_mistakes
+from ..formats.baselines import KnownBug
 from ..formats.cases import Case, Tier
 from ..formats.verdicts import Mistake, Verdict
 from ..judging.operations import operations
@@ -197,6 +198,12 @@ class Fuzzer:
             return self.listed.reason(trial)
         bugs = [self.baseline.bug_of(cause) for cause in causes_of(trial.result)]
         return bugs[0].reason if bugs[0] and all(bugs) else ""
+
+    def as_bug(self, witness: Trial) -> KnownBug:
+        """The entry that would make the failure a known one."""
+        causes = causes_of(witness.result)
+        new = [cause for cause in causes if not (self.baseline and self.baseline.bug_of(cause))]
+        return KnownBug(f"Found by fuzzing: {witness.result.broken[0].summary}.", new)
 
     def share_of(self, cause: str) -> float:
         """Of its algorithm's examples, those that met it."""

@@ -158,6 +158,8 @@ def _report(
         raise unwritten
     if witnesses:
         say(f"Wrote {wording.counted(len(witnesses), 'fixture')} to {out}.")
+    if witnesses and fuzzer.baseline:
+        say(fuzzer.baseline.how_to_accept(map(fuzzer.as_bug, witnesses)))
     if new:
         say(f"Does not conform: {wording.counted(new, 'kind')} of failure.", "bold red")
         return 1

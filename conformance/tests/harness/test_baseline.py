@@ -134,7 +134,14 @@ def test_fuzz_knows_a_bug_by_its_cause_and_reports_another(command, library, mon
         "        centers = np.array(self.start",
         "        1 / (len(X) % 3)\n" + "        centers = np.array(self.start",
     )
-    assert command("fuzz", library("nan", source=crashing), *search).status == 1
+    run = command("fuzz", library("nan", source=crashing), *search)
+    assert run.status == 1
+
+    entries = run.out[run.out.index("[[bug]]") : run.out.index("Does not conform")]
+    with Path("base/known-bugs.toml").open("a") as file:
+        file.write(entries)
+    run = command("fuzz", library("nan", source=crashing), *search)
+    assert (run.status, "Known: Found by fuzzing" in run.out) == (0, True)
 
 
 def test_the_pytest_helper_takes_a_baseline(command, library):
