@@ -184,4 +184,5 @@ def _merging_beside_far_rows(gauge: Gauge) -> Iterator[Measurement]:
             f"its merge radius grows with the spread of the data: with h = 1 and other rows"
             f" {near:,.0f} away, it joins modes that are {radii[0]:,.0f} apart"
         )
-        yield Measurement(text, gauge.clause("merging"), OF_MERGING)
+        # Such a radius is the same in any unit and at any origin.
+        yield Measurement(text, gauge.clause("merging"), ("ES-GROUPS", "ES-BANDWIDTH"))

@@ -213,6 +213,9 @@ def _twists(case: Writer) -> Iterator[Case]:
     yield case("UNIT", "two-times-0.25", exposes, fit(TWO), unit=0.25)
     for (name, rows), unit in product(plain.items(), (2.5, 1000, 65536)):
         yield case("UNIT", f"{name}-times-{unit}", exposes, fit(rows), unit=unit, hills=True)
+    lone = corners(4, 2, 8 * GAP, 0)
+    exposes = "A count of rows that is compared with a length."
+    yield case("UNIT", "lone-rows-times-65536", exposes, fit(lone), unit=65536)
     exposes = "A test that is relative to the size of a position."
     yield case("ORIGIN", EXAMPLE, exposes, fit(TWO), origin=100)
     for (name, rows), origin in product(plain.items(), (-120, -12, 1_000_000)):
