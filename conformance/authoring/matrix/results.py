@@ -212,8 +212,9 @@ def _limits(library: Library, report: Report) -> Iterator[Finding]:
         if not failures[claim]:
             raise LibraryError(f"its profile gives up {claim}, but no such case fails")
         is_check = claim.startswith("checks_") or claim == "unchecked"
-        broken = [one.clause or "" for result in failures[claim] for one in result.broken]
-        about = [id for result in failures[claim] for id in result.clauses]
+        broken = [one.clause or r.clauses[0] for r in failures[claim] for one in r.broken]
+        # A missing check breaks the rule that asks for it, whatever else its case is about.
+        about = [] if is_check else [id for result in failures[claim] for id in result.clauses]
         cause = next((cause for cause in library.cause if cause.of == claim), Cause(""))
         yield Finding(
             "unchecked" if is_check else "limit",
