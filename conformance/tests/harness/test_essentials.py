@@ -13,12 +13,13 @@ from msgspec import structs
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.errors import CannotJudgeError
-from meanshift_conformance.formats.cases import Design
+from meanshift_conformance.formats.cases import Design, Laws
 from meanshift_conformance.formats.json_text import readable
 from meanshift_conformance.formats.protocol import Answer
 from meanshift_conformance.judging import essentials
 from meanshift_conformance.judging.essentials import kmeans
 from meanshift_conformance.judging.essentials.fits import Clustering, extent
+from meanshift_conformance.properties import generated_case
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import (
     Selection,
@@ -75,6 +76,13 @@ def test_a_twist_is_blamed_only_if_the_plain_input_is_right():
         return judged(example_of("ES-UNIT"), answer).clause
 
     assert [merging_within(radius) for radius in (0, 0.1, 100)] == [None, "ES-UNIT", "ES-GROUPS"]
+
+
+def test_the_origin_is_not_blamed_for_an_empty_cluster_that_is_put_there():
+    given = {"X": [[16], [16]], "n_clusters": 2}
+    case = generated_case("kmeans", given, "standard", "core", Laws(origin=16))
+    assert judged(case, lambda asked: ([asked["X"][0], [0]], [0, 0])).clause == "ES-MEAN"
+    assert judged(case, lambda _: ([[0], [0]], [0, 1])).clause == "ES-ORIGIN"
 
 
 @pytest.mark.parametrize(

@@ -217,8 +217,10 @@ def _blamed(step: Stage, twist: str, law: BrokenLawError) -> BrokenLawError:
     is_more_basic = [*LAWS].index(law.clause) < [*LAWS].index(twist)
     # `init` is no twist on the same run, but another run.
     is_another_run = "init" in step.input and (not step.varied or law.clause == "ES-NEAREST")
-    # An empty cluster's mean comes with an unlucky start, whatever the twist.
-    may_be_luck = law.summary == NOT_FINITE and step.input.get("n_clusters", 1) > 1
+    # An empty cluster's centre comes with an unlucky start, and a centre of 0 can be right by luck.
+    may_be_luck = law.of_an_empty_cluster or (
+        law.summary == NOT_FINITE and step.input.get("n_clusters", 1) > 1
+    )
     if not is_more_basic or law.summary == mean_shift.MISNUMBERED or is_another_run or may_be_luck:
         return law
     is_of_units = twist == "ES-UNIT" and "n_clusters" in step.input

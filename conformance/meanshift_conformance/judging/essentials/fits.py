@@ -28,6 +28,7 @@ class BrokenLawError(Exception):
     expected: str
     got: str
     input: Json | None = None
+    of_an_empty_cluster: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The laws that one k-means answer keeps. Lengths in the constants are shares of the extent."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -134,8 +135,9 @@ def _stays_near_the_data(fit: Clustering, allowed: float) -> None:
     known = np.vstack([fit.rows, *fit.input.get("init", [])])
     outside = squares(fit.centers - fit.centers.clip(known.min(axis=0), known.max(axis=0)))
     if math.sqrt(outside.max()) > 3 * fit.extent + 10 * allowed:
-        summary, far = "a centre lies far outside the data", fit.centers[outside.argmax()]
-        raise fit.broken("ES-MEAN", summary, "every centre among the rows", text(far))
+        summary, far = "a centre lies far outside the data", outside.argmax()
+        law = fit.broken("ES-MEAN", summary, "every centre among the rows", text(fit.centers[far]))
+        raise replace(law, of_an_empty_cluster=far not in fit.labels)
 
 
 def _off_the_mean(fit: Clustering, design: Design, allowed: float) -> BrokenLawError | None:
