@@ -56,11 +56,11 @@ def overview(root: str = "") -> str:
     rows = []
     for one in libraries():
         kinds = Counter(finding["kind"] for finding in one["findings"])
-        counts = len(steps.taken_by(one)) + kinds["choice"], kinds["limit"], kinds["bug"]
+        counts = kinds["bug"], kinds["limit"], len(steps.taken_by(one)) + kinds["choice"]
         judged = ", ".join(ALGORITHMS[name].title for name in one["algorithms"])
         name = f"{link(one, root)} {as_text(one['version'])}"
-        rows.append([name, one["language"], judged, *map(str, counts)])
-    return table(["Library", "Language", "Judged", "Choices", "Limits", "Bugs"], rows)
+        rows.append([name, *map(str, counts), one["language"], judged])
+    return table(["Library", "Bugs", "Limits", "Choices", "Language", "Judged"], rows)
 
 
 def choices(root: str = "") -> str:

@@ -152,11 +152,26 @@ def traced(library: Library) -> list[Finding]:
         if cause.breaks and not own:
             raise LibraryError(f"its baseline has no bug with any of the causes {cause.breaks}")
         left -= {*own}
-        laws = {one.partition(": ")[2] for one in own} & clauses().keys()
+        laws = _laws_of(library, own)
         findings.append(Finding(cause.kind, cause.of, _in_order([*cause.clauses, *laws]), cause.of))
     if left:
         raise LibraryError(f"no cause in library.toml has these among its `breaks`: {sorted(left)}")
     return findings
+
+
+def _laws_of(library: Library, causes: Sequence[str]) -> set[str]:
+    """A cause names a clause, or else an error or a hang, which no essential case allows."""
+    answers = Baseline.read(library.baseline).answers.values() if causes else []
+    lines = (held for own in answers for held in own.held.values())
+    essential = (held for held in lines if held.id.startswith(f"{essentials.NAME}/"))
+    in_essentials = {cause for held in essential for cause in held.breaks}
+    laws = set()
+    for cause in causes:
+        if (named := cause.partition(": ")[2]) in clauses():
+            laws.add(named)
+        elif cause in in_essentials:
+            laws.add("ES-ANSWER")
+    return laws
 
 
 def _fits(cause: str, patterns: Sequence[str]) -> bool:

@@ -52,6 +52,11 @@ def test_each_bug_of_a_baseline_is_traced_and_on_the_page(library):
     assert all(one in results.read(library).findings for one in results.traced(library))
 
 
+@pytest.mark.parametrize("id", ["jsat", "ks", "meanshift-rs", "mlpack", "smile"])
+def test_a_library_that_fails_on_valid_input_is_not_said_to_answer(id):
+    assert results.read(LIBRARIES[id]).cells["ES-ANSWER"] == "bug"
+
+
 @each_library
 def test_a_cell_is_marked_just_where_a_cause_lies(library):
     found = results.read(library)
