@@ -145,26 +145,23 @@ def _passed(results: Sequence[Result]) -> set[str]:
 
 def traced(library: Library) -> list[Finding]:
     """The faults that the manifest gives whole. With no `profile`, they cover each known bug."""
-    known = [] if library.profile else Baseline.read(library.baseline).bugs
+    baseline = Baseline(library.baseline) if library.profile else Baseline.read(library.baseline)
+    known, in_essentials = baseline.bugs, baseline.causes_in_essentials
     left, findings = {cause for bug in known for cause in bug.causes}, []
     for cause in (cause for cause in library.cause if cause.breaks or cause.beyond_cases):
         own = [one for bug in known for one in bug.causes if _fits(one, cause.breaks)]
         if cause.breaks and not own:
             raise LibraryError(f"its baseline has no bug with any of the causes {cause.breaks}")
         left -= {*own}
-        laws = _laws_of(library, own)
+        laws = _laws_of(own, in_essentials)
         findings.append(Finding(cause.kind, cause.of, _in_order([*cause.clauses, *laws]), cause.of))
     if left:
         raise LibraryError(f"no cause in library.toml has these among its `breaks`: {sorted(left)}")
     return findings
 
 
-def _laws_of(library: Library, causes: Sequence[str]) -> set[str]:
+def _laws_of(causes: Sequence[str], in_essentials: set[str]) -> set[str]:
     """A cause names a clause, or else an error or a hang, which no essential case allows."""
-    answers = Baseline.read(library.baseline).answers.values() if causes else []
-    lines = (held for own in answers for held in own.held.values())
-    essential = (held for held in lines if held.id.startswith(f"{essentials.NAME}/"))
-    in_essentials = {cause for held in essential for cause in held.breaks}
     laws = set()
     for cause in causes:
         if (named := cause.partition(": ")[2]) in clauses():

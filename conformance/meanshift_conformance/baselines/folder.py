@@ -59,7 +59,7 @@ class Answers:
         An essential case makes other requests than the one whose answer is held.
         """
         is_by_chance = any(offer.by_chance for offer in self.heading.operations.values())
-        return held.is_whole and not (is_by_chance and held.id.startswith(f"{essentials.NAME}/"))
+        return held.is_whole and not (is_by_chance and _is_essential(held))
 
     def as_text(self) -> str:
         heading = msgspec.structs.replace(self.heading, lines=len(self.held))
@@ -98,6 +98,11 @@ class Baseline:
     @property
     def offers(self) -> dict[str, Offer]:
         return {k: v for own in self.answers.values() for k, v in own.heading.operations.items()}
+
+    @property
+    def causes_in_essentials(self) -> set[str]:
+        lines = (held for own in self.answers.values() for held in own.held.values())
+        return {cause for held in lines if _is_essential(held) for cause in held.breaks}
 
     def bug_of(self, cause: str) -> KnownBug | None:
         return next((bug for bug in self.bugs if cause in bug.causes), None)
@@ -139,6 +144,10 @@ def read_bugs(path: Path) -> KnownBugs:
 
 def line_of(record: Heading | Held) -> str:
     return json.dumps(spell(msgspec.to_builtins(record)))
+
+
+def _is_essential(held: Held) -> bool:
+    return held.id.startswith(f"{essentials.NAME}/")
 
 
 def _tables(document: tomlkit.TOMLDocument) -> Any:

@@ -203,7 +203,7 @@ class Fuzzer:
         """The entry that would make the failure a known one."""
         causes = causes_of(witness.result)
         new = [cause for cause in causes if not (self.baseline and self.baseline.bug_of(cause))]
-        return KnownBug(f"Found by fuzzing: {witness.result.broken[0].summary}.", new)
+        return KnownBug(witness.case.exposes, new)
 
     def share_of(self, cause: str) -> float:
         """Of its algorithm's examples, those that met it."""
