@@ -20,8 +20,8 @@ from ..judging.sameness import OUTCOME, Difference, difference, differences, out
 from ..running.nudging import in_floats, nudged, shifted, shifted_back, tables_of
 from ..running.pins import draws_an_unseeded_start
 from ..running.runner import Runner
-from ..running.sizes import is_grown, recipe_of
-from ..running.suite import is_small, size
+from ..running.sizes import recipe_of
+from ..running.suite import is_small
 from . import statistics
 from .sketches import Sketcher, output_of
 from .spread import FITS, case_of, generated_cases, is_a
@@ -31,7 +31,6 @@ SECOND_NUDGES = 8  # before a difference is called a change
 # Where chance plays a part, an answer is held if it comes this often in a row, and has changed if
 # it then stays away as often. Luck does both with a chance of p^14 (1 - p)^14, or under 4e-9.
 IN_A_ROW = 14
-LARGE = 100_000  # bytes of input
 EXACT_STEPS = (16, -48, 112, -240)  # these keep a tie exact, and change all other rounding
 
 
@@ -64,9 +63,10 @@ class Holder:
     def ask(self, case: Case, given: Json | None = None) -> Answer:
         own = case if given is None else structs.replace(case, input=given)
         answer = self.runner.answers(own := self.seeded(own))[-1]
-        if answer.timed_out and self.runner.hangs.counts[case.operation]:  # that wait was brief
-            return self.runner.answers(own, is_second_try=True)[-1]
-        return answer
+        if not answer.timed_out or case.id in self.runner.hangs.listed:
+            return answer
+        is_final = self.runner.may_be_slow(case)
+        return answer if is_final else self.runner.answers(own, is_second_try=True)[-1]
 
     def look_for_chance(self, operation: str) -> None:
         """On inputs where another start gives another answer. `hold` may find it on others."""
@@ -132,7 +132,7 @@ class Holder:
             if (answer.output or {}).get(name := output_of(part)) is None:
                 return Difference(name, f"it no longer gives `{name}`")
         left = {found.output: found for found in self._differences(case, held, answer)}
-        if not left or (answer.timed_out and may_be_slow(case)):
+        if not left or (answer.timed_out and self.runner.may_be_slow(case)):
             return None
         if answer.timed_out:  # it has had its second try
             return left[OUTCOME]
@@ -258,11 +258,6 @@ def _with_outputs_of(answer: Answer, other: Answer) -> Answer:
         return answer
     shared = {k: v for k, v in answer.output.items() if other.output.get(k) is not None}
     return structs.replace(answer, output=shared)
-
-
-def may_be_slow(case: Case) -> bool:
-    """Whether a time-out on it says more of the machine than of the library."""
-    return is_grown(case) or size(case) > LARGE
 
 
 def has_a_question(case: Case) -> bool:

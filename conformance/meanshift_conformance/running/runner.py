@@ -20,7 +20,7 @@ from ..judging.claiming import unclaimed
 from ..judging.operations import operations
 from ..registry.essentials import NAME, NEEDS
 from .designs import Designs
-from .hangs import PATIENCE, Hangs
+from .hangs import PATIENCE, TOO_SLOW, UNJUDGED, Hangs
 from .hello import check_names, is_before, is_newer, profile_of, was_corrected
 from .pins import draws_an_unseeded_start, how_it_fails
 from .sizes import Sizes, is_grown, recipe_of
@@ -111,7 +111,7 @@ class Runner:
         if needed not in self.backend.start().operations.get(case.operation, ()):
             return False
         if last.error == "unsupported":
-            return case.is_essential and not self.excuse(case) and not self.hangs.why_not(case)
+            return case.is_essential and not self.excuse(case) and last.message not in UNJUDGED
         breaks_a_law = any(found.area == NAME for found in trial.result.broken)
         may_sample = case.again is not None and case.operation == "kmeans"
         return trial.result.verdict == "fail" and (last.refused or breaks_a_law or may_sample)
@@ -120,10 +120,11 @@ class Runner:
         precision, started = self.precision_of(case.operation), time.monotonic()
         if (why := self.hangs.why_not(case)) and not self.excuse(case):
             answers = [Answer(error="unsupported", message=why)]
+        answers = answers or self._patient_answers(case)
+        if (why := answers[-1].message) in UNJUDGED:
             area = operations()[case.operation].area
             comparisons = [Comparison(area, "inconclusive", summary=why)]
         else:
-            answers = answers or self._patient_answers(case)
             case = self.designs.with_its_form(case, answers)
             comparisons = self.judge(case, answers, self.profile, precision)
         result = Result(
@@ -154,19 +155,27 @@ class Runner:
     def _patient_answers(self, case: Case) -> list[Answer]:
         """A busy machine can hold up any one answer, so only a second time-out counts."""
         answers = self.answers(case)
-        if not answers[-1].timed_out or is_grown(case):  # a large input may just be slow
+        if not answers[-1].timed_out:
             return answers
+        if case.id not in self.hangs.listed and not self.hangs.times:
+            self._always_hangs(case.operation)  # its simplest answer shows how quick it is
+        if self.may_be_slow(case):
+            if not is_grown(case):
+                self.hangs.ran_out(case)
+            return [Answer(error="unsupported", message=TOO_SLOW)]
         if case.id not in self.hangs.listed:
             if self.hangs.counts.total() < PATIENCE:
                 self.hangs.announce(f"{case.id} timed out, and is tried once more.")
-            if not self.hangs.times:  # its simplest answer shows how quick it is
-                self._always_hangs(case.operation)
             answers = self.answers(case, is_second_try=True)
         if answers[-1].timed_out:
             self.hangs.hung_twice(case, self._always_hangs)
         else:
             self.hangs.slow.append(case.id)
         return answers
+
+    def may_be_slow(self, case: Case) -> bool:
+        """Whether a time-out on it says more of the machine than of the library."""
+        return self.hangs.may_be_slow(case, self.timeout)
 
     def _always_hangs(self, operation: str) -> bool:
         simplest = (

@@ -125,8 +125,8 @@ def _expected(costs: list[tuple[int, float]], count: int, steepest: float) -> fl
 
 
 def _is_wrong(trial: Trial, count: int) -> bool:
-    """Running out of time or memory is no fault, and nor is declining a very large input."""
+    """Running out of memory is no fault, and nor is declining a very large input."""
     answer = trial.answers[-1]
-    is_too_much = answer.timed_out or OUT_OF_MEMORY.search(f"{answer.cause} {answer.message}")
+    is_too_much = OUT_OF_MEMORY.search(f"{answer.cause} {answer.message}")
     declines = answer.refused and IN_NUMPY not in answer.message and count > ORDINARY_ROWS
     return trial.result.is_failure and not is_too_much and not declines

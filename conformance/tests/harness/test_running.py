@@ -11,6 +11,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+from msgspec import structs
 
 from meanshift_conformance.backends.loading import load
 from meanshift_conformance.backends.python import PythonBackend
@@ -21,6 +22,7 @@ from meanshift_conformance.judging.operations import operations
 from meanshift_conformance.judging.schemas import schemas
 from meanshift_conformance.registry.algorithms import clauses
 from meanshift_conformance.reports import console
+from meanshift_conformance.running.hangs import Hangs
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import example_of
 from meanshift_conformance.testing import conformance_tests
@@ -97,6 +99,27 @@ def test_hanging_on_a_few_inputs_leaves_the_rest_judged(mock):
         hung = [runner.run(example_of("MS-MOVE")).result.how for _ in range(3)]
         assert hung == ["hangs"] * 3
         assert runner.run(example_of("MS-WINDOW")).result.verdict == "pass"
+
+
+@pytest.mark.parametrize(("usual", "verdict"), [(0, "error"), (0.2, "inconclusive")])
+def test_a_time_out_on_many_rows_is_a_hang_only_in_a_quick_backend(mock, usual, verdict):
+    small = example_of("MS-WINDOW")
+    large = structs.replace(small, input=small.input | {"X": [[0]] * 65})
+    with Target(mock("time.sleep(60)")[1:]).open() as backend:
+        runner = Runner.of(backend, timeout=2)
+        runner.hangs.times.append(usual)  # a measured time would depend on the machine
+        assert runner.run(large).result.verdict == verdict
+        assert bool(runner.hangs.counts) == (verdict == "error")
+        assert bool(runner.hangs.notes()) == (verdict == "inconclusive")
+
+
+def test_a_known_hang_does_not_shorten_the_last_wait_for_a_recorded_answer():
+    known, recorded = example_of("MS-MOVE"), example_of("MS-WINDOW")
+    hangs = Hangs(listed={known.id}, unlisted={recorded.id}, times=[0.01])
+    hangs.hung_twice(known, lambda operation: False)
+    assert hangs.wait(recorded, 60, is_second_try=True) == 20
+    hangs.hung_twice(recorded, lambda operation: False)
+    assert hangs.wait(recorded, 60, is_second_try=True) == 1
 
 
 def test_a_backend_that_declines_nearly_everything_may_claim_nothing(command, mock):

@@ -118,8 +118,9 @@ class BaselineCheck:
 
     def _notes(self, watch: Watch, hello: Hello, trials: Sequence[Trial]) -> Iterator[str]:
         yield from explaining.how_much_is_held(list(watch.seen.values()))
-        judged = (t for t in trials if t.result.verdict != "unsupported")
-        if new := sum(t.case.id not in watch.seen and not t.answers[-1].timed_out for t in judged):
+        sent = (t for t in trials if t.answers[-1].error != "unsupported")
+        judged = (t for t in sent if t.result.verdict != "unsupported")
+        if new := sum(t.case.id not in watch.seen for t in judged):
             yield f"Not recorded, and so judged by the laws alone: {counted(new, 'case')}."
         for name, algorithm in ALGORITHMS.items():
             is_offered = any(one.name in hello.operations for one in algorithm.operations())

@@ -11,7 +11,7 @@ from itertools import count
 from msgspec import structs
 
 from ...baselines import statistics
-from ...baselines.holding import Holder, may_be_slow, told_apart
+from ...baselines.holding import Holder, told_apart
 from ...baselines.sketches import output_of
 from ...baselines.spread import case_of, generated_cases, is_a
 from ...formats.cases import Case, Json
@@ -235,8 +235,7 @@ class Comparer:
         """One side's answer must be steady, and no nudge may bring the other side to it."""
         trials = [side.runner.run(side.seeded(case)) for side in self.sides]
         old, new = answers = trials[0].answers[-1], trials[1].answers[-1]
-        is_late = (old.timed_out or new.timed_out) and may_be_slow(case)
-        if "declines" in map(outcome, answers) or is_late or not self.sought(old, new):
+        if "declines" in map(outcome, answers) or not self.sought(old, new):
             return None
         first = difference(case.input, old, new, self.old.precision_of(case.operation))
         if not first and is_counted:

@@ -136,8 +136,7 @@ class Recording:
         seconds, result = time.monotonic() - started, trial.result
         # A case that is declined is held to that, but not one that the runner left out.
         is_left_out = case.is_essential or result.verdict == "inconclusive"
-        is_late = is_a("large", case) and trial.answers[-1].timed_out
-        if is_late or (trial.answers[-1].error == "unsupported" and is_left_out):
+        if trial.answers[-1].error == "unsupported" and is_left_out:
             return Held(case.id, does="unasked"), seconds
         for cause in causes_of(result):
             self._witness(cause, trial)

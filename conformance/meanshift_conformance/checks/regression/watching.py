@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...baselines.folder import Baseline
-from ...baselines.holding import Holder, checksum, may_be_slow
+from ...baselines.holding import Holder, checksum
 from ...baselines.spread import generated_cases, is_a
 from ...baselines.statistics import is_more_often
 from ...formats.baselines import Held
@@ -15,6 +15,7 @@ from ...formats.verdicts import Comparison
 from ...judging.claiming import unclaimed
 from ...judging.operations import operations
 from ...judging.sameness import OUTCOME, Difference, outcome
+from ...running.hangs import UNJUDGED
 from ...running.laws import by_laws, causes_of
 from ...running.runner import Runner, Trial
 from ...running.sizes import Sizes, recipe_of
@@ -23,7 +24,6 @@ from ...running.suite import algorithm_of, bundled_cases
 AREA = "recorded answers"
 NOT_RECORDED = "it is not recorded, and breaks no law"
 NOT_HELD = "rounding or chance decides its answer, and it breaks no law"
-TOO_SLOW = "it timed out on a large input, which may be the machine's doing"
 TRIES = 3  # of a case that fails by chance in a way that is not listed
 
 
@@ -54,8 +54,11 @@ class Watch:
             {name for name, offer in offers.items() if offer.by_chance},
             {name: offer.precision for name, offer in offers.items()},
         )
-        every = (held for own in self.baseline.answers.values() for held in own.held.values())
-        self.exact.hangs.listed = {held.id for held in every if held.does == "hangs"}
+        hangs = self.exact.hangs
+        for algorithm, own in self.baseline.answers.items():
+            for id, held in own.held.items():
+                is_a_hang = held.does == "hangs" or f"{algorithm}: hangs" in held.breaks
+                (hangs.listed if is_a_hang else hangs.unlisted).add(id)
 
     def cases(self, chosen: Sequence[Case]) -> list[Case]:
         """Those to run, in the form in which they are run."""
@@ -78,8 +81,8 @@ class Watch:
         if case.operation not in self.exact.backend.start().operations:
             return trial
         held, causes = self._held(case), causes_of(result)
-        if trial.answers[-1].timed_out and may_be_slow(case):
-            return _inconclusive(trial, TOO_SLOW)
+        if trial.answers[-1].message in UNJUDGED:
+            return trial
         if held:
             causes = [_as_recorded(cause, held) for cause in causes]
             self.seen[case.id], self.broken[case.id] = held, causes
@@ -152,8 +155,6 @@ class Watch:
 
     def _compared(self, trial: Trial, held: Held) -> Trial:
         case, result = self.holder.question(trial.case), trial.result
-        if result.verdict == "inconclusive" and trial.answers[-1].error == "unsupported":
-            return trial  # it was not sent, for fear of a hang
         is_own = not (trial.case.is_essential or trial.case.again)
         answer = trial.answers[-1] if is_own else self.holder.ask(case)
         if not (found := self.holder.change(case, held, answer)):
