@@ -21,9 +21,8 @@ KINDS = {
     "limit": (
         "Limits",
         "limits",
-        "These lie past [ordinary input](../spec/profiles.md#claims), and there it can give a wrong"
-        " answer. A bound in a heading is as far as it was right in our tests, and a length is a"
-        " bandwidth or a gap between rows.",
+        "Each shows only under the conditions that it names, as a wrong answer or an error. A"
+        " length is a bandwidth or a gap between rows.",
     ),
     "unchecked": (
         "Unchecked input",

@@ -70,7 +70,7 @@ def _laws(one: Json) -> str:
         id: cell for id, cell in one["cells"].items() if clauses()[id].algorithm == "essentials"
     }
     broken = [id for id, cell in cells.items() if cell not in ("pass", "choice")]
-    text = f"Of the {laws}, it fails cases of {_listed(broken)}." if broken else ""
+    text = f"Of the {laws}, it breaks {_listed(broken)}." if broken else ""
     if chosen := [id for id, cell in cells.items() if cell == "choice"]:
         return f"{text} A documented default of its own departs from {_listed(chosen)}.".strip()
     return text or f"It fails no case of the {laws}."
@@ -104,7 +104,7 @@ def _finding(one: Json, finding: Json) -> Iterator[str]:
     cause: Json = next((cause for cause in one["cause"] if cause["of"] == finding.get("cause")), {})
     head, _, rest = " ".join(finding["summary"].split()).partition(". ")
     rest = f"{rest} {cause.get('why', '')}"
-    if "far from the origin" in finding["summary"] + rest:
+    if "far from the origin" in (finding["summary"] + rest).lower():
         rest += " Timestamps and map coordinates are data of this kind."
     yield f"### {prose(head.removesuffix('.'))}"
     if rest.strip():

@@ -80,7 +80,8 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     A library with a `profile` is held to every exact case, but for its `known_failures`. One with
     none is held to the laws and to its own answers, and is described by its baseline's profile.
 
-    `moot` clauses decide nothing under its choices, so that to pass their cases shows nothing.
+    `moot` clauses decide nothing under its choices, or test only our adapter, so their cases show
+    nothing.
     `size` is the most rows that the large cases are given. It is fixed, so that every run is the
     same, and is raised only if a listed fault needs more.
 

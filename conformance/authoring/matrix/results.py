@@ -125,7 +125,7 @@ def cells(
             found[clause].append(CELLS[finding.kind])
     for clause in choices:
         found[clause].append("choice")
-    for clause in untraced:
+    for clause in set(untraced) - set(moot):
         found[clause].append("differs")
     for clause in _passed(results) - set(moot):
         found[clause].append("pass")
@@ -228,12 +228,14 @@ def _limits(library: Library, report: Report) -> Iterator[Finding]:
         # A missing check breaks the rule that asks for it, whatever else its case is about.
         about = [] if is_check else [id for result in failures[claim] for id in result.clauses]
         cause = next((cause for cause in library.cause if cause.of == claim), Cause(""))
+        # An answer is the better example, since a crash may be one of its listed bugs.
+        shown = min(failures[claim], key=lambda r: (r.verdict == "error", size(cases[r.case])))
         yield Finding(
             "unchecked" if is_check else "limit",
             limit_text(claim, getattr(profile.claims, claim)),
             _in_order([*cause.clauses, *(id for id in broken + about if id.endswith(AT_A_LIMIT))]),
             cause.of,
-            min((result.case for result in failures[claim]), key=lambda id: size(cases[id])),
+            shown.case,
         )
 
 

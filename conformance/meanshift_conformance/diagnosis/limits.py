@@ -198,10 +198,11 @@ def limit_text(claim: str, value: Any) -> str:
     return {
         "checks_data": "Some bad data is not refused.",
         "checks_parameters": "Some bad parameters are not refused.",
-        "smallest_length": f"It can be wrong when lengths are below {value:g}.",
-        "largest_value": f"It can be wrong when values are above {value:g}.",
-        "largest_offset": f"It loses digits beyond {value:g} lengths from the origin.",
-        "robust": "Its distances lose digits that direct differences keep (the robust tier).",
+        "smallest_length": f"It can be wrong in tiny units. No case failed down to {value:g}.",
+        "largest_value": f"It can be wrong on huge values. No case failed up to {value:g}.",
+        "largest_offset": "It loses digits very far from the origin."
+        f" No case failed within {value:g} lengths of it.",
+        "robust": "Far from the origin, it loses digits that plain differences would keep.",
     }[claim]
 
 
