@@ -1,4 +1,4 @@
-"""Measure what is unusual in a mean shift: its weights, its window, and how far it merges.
+"""Measure what is unusual in a mean shift: its weights, its window, its merging and its ties.
 
 These questions rely on no choice, so they can be put to a library that breaks a law.
 """
@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import permutations
 
 import numpy as np
 
 from meanshift_reference.arrays import Points
 
+from ..formats.cases import Json
 from ..interface.record import Questioner
 from ..interface.steps import Measurement
 from ..judging.sameness import numbers
@@ -45,6 +47,8 @@ WIDTHS = np.geomspace(1 / 8, 8, 1801)  # in bandwidths
 AT_REST, CLEARLY = 2e-3, 3  # the move left at a centre, and how much worse the next weight fits
 PILE, OTHER_UNIT, SMALL_UNITS = 4, 4.0, (2.0**-10, 2.0**-13)
 SHARE = 0.002  # to which a length is measured
+VALLEY = 3.1  # between two hills: too wide for one mode, and too narrow for a row to stay in
+REPEATS = 24  # a fair coin falls the same way so often with a chance of 1e-7
 
 
 @dataclass
@@ -61,13 +65,18 @@ class Gauge:
             raise Unreadable
         return centers[:, 0]
 
+    def labels(self, rows: Sequence[Sequence[float]], h: float) -> list[int]:
+        if (labels := self.backend.labels(self.operation, X=rows, bandwidth=h)) is None:
+            raise Unreadable
+        return labels
+
     def clause(self, step: str) -> str:
         return CLAUSES[self.operation][step]
 
 
 def measure_mean_shift(backend: Questioner, operation: str) -> list[Measurement]:
     gauge, found = Gauge(backend, operation), []
-    for question in _weights, _reach, _merging, _merging_beside_far_rows:
+    for question in _weights, _reach, _merging, _merging_beside_far_rows, _ties_by_chance:
         with suppress(Unreadable):
             found += list(question(gauge))
     return found
@@ -88,9 +97,10 @@ def _length(measured: dict[float, float]) -> str:
 
 
 def _weights(gauge: Gauge) -> Iterator[Measurement]:
-    """A centre is at rest under the library's own weights, wherever its seeds started."""
-    clause, hills = gauge.clause("window"), [np.array(hill) for hill in HILLS]
-    ends = [gauge.centers(hill, 1) for hill in HILLS]
+    """A centre is at rest under the library's own weights, and so is the border of two basins."""
+    clause = gauge.clause("window")
+    at_rest = _centers if gauge.backend.offers(gauge.operation) else _borders
+    hills, ends = at_rest(gauge, 1)
     if all(
         np.abs(e[:, None] - hill).min(axis=1).max() < 1e-6
         for e, hill in zip(ends, hills, strict=True)
@@ -99,8 +109,7 @@ def _weights(gauge: Gauge) -> Iterator[Measurement]:
         yield Measurement(text, clause, OF_THE_WINDOW)
         return
     name, width = _weight_that_fits(hills, ends)
-    wider = [gauge.centers([x * OTHER_UNIT for x in hill], OTHER_UNIT) for hill in HILLS]
-    same, other_width = _weight_that_fits(hills, [end / OTHER_UNIT for end in wider])
+    same, other_width = _weight_that_fits(*at_rest(gauge, OTHER_UNIT))
     if same != name:
         return
     length = _length({1: width, OTHER_UNIT: other_width * OTHER_UNIT})
@@ -108,6 +117,31 @@ def _weights(gauge: Gauge) -> Iterator[Measurement]:
     if not (is_gaussian and gauge.operation == "kernel_mean_shift"):
         text = f"its weight at distance r fits {name}, with r in units of {length}"
         yield Measurement(text, clause, OF_THE_WINDOW)
+
+
+def _centers(gauge: Gauge, h: float) -> tuple[list[Points], list[Points]]:
+    """Some tables of rows, and the points at rest in each, in bandwidths."""
+    hills = [np.array(hill) for hill in HILLS]
+    return hills, [gauge.centers(list(hill * h), h) / h for hill in hills]
+
+
+def _borders(gauge: Gauge, h: float) -> tuple[list[Points], list[Points]]:
+    """As `_centers`, from labels alone: where one more row between two hills changes sides."""
+
+    def goes_left(left: Points, right: Points, place: float) -> bool | None:
+        *labels, own = gauge.labels([[float(x * h)] for x in (*left, *right, place)], h)
+        sides = own in labels[: len(left)], own in labels[len(left) :]
+        return sides[0] if sides[0] != sides[1] else None
+
+    tables, borders = [], []
+    for first, second in permutations(HILLS[:3], 2):
+        left, right = np.array(first), np.array(second) + first[-1] + VALLEY
+        side = partial(goes_left, left, right)
+        if (side(left[-1]), side(right[0])) != (True, False):
+            raise Unreadable
+        tables.append(np.concatenate([left, right]))
+        borders.append(np.array(narrowed(side, left[-1], right[0], SHARE / 20)[:1]))
+    return tables, borders
 
 
 def _weight_that_fits(hills: Sequence[Points], ends: Sequence[Points]) -> tuple[str, float]:
@@ -185,4 +219,27 @@ def _merging_beside_far_rows(gauge: Gauge) -> Iterator[Measurement]:
             f" {near:,.0f} away, it joins modes that are {radii[0]:,.0f} apart"
         )
         # Such a radius is the same in any unit and at any origin.
-        yield Measurement(text, gauge.clause("merging"), ("ES-GROUPS", "ES-BANDWIDTH"))
+        laws = "ES-GROUPS", "ES-BANDWIDTH"
+        yield Measurement(text, gauge.clause("merging"), laws, may_be_meant=True)
+
+
+def _ties_by_chance(gauge: Gauge) -> Iterator[Measurement]:
+    """A library that draws its seeds would order any two equally strong modes by chance."""
+
+    def varies(other: list[float]) -> bool:
+        rows = [[0.0, 0.0]] * PILE + [other] * PILE
+        first = gauge.labels(rows, 1)
+        return any(gauge.labels(rows, 1) != first for _ in range(REPEATS))
+
+    if gauge.operation == "mean_shift" and varies([0.0, 10.0]) and not varies([10.0, 0.0]):
+        text = (
+            "two equally strong modes keep their order if they differ in column 0, but if they"
+            " differ only in column 1, their order is left to chance"
+        )
+        yield Measurement(text, "MS-DETERMINISM", accounts_for=_has_a_tie_in_column_0)
+
+
+def _has_a_tie_in_column_0(given: Json, output: Json) -> bool:
+    centers = numbers(output.get("centers"))
+    is_a_table = centers is not None and centers.ndim == 2 and centers.shape[1] > 1
+    return centers is not None and is_a_table and len({*centers[:, 0]}) < len(centers)

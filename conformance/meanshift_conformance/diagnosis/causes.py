@@ -36,6 +36,7 @@ Sort = Literal[
 ]
 WRONG_ANSWERS: tuple[Sort, ...] = ("law", "symptom", "limit", "own step")  # the gravest first
 SEEDED = "seeded"
+OF_CHANCE = "MS-DETERMINISM"
 SAME_FAULT = {
     "a centre is not finite": "a centre is not a finite number",
     "a centre lies outside the data": "a centre lies far outside the data",
@@ -118,7 +119,7 @@ def _cause(trial: Trial, evidence: Evidence, crashed: set[str], bare: set[str]) 
     if result.likely:
         return Cause("mistake", result.likely[0])
     if id in evidence.unrepeatable:
-        return Cause("unrepeatable", SEEDED if "random_state" in (result.input or ()) else "")
+        return _unrepeatable(trial, evidence)
     if id in evidence.own_steps:
         return Cause("own step", evidence.own_steps[id].sentence)
     if id in evidence.beyond:
@@ -130,6 +131,13 @@ def _cause(trial: Trial, evidence: Evidence, crashed: set[str], bare: set[str]) 
     if breaks_a_law(trial):
         return Cause("law", found.clause or "", words_of(found.summary))
     return Cause("symptom", trial.case.operation, words_of(found.summary))
+
+
+def _unrepeatable(trial: Trial, evidence: Evidence) -> Cause:
+    for one in evidence.measurements:
+        if one.clause == OF_CHANCE and is_accounted_for(trial, one, evidence):
+            return Cause("unrepeatable", detail=one.text)
+    return Cause("unrepeatable", SEEDED if "random_state" in (trial.result.input or ()) else "")
 
 
 def _unanswered_for_want_of_a_default(trials: Sequence[Trial]) -> set[str]:
@@ -185,7 +193,7 @@ def _measured(
     found: dict[str, Cause] = {}
     alike: dict[str, Cause] = {}
     wrong = [trial for trial in broken if causes[trial.case.id].sort in (*WRONG_ANSWERS, "output")]
-    for measurement in evidence.measurements:
+    for measurement in (m for m in evidence.measurements if m.clause != OF_CHANCE):
         own = [trial for trial in wrong if is_accounted_for(trial, measurement, evidence)]
         if lawless := [t for t in own if causes[t.case.id].sort in ("law", "output")]:
             cause = Cause("law", main_failure(lawless[0]).clause or "", measurement.text)

@@ -18,6 +18,7 @@ from ..formats.verdicts import UNMEASURED, Finding, Mistake
 from ..interface.steps import Measurement
 from ..judging import essentials
 from ..judging.operations import MalformedAnswerError, operations
+from ..judging.sameness import numbers
 from ..registry.algorithms import ALGORITHMS, variants
 from ..running.runner import Runner, Trial
 from ..running.suite import is_small, size
@@ -48,8 +49,10 @@ class Interview:
     answered: dict[str, tuple[str, Json, Json]] = field(default_factory=dict)  # one for each table
 
     def offers(self, operation: str, *options: str) -> bool:
-        if self.runner.designs.labels_only.get(operation):
-            return False  # every probe reads the centres
+        has_centers = not self.runner.designs.labels_only.get(operation)
+        return has_centers and self._lists(operation, *options)
+
+    def _lists(self, operation: str, *options: str) -> bool:
         offered = (self.offered or self.runner.backend.start().operations).get(operation)
         return offered is not None and set(options) <= set(offered)
 
@@ -58,7 +61,7 @@ class Interview:
 
     def _reply(self, operation: str, given: Json) -> Answer:
         kind = operations()[operation]
-        if self.faults >= MOST_FAULTS or not self.offers(operation, *given.keys() & kind.options):
+        if self.faults >= MOST_FAULTS or not self._lists(operation, *given.keys() & kind.options):
             return Answer(error="unsupported")
         table, runner = repr(given["X"]), self.runner
         wait = runner.hangs.wait_for_small(operation, runner.timeout, len(table))
@@ -71,9 +74,17 @@ class Interview:
         return answer
 
     def supports(self, operation: str, **given: Any) -> bool:
-        return self._reply(operation, given).error != "unsupported"
+        return self.offers(operation) and self._reply(operation, given).error != "unsupported"
+
+    def labels(self, operation: str, **given: Any) -> list[int] | None:
+        labels = numbers((self._reply(operation, given).output or {}).get("labels"))
+        if labels is None or labels.shape != (len(given["X"]),):
+            return None
+        return [int(label) for label in labels] if np.isfinite(labels).all() else None
 
     def ask(self, operation: str, **given: Any) -> Json | None:
+        if not self.offers(operation):
+            return None
         answer = self._reply(operation, given)
         if answer.output is None:
             return None

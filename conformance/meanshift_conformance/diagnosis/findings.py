@@ -150,7 +150,7 @@ class _Examination:
             self.begin_again_without(aside)
             _, read = self.read_choices(is_due, always_probe)
         self.evidence.unrepeatable = unrepeatable(self.trials, self.runner)
-        self.measure(bool(aside.witnesses))
+        self.measure(bool(aside.witnesses or self.evidence.unrepeatable))
         self.locate_own_steps()
         self.drop_unconfirmed()
         self.find_limits()

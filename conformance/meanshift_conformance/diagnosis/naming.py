@@ -30,6 +30,10 @@ IF_EMPTY = (
     "If that is how it refuses a fit that leaves a cluster empty, it is no bug: put the words"
     ' "empty cluster" in the message.'
 )
+IF_MEANT = (
+    "If that is its documented default, it is no bug in the code, though the law does not hold:"
+    " turn it off in the adapter, or accept it in a baseline."
+)
 NOT_ALL = {
     "law": (
         "That was seen in {seen} of these cases. The rest fail in a like way or share a trait with"
@@ -53,7 +57,10 @@ def finding_of(group: Group, evidence: Evidence, runner: Runner | None) -> Findi
         sentences.append(_sentence(threshold))
     elif group.trait:
         sentences.append(f"Every case of this has {group.trait}.")
-    sentences += [f"Measured: {one.text}." for one in _bearing_on(group, kind, evidence)]
+    measured = _bearing_on(group, kind, evidence)
+    sentences += [f"Measured: {one.text}." for one in measured]
+    if kind == "bug" and any(one.may_be_meant for one in measured):
+        sentences.append(IF_MEANT)
     if group.cause.sort in NOT_ALL and (seen := _seen_in(group, evidence)) < len(group.trials):
         output = OUTPUTS.get(group.cause.name, "that")
         sentences.append(NOT_ALL[group.cause.sort].format(seen=seen, output=output))
@@ -73,7 +80,8 @@ def kind_of(group: Group) -> Kind:
     if cause.sort == "default":
         return "unexplained"
     if cause.sort == "unrepeatable":  # so it is not the state or the container that is at fault
-        return "bug" if cause.name == SEEDED or any(map(law_broken, own)) else "unexplained"
+        is_unmeant = cause.name == SEEDED or cause.detail
+        return "bug" if is_unmeant or any(map(law_broken, own)) else "unexplained"
     if any(breaks_a_law(trial) or crashes_on_valid_input(trial) for trial in own):
         return "bug"
     if stated := own[0].result.kind:
@@ -149,7 +157,7 @@ def _bearing_on(group: Group, kind: Kind, evidence: Evidence) -> list[Measuremen
     if group.cause.sort == "own step":
         step = evidence.own_steps[group.trials[0].case.id]
         return [one for one in evidence.measurements if one.clause in step.clauses]
-    if group.cause.sort not in ("law", "symptom"):
+    if group.cause.sort not in ("law", "symptom", "unrepeatable"):
         return []
     if own := [one for one in evidence.measurements if one.text == group.cause.detail]:
         return own

@@ -62,6 +62,9 @@ class Questioner(Protocol):
     def ask(self, operation: str, **given: Any) -> Json | None:
         """The output, or `None` if the input was refused, unsupported, or crashed it."""
 
+    def labels(self, operation: str, **given: Any) -> list[int] | None:
+        """One for each row. No other question is put to a backend that gives no centres."""
+
     def supports(self, operation: str, **given: Any) -> bool:
         """Whether the input was asked, and drew any reply but `unsupported`."""
 

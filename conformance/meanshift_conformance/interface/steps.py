@@ -37,13 +37,15 @@ class Measurement:
     It is about the step of `clause`, and is shown beside a bug that breaks one of `laws`.
     `accounts_for` tells from an input and an output that this fact made the answer what it is.
     `bears_on` tells from an input whether the fact could have any part in its answer.
-    `witness` is an operation and an input on which it breaks a law.
+    `witness` is an operation and an input on which it breaks a law. Some libraries document a fact
+    that `may_be_meant` as their default.
     """
 
     text: str
     clause: str = ""
     laws: Sequence[str] = ()
     is_another_algorithm: bool = False
+    may_be_meant: bool = False
     witness: tuple[str, Json] | None = None
     accounts_for: Callable[[Json, Json], bool] | None = None
     bears_on: Callable[[Json], bool] | None = None

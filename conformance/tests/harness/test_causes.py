@@ -9,6 +9,7 @@ from meanshift_conformance.backends.bindings import Library
 from meanshift_conformance.backends.python import PythonBackend
 from meanshift_conformance.diagnosis import choices
 from meanshift_conformance.diagnosis.findings import DiagnosisInterrupted, diagnose
+from meanshift_conformance.diagnosis.naming import IF_MEANT
 from meanshift_conformance.running.runner import Runner
 from meanshift_conformance.running.suite import Selection, bundled_cases, is_small
 from meanshift_reference.choices.profile import STANDARD, Profile
@@ -94,6 +95,38 @@ def test_what_is_unusual_in_a_mean_shift_is_measured(algorithm, library, text):
     assert [text in one for one in measured] == ([True] if text else [])
 
 
+@pytest.mark.parametrize(("power", "texts"), [(0, []), (1, ["r * exp(-r^2 / 2)"])])
+def test_the_weight_is_measured_from_labels_alone(power, texts):
+    library = mean_shift(lambda r: r**power * np.exp(-r * r / 2))
+    runner = runner_of(KernelMeanShift=library)
+    runner.designs.labels_only["kernel_mean_shift"] = True
+    measured = [one.text for one in choices.measure("kernel", runner)]
+    assert measured == [f"its weight at distance r fits {t}, with r in units of h" for t in texts]
+
+
+@pytest.mark.usefixtures("no_suspects")
+@pytest.mark.parametrize(("columns", "kind"), [(1, "bug"), (0, "unexplained")])
+def test_chance_is_a_bug_only_where_it_is_left_by_an_unfinished_tie_break(columns, kind):
+    chance = np.random.RandomState(0)
+
+    class MeanShift:
+        def __init__(self, bandwidth):
+            self.h = bandwidth
+
+        def fit(self, X):
+            fit = oracle.MeanShift(self.h).fit(X)
+            keys = [(*-center[:columns], chance.rand()) for center in fit.cluster_centers_]
+            order = sorted(range(len(keys)), key=keys.__getitem__)
+            self.cluster_centers_ = fit.cluster_centers_[order]
+            self.labels_ = np.argsort(order)[fit.labels_]
+            return self
+
+    runner = runner_of(MeanShift=MeanShift)
+    findings = diagnose(trials_of(runner, "determinism/repeat-ties"), runner).findings
+    (found,) = (one for one in findings if one.clause == "MS-DETERMINISM")
+    assert (found.kind, "differ only in column 1" in found.summary) == (kind, kind == "bug")
+
+
 def rescaling(self, X):
     scales = np.where(np.ptp(X, axis=0) > 0, np.ptp(X, axis=0), 1)
     self.plainly(X / scales)
@@ -144,6 +177,14 @@ def test_a_finding_says_what_its_cases_share_and_shows_a_small_input(monkeypatch
     rows = finding.example.input["X"]
     assert np.size(rows) <= 4
     assert finding.example.oracle_centers == [pytest.approx(np.mean(rows, axis=0))]
+
+
+@pytest.mark.usefixtures("no_suspects")
+def test_a_bug_that_may_be_a_documented_default_says_so():
+    runner = runner_of(KMeans=kmeans(rescaling))
+    findings = diagnose(trials_of(runner, "*kmeans/nearest/*", "kmeans/example/*"), runner).findings
+    (found,) = (one for one in findings if "it rescales the columns" in one.summary)
+    assert IF_MEANT in found.summary
 
 
 def own_findings(runner, *ids):

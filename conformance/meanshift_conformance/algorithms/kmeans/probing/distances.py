@@ -88,4 +88,5 @@ def measure_distance(fits: Sequence[tuple[Json, Json]]) -> list[Measurement]:
         return []
     laws = ("ES-NEAREST", "ES-DISTANCE")
     accounts_for = partial(_accounts_for, OTHERS[fitting[0]])
-    return [Measurement(fitting[0], laws=laws, accounts_for=accounts_for)]
+    rescales = fitting[0].startswith("it rescales")
+    return [Measurement(fitting[0], laws=laws, may_be_meant=rescales, accounts_for=accounts_for)]
