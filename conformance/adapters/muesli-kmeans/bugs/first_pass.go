@@ -8,14 +8,14 @@ import (
 )
 
 func main() {
-	rows := clusters.Observations{clusters.Coordinates{-5}}
+	rows := clusters.Observations{clusters.Coordinates{0}}
 	for i := 0; i < 150; i++ {
-		rows = append(rows, clusters.Coordinates{10}, clusters.Coordinates{1000})
+		rows = append(rows, clusters.Coordinates{0.25}, clusters.Coordinates{1})
 	}
 	joined := false
-	for run := 0; run < 100; run++ {
+	for run := 0; run < 1000; run++ {
 		found, _ := kmeans.New().Partition(rows, 2)
-		joined = joined || found[0].Center[0] == 505
+		joined = joined || found[0].Center[0] == 0.625
 	}
-	fmt.Println("Some run has the rows at 10 and 1000 in one cluster:", joined)
+	fmt.Println("Some run has the rows at 0.25 and 1 in one cluster:", joined)
 }

@@ -8,9 +8,15 @@ import (
 )
 
 func main() {
-	rows := clusters.Observations{clusters.Coordinates{100}, clusters.Coordinates{102}}
-	one, _ := kmeans.New().Partition(rows, 1)
-	fmt.Println("With k = 1, the centre is below 1:", one[0].Center[0] < 1)
-	two, _ := kmeans.New().Partition(rows, 2)
-	fmt.Println("With k = 2, a centre is 101:", two[0].Center[0] == 101 || two[1].Center[0] == 101)
+	rows := clusters.Observations{clusters.Coordinates{0.75}, clusters.Coordinates{1}}
+	for k := 1; k <= 2; k++ {
+		seen := false
+		for run := 0; run < 1000; run++ {
+			found, _ := kmeans.New().Partition(rows, k)
+			for _, cluster := range found {
+				seen = seen || cluster.Center[0] == 0.875
+			}
+		}
+		fmt.Printf("With k = %d, some run has the centre 0.875: %t\n", k, seen)
+	}
 }
