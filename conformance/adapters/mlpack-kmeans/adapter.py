@@ -12,6 +12,8 @@ class KMeans:
             raise NotImplementedError("it has no default number of clusters")
         if random_state is not None and random_state >= 2**31:
             raise NotImplementedError("a seed has 31 bits")
+        if max_iter == 0:
+            raise NotImplementedError("a limit of 0 is its way to have none")
         self.options = {"clusters": n_clusters, "max_iterations": max_iter, "seed": random_state}
         self.init = init
 
