@@ -1,6 +1,7 @@
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,9 @@ import weka.core.Instances;
  */
 public class Adapter {
   static Instances instances(double[][] rows) {
+    if (Arrays.stream(rows).flatMapToDouble(Arrays::stream).anyMatch(Double::isNaN)) {
+      throw new Wire.Unsupported("NaN marks a missing value");
+    }
     var columns = new ArrayList<Attribute>();
     for (int j = 0; rows.length > 0 && j < rows[0].length; j++) {
       columns.add(new Attribute("x" + j));
@@ -52,8 +56,12 @@ public class Adapter {
     output.put("labels", model.getAssignments());
     output.put("inertia", model.getSquaredError());
     if (input.has("predict")) {
+      var rows = instances(Wire.table(input, "predict"));
+      if (rows.isEmpty()) {
+        throw new Wire.Unsupported("it predicts one row at a time");
+      }
       var predicted = new ArrayList<Integer>();
-      for (Instance row : instances(Wire.table(input, "predict"))) {
+      for (Instance row : rows) {
         predicted.add(model.clusterInstance(row));
       }
       output.put("predicted", predicted);
@@ -61,14 +69,16 @@ public class Adapter {
     return output;
   }
 
+  /** It refuses with checked exceptions, and a row of the wrong length as an illegal argument. */
+  static boolean isRefusal(Throwable error) {
+    return error instanceof IllegalArgumentException
+        || error instanceof Exception && !(error instanceof RuntimeException);
+  }
+
   public static void main(String[] arguments) throws IOException {
     boolean dontNormalize = List.of(arguments).contains("dontNormalize");
     var operations = Map.of("kmeans", List.of("n_clusters", "max_iter", "random_state", "predict"));
     var hello = Map.of("name", "Weka", "version", "3.8.7", "operations", operations);
-    // It refuses with checked exceptions.
-    Wire.serve(
-        hello,
-        (operation, input) -> fit(input, dontNormalize),
-        error -> error instanceof Exception && !(error instanceof RuntimeException));
+    Wire.serve(hello, (operation, input) -> fit(input, dontNormalize), Adapter::isRefusal);
   }
 }
