@@ -37,8 +37,11 @@ public class Adapter {
     output.put("labels", model.group());
     output.put("inertia", model.distortion() * rows.length); // it gives the mean
     if (input.has("predict")) {
-      var predicted = Arrays.stream(Wire.table(input, "predict")).map(model::predict);
-      output.put("predicted", predicted.toList());
+      double[][] others = Wire.table(input, "predict");
+      if (others.length == 0) {
+        throw new Wire.Unsupported("it predicts one row at a time");
+      }
+      output.put("predicted", Arrays.stream(others).map(model::predict).toList());
     }
     return output;
   }
