@@ -16,7 +16,7 @@ class KMeans:
 
     def __init__(
         self,
-        n_clusters: int = 8,
+        n_clusters: int | None = None,
         max_iter: int = 10,
         init: NDArray[Any] | None = None,
         random_state: int | None = None,
@@ -27,7 +27,9 @@ class KMeans:
         self.random_state = random_state
 
     def fit(self, X: NDArray[Any]) -> Self:
-        if self.init is not None and len(self.init) != self.n_clusters:
+        if self.init is None and self.n_clusters is None:
+            raise NotImplementedError("it has no default number of clusters")
+        if self.init is not None and self.n_clusters not in (None, len(self.init)):
             raise NotImplementedError("it takes the centres or their number, never both")
         start, method = (self.n_clusters, "++") if self.init is None else (self.init, "matrix")
         # Every version takes `seed`, but only 1.15 and later take `rng`. A generator is the same
