@@ -5,9 +5,10 @@ fit <- function(input, operation) {
   h <- input$bandwidth
   if (is.null(h)) wire$unsupported("the bandwidth that it chooses is a full matrix")
   if (!ncol(input$X) %in% 2:6) wire$unsupported("it is documented for 2 to 6 columns")
-  if (length(h) == 1) h <- rep(h, ncol(input$X))
+  # In `input` a list of one looks like a number. The wire's `request` still tells them apart.
+  if (!is.list(dynGet("request")$input$bandwidth)) h <- rep(h, ncol(input$X))
   # H holds squared bandwidths. A negative one keeps its sign, for the library to refuse.
-  given <- list(x = input$X, H = diag(h * abs(h)), max.iter = input$max_iter)
+  given <- list(x = input$X, H = diag(h * abs(h), length(h)), max.iter = input$max_iter)
   found <- do.call(ks::kms, Filter(Negate(is.null), given))
   list(centers = found$mode, labels = found$label - 1, end_points = found$end.points)
 }
