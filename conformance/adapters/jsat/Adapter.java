@@ -39,6 +39,8 @@ public class Adapter {
   public static void main(String[] arguments) throws IOException {
     var operations = Map.of("kernel_mean_shift", List.of("bandwidth", "max_iter"));
     var hello = Map.of("name", "JSAT", "version", "0.0.9", "operations", operations);
-    Wire.serve(hello, Adapter::fit, error -> error instanceof ArithmeticException);
+    // It refuses an empty table with a plain RuntimeException.
+    var refusals = List.of(ArithmeticException.class, RuntimeException.class);
+    Wire.serve(hello, Adapter::fit, error -> refusals.contains(error.getClass()));
   }
 }

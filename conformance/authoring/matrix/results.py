@@ -153,7 +153,7 @@ def traced(library: Library) -> list[Finding]:
         if cause.breaks and not own:
             raise LibraryError(f"its baseline has no bug with any of the causes {cause.breaks}")
         left -= {*own}
-        laws = _laws_of(own, in_essentials)
+        laws = _laws_of(own, in_essentials) - set(library.moot)
         findings.append(Finding(cause.kind, cause.of, _in_order([*cause.clauses, *laws]), cause.of))
     if left:
         raise LibraryError(f"no cause in library.toml has these among its `breaks`: {sorted(left)}")
