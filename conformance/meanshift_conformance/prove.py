@@ -1,5 +1,6 @@
 """Measure the suite itself: python -m meanshift_conformance.prove"""
 
+import gc
 import sys
 from collections import Counter
 
@@ -19,6 +20,7 @@ def _chosen(kind: Kind, algorithms: tuple[str, ...]) -> list[Variant]:
 @click.group()
 def prove() -> None:
     """Each command exits with 1 if the suite falls short."""
+    gc.set_threshold(100_000)  # fixtures are a million small lists
 
 
 @prove.command()

@@ -1,5 +1,6 @@
 """All that is particular to MkDocs: it builds the generated pages in place of their sources."""
 
+import gc
 import re
 
 import pages
@@ -11,6 +12,7 @@ from mkdocs.structure.pages import Page
 
 
 def on_config(config: MkDocsConfig) -> None:
+    gc.set_threshold(100_000)  # fixtures are a million small lists
     config.markdown_extensions.append(MathML())  # type: ignore[arg-type]
 
 

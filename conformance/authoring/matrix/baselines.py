@@ -29,6 +29,7 @@ WITHOUT_AVX512 = {
 # Those of scikit-learn's cases in which ties, lost digits and threads decide most.
 LISTED = ["kmeans/empty/*", "kmeans/reported/*", "kmeans/determinism/*", "kmeans/range/*"]
 LISTED += ["kmeans/state/*", "range/offset-1e1*", "label/ties-*"]
+SLOWEST = ("jsat", "scikit-learn")  # these start first, so that none is left to run alone
 
 
 def threads(count: int) -> dict[str, str]:
@@ -104,6 +105,7 @@ def main(names: tuple[str, ...], records: bool, runs: int, examples: int, jobs: 
         return True
 
     chosen = [one for id, one in libraries().items() if id in names or (one.package and not names)]
+    chosen.sort(key=lambda one: one.id not in SLOWEST)
     with ThreadPoolExecutor(jobs) as pool:
         sys.exit(not all(list(pool.map(attempt, chosen))))
 

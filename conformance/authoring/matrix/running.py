@@ -25,7 +25,7 @@ from .manifest import Library
 
 SPEC = ["python", "-m", "meanshift_conformance"]
 PATIENCE = 1800  # seconds
-EXAMPLES = 200
+EXAMPLES = 100  # and as many again under its baseline
 
 
 class LibraryError(Exception):
