@@ -281,3 +281,16 @@ def test_a_library_that_often_hangs_is_held_only_on_small_inputs(command, librar
         lines = Path(larger, "flat.jsonl").read_text().splitlines()[1:]
         found = [json.loads(line).get("does", "answers") for line in lines]
         assert found == ["hangs", "answers", "answers", larger]
+
+
+def test_recording_again_on_a_slower_machine_keeps_the_sizes(command, library, monkeypatch):
+    monkeypatch.setattr("meanshift_conformance.running.sizes.QUICK", -1)
+    cases = ["--case=essentials/kmeans/size/cloud", FEW[-2]]
+    for folder, options, size in [
+        ("new", [], 32),
+        ("base", ["--size=300"], 300),
+        ("base", [], 300),
+    ]:
+        command("record", library(), "--out", folder, KMEANS, *cases, *options)
+        lines = map(json.loads, Path(folder, "kmeans.jsonl").read_text().splitlines()[1:])
+        assert [line["size"] for line in lines if "size" in line] == [size]

@@ -26,7 +26,7 @@ from ...judging.operations import operations
 from ...known_failures.entries import KnownFailures
 from ...running.laws import by_laws, causes_of
 from ...running.runner import TIMEOUT, Runner, Trial
-from ...running.sizes import recipe_of
+from ...running.sizes import Sizes, recipe_of
 from ...running.suite import Selection, algorithm_of, bundled_cases, is_small, size
 from ..checking import Announce, Check
 from ..fuzzing import Fuzzer
@@ -132,7 +132,7 @@ class Recording:
         asked, question = asked_as(case, holder), holder.question(case)
         started = time.monotonic()
         trial = self._trials.get(case.id) if case.is_essential else None
-        trial = trial or holder.runner.run(asked)
+        trial = self._as_far_as_before(trial or holder.runner.run(asked), asked, holder.runner)
         seconds, result = time.monotonic() - started, trial.result
         # A case that is declined is held to that, but not one that the runner left out.
         is_left_out = case.is_essential or result.verdict == "inconclusive"
@@ -147,6 +147,14 @@ class Recording:
             is_own = not (case.is_essential or case.again)
             held = holder.hold(question, trial.answers[-1] if is_own else holder.ask(question))
         return structs.replace(held, breaks=causes_of(result)), seconds
+
+    def _as_far_as_before(self, trial: Trial, case: Case, runner: Runner) -> Trial:
+        """A case that grows stops sooner on a slower machine, which must not hold less."""
+        recipe, old = recipe_of(trial.case), self._old(case)
+        if recipe and old and old.size > recipe.count and not self.size:
+            further = replace(runner, sizes=Sizes(fixed=old.size))
+            return further.run(case) if trial.result.verdict == "pass" else trial
+        return trial
 
     def _old(self, case: Case) -> Held | None:
         answers = self.earlier.answers.get(algorithm_of(case))
