@@ -193,7 +193,10 @@ def _run_estimator(
     try:
         model = callee.target(**arguments)
     except TypeError as error:
-        if "unexpected keyword" in str(error) or "missing" in str(error):
+        if "missing" in str(error):
+            names = str(error).rpartition(": ")[2].replace("'", "")
+            raise UnsupportedError(f"it has no default for {names}") from None
+        if "unexpected keyword" in str(error):
             raise UnsupportedError(str(error)) from None
         raise
     if given.get("skip_fit"):

@@ -162,3 +162,9 @@ def test_a_centre_with_no_rows_is_not_said_to_be_far_from_their_mean():
     (found,) = trial_of(runner_of(KMeans=kmeans(spoil)), **given).result.broken
     assert found.clause == "KM-EMPTY"
     assert "rows' mean" not in found.summary
+
+
+def test_a_parameter_with_no_default_is_named():
+    runner = runner_of(KMeans=kmeans(shifting))
+    answer = runner.backend.ask("kmeans", {"X": [[0], [1]]}, 1)
+    assert (answer.error, answer.message) == ("unsupported", "it has no default for n_clusters")
