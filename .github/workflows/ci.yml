@@ -4,6 +4,8 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "0 3 * * 1"
 
 permissions:
   contents: read
@@ -30,7 +32,7 @@ jobs:
           java-version: "25"
       - run: rustup toolchain install stable --profile minimal
       - run: pip install uv
-      - run: bash .ci/run
+      - run: bash .ci/run ${{ github.event_name == 'schedule' && '--whole' || '' }}
 
   main-job:
     strategy:

@@ -53,11 +53,13 @@ def profiles(algorithms: tuple[str, ...], every: int) -> None:
 @prove.command("variants")
 @click.argument("algorithms", nargs=-1, type=click.Choice([*ALGORITHMS]))
 @click.option("--profile", type=click.Choice([*PROFILES]), help="By default, each variant's own.")
-def correct_variants(algorithms: tuple[str, ...], profile: str | None) -> None:
+@click.option("--every", type=click.IntRange(1), default=1, help="Take only every nth case (1).")
+def correct_variants(algorithms: tuple[str, ...], profile: str | None, every: int) -> None:
     """No correct variant fails a fixture."""
     accused = 0
-    for variant in _chosen("variants", algorithms):
-        cases = cases_of(variant.algorithm, profile or variant.profile)
+    for turn, variant in enumerate(_chosen("variants", algorithms)):
+        # The variants take turns, so that between them they meet every case.
+        cases = cases_of(variant.algorithm, profile or variant.profile)[turn % every :: every]
         failed = [result.case for result in failures(runner_of(variant, profile), cases)]
         click.echo(f"{variant.id:<44} {len(failed)} of {len(cases)} failed {' '.join(failed)}")
         accused += len(failed)

@@ -97,7 +97,7 @@ def main(names: tuple[str, ...], records: bool, runs: int, examples: int, jobs: 
                 record(library)
             hold(library, runs, examples)
             if runs and library.backend == "sklearn":
-                hold_a_list(library, max(runs, 2))
+                hold_a_list(library, runs)
         except LibraryError as error:
             click.echo(f"FAILED {library.id}: {error}")
             return False

@@ -25,7 +25,6 @@ from .manifest import Library
 
 SPEC = ["python", "-m", "meanshift_conformance"]
 PATIENCE = 1800  # seconds
-EXAMPLES = 100  # and as many again under its baseline
 
 
 class LibraryError(Exception):
@@ -123,10 +122,10 @@ def check(library: Library, repin: bool) -> Report:
     return _check(library, _own_files(library), (0,))
 
 
-def fuzz(library: Library) -> None:
+def fuzz(library: Library, examples: int) -> None:
     """Under its own profile and known failures, where it must find nothing new."""
     with tempfile.TemporaryDirectory() as folder:
-        search = ["fuzz", "--seed", "0", "--examples", str(EXAMPLES), "--out", folder]
+        search = ["fuzz", "--seed", "0", "--examples", str(examples), "--out", folder]
         succeed(library, [*SPEC, *search, *_own_files(library), *library.target])
 
 
