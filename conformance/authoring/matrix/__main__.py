@@ -13,7 +13,7 @@ from . import examples, pairs, results, running
 from .manifest import Library, libraries
 
 
-def judge(library: Library, check: bool, examples: int) -> bool:
+def judge(library: Library, check: bool, fuzzed: int) -> bool:
     started = time.monotonic()
     try:
         running.build(library)
@@ -25,7 +25,7 @@ def judge(library: Library, check: bool, examples: int) -> bool:
         elif library.profile:
             results.require_current(library)
         if library.profile:
-            running.fuzz(library, examples)
+            running.fuzz(library, fuzzed)
     except running.LibraryError as error:
         click.echo(f"FAILED {library.id}: {error}")
         return False
@@ -36,9 +36,9 @@ def judge(library: Library, check: bool, examples: int) -> bool:
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(libraries())))
 @click.option("--check", is_flag=True, help="Write nothing, and fail if what is recorded is stale.")
-@click.option("--examples", default=200, type=click.IntRange(1), help="For each run of fuzz.")
+@click.option("--examples", "fuzzed", default=200, type=click.IntRange(1), help="For fuzz.")
 @click.option("--jobs", default=2, type=click.IntRange(1), help="Libraries to judge at once.")
-def main(names: tuple[str, ...], check: bool, examples: int, jobs: int) -> None:
+def main(names: tuple[str, ...], check: bool, fuzzed: int, jobs: int) -> None:
     """Build and judge the libraries in conformance/adapters, or those that are named.
 
     It rewrites each one's results.json and the cases of its known failures, and keeps their
@@ -47,7 +47,7 @@ def main(names: tuple[str, ...], check: bool, examples: int, jobs: int) -> None:
     """
     chosen = [library for id, library in libraries().items() if id in names or not names]
     with ThreadPoolExecutor(jobs) as pool:
-        passed = list(pool.map(lambda library: judge(library, check, examples), chosen))
+        passed = list(pool.map(lambda library: judge(library, check, fuzzed), chosen))
     click.echo(f"{sum(passed)} passed, {len(passed) - sum(passed)} failed")
     sys.exit(not all(passed))
 
