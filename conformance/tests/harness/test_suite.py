@@ -127,7 +127,7 @@ def is_about(case, profile):
 
 @pytest.mark.parametrize("profile", PROFILES)
 def test_the_oracle_passes_the_fixtures_and_refuses_with_the_stated_kind(profile):
-    # .ci/run puts every case to it under every profile, the dearest ones too.
+    # `.ci/run --whole` puts every case to it under every profile, the dearest ones too.
     runner = Runner.of(PythonBackend(load("reference", profile)))
     runner.sizes.fixed = 300
     cases = [case for case in bundled_cases() if is_about(case, profile)]
