@@ -241,5 +241,6 @@ def _ties_by_chance(gauge: Gauge) -> Iterator[Measurement]:
 
 def _has_a_tie_in_column_0(given: Json, output: Json) -> bool:
     centers = numbers(output.get("centers"))
-    is_a_table = centers is not None and centers.ndim == 2 and centers.shape[1] > 1
-    return centers is not None and is_a_table and len({*centers[:, 0]}) < len(centers)
+    if centers is None or centers.ndim != 2 or centers.shape[1] < 2:
+        return False
+    return len({*centers[:, 0]}) < len(centers)

@@ -55,7 +55,8 @@ class Hangs:
         has_hung = self.counts[case.operation] or (self.loops and _badness(case))
         if has_hung and not (is_second_try and case.id in self.unlisted):
             return self._scaled(BRIEF_AGAIN if is_second_try else BRIEF, timeout, size(case))
-        if _badness(case) or _bulk(case) >= self.too_large.get(case.operation, math.inf):
+        least = self.too_large.get(case.operation)
+        if _badness(case) or (least is not None and _bulk(case) >= least):
             return self._scaled(SHORT, timeout)
         if not _is_quick(case) or (is_second_try and not self.times):
             return timeout
@@ -140,7 +141,7 @@ class Hangs:
 
 
 def _is_quick(case: Case) -> bool:
-    return _bulk(case) <= 1 and not (case.again or recipe_of(case))
+    return not (case.again or recipe_of(case)) and _bulk(case) <= 1
 
 
 def _bulk(case: Case) -> float:

@@ -151,9 +151,10 @@ class Recording:
     def _as_far_as_before(self, trial: Trial, case: Case, runner: Runner) -> Trial:
         """A case that grows stops sooner on a slower machine, which must not hold less."""
         recipe, old = recipe_of(trial.case), self._old(case)
-        if recipe and old and old.size > recipe.count and not self.size:
-            further = replace(runner, sizes=Sizes(fixed=old.size))
-            return further.run(case) if trial.result.verdict == "pass" else trial
+        if self.size or trial.result.verdict != "pass":
+            return trial
+        if recipe and old and old.size > recipe.count:
+            return replace(runner, sizes=Sizes(fixed=old.size)).run(case)
         return trial
 
     def _old(self, case: Case) -> Held | None:
